@@ -1,0 +1,1 @@
+"""Tabular bots: their files, senses, choices and learning. Start at `agent.py`."""

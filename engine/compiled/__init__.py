@@ -1,0 +1,1 @@
+"""What compiled code is built from: records, decorators, angles and random numbers."""

@@ -1,0 +1,1 @@
+"""A bot set against opponents, fight after fight. Start at `series.py`."""

@@ -1,0 +1,73 @@
+"""One moment of a fight as plain, immutable values: what panels draw and replays store."""
+
+from msgspec import Struct
+
+
+class Update(Struct, frozen=True):
+    """The Q-value that was changed on arriving at a decision."""
+
+    state: int
+    action: int
+    steps_back: int  # how many decisions earlier that action was taken
+    old: float
+    target: float
+    new: float
+
+
+class Choice(Struct, frozen=True):
+    """One table's part in a decision. The tuples have an entry for each of its actions."""
+
+    state: int
+    action: int
+    explored: bool
+    allowed: tuple[bool, ...]
+    values: tuple[float, ...]  # as they were when it chose
+    visits: tuple[int, ...]
+    update: Update | None
+
+
+class Decision(Struct, frozen=True):
+    number: int  # in this fight, from 1
+    bins: tuple[int, ...]  # for each of the bot's features
+    reward: dict[str, float]  # earned since the decision before, by part
+    choices: tuple[Choice, ...]  # for each of the bot's tables
+
+
+class Figure(Struct, frozen=True):
+    """The player or a mob."""
+
+    key: str  # "player", or a mob's key
+    x: float
+    y: float
+    z: float
+    life: float
+    full_life: float
+    # Only the simulator knows these.
+    marks: tuple[str, ...] = ()  # effects, and: burning, baby, calm, drawing, drinking, charging
+    fuse: float = 0.0  # from 0 to 1
+
+
+class Projectile(Struct, frozen=True):
+    key: str  # one of `observation.PROJECTILES`
+    x: float
+    y: float
+    z: float
+    vx: float
+    vz: float
+
+
+class Frame(Struct, frozen=True):
+    fight: int
+    tick: int
+    kills: int
+    player: Figure
+    yaw: float
+    pitch: float
+    food: int
+    held: str  # an item's name
+    mobs: tuple[Figure, ...]  # corpses too, with no life
+    target: int | None  # an index of `mobs`
+    projectiles: tuple[Projectile, ...]
+    fires: tuple[tuple[int, int], ...]  # x and z of cells
+    decision: Decision | None  # the latest
+    last_hurt_by: str | None = None  # one of CAUSES; only the simulator knows

@@ -1,0 +1,1 @@
+"""Facts of the game that the simulator, the bots and Malmo share. Nothing here loads Numba."""

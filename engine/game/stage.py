@@ -1,0 +1,54 @@
+"""Where a fight takes place: what a mission file comes to once it has been read."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_CELLS = 1 << 21
+WORLD_HEIGHT = 256
+AIR, FIRE_BLOCK = 0, 1  # every palette starts with these two
+
+# Lowest x, y, z and highest x, y, z within a cell.
+Box = tuple[float, float, float, float, float, float]
+CUBE: Box = (0, 0, 0, 1, 1, 1)
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str  # as Malmo's grid reports it
+    boxes: tuple[Box, ...] = (CUBE,)  # what collides: none for air or a torch, two at most for a fence
+    resistance: float = 6.0  # to blasts
+    opaque: bool = True  # suffocates, and stops light
+    glow: int = 0
+    slipperiness: float = 0.6
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """A box of cells within an endless flat world. Cells hold indexes of the palette."""
+
+    palette: tuple[Block, ...]  # at most 256
+    layers: NDArray[np.uint8]  # the flat world outside the box, one for each of WORLD_HEIGHT levels
+    origin: tuple[int, int, int]  # x, y, z of cells[0, 0, 0]
+    cells: NDArray[np.uint8]  # indexed [y, z, x]; at most MAX_CELLS
+    light: NDArray[np.uint8]  # the same shape: 16 times the light from the sky, plus that from blocks
+
+
+@dataclass(frozen=True)
+class Placement:
+    x: float
+    y: float
+    z: float
+    yaw: float = 0.0
+    pitch: float = 0.0
+
+
+@dataclass(frozen=True)
+class Stage:
+    landscape: Landscape
+    start: Placement
+    inventory: dict[int, tuple[str, int]] = field(default_factory=dict)  # slot: item name and quantity
+    turn_speed: float = 180.0  # degrees a second at `turn 1`
+    time_of_day: int = 0
+    time_passes: bool = False

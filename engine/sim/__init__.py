@@ -1,0 +1,1 @@
+"""The combat simulator. Start at `tick.py`."""

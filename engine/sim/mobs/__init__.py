@@ -1,0 +1,1 @@
+"""How mobs behave. Start at `behaviours.py`."""

@@ -1,0 +1,1 @@
+"""Gladiator: teach an agent to fight in Minecraft."""
