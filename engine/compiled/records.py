@@ -8,7 +8,18 @@
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Protocol,
+    Self,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numpy as np
 
@@ -40,7 +51,7 @@ class Record:
         del hints["dtype"]
         if taken := [name for name in hints if hasattr(np.record, name)]:
             raise TypeError(f"{cls.__name__}: NumPy already uses the names {taken}")
-        fields = [(name, _dtype_of(hint)) for name, hint in hints.items()]
+        fields = [(name, dtype_of(hint)) for name, hint in hints.items()]
         cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
 
     @classmethod
@@ -69,8 +80,8 @@ def raw(value: Record | Array[Any]) -> Any:
     return value
 
 
-def _dtype_of(hint: Any) -> Any:
+def dtype_of(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is not Annotated:
-        return _PLAIN.get(hint) or hint.dtype
+        return np.dtype(_PLAIN[hint]) if hint in _PLAIN else hint.dtype
     inner, detail = get_args(hint)
-    return (_dtype_of(get_args(inner)[0]), detail) if get_origin(inner) is Array else detail
+    return np.dtype((dtype_of(get_args(inner)[0]), detail) if get_origin(inner) is Array else detail)

@@ -70,4 +70,6 @@ class Frame(Struct, frozen=True):
     projectiles: tuple[Projectile, ...]
     fires: tuple[tuple[int, int], ...]  # x and z of cells
     decision: Decision | None  # the latest
+    outcome: str | None = None  # one of OUTCOMES, in a fight's last frame
+    last_reward: dict[str, float] | None = None  # in the last frame: earned since `decision`, by part
     last_hurt_by: str | None = None  # one of CAUSES; only the simulator knows

@@ -45,7 +45,10 @@ ITEMS = (
     Item("arrow", ARROWS),
     Item("shield", SHIELD, durability=336),
     Item("iron_shovel", damage=(4, 4.5), attacks_per_second=1.0, durability=250),  # zombies may carry one
-    *(Item(f"{name}_sword", SWORD, (hit + 1, hit), 1.6, life) for name, (hit, _, _, life) in _WEAPONS.items()),
+    *(
+        Item(f"{name}_sword", SWORD, (hit + 1, hit), 1.6, life)
+        for name, (hit, _, _, life) in _WEAPONS.items()
+    ),
     *(Item(f"{name}_axe", AXE, (hit, axe), rate, life) for name, (hit, axe, rate, life) in _WEAPONS.items()),
     *(
         Item(f"{name}_{piece}", ARMOUR, durability=factor * base, armour=points, toughness=toughness)

@@ -1,0 +1,40 @@
+"""Turns a chosen action into Malmo commands."""
+
+import numpy as np
+
+from engine.bots.senses import clearance_on
+from engine.bots.state import NO_SIDE, Command, Memory
+from engine.compiled.jit import inlined
+from engine.game.controls import CROUCH, HOTBAR, JUMP, MOVE, PITCH, STEP, STRAFE, TURN, Controls
+from engine.game.items import HOTBAR_SLOTS, ITEMS, PLAIN
+from engine.game.observation import Observation
+
+_ITEM_USES = np.array([item.use for item in ITEMS])
+
+
+@inlined
+def carry_out(command: Command, memory: Memory, seen: Observation, controls: Controls) -> None:
+    """Adds to `controls`, so that several tables act at once."""
+    own = command.controls
+    controls.sent |= own.sent
+    controls.move = own.move if own.sent & MOVE else controls.move
+    controls.strafe = own.strafe if own.sent & STRAFE else controls.strafe
+    controls.turn = own.turn if own.sent & TURN else controls.turn
+    controls.pitch = own.pitch if own.sent & PITCH else controls.pitch
+    controls.jump = own.jump if own.sent & JUMP else controls.jump
+    controls.crouch = own.crouch if own.sent & CROUCH else controls.crouch
+    if own.sent & STEP:
+        controls.step_x, controls.step_z = own.step_x, own.step_z
+    if command.wields != PLAIN:
+        for slot in range(HOTBAR_SLOTS):
+            if _ITEM_USES[seen.hotbar[slot]] == command.wields:
+                controls.sent |= HOTBAR
+                controls.slot, memory.held = slot, command.wields
+                break
+
+
+@inlined
+def runs_into_wall(command: Command, seen: Observation) -> bool:
+    if command.side == NO_SIDE:
+        return False
+    return (seen.clearance[command.side] if command.compass_side else clearance_on(seen, command.side)) == 0

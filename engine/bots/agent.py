@@ -1,0 +1,86 @@
+"""A bot's decision, from observation to commands. The simulator and Minecraft both call this."""
+
+from engine.bots.acting import carry_out, runs_into_wall
+from engine.bots.choosing import choose
+from engine.bots.features import bin_of
+from engine.bots.learning import learn, step_at
+from engine.bots.rewards import amount_of
+from engine.bots.senses import clear_memory, start_interval
+from engine.bots.state import NO_LEARNING, Q_LEARNING, SARSA, UNDECIDED, Agent, Cell, Step
+from engine.compiled.chance import CHOICE_STREAM, CLOCK_STREAM, reseed, uniform
+from engine.compiled.jit import inlined, kernel
+from engine.compiled.records import Array
+from engine.game.controls import Controls
+from engine.game.observation import Observation
+
+
+@kernel
+def wake(agent: Agent, seed: int, fight: int) -> None:
+    """Get ready for a new fight."""
+    reseed(agent.chance, seed, fight, CHOICE_STREAM)
+    reseed(agent.clock, seed, fight, CLOCK_STREAM)
+    clear_memory(agent.memory)
+    agent.first_step = agent.unlearned_step = agent.next_step
+    agent.next_decision = agent.rest
+    agent.total_reward = 0.0
+    agent.aiming.tick = 0
+
+
+@kernel
+def decide(
+    agent: Agent, seen: Observation, controls: Controls, cells: Array[Cell], steps: Array[Step]
+) -> None:
+    """Take one step. At the end of a fight that means learning without acting."""
+    step = step_at(steps, agent.next_step)
+    if not agent.replays:
+        assess(agent, seen, step)
+        if agent.rule == Q_LEARNING:
+            learn(agent, cells, steps)
+        for index in range(agent.table_count):
+            choose(agent, agent.tables[index], step.picks[index], cells)
+        if agent.rule == SARSA:  # which needs the next action first
+            learn(agent, cells, steps)
+        elif agent.rule == NO_LEARNING:
+            agent.unlearned_step = agent.next_step
+    if agent.memory.outcome == UNDECIDED:
+        act(agent, seen, step, controls)
+    agent.next_step += 1
+
+
+@inlined
+def assess(agent: Agent, seen: Observation, step: Step) -> None:
+    """Fill in the reward for the last decision, and each table's state and available actions."""
+    memory = agent.memory
+    earned = 0.0
+    for part in range(agent.reward_count):
+        worth = agent.weights[part] * amount_of(agent.rewards[part], memory, seen)
+        step.parts[part] = worth = worth if agent.next_step > agent.first_step else 0.0
+        earned += worth
+    step.reward = earned
+    agent.total_reward += earned
+    for feature in range(agent.feature_count):
+        step.bins[feature] = bin_of(agent.features[feature], memory, seen)
+    for index in range(agent.table_count):
+        table, pick = agent.tables[index], step.picks[index]
+        state = 0
+        for feature in range(table.feature_count):
+            state += table.strides[feature] * step.bins[table.features[feature]]
+        pick.state, pick.updated = state, False
+        pick.allowed = table.commands[memory.last_actions[index]].followers
+
+
+@inlined
+def act(agent: Agent, seen: Observation, step: Step, controls: Controls) -> None:
+    """Send the commands of the step's actions, and set the time of the next decision."""
+    memory = agent.memory
+    start_interval(memory, seen)
+    for index in range(agent.table_count):
+        commands, chosen = agent.tables[index].commands, step.picks[index].action
+        if not agent.action_lag or agent.next_step > agent.first_step:
+            carry_out(
+                commands[memory.last_actions[index] if agent.action_lag else chosen], memory, seen, controls
+            )
+        memory.bumped |= runs_into_wall(commands[chosen], seen)
+        memory.last_actions[index] = chosen
+    late = agent.late_share > 0 and uniform(agent.clock) < agent.late_share
+    agent.next_decision = seen.tick + agent.decision_ticks + late

@@ -1,0 +1,50 @@
+"""Epsilon-greedy choice among the actions that are available."""
+
+import math
+
+from engine.bots.state import ActionTable, Agent, Cell, Pick
+from engine.compiled.chance import below, uniform
+from engine.compiled.jit import inlined
+from engine.compiled.records import Array
+
+
+@inlined
+def row_of(table: ActionTable, state: int) -> int:
+    """Where a state's values begin."""
+    return table.offset + state * table.action_count
+
+
+@inlined
+def best_actions(table: ActionTable, pick: Pick, cells: Array[Cell]) -> tuple[float, int]:
+    """The highest value among the available actions, and a bit for each action that has it."""
+    row = row_of(table, pick.state)
+    best, ties = -math.inf, 0
+    for action in range(table.action_count):
+        value = float(cells[row + action].value) if pick.allowed >> action & 1 else -math.inf
+        ties = (0 if value > best else ties) | (1 << action if value >= best else 0)
+        best = max(best, value)
+    return best, ties & pick.allowed
+
+
+@inlined
+def choose(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) -> None:
+    forced = pick.allowed & (pick.allowed - 1) == 0
+    pick.explored = not forced and uniform(agent.chance) < agent.epsilon
+    candidates = pick.allowed if pick.explored else best_actions(table, pick, cells)[1]
+    if candidates & (candidates - 1):
+        for _ in range(below(agent.chance, _count_bits(candidates))):
+            candidates &= candidates - 1
+    pick.action = _count_bits((candidates & -candidates) - 1) if candidates else 0
+    if agent.explains:
+        row = row_of(table, pick.state)
+        for action in range(table.action_count):
+            pick.cells[action] = cells[row + action]
+
+
+@inlined
+def _count_bits(bits: int) -> int:
+    """Of a 16-bit number."""
+    bits -= bits >> 1 & 0x5555
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333)
+    bits = bits + (bits >> 4) & 0x0F0F
+    return bits + (bits >> 8) & 0x1F

@@ -1,0 +1,100 @@
+"""What a bot file may say. docs/bots.md explains each setting."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+MAX_TABLES = 4
+MAX_ACTIONS = 16
+MAX_FEATURES = 24
+MAX_BINS = 64
+MAX_REWARD_PARTS = 12
+MAX_N = 100
+MAX_VALUES = 1 << 24
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Input = Annotated[float, Meta(ge=-1, le=1)]
+Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Height = Annotated[float, Meta(ge=0, le=16)]
+Ticks = Annotated[int, Meta(ge=1, le=1200)]
+
+Side = Literal["front", "right", "back", "left"]
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Learner(Settings, frozen=True):
+    rule: Literal["q-learning", "sarsa", "none"] = "q-learning"
+    alpha: Share = 0.2
+    gamma: Share = 0.9
+    n: Annotated[int, Meta(ge=1, le=MAX_N)] = 1
+    epsilon: Share = 0.1
+    epsilon_decay: Share = 1.0  # a factor, after each fight
+
+
+class Timing(Settings, frozen=True):
+    ticks: Ticks = 4  # from one decision to the next
+    late_share: Share = 0.0  # of decisions that come a tick later
+    action_lag: bool = False  # carry out each choice one decision late
+    rest: Annotated[int, Meta(ge=0, le=1200)] = 0  # ticks without a decision whenever a mob is summoned
+
+
+class Aim(Settings, frozen=True):
+    yaw: bool = True
+    pitch: bool = True
+    sword_height: Annotated[float, Meta(ge=0, le=2)] = 0.5  # shares of the mob's height
+    bow_height: Annotated[float, Meta(ge=0, le=2)] = 1.0
+    every: Literal["tick", "decision"] = "tick"
+    # Above 0, turn at the error divided by this, instead of allowing for the delay.
+    full_turn_at: Annotated[float, Meta(ge=0, le=3600)] = 0.0
+    eye: Height = 1.62
+    heights: dict[str, Height] = field(default_factory=dict)  # by mob, in place of the true ones
+
+
+class Feature(Settings, frozen=True):
+    measure: str = ""  # by default, the feature's own name
+    up_to: Annotated[
+        tuple[Number, ...], Meta(max_length=MAX_BINS - 1)
+    ] = ()  # the top of each bin but the last
+    labels: tuple[str, ...] = ()
+    table: str = ""  # whose action `last_action` measures
+
+
+class Action(Settings, frozen=True):
+    move: Input | None = None
+    strafe: Input | None = None
+    turn: Input | None = None
+    pitch: Input | None = None
+    jump: bool | None = None
+    crouch: bool | None = None
+    use: bool | None = None
+    attack: Literal["tap", "hold", "release"] | None = None
+    item: Literal["sword", "axe", "bow", "shield"] | None = None
+    step: Literal["south", "west", "north", "east"] | None = None
+    after: tuple[str, ...] = ()  # available only after one of these; by default, always
+    side: Side | None = None  # the one that the `bump` reward checks; by default, the way it moves
+
+
+class Table(Settings, frozen=True):
+    actions: Annotated[dict[str, Action], Meta(min_length=1, max_length=MAX_ACTIONS)]
+    features: tuple[str, ...] | None = None  # by default, all
+    sticky: bool = False  # an action leaves in force the inputs that it does not name
+
+
+class Bot(Settings, frozen=True):
+    tables: Annotated[dict[str, Table], Meta(min_length=1, max_length=MAX_TABLES)]
+    name: str = ""
+    description: str = ""
+    mission: str = "duel"
+    rules: Literal["1.8", "1.11.2"] = "1.11.2"
+    features: Annotated[dict[str, Feature], Meta(max_length=MAX_FEATURES)] = field(default_factory=dict)
+    reward: Annotated[dict[str, Number], Meta(max_length=MAX_REWARD_PARTS)] = field(default_factory=dict)
+    learner: Learner = Learner()
+    timing: Timing = Timing()
+    aim: Aim = field(default_factory=Aim)
+
+    @property
+    def learns(self) -> bool:
+        return self.learner.rule != "none"

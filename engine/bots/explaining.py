@@ -1,0 +1,30 @@
+"""Reads the steps that an agent has kept, as plain values for the screen."""
+
+from engine.bots.policy import Policy
+from engine.bots.state import Step
+from engine.compiled.records import Array, raw
+from engine.fights.frames import Choice, Decision, Update
+
+
+def decision_at(policy: Policy, steps: Array[Step], position: int, number: int) -> Decision:
+    """The fight's `number`th decision, which is the step at `position`."""
+    step = steps[position % len(steps)]
+    choices = []
+    for index, table in enumerate(policy.layout.tables):
+        state, allowed, action, explored, updated, back, old, target, new, cells = raw(
+            step.picks[index]
+        ).item()
+        update = None
+        if updated:
+            then = steps[(position - back) % len(steps)].picks[index]
+            update = Update(int(then.state), int(then.action), back, old, target, new)
+        values, visits = zip(*cells[: len(table.actions)].tolist(), strict=True)
+        available = tuple(bool(allowed >> bit & 1) for bit in range(len(table.actions)))
+        choices.append(Choice(state, action, explored, available, values, visits, update))
+    bins = tuple(raw(step.bins)[: len(policy.layout.features)].tolist())
+    return Decision(number, bins, reward_at(policy, steps, position), tuple(choices))
+
+
+def reward_at(policy: Policy, steps: Array[Step], position: int) -> dict[str, float]:
+    parts = raw(steps[position % len(steps)].parts).tolist()
+    return {name: worth + 0.0 for name, worth in zip(policy.bot.reward, parts, strict=False)}  # never -0.0

@@ -1,0 +1,122 @@
+"""What a bot can be paid for. Each function counts something that happened since the last decision, and a
+bot file's [reward] gives its price. To add one, write another function like these.
+"""
+
+import math
+from collections.abc import Callable
+
+from engine.bots.senses import flat_distance
+from engine.bots.state import Memory
+from engine.compiled.jit import inlined, kernel, switch
+from engine.fights.results import DEATH, TIMEOUT, WIN
+from engine.game.observation import Observation
+from engine.game.rules import PLAYER_HEALTH
+
+Function = Callable[[Memory, Observation], float]
+
+REWARDS: dict[str, Function] = {}
+_NEAR = 10  # blocks; distance counts only within this
+
+
+def reward(function: Function) -> Function:
+    REWARDS[function.__name__] = function
+    return kernel(function)
+
+
+@reward
+def dealt(memory: Memory, seen: Observation) -> float:
+    """Each health point that a mob loses."""
+    return memory.dealt
+
+
+@reward
+def taken(memory: Memory, seen: Observation) -> float:
+    """Each health point that the player loses."""
+    return memory.taken
+
+
+@reward
+def healed(memory: Memory, seen: Observation) -> float:
+    """Each health point that the player regains."""
+    return memory.healed
+
+
+@reward
+def idle(memory: Memory, seen: Observation) -> float:
+    """A decision after which nobody was hurt."""
+    return memory.dealt == 0 and memory.taken == 0
+
+
+@reward
+def survived(memory: Memory, seen: Observation) -> float:
+    """Each decision survived."""
+    return seen.life > 0
+
+
+@reward
+def hit(memory: Memory, seen: Observation) -> float:
+    """A decision after which a mob was hurt."""
+    return memory.dealt > 0
+
+
+@reward
+def injury(memory: Memory, seen: Observation) -> float:
+    """Being hurt, times the health band: 1 from 15 health up, 2 from 10, 3 from 5, 4 below."""
+    return health_band(seen.life) if memory.taken > 0 else 0
+
+
+@reward
+def closer(memory: Memory, seen: Observation) -> float:
+    """Each block closer to the same target, and minus each further; rounded, and within 10."""
+    if memory.target_id == 0 or memory.target_id != memory.earlier_target_id:
+        return 0
+    return _whole_blocks(memory.earlier_distance) - _whole_blocks(flat_distance(seen, memory.target))
+
+
+@reward
+def nearness(memory: Memory, seen: Observation) -> float:
+    """From 1 at the target down to 0 at 10 blocks."""
+    return max(0.0, 1 - flat_distance(seen, memory.target) / _NEAR)
+
+
+@reward
+def bump(memory: Memory, seen: Observation) -> float:
+    """A move towards a side that was blocked."""
+    return memory.bumped
+
+
+@reward
+def kill(memory: Memory, seen: Observation) -> float:
+    """Each mob that dies."""
+    return memory.new_kills
+
+
+@reward
+def win(memory: Memory, seen: Observation) -> float:
+    """Winning the fight."""
+    return memory.outcome == WIN
+
+
+@reward
+def death(memory: Memory, seen: Observation) -> float:
+    """Dying."""
+    return memory.outcome == DEATH
+
+
+@reward
+def timeout(memory: Memory, seen: Observation) -> float:
+    """Running out of time."""
+    return memory.outcome == TIMEOUT
+
+
+@inlined
+def health_band(life: float) -> int:
+    return math.ceil((PLAYER_HEALTH - life) / 5)
+
+
+@inlined
+def _whole_blocks(distance: float) -> int:
+    return min(_NEAR, int(distance + 0.5))
+
+
+amount_of = switch(list(REWARDS.values()))

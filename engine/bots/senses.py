@@ -1,0 +1,100 @@
+"""Keeps a bot's memory up to date from each observation: who was hurt, who has gone, whom to fight."""
+
+import math
+
+from engine.bots.state import NOBODY, UNDECIDED, Agent, KnownMob, Memory
+from engine.compiled.angles import quarter_of
+from engine.compiled.jit import inlined, kernel
+from engine.game.items import PLAIN
+from engine.game.observation import MAX_MOBS, Observation, SeenMob
+from engine.game.rules import PLAYER_HEALTH
+
+FAR = 1000.0  # the distance to nobody
+_LOYALTY = 0.5  # another mob must be this much nearer to become the target
+
+
+@kernel
+def clear_memory(memory: Memory) -> None:
+    memory.outcome = UNDECIDED
+    memory.life = memory.earlier_life = PLAYER_HEALTH
+    memory.target = NOBODY
+    memory.target_id = memory.target_kind = memory.earlier_target_id = 0
+    memory.dealt = memory.taken = memory.healed = memory.earlier_taken = 0.0
+    memory.total_dealt = memory.total_taken = 0.0
+    memory.new_kills = memory.kills = memory.escapes = memory.listed = memory.departed_count = 0
+    memory.bumped = False
+    memory.held = PLAIN
+    for table in range(len(memory.last_actions)):
+        memory.last_actions[table] = 0
+    for slot in range(memory.mob_slots):
+        memory.mobs[slot].id = 0
+    memory.mob_slots = 0
+
+
+@inlined
+def watch(agent: Agent, seen: Observation) -> None:
+    memory = agent.memory
+    if seen.life != memory.life:
+        loss = max(0.0, memory.life - seen.life)
+        memory.taken += loss
+        memory.total_taken += loss
+        memory.healed += max(0.0, seen.life - memory.life)
+        memory.life = seen.life
+    memory.mob_slots = max(memory.mob_slots, seen.mob_slots)
+    best, best_distance = NOBODY, math.inf
+    for slot in range(memory.mob_slots):
+        mob, known = seen.mobs[slot], memory.mobs[slot]
+        if mob.id != known.id or mob.life != known.life:
+            _note_change(memory, known, mob)
+        if mob.id != 0 and mob.life > 0:
+            distance = flat_distance(seen, slot) - (_LOYALTY if mob.id == memory.target_id else 0.0)
+            if distance < best_distance:
+                best, best_distance = slot, distance
+    memory.target = best
+    if best == NOBODY:
+        memory.target_id = 0
+    else:
+        memory.target_id, memory.target_kind = seen.mobs[best].id, seen.mobs[best].kind
+        memory.target_height = agent.aiming.heights[memory.target_kind]
+
+
+@kernel
+def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
+    if mob.id == known.id:
+        loss = max(0.0, known.life - mob.life) if mob.id != 0 else 0.0
+        memory.dealt += loss
+        memory.total_dealt += loss
+        memory.new_kills += loss > 0 and mob.life <= 0
+    else:
+        if known.id != 0:
+            memory.kills += known.life <= 0
+            memory.escapes += known.life > 0
+            if memory.departed_count < MAX_MOBS:
+                memory.departed[memory.departed_count] = known.kind
+                memory.departed_count += 1
+        memory.listed += int(mob.id != 0) - int(known.id != 0)
+    known.id, known.kind, known.life = mob.id, mob.kind, mob.life
+
+
+@kernel
+def start_interval(memory: Memory, seen: Observation) -> None:
+    """At a decision, what has happened since the last one becomes the past."""
+    memory.earlier_life, memory.earlier_taken = seen.life, memory.taken
+    memory.earlier_target_id, memory.earlier_distance = memory.target_id, flat_distance(seen, memory.target)
+    memory.dealt = memory.taken = memory.healed = 0.0
+    memory.new_kills = 0
+    memory.bumped = False
+
+
+@inlined
+def flat_distance(seen: Observation, slot: int) -> float:
+    if slot == NOBODY:
+        return FAR
+    dx, dz = seen.mobs[slot].x - seen.x, seen.mobs[slot].z - seen.z
+    return math.sqrt(dx * dx + dz * dz)
+
+
+@inlined
+def clearance_on(seen: Observation, side: int) -> int:
+    """Free cells to the front, right, back or left (0 to 3), going by the nearest compass direction."""
+    return seen.clearance[(quarter_of(seen.yaw) + side) & 3]

@@ -1,0 +1,168 @@
+"""A bot as compiled code sees it. `setup.py` fills these records from a bot file."""
+
+from typing import Annotated
+
+from engine.bots.definition import MAX_ACTIONS, MAX_BINS, MAX_FEATURES, MAX_REWARD_PARTS, MAX_TABLES
+from engine.compiled.chance import Chance
+from engine.compiled.records import Array, Byte, Float32, Int32, Record, UInt32
+from engine.game.controls import Controls
+from engine.game.observation import MAX_MOBS
+from engine.game.species import SPECIES
+
+Q_LEARNING, SARSA, NO_LEARNING = range(3)
+NOBODY = -1
+NO_SIDE = -1
+UNDECIDED = -1  # the outcome of a fight that goes on
+
+
+class Cell(Record):
+    value: Float32
+    visits: UInt32
+
+
+class Pick(Record):
+    """One table's part in a step."""
+
+    state: Int32
+    allowed: Int32  # a bit for each action
+    action: Byte
+    explored: bool
+    # The rest is filled in only for an agent that explains itself.
+    updated: bool
+    steps_back: Byte
+    old: Float32
+    target: Float32
+    new: Float32
+    cells: Annotated[Array[Cell], MAX_ACTIONS]
+
+
+class Step(Record):
+    """A decision, or the end of a fight. The learner reads the latest steps, and a replay all of a fight's."""
+
+    reward: float  # earned since the step before
+    bins: Annotated[Array[Byte], MAX_FEATURES]
+    parts: Annotated[Array[Float32], MAX_REWARD_PARTS]
+    picks: Annotated[Array[Pick], MAX_TABLES]
+
+
+class KnownMob(Record):
+    id: int
+    kind: int
+    life: float
+
+
+class Memory(Record):
+    """What a bot has gathered from this fight's observations and its own actions."""
+
+    outcome: int
+    life: float
+    # The mob that it is after
+    target: int  # a slot of the observation, or NOBODY
+    target_id: int
+    target_kind: int
+    target_height: float
+    # Since the last decision
+    dealt: float
+    taken: float
+    healed: float
+    new_kills: int
+    # At the last decision
+    earlier_life: float
+    earlier_taken: float
+    earlier_target_id: int
+    earlier_distance: float
+    bumped: bool
+    held: int  # the use of the item that it chose, such as `items.BOW`
+    last_actions: Annotated[Array[int], MAX_TABLES]
+    # Over the fight
+    total_dealt: float
+    total_taken: float
+    kills: int  # counted when the corpse has gone
+    escapes: int  # mobs that went while alive
+    listed: int  # mobs and corpses in sight now
+    departed_count: int
+    departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
+    mob_slots: int
+    mobs: Annotated[Array[KnownMob], MAX_MOBS]
+
+
+class Axis(Record):
+    """What the aim knows of yaw or of pitch."""
+
+    automatic: bool
+    intended: float  # where the view will be when its latest command begins to act
+    rate: float  # of that command, in degrees a tick
+
+
+class Aiming(Record):
+    yaw: Axis
+    pitch: Axis
+    tick: int  # of its latest command; 0 before the first
+    every_tick: bool
+    degrees_per_tick: float
+    full_turn_at: float
+    eye: float
+    sword_height: float
+    bow_height: float
+    heights: Annotated[Array[float], len(SPECIES)]
+
+
+class Binning(Record):
+    measure: int
+    table: int
+    edge_count: int
+    up_to: Annotated[Array[float], MAX_BINS]
+
+
+class Command(Record):
+    """An action."""
+
+    controls: Controls
+    wields: int  # the use of the item to take in hand, or `items.PLAIN` to keep what is there
+    side: int  # quarter turns to the right of the view, or NO_SIDE
+    compass_side: bool  # `side` counts from the south instead
+    followers: int  # a bit for each action that may come next
+
+
+class ActionTable(Record):
+    offset: int
+    action_count: int
+    feature_count: int
+    features: Annotated[Array[int], MAX_FEATURES]
+    strides: Annotated[Array[int], MAX_FEATURES]
+    commands: Annotated[Array[Command], MAX_ACTIONS]
+
+
+class Agent(Record):
+    # Learning
+    rule: int
+    alpha: float
+    gamma: float
+    n: int
+    epsilon: float
+    epsilon_decay: float
+    explains: bool  # keeps each decision's values and update, for the screen
+    replays: bool  # takes its actions from the steps that it is given
+    # Timing
+    decision_ticks: int
+    late_share: float
+    action_lag: bool
+    rest: int
+    next_decision: int
+    # Steps are numbered through the whole series, and kept in a ring.
+    next_step: int
+    first_step: int  # of this fight
+    unlearned_step: int
+    total_reward: float
+    chance: Chance
+    clock: Chance
+
+    feature_count: int
+    reward_count: int
+    table_count: int
+    rewards: Annotated[Array[int], MAX_REWARD_PARTS]
+    weights: Annotated[Array[float], MAX_REWARD_PARTS]
+    aiming: Aiming
+    memory: Memory
+    features: Annotated[Array[Binning], MAX_FEATURES]
+    tables: Annotated[Array[ActionTable], MAX_TABLES]

@@ -1,0 +1,113 @@
+"""Hands kernels and entries to Numba. This is the only file that touches it.
+
+`njit` optimises a function and turns it into machine code together with all that it calls, again at every
+level of the call tree. Here a kernel is only translated, and the entry is optimised once, which makes the
+first launch several times shorter. That takes parts of Numba that are not public, hence its pinned version.
+"""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numba
+from numba.core import caching, codegen, compiler, types
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+
+from engine.compiled.cache import cache_folder
+from engine.compiled.jit import KERNELS
+from engine.compiled.records import Array, dtype_of
+
+Function = Callable[..., Any]
+
+_declared: set[Function] = set()
+_tally_kernels = __name__ == "__main__"
+
+
+def load(function: Function) -> Any:
+    for kernel in KERNELS.keys() - _declared:
+        _declare(kernel)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+    with suppress(RuntimeError):  # no folder to write to: every launch compiles
+        dispatcher._cache = _Cache(function)
+    dispatcher.compile(_argument_types(function))
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+def _type_of(hint: Any) -> Any:
+    if get_origin(hint) is Array:
+        return types.Array(_type_of(get_args(hint)[0]), 1, "C")
+    return numba.from_dtype(dtype_of(hint))
+
+
+@cache
+def _argument_types(function: Function) -> tuple[Any, ...]:
+    hints = get_type_hints(function, include_extras=True)
+    return tuple(_type_of(hint) for name, hint in hints.items() if name != "return")
+
+
+def _declare(kernel: Function) -> None:
+    _declared.add(kernel)
+
+    @infer_global(kernel)  # type: ignore[untyped-decorator]
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return _translate(kernel).signature
+
+    @numba.extending.lower_builtin(kernel, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = _translate(kernel)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, arguments)
+
+
+@cache
+def _translate(kernel: Function) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+    flags.nrt = False
+    flags.error_model = "numpy"
+    flags.forceinline = KERNELS[kernel]
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _Fragment(target.codegen(), kernel.__qualname__)
+    result = compiler.compile_extra(typing, target, kernel, _argument_types(kernel), None, flags, {}, library)
+    if _tally_kernels:
+        os.write(sys.stdout.fileno(), b".")
+    return result
+
+
+class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel's LLVM code, kept for linking into an entry."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
+    def get_cache_path(self) -> str:
+        return str(cache_folder())
+
+
+class _CacheFiles(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _CacheFiles
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):  # a full disk costs the next launch its head start, and no more
+            super().save_overload(signature, result)
+
+
+if __name__ == "__main__":
+    module, _, name = sys.argv[1].rpartition(".")
+    load(getattr(importlib.import_module(module), name).function)

@@ -1,0 +1,102 @@
+"""Brings on the opponents and says when a fight is over, from observations alone."""
+
+from typing import Annotated
+
+from engine.bots.state import NOBODY, UNDECIDED, Memory
+from engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
+from engine.compiled.jit import inlined, kernel
+from engine.compiled.records import Array, Record, assign
+from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
+from engine.fights.scenario import MAX_PLACES, Lineup, Scenario
+from engine.game.controls import SUMMON, Controls, Spawn
+from engine.game.observation import MAX_MOBS, Observation
+
+
+class Entrant(Record):
+    place_count: int
+    places: Annotated[Array[Spawn], MAX_PLACES]
+
+
+class Card(Record):
+    """A lineup."""
+
+    key: int  # an index of `Series.mob_keys`
+    count: int
+    entrants: Annotated[Array[Entrant], MAX_MOBS]
+
+
+class Referee(Record):
+    time_limit: int
+    respawn: bool
+    keep_away: float
+    start_x: float
+    start_z: float
+    chance: Chance
+    opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with
+    card: Card  # of this fight
+
+
+def cards_of(scenario: Scenario, keys: list[int]) -> Array[Card]:
+    cards = Card.many(len(scenario.lineups))
+    for card, lineup, key in zip(cards, scenario.lineups, keys, strict=True):
+        _write_card(card, lineup, key, scenario.armed)
+    return cards
+
+
+def _write_card(card: Card, lineup: Lineup, key: int, armed: bool) -> None:
+    assign(card, key=key, count=len(lineup))
+    for index, opponent in enumerate(lineup):
+        entrant = card.entrants[index]
+        entrant.place_count = len(opponent.places)
+        for number, at in enumerate(opponent.places):
+            assign(
+                entrant.places[number], kind=opponent.kind, armed=armed, x=at.x, y=at.y, z=at.z, yaw=at.yaw
+            )
+
+
+@kernel
+def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) -> None:
+    reseed(referee.chance, seed, fight, REFEREE_STREAM)
+    card = cards[(fight - 1) % len(cards)]
+    referee.card.key, referee.card.count = card.key, card.count
+    for index in range(card.count):
+        referee.card.entrants[index] = card.entrants[index]
+        referee.opening[index] = _draw_place(referee, card.entrants[index], referee.start_x, referee.start_z)
+
+
+@inlined
+def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
+    if seen.life <= 0:
+        return DEATH
+    time_is_up = seen.tick >= referee.time_limit
+    if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or time_is_up):
+        corpses = memory.listed
+        if memory.kills + memory.escapes + corpses >= referee.card.count:
+            memory.kills += corpses
+            return SELF_DESTRUCT if memory.escapes else WIN
+    return TIMEOUT if time_is_up else UNDECIDED
+
+
+@kernel
+def replace_departed(referee: Referee, memory: Memory, seen: Observation, controls: Controls) -> None:
+    """Summon one mob in place of one that has gone."""
+    memory.departed_count -= 1
+    for index in range(referee.card.count):
+        entrant = referee.card.entrants[index]
+        if entrant.places[0].kind == memory.departed[memory.departed_count]:
+            place, summon = _draw_place(referee, entrant, seen.x, seen.z), controls.summon
+            summon.kind, summon.armed, summon.yaw = place.kind, place.armed, place.yaw
+            summon.x, summon.y, summon.z = place.x, place.y, place.z
+            controls.sent |= SUMMON
+            return
+
+
+@kernel
+def _draw_place(referee: Referee, entrant: Entrant, x: float, z: float) -> Spawn:
+    drawn, candidates = below(referee.chance, entrant.place_count), 0
+    for index in range(entrant.place_count):
+        place = entrant.places[index]
+        if max(abs(place.x - x), abs(place.z - z)) > referee.keep_away:
+            candidates += 1
+            drawn = index if below(referee.chance, candidates) == 0 else drawn
+    return entrant.places[drawn]

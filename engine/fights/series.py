@@ -1,0 +1,165 @@
+"""A bot's fights, one after another, in whichever game. Use a series from one thread at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from engine.bots.definition import Bot
+from engine.bots.explaining import decision_at, reward_at
+from engine.bots.layout import layout_of
+from engine.bots.policy import Policy
+from engine.bots.setup import set_up_agent
+from engine.bots.state import NOBODY, Step
+from engine.compiled.cache import Progress
+from engine.compiled.records import assign, raw
+from engine.errors import GladiatorError
+from engine.fights.fighter import Fighter
+from engine.fights.frames import Figure, Frame, Projectile
+from engine.fights.referee import cards_of
+from engine.fights.results import OUTCOMES, Results
+from engine.fights.scenario import Scenario, lineup_key
+from engine.game.items import ITEMS
+from engine.game.observation import FIRE_RANGE, PROJECTILES, Observation
+from engine.game.rules import PLAYER_HEALTH
+from engine.game.species import SPECIES
+
+UNLIMITED = 1 << 60
+MAX_SEED = 2**63 - 1
+_LEARNER_STEPS = 128  # more than the largest n
+KEPT_STEPS = 1 << 15  # by a series that explains itself
+
+
+class Series(ABC):
+    def __init__(
+        self,
+        scenario: Scenario,
+        policy: Policy,
+        seed: int,
+        *,
+        learning: bool,
+        explain: bool = False,
+        fights_done: int = 0,
+        mob_keys: Sequence[str] = (),
+    ) -> None:
+        """With `learning`, the policy changes in place. Without, it is greedy, unless its bot never learns.
+
+        `explain` keeps what frames and recordings need. To resume, give the last two, and set `epsilon`.
+        """
+        if not 0 <= seed <= MAX_SEED:
+            raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+        if len(policy.cells) != policy.layout.size:
+            raise GladiatorError("The policy's tables do not fit its bot.")
+        self.scenario, self.policy, self.seed, self.learning = scenario, policy, seed, learning
+        self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
+        self.fighter = Fighter.new(seed=seed, fights_done=fights_done)
+        self.fighter.agent.explains = explain
+        self.steps = Step.many(KEPT_STEPS if explain else _LEARNER_STEPS)
+        self.epsilon = policy.bot.learner.epsilon if learning or not policy.bot.learns else 0.0
+        self.retune(policy.bot)
+        self.set_opponents(scenario)
+        start = scenario.stage.start
+        assign(self.fighter.referee, start_x=start.x, start_z=start.z, time_limit=scenario.time_limit)
+        assign(self.fighter.referee, respawn=scenario.respawn, keep_away=scenario.keep_away)
+
+    @abstractmethod
+    def prepare(self, progress: Progress) -> None:
+        """Load the machine code now instead of at the first `advance`. `progress` may raise to give up."""
+
+    @abstractmethod
+    def advance(
+        self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
+    ) -> Results:
+        """Play until one of the limits, or less, and return the fights that ended."""
+
+    @property
+    @abstractmethod
+    def seen(self) -> Observation:
+        """The latest observation."""
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of the game."""
+
+    @property
+    def fights_done(self) -> int:
+        return int(self.fighter.fights_done)
+
+    @property
+    def in_fight(self) -> bool:
+        return bool(self.fighter.in_fight)
+
+    @property
+    def decisions_made(self) -> int:
+        """In the fight in progress, or in the one that has just ended."""
+        agent = self.fighter.agent
+        return max(0, int(agent.next_step - agent.first_step) - (not self.in_fight))
+
+    @property
+    def epsilon(self) -> float:
+        return float(self.fighter.agent.epsilon)
+
+    @epsilon.setter
+    def epsilon(self, value: float) -> None:
+        self.fighter.agent.epsilon = value
+
+    def retune(self, bot: Bot) -> None:
+        """Take on, at once, any settings that leave the tables' shape alone. Epsilon is set by itself."""
+        if layout_of(bot).tables != self.policy.layout.tables:
+            raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
+        self.policy.bot = bot
+        rules, turn_speed = self.scenario.rules, self.scenario.stage.turn_speed
+        set_up_agent(self.fighter.agent, bot, rules=rules, turn_speed=turn_speed, learning=self.learning)
+
+    def set_opponents(self, scenario: Scenario) -> None:
+        """From the next fight on, face the lineups of a scenario that is otherwise the same."""
+        self.scenario = scenario
+        keys = [lineup_key(lineup) for lineup in scenario.lineups]
+        self.mob_keys += [key for key in dict.fromkeys(keys) if key not in self.mob_keys]
+        self.cards = cards_of(scenario, [self.mob_keys.index(key) for key in keys])
+
+    def frame(self) -> Frame | None:
+        """The latest tick, if there has been one."""
+        seen, agent = self.seen, self.fighter.agent
+        if seen.tick == 0:
+            return None
+        memory, made, ended = agent.memory, self.decisions_made, not self.in_fight
+        slots = self._listed_slots()
+        mobs = (raw(seen.mobs[slot]).item() for slot in slots)
+        flying = raw(seen.projectiles)[: seen.projectile_count].tolist()
+        return Frame(
+            fight=self.fights_done + (not ended),
+            tick=int(seen.tick),
+            kills=int(memory.kills),
+            player=Figure(
+                "player", float(seen.x), float(seen.y), float(seen.z), float(seen.life), PLAYER_HEALTH
+            ),
+            yaw=float(seen.yaw),
+            pitch=float(seen.pitch),
+            food=int(seen.food),
+            held=ITEMS[seen.hotbar[self.fighter.controls.slot]].name,
+            mobs=tuple(
+                Figure(SPECIES[kind].key, x, y, z, life, max(life, SPECIES[kind].health))
+                for _, kind, x, y, z, life in mobs
+            ),
+            target=None
+            if memory.target == NOBODY or memory.target not in slots
+            else slots.index(memory.target),
+            projectiles=tuple(
+                Projectile(PROJECTILES[kind], x, y, z, vx, vz) for kind, x, y, z, vx, _, vz in flying
+            ),
+            fires=_fires_in(seen),
+            decision=decision_at(self.policy, self.steps, agent.first_step + made - 1, made)
+            if made
+            else None,
+            outcome=OUTCOMES[memory.outcome] if ended else None,
+            last_reward=reward_at(self.policy, self.steps, agent.next_step - 1) if ended else None,
+        )
+
+    def _listed_slots(self) -> list[int]:
+        return [slot for slot in range(self.seen.mob_slots) if self.seen.mobs[slot].id]
+
+
+def _fires_in(seen: Observation) -> tuple[tuple[int, int], ...]:
+    side, bits = 2 * FIRE_RANGE + 1, int(seen.fires)
+    left, top = int(seen.cell_x) - FIRE_RANGE, int(seen.cell_z) - FIRE_RANGE
+    return tuple(
+        (left + bit % side, top + bit // side) for bit in range(bits.bit_length()) if bits >> bit & 1
+    )
