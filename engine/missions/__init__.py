@@ -1,0 +1,1 @@
+"""Reading Malmo mission files. Nothing here imports Numba."""

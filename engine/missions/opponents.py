@@ -1,0 +1,58 @@
+"""Who is fought: the text of `--mob`, and the TOML file beside a mission."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine.errors import GladiatorError, unknown
+from engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
+from engine.game.observation import MAX_MOBS
+from engine.game.species import SPECIES, mob_kind
+from engine.missions.files import MissionFiles
+from engine.missions.mission import WORLD_EDGE
+
+Coordinate = Annotated[float, Meta(ge=-WORLD_EDGE, le=WORLD_EDGE)]
+
+
+class Place(Struct, forbid_unknown_fields=True):
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    yaw: Annotated[float, Meta(ge=-360, le=360)] = 0.0
+
+
+class Opponents(Struct, forbid_unknown_fields=True):
+    mobs: str | list[str] | None = None  # as for --mob
+    count: Annotated[int, Meta(ge=1, le=MAX_MOBS)] = 1
+    places: Annotated[list[Place], Meta(max_length=MAX_PLACES)] = []
+    spread: bool = False  # the mobs of a fight take the places in turn, instead of at random
+    respawn: bool = False
+    keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
+
+
+def read_opponents(files: MissionFiles) -> Opponents:
+    file = f"{files.name.rsplit('.', 1)[0]}.toml"
+    try:
+        table = msgspec.toml.decode(files.opponents or "")
+        for key in table.keys() - Opponents.__struct_fields__:
+            raise unknown("key", key, Opponents.__struct_fields__)
+        opponents = msgspec.convert(table, Opponents)
+        if opponents.mobs is not None:
+            parse_groups(opponents.mobs)
+    except (msgspec.DecodeError, GladiatorError, RecursionError) as error:
+        raise GladiatorError(f"{file}: {error}") from None
+    return opponents
+
+
+def parse_groups(mobs: str | list[str]) -> list[tuple[int, ...]]:
+    """The kinds of mob in each fight. Commas separate fights, and `+` joins mobs that come together."""
+    groups: list[tuple[int, ...]] = []
+    for entry in (mobs if isinstance(mobs, str) else ",".join(mobs)).split(","):
+        if entry.strip().casefold() == "all":
+            groups += [(kind,) for kind in range(len(SPECIES))]
+        elif entry.strip():
+            groups.append(tuple(mob_kind(name.strip()) for name in entry.split("+")))
+    if not 1 <= len(groups) <= MAX_LINEUPS:
+        raise GladiatorError(f"Name between 1 and {MAX_LINEUPS} opponents, such as zombie,spider or all.")
+    return groups

@@ -1,0 +1,164 @@
+"""What of a mission the simulator leaves out, and what it refuses because the fight would be wrong."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.game.items import OTHER_ITEM, item_id
+from engine.game.observation import MAX_MOBS
+from engine.game.stage import CUBE
+from engine.missions import grammar
+from engine.missions.blocks import matches, missing_mechanic
+from engine.missions.document import Node
+from engine.missions.findings import Finding
+from engine.missions.light import brightest_neighbour
+from engine.missions.mission import KIND_NAMED, Mission
+from engine.missions.shapes import flat_layers
+
+NEAR = 48  # steps through open cells from the start, within which a block can change the fight
+MAX_GRID_CELLS = 1 << 18
+MAX_PIXELS = 1 << 23
+PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapProducer")
+
+
+def unsupported(mission: Mission) -> list[Finding]:
+    return [*_world(mission), *_blocks(mission), *_entities(mission), *_agent(mission)]
+
+
+def grid_corners(grid: Node) -> tuple[list[int], list[int]]:
+    low, high = ([int(value) for value in corner.point()] for corner in grid.every("*"))
+    return low, high
+
+
+def picture_size(producer: Node) -> tuple[int, int]:
+    return int(producer.findtext("Width", "0")), int(producer.findtext("Height", "0"))
+
+
+def _world(mission: Mission) -> Iterator[Finding]:
+    for node in mission.root.every("ServerSection/ServerHandlers/*"):
+        if node.tag in grammar.OTHER_WORLDS:
+            yield node.finding(
+                "refused", f"<{node.tag}>: only flat worlds are simulated. Use <FlatWorldGenerator>."
+            )
+        elif node.tag in grammar.OTHER_DECORATORS:
+            yield node.finding(
+                "refused", f"<{node.tag}> is not simulated. Build the arena with <DrawingDecorator>."
+            )
+        elif node.tag == "FlatWorldGenerator":
+            text = node.attrib["generatorString"]
+            if text and flat_layers(text) is None:
+                yield node.finding(
+                    "trap", "Minecraft cannot read this generatorString, and makes its classic flat world."
+                )
+            elif features := ";".join(text.split(";")[3:]).strip(", "):
+                yield node.finding(
+                    "ignored", f"Generated features ({features[:60]}) are left out of the flat world."
+                )
+    for node in mission.root.every("ServerSection/ServerInitialConditions/*"):
+        if node.tag == "AllowSpawning" and node.text == "true":
+            yield node.finding("ignored", "No mobs spawn naturally: there are only drawn and summoned ones.")
+        elif node.tag == "Weather" and node.text in ("rain", "thunder"):
+            yield node.finding(
+                "ignored", "The weather is always clear, so no rain puts out fires or hurts blazes."
+            )
+    if radius := mission.terrain.cropped_at:
+        text = f"The drawing is too large to hold whole. It ends at a barrier {radius} blocks from the start."
+        yield mission.root.every(".//DrawingDecorator")[0].finding("ignored", text)
+
+
+def _blocks(mission: Mission) -> Iterator[Finding]:
+    landscape = mission.stage.landscape
+    cells, names = landscape.cells, [block.name for block in landscape.palette]
+    spawning = mission.root.findtext(".//AllowSpawning") == "true"
+    near = None
+    for name in dict.fromkeys(names):
+        lack = "spawners" if name == "mob_spawner" and spawning else missing_mechanic(name)
+        if not lack and not matches(name, "*lava sand gravel"):
+            continue
+        found = np.array([one == name for one in names])[cells]
+        if not lack:
+            lack = "flowing lava" if "lava" in name else "falling blocks"
+            found &= _beside_air(cells, sideways="lava" in name)
+        if not found.any():
+            continue
+        near = _near_start(mission) if near is None else near
+        drawn = (shape.node for shape in mission.shapes if shape.material.name == name)
+        node = next(drawn, mission.root.every("ServerSection/ServerHandlers/*")[0])
+        if (found & near).any() or lack == "spawners":
+            yield node.finding(
+                "refused", f"The simulator has no {lack}, which this {name} would bring into the fight."
+            )
+        else:
+            yield node.finding(
+                "ignored", f"The simulator has no {lack}. This {name} is out of the player's way."
+            )
+
+
+def _beside_air(cells: NDArray[np.uint8], sideways: bool) -> NDArray[np.bool_]:
+    air = np.pad(cells == 0, 1)
+    below = air[:-2, 1:-1, 1:-1]
+    if not sideways:
+        return below
+    return below | air[1:-1, :-2, 1:-1] | air[1:-1, 2:, 1:-1] | air[1:-1, 1:-1, :-2] | air[1:-1, 1:-1, 2:]
+
+
+def _near_start(mission: Mission) -> NDArray[np.bool_]:
+    """The open cells that can be reached from the start, and the blocks that touch them."""
+    landscape, start = mission.stage.landscape, mission.stage.start
+    is_open = np.array([block.boxes != (CUBE,) for block in landscape.palette])[landscape.cells]
+    x, y, z = (
+        math.floor(at) - low for at, low in zip((start.x, start.y, start.z), landscape.origin, strict=True)
+    )
+    reached = np.zeros(is_open.shape, np.int8)
+    reached[max(0, min(y, len(reached) - 1)), z, x] = 1
+    for _ in range(NEAR):
+        reached = brightest_neighbour(reached) * is_open
+    return brightest_neighbour(reached) > 0
+
+
+def _entities(mission: Mission) -> Iterator[Finding]:
+    others = {
+        node.attrib["type"]: node for node in reversed(mission.entities) if node.get("type") not in KIND_NAMED
+    }
+    for name, node in others.items():
+        yield node.finding("refused", f"{name} is not simulated. The mobs are {', '.join(KIND_NAMED)}.")
+    for node in mission.mobs[MAX_MOBS : MAX_MOBS + 1]:
+        yield node.finding("refused", f"The simulator holds {MAX_MOBS} mobs at once, and this is one more.")
+    for node in mission.root.every(".//DrawItem")[:1]:
+        yield node.finding(
+            "ignored", "Items do not lie on the ground in the simulator, so <DrawItem> is left out."
+        )
+
+
+def _agent(mission: Mission) -> Iterator[Finding]:
+    agent, *others = mission.root.every("AgentSection")
+    if others:
+        yield others[0].finding(
+            "refused", f"The mission has {len(others) + 1} agents, and the simulator has one."
+        )
+    if agent.get("mode") in ("Creative", "Spectator"):
+        yield agent.finding(
+            "refused", f"{agent.get('mode')} mode is not simulated. Use Survival or Adventure."
+        )
+    for node in agent.every("AgentStart/Inventory/*"):
+        if item_id(name := node.attrib["type"]) == OTHER_ITEM:
+            yield node.finding("ignored", f"{name} can be held but not used, and hits like a bare hand.")
+    for node in mission.handlers.every("*"):
+        if node.tag in grammar.OTHER_CONTROLS:
+            yield node.finding("refused", f"<{node.tag}> is not simulated. Use <ContinuousMovementCommands>.")
+        elif node.tag in grammar.OTHER_HANDLERS:
+            yield node.finding("ignored", f"<{node.tag}> is not simulated, and does nothing.")
+        elif node.tag in PICTURES:
+            width, height = picture_size(node)
+            if min(width, height) < 1 or width * height > MAX_PIXELS:
+                yield node.finding("refused", f"A picture must have between 1 and {MAX_PIXELS:,} pixels.")
+            else:
+                yield node.finding("ignored", f"Nothing is rendered: <{node.tag}> gets blank frames.")
+    cells = 0
+    for grid in mission.handlers.every("ObservationFromGrid/Grid"):
+        cells += math.prod(max(1, high - low + 1) for low, high in zip(*grid_corners(grid), strict=True))
+        if cells > MAX_GRID_CELLS:
+            yield grid.finding("refused", f"The grids cover more than {MAX_GRID_CELLS:,} blocks.")
+            break

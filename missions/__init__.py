@@ -1,0 +1,1 @@
+"""The built-in missions: Malmo XML, each with a TOML file for its opponents."""
