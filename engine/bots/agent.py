@@ -64,7 +64,7 @@ def assess(agent: Agent, seen: Observation, step: Step) -> None:
         table, pick = agent.tables[index], step.picks[index]
         state = 0
         for feature in range(table.feature_count):
-            state += table.strides[feature] * step.bins[table.features[feature]]
+            state += table.place_values[feature] * step.bins[table.features[feature]]
         pick.state, pick.updated = state, False
         pick.allowed = table.commands[memory.last_actions[index]].followers
 

@@ -5,7 +5,7 @@ import math
 from engine.bots.state import ActionTable, Agent, Cell, Pick
 from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined
-from engine.compiled.records import Array
+from engine.compiled.records import Array, overwrite
 
 
 @inlined
@@ -38,7 +38,7 @@ def choose(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) -> 
     if agent.explains:
         row = row_of(table, pick.state)
         for action in range(table.action_count):
-            pick.cells[action] = cells[row + action]
+            overwrite(pick.cells[action], cells[row + action])
 
 
 @inlined

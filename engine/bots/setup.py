@@ -88,7 +88,7 @@ def _set_up_table(record: ActionTable, table: Table, shape: TableLayout) -> None
         action_count=len(shape.actions),
         feature_count=len(shape.features),
         features=shape.features,
-        strides=[math.prod(shape.bin_counts[index + 1 :]) for index in range(len(shape.features))],
+        place_values=[math.prod(shape.bin_counts[index + 1 :]) for index in range(len(shape.features))],
     )
     actions = list(table.actions.values())
     for command, (name, action) in zip(record.commands, table.actions.items(), strict=False):

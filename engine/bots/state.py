@@ -129,7 +129,7 @@ class ActionTable(Record):
     action_count: int
     feature_count: int
     features: Annotated[Array[int], MAX_FEATURES]
-    strides: Annotated[Array[int], MAX_FEATURES]
+    place_values: Annotated[Array[int], MAX_FEATURES]
     commands: Annotated[Array[Command], MAX_ACTIONS]
 
 

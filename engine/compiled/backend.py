@@ -14,13 +14,13 @@ from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numba
-from numba.core import caching, codegen, compiler, types
+from numba.core import caching, cgutils, codegen, compiler, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from engine.compiled.cache import cache_folder
 from engine.compiled.jit import KERNELS
-from engine.compiled.records import Array, dtype_of
+from engine.compiled.records import Array, dtype_of, overwrite
 
 Function = Callable[..., Any]
 
@@ -40,6 +40,10 @@ def load(function: Function) -> Any:
 
 
 def _type_of(hint: Any) -> Any:
+    if hint is type(None):
+        return types.none
+    if get_origin(hint) is tuple:
+        return types.Tuple([_type_of(part) for part in get_args(hint)])
     if get_origin(hint) is Array:
         return types.Array(_type_of(get_args(hint)[0]), 1, "C")
     return numba.from_dtype(dtype_of(hint))
@@ -75,10 +79,24 @@ def _translate(kernel: Function) -> Any:
     flags.forceinline = KERNELS[kernel]
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Fragment(target.codegen(), kernel.__qualname__)
-    result = compiler.compile_extra(typing, target, kernel, _argument_types(kernel), None, flags, {}, library)
+    returns = _type_of(get_type_hints(kernel)["return"])
+    result = compiler.compile_extra(typing, target, kernel, _argument_types(kernel), returns, flags, {}, library)
     if _tally_kernels:
         os.write(sys.stdout.fileno(), b".")
     return result
+
+
+@infer_global(overwrite)
+class _Overwrite(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        return types.none(arguments[0], arguments[0])
+
+
+@numba.extending.lower_builtin(overwrite, types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    size = context.get_constant(types.intp, signature.args[0].size)
+    cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
+    return context.get_dummy_value()
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]

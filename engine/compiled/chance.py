@@ -1,7 +1,6 @@
 """Random numbers (SplitMix64) whose whole state is one field, so that a record can carry its own."""
 
 import math
-from typing import Annotated
 
 import numpy as np
 
@@ -17,7 +16,7 @@ WORLD_STREAM, CHOICE_STREAM, CLOCK_STREAM, REFEREE_STREAM, JITTER_STREAM = range
 
 
 class Chance(Record):
-    state: Annotated[np.uint64, np.uint64]
+    state: np.uint64
 
 
 @inlined

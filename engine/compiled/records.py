@@ -75,6 +75,13 @@ def assign(record: Record, **values: Any) -> None:
             fields[name] = value
 
 
+def overwrite(record: T, source: T) -> None:
+    """Copy a whole record. Compiled code must use this: Numba copies an assigned record byte by byte."""
+    fields, values = cast(Any, record), cast(Any, source)
+    for name in fields.dtype.names:
+        fields[name] = values[name]
+
+
 def raw(value: Record | Array[Any]) -> Any:
     """The same record or array, for NumPy's own operations."""
     return value
@@ -82,6 +89,6 @@ def raw(value: Record | Array[Any]) -> Any:
 
 def dtype_of(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is not Annotated:
-        return np.dtype(_PLAIN[hint]) if hint in _PLAIN else hint.dtype
+        return hint.dtype if issubclass(hint, Record) else np.dtype(_PLAIN.get(hint, hint))
     inner, detail = get_args(hint)
     return np.dtype((dtype_of(get_args(inner)[0]), detail) if get_origin(inner) is Array else detail)

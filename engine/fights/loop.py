@@ -1,17 +1,15 @@
 """The compiled loop: the simulator and the fighter, with Malmo's delay between them."""
 
-from typing import Annotated
-
 from engine.bots.state import Cell, Step
 from engine.compiled.chance import JITTER_STREAM, WORLD_STREAM, Chance, reseed, uniform
 from engine.compiled.jit import entry, inlined, kernel
-from engine.compiled.records import Array, Record
+from engine.compiled.records import Array, Record, overwrite
 from engine.fights.fighter import Fighter, begin, close, respond
 from engine.fights.referee import Card
 from engine.fights.results import DEATH, Result
 from engine.game.controls import Controls
 from engine.sim.keys import obey
-from engine.sim.spawning import place_mob, reset
+from engine.sim.spawning import bring_on, reset
 from engine.sim.state import World
 from engine.sim.tick import tick
 
@@ -21,7 +19,7 @@ SLIP_CHANCE = 0.1  # with jitter: of each tick's commands, and of each observati
 class Match(Record):
     jitter: bool
     chance: Chance
-    slipped: Annotated[Array[Controls], 1]  # commands that missed their tick
+    slipped: Controls  # commands that missed their tick
     fighter: Fighter
     world: World
 
@@ -55,10 +53,10 @@ def open_match(match: Match, cards: Array[Card]) -> None:
     begin(fighter, cards)
     reseed(match.chance, fighter.seed, fighter.fights_done + 1, JITTER_STREAM)
     reseed(world.chance, fighter.seed, fighter.fights_done + 1, WORLD_STREAM)
-    match.slipped[0].sent = 0
+    match.slipped.sent = 0
     reset(world)
     for index in range(fighter.referee.card.count):
-        place_mob(world, fighter.referee.opening[index])
+        bring_on(world, fighter.referee.opening[index])
 
 
 @inlined
@@ -78,12 +76,12 @@ def next_observation(match: Match) -> bool:
 @kernel
 def _slip(match: Match) -> bool:
     controls = match.fighter.controls
-    obey(match.world, match.slipped[0])
-    match.slipped[0] = controls
+    obey(match.world, match.slipped)
+    overwrite(match.slipped, controls)
     controls.sent = 0
     if uniform(match.chance) >= SLIP_CHANCE:
-        obey(match.world, match.slipped[0])
-        match.slipped[0].sent = 0
+        obey(match.world, match.slipped)
+        match.slipped.sent = 0
     return uniform(match.chance) >= SLIP_CHANCE
 
 

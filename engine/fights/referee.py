@@ -5,7 +5,7 @@ from typing import Annotated
 from engine.bots.state import NOBODY, UNDECIDED, Memory
 from engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
 from engine.compiled.jit import inlined, kernel
-from engine.compiled.records import Array, Record, assign
+from engine.compiled.records import Array, Record, assign, overwrite
 from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
 from engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from engine.game.controls import SUMMON, Controls, Spawn
@@ -60,8 +60,8 @@ def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) 
     card = cards[(fight - 1) % len(cards)]
     referee.card.key, referee.card.count = card.key, card.count
     for index in range(card.count):
-        referee.card.entrants[index] = card.entrants[index]
-        referee.opening[index] = _draw_place(referee, card.entrants[index], referee.start_x, referee.start_z)
+        overwrite(referee.card.entrants[index], card.entrants[index])
+        overwrite(referee.opening[index], _draw_place(referee, card.entrants[index], referee.start_x, referee.start_z))
 
 
 @inlined
@@ -84,9 +84,7 @@ def replace_departed(referee: Referee, memory: Memory, seen: Observation, contro
     for index in range(referee.card.count):
         entrant = referee.card.entrants[index]
         if entrant.places[0].kind == memory.departed[memory.departed_count]:
-            place, summon = _draw_place(referee, entrant, seen.x, seen.z), controls.summon
-            summon.kind, summon.armed, summon.yaw = place.kind, place.armed, place.yaw
-            summon.x, summon.y, summon.z = place.x, place.y, place.z
+            overwrite(controls.summon, _draw_place(referee, entrant, seen.x, seen.z))
             controls.sent |= SUMMON
             return
 

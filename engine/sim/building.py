@@ -1,0 +1,98 @@
+"""Writes a stage and a rule set into a world record."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from engine.compiled.records import assign, overwrite, raw
+from engine.game import rules as game
+from engine.game.items import ITEMS, item_id
+from engine.game.species import species_under
+from engine.game.stage import CUBE, Block, Landscape, Stage
+from engine.sim.hunger import FULL_FOOD
+from engine.sim.mobs.behaviours import BEHAVIOURS
+from engine.sim.mobs.goals import IDLE
+from engine.sim.rooms import find_room
+from engine.sim.state import NOBODY, BlockFigures, Terrain, Traits, World
+
+_EGG = Block("monster_egg", resistance=0.75)
+
+
+def build_world(world: World, stage: Stage, rules: str) -> None:
+    """`world` must be all zeros. `spawning.reset` then starts a fight in it."""
+    assign(world.rules, **game.rule_values(rules))
+    assign(world, difficulty=game.NORMAL, mob_griefing=True, fire_ages=True, natural_regeneration=True, mob_spawning=True)
+    assign(world, time_passes=stage.time_passes, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
+    for traits, species in zip(world.species, species_under(rules), strict=True):
+        figures = {name: value for name, value in asdict(species).items() if name in Traits.__annotations__}
+        assign(traits, **figures | {"behaviour": BEHAVIOURS.index(species.behaviour)})
+    for thing, item in zip(world.things, ITEMS, strict=True):
+        # The game stores a weapon's rate as a 32-bit difference from a bare hand's 4.
+        charge_ticks = np.float32(20 / (4 + float(np.float32(item.attacks_per_second - 4))))
+        assign(thing, use=item.use, damage=item.damage[game.rule_column(rules)], charge_ticks=charge_ticks)
+        assign(thing, durability=item.durability, armour=item.armour)
+    _build_terrain(world.terrain, stage.landscape)
+    assign(world.terrain.room, **find_room(stage.landscape, stage.start))
+    overwrite(world.terrain.first_room, world.terrain.room)
+    _build_start(world, stage)
+
+
+def _build_start(world: World, stage: Stage) -> None:
+    start, at = world.start, stage.start
+    start.time_of_day = stage.time_of_day
+    assign(start.nobody, target=NOBODY, foe=NOBODY, attacker=NOBODY, answered=True, goal=IDLE)
+    assign(start.nobody, hurt_limit=20, fire=-1, burnt_at=-1000)
+
+    body = start.client.body
+    overwrite(body, start.nobody)
+    assign(body, id=1, kind=NOBODY, x=at.x, y=at.y, z=at.z, yaw=at.yaw, pitch=at.pitch, fire=-20)
+    assign(body, half_width=game.PLAYER_WIDTH / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
+    assign(body, health=game.PLAYER_HEALTH, hurt_limit=1)  # Malmo cuts the hurt timer from 20
+    if at.y == world.terrain.room.y0 and world.terrain.room.x1 > world.terrain.room.x0:
+        assign(body, on_ground=True, vy=-0.0784)  # it has stood there while the mission was set up
+    assign(body.traits, health=game.PLAYER_HEALTH, speed=0.1, melee=1)
+    assign(start.client, using=NOBODY, struck=NOBODY, struck_fireball=NOBODY, life=body.health, food=FULL_FOOD, speed=0.1)
+
+    player = start.player
+    for slot, (name, count) in stage.inventory.items():
+        assign(player.inventory[slot], thing=item_id(name), count=count)
+    assign(player, food=FULL_FOOD, saturation=20, using=NOBODY, inventory_changed=True)
+    assign(player, wielded=player.inventory[0].thing, swing_ticks=100)
+
+
+def palette_of(landscape: Landscape) -> tuple[Block, ...]:
+    """The blocks that a world's cells index: the landscape's, and one for a silverfish to hide in."""
+    known = any(block.name == _EGG.name for block in landscape.palette)
+    return landscape.palette if known else (*landscape.palette, _EGG)[:256]
+
+
+def _build_terrain(terrain: Terrain, landscape: Landscape) -> None:
+    palette, cells = palette_of(landscape), landscape.cells.ravel()
+    for figures, block in zip(terrain.blocks, palette, strict=False):
+        _write_block(figures, block)
+    (ny, nz, nx), (x0, y0, z0) = landscape.cells.shape, landscape.origin
+    assign(terrain, x0=x0, y0=y0, z0=z0, nx=nx, ny=ny, nz=nz, layers=landscape.layers)
+    assign(terrain, cells=cells, first_cells=cells, light=landscape.light.ravel())
+    blocks, counts = raw(terrain.blocks), np.bincount(np.concatenate([cells, landscape.layers]), minlength=256)
+    terrain.egg = next((index for index, block in enumerate(palette) if block.name == _EGG.name), len(palette) - 1)
+    assign(terrain, first_hazards=counts[blocks["fire"] | blocks["lava"]].sum(), first_eggs=counts[terrain.egg])
+
+
+def _write_block(figures: BlockFigures, block: Block) -> None:
+    top = max((box[4] for box in block.boxes), default=0.0)
+    assign(
+        figures,
+        box_count=len(block.boxes),
+        boxes=[edge for box in block.boxes for edge in box],
+        full=block.boxes == (CUBE,),
+        top=top,
+        obstacle=block.is_obstacle,
+        opaque=block.opaque and block.boxes == (CUBE,),
+        resistance=block.resistance,
+        slipperiness=block.slipperiness,
+        fire=block.name == "fire",
+        lava=block.name in ("lava", "flowing_lava"),
+        grass=block.name == "grass",
+        stone=block.name == "stone",
+        infestable=block.name in ("stone", "cobblestone", "stonebrick"),
+    )

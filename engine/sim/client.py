@@ -1,0 +1,80 @@
+"""The client's tick: it owns the player's movement, and sees the mobs late."""
+
+from engine.compiled.angles import clamped
+from engine.compiled.jit import inlined, kernel
+from engine.game.rules import PLAYER_EYE, PLAYER_HEIGHT
+from engine.sim.hands import handle_keys
+from engine.sim.hazards import flames_on
+from engine.sim.movement import drop_tiny_velocity, shove, step, touches
+from engine.sim.state import NOBODY, World
+
+_EASING_TICKS = 6
+_RUNNING = 0.8
+
+
+@inlined
+def client_tick(world: World) -> None:
+    client, body = world.client, world.client.body
+    body.yaw += client.turn * world.degrees_per_tick
+    body.pitch = clamped(body.pitch + client.pitch * world.degrees_per_tick, 90.0)
+    if client.life > 0:
+        handle_keys(world)
+        _read_inputs(world)
+    else:
+        body.forward, body.sideways, body.jumping = 0.0, 0.0, False
+    drop_tiny_velocity(world, body)
+    step(world, body)
+    if world.terrain.hazards > 0:
+        body.in_lava = flames_on(world, body)[1]
+    _move_copies(world)
+
+
+@inlined
+def _read_inputs(world: World) -> None:
+    client, body = world.client, world.client.body
+    client.easing_ticks = min(_EASING_TICKS, client.easing_ticks + 1)
+    client.forward += (client.wanted_forward - client.forward) * (client.easing_ticks * (1 / _EASING_TICKS))
+    slowing = (0.3 if client.crouch else 1.0) * (1.0 if client.using == NOBODY else 0.2)
+    client.strafe *= slowing  # Malmo stores it, so the slowing compounds until it is sent again
+    client.strafe = 0.0 if abs(client.strafe) < 1e-9 else client.strafe
+    body.forward, body.sideways, body.jumping = client.forward * slowing, client.strafe, client.jump
+    if client.crouch != body.sneaking:
+        body.sneaking = client.crouch
+        body.height = world.rules.sneaking_height if client.crouch else PLAYER_HEIGHT
+        body.eye = 1.54 if client.crouch else PLAYER_EYE
+    running = body.forward >= _RUNNING
+    if running != client.was_running or body.sprinting:
+        _sprint_on_double_tap(world, running)
+    body.gain = client.speed * (1.3 if body.sprinting else 1.0)
+
+
+@kernel
+def _sprint_on_double_tap(world: World, running: bool) -> None:
+    client, body = world.client, world.client.body
+    able = running and client.food > 6
+    if client.using != NOBODY:
+        client.sprint_by = 0
+    if able and body.on_ground and not client.was_running and not body.sprinting:
+        if world.tick < client.sprint_by:
+            body.sprinting = True
+        else:
+            client.sprint_by = world.tick + 7
+    body.sprinting = body.sprinting and able and not body.hit_wall
+    client.was_running = running
+
+
+@inlined
+def _move_copies(world: World) -> None:
+    """Each closes the gap to its last reported position in three equal steps."""
+    body = world.client.body
+    for slot in range(world.seen.mob_slots):
+        copy, mob = world.seen.mobs[slot], world.creatures[slot + 1]
+        if mob.catch_up > 0:
+            share = 1 / mob.catch_up
+            copy.x += (mob.sent_x - copy.x) * share
+            copy.y += (mob.sent_y - copy.y) * share
+            copy.z += (mob.sent_z - copy.z) * share
+            mob.catch_up -= 1
+        if world.rules.mobs_push_player and copy.id != 0 and touches(body, mob, copy.x, copy.y, copy.z, 0.0):
+            push_x, push_z = shove(body.x - copy.x, body.z - copy.z)
+            body.vx, body.vz = body.vx + push_x, body.vz + push_z

@@ -1,0 +1,46 @@
+"""Adds to a frame what only the simulator knows."""
+
+from msgspec.structs import replace
+
+from engine.compiled.records import raw
+from engine.fights.frames import Figure, Frame
+from engine.game.items import ITEMS
+from engine.game.rules import CAUSES, EFFECTS
+from engine.game.species import mob_kind
+from engine.sim.mobs.creeper import FUSE_TICKS
+from engine.sim.state import NOBODY, PLAYER, Creature, World
+
+_BLAZE, _CREEPER, _GHAST, _SKELETON = map(mob_kind, ("blaze", "creeper", "ghast", "skeleton"))
+
+
+def with_detail(frame: Frame, world: World, slots: list[int]) -> Frame:
+    """`slots` are those of the frame's mobs in the observation."""
+    player = _marked(frame.player, world.creatures[PLAYER])
+    if world.client.using != NOBODY:
+        held = ITEMS[world.player.inventory[world.client.using].thing].name
+        player = replace(player, marks=(*player.marks, "drawing" if held == "bow" else "blocking"))
+    return replace(
+        frame,
+        player=player,
+        mobs=tuple(_marked(mob, world.creatures[slot + 1]) for mob, slot in zip(frame.mobs, slots, strict=True)),
+        fires=tuple({*frame.fires, *((x, z) for x, _, z, _, _ in raw(world.fires)[: world.fire_count].tolist())}),
+        last_hurt_by=CAUSES[world.player.last_cause] if raw(world.player.damage).any() else None,
+    )
+
+
+def _marked(figure: Figure, creature: Creature) -> Figure:
+    if figure.life <= 0:
+        return figure
+    own = raw(creature)  # reading a field by name is several times faster than as an attribute
+    kind, affected = own["kind"], int(own["affected"])
+    states = {
+        "burning": own["fire"] > 0,
+        "baby": own["baby"],
+        "calm": own["index"] != PLAYER and own["target"] == NOBODY,
+        "drawing": kind == _SKELETON and own["stage"] > 0,
+        "drinking": own["drinking"] > 0,
+        "charging": (kind == _BLAZE and own["stage"] > 0) or (kind == _GHAST and own["timer"] > 10),
+    }
+    effects = (name for effect, name in enumerate(EFFECTS) if affected >> effect & 1)
+    fuse = int(own["fuse"]) / FUSE_TICKS if kind == _CREEPER else 0.0
+    return replace(figure, marks=(*effects, *(name for name, holds in states.items() if holds)), fuse=fuse)

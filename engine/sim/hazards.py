@@ -1,0 +1,135 @@
+"""Harm from the surroundings: fire, lava, falls, walls and crowds."""
+
+import math
+
+from engine.compiled.chance import below
+from engine.compiled.jit import inlined, kernel
+from engine.compiled.records import overwrite
+from engine.game.stage import AIR, FIRE_BLOCK
+from engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, suffer
+from engine.sim.effects import run_effects
+from engine.sim.movement import push_neighbours
+from engine.sim.state import MAX_FIRES, PLAYER, Creature, World
+from engine.sim.terrain import block_at, block_id, set_block
+
+_VOID = -64
+_CROWD = 24
+
+
+@inlined
+def endure(world: World, creature: Creature) -> None:
+    """The start of every living thing's update."""
+    if creature.fire > 0 or creature.in_lava or not creature.in_room:
+        _burn_and_choke(world, creature)
+    if creature.index != PLAYER and creature.hurt_timer > 0:
+        creature.hurt_timer -= 1
+    if creature.affected:
+        run_effects(world, creature)
+
+
+@kernel
+def _burn_and_choke(world: World, creature: Creature) -> None:
+    if creature.fire > 0:
+        if creature.fire % 20 == 0:
+            suffer(world, creature, 1.0, BURNING)
+        creature.fire = creature.fire - 1 if creature.fire > 1 else resting_fire(creature)
+    if creature.in_lava and not creature.traits.fireproof:
+        suffer(world, creature, 4.0, FLAMES)
+        ignite(creature, 300)
+    creature.fall *= 0.5 if creature.in_lava else 1.0
+    if creature.y < _VOID:
+        suffer(world, creature, 4.0, FALL)
+    eye_y = math.floor(creature.y + creature.eye)
+    if block_at(world.terrain, math.floor(creature.x), eye_y, math.floor(creature.z)).opaque:
+        suffer(world, creature, 1.0, CRUSH)
+
+
+@inlined
+def resting_fire(creature: Creature) -> int:
+    return -20 if creature.index == PLAYER else -1
+
+
+@inlined
+def ignite(creature: Creature, ticks: int) -> None:
+    if not creature.traits.fireproof:
+        creature.fire = max(creature.fire, ticks)
+
+
+@inlined
+def feel_surroundings(world: World, creature: Creature) -> None:
+    """After each move."""
+    if world.terrain.hazards > 0:
+        _touch_flames(world, creature)
+
+
+@kernel
+def _touch_flames(world: World, creature: Creature) -> None:
+    in_flames, creature.in_lava = flames_on(world, creature)
+    if in_flames and not creature.traits.fireproof:
+        suffer(world, creature, 1.0, FLAMES)
+        creature.fire = 160 if creature.fire == -1 else creature.fire + 1
+    elif creature.fire <= 0:
+        creature.fire = resting_fire(creature)
+
+
+@kernel
+def flames_on(world: World, body: Creature) -> tuple[bool, bool]:
+    """Whether the body touches fire or lava, and whether it is far enough into lava to wade."""
+    half, touching, wading = body.half_width - 0.001, False, False
+    for y in range(math.floor(body.y + 0.001), math.floor(body.y + body.height - 0.001) + 1):
+        for z in range(math.floor(body.z - half), math.floor(body.z + half) + 1):
+            for x in range(math.floor(body.x - half), math.floor(body.x + half) + 1):
+                block = block_at(world.terrain, x, y, z)
+                touching |= block.fire | block.lava
+                if block.lava and max(abs(x + 0.5 - body.x), abs(z + 0.5 - body.z)) < half + 0.4:
+                    wading |= y + 1 > body.y + min(0.4, body.height / 2)
+    return touching, wading
+
+
+@inlined
+def track_fall(world: World, creature: Creature, dy: float) -> None:
+    if not creature.on_ground:
+        creature.fall -= min(0.0, dy)
+    elif creature.fall > 0:
+        _land(world, creature)
+
+
+@kernel
+def _land(world: World, creature: Creature) -> None:
+    if creature.fall > 3 and not (creature.traits.flies or creature.traits.hovers):
+        suffer(world, creature, math.ceil(creature.fall - 3), FALL)
+    creature.fuse = min(25, int(creature.fuse + 1.5 * creature.fall))  # only a creeper's matters
+    creature.fall = 0.0
+
+
+@inlined
+def jostle(world: World, creature: Creature) -> None:
+    if push_neighbours(world, creature) >= _CROWD and world.rules.crowding_hurts and below(world.chance, 4) == 0:
+        suffer(world, creature, 6.0, CRUSH)
+
+
+@kernel
+def light_fire(world: World, x: int, y: int, z: int) -> None:
+    """In an empty cell with a full block beneath."""
+    terrain = world.terrain
+    if world.fire_count < MAX_FIRES and block_id(terrain, x, y, z) == AIR and block_at(terrain, x, y - 1, z).full:
+        if set_block(terrain, x, y, z, FIRE_BLOCK):
+            fire = world.fires[world.fire_count]
+            fire.x, fire.y, fire.z, fire.age, fire.due = x, y, z, 0, world.tick + 30 + below(world.chance, 10)
+            world.fire_count += 1
+
+
+@kernel
+def age_fires(world: World) -> None:
+    for index in range(world.fire_count - 1, -1, -1):
+        fire = world.fires[index]
+        if fire.due <= world.tick:
+            burning = block_id(world.terrain, fire.x, fire.y, fire.z) == FIRE_BLOCK
+            if burning and fire.age <= 3:
+                fire.age += below(world.chance, 3) == 0
+                fire.due = world.tick + 30 + below(world.chance, 10)
+            else:
+                if burning:
+                    set_block(world.terrain, fire.x, fire.y, fire.z, AIR)
+                world.fire_count -= 1
+                overwrite(world.fires[index], world.fires[world.fire_count])

@@ -1,0 +1,35 @@
+"""Both spiders: peaceful in bright light, they leap, and press on over walls when they have no path."""
+
+from engine.compiled.chance import below
+from engine.compiled.jit import inlined, kernel
+from engine.sim.mobs.goals import ATTACKING, has_path, steer_at
+from engine.sim.mobs.leaping import leap
+from engine.sim.mobs.melee import melee
+from engine.sim.mobs.targeting import NOTICING, choose_target
+from engine.sim.mobs.wandering import flee, wander
+from engine.sim.rays import squared_length
+from engine.sim.state import NOBODY, Creature, World
+from engine.sim.terrain import is_bright
+
+
+@kernel
+def spider(world: World, mob: Creature) -> None:
+    bright = is_bright(world, mob)
+    choose_target(world, mob, not bright)
+    if bright and mob.goal == ATTACKING and mob.targeting == NOTICING and below(world.chance, 100) == 0:
+        mob.target = NOBODY
+    flee(world, mob, False)
+    leap(world, mob)
+    melee(world, mob, 1.0)
+    wander(world, mob, 120)
+    if mob.roaming and not has_path(mob):
+        _press_on(mob)
+
+
+@inlined
+def _press_on(mob: Creature) -> None:
+    dx, dz = mob.roam_x + 0.5 - mob.x, mob.roam_z + 0.5 - mob.z
+    dy = 0.5 if mob.y > mob.roam_y else mob.roam_y + 0.5 - mob.y
+    mob.roaming = squared_length(dx, dy, dz) >= (2 * mob.half_width) ** 2
+    if mob.roaming:
+        steer_at(mob, mob.roam_x, mob.roam_y, mob.roam_z, mob.route.pace)

@@ -1,0 +1,136 @@
+"""One step of a living body, and the pushing between bodies."""
+
+import math
+
+from engine.compiled.angles import clamped, sin_cos
+from engine.compiled.jit import inlined, kernel
+from engine.sim.collision import fits, move
+from engine.sim.state import Creature, World
+from engine.sim.terrain import block_at
+
+JUMP_SPEED = 0.42
+_AIR_FRICTION = 0.91
+_GROUND_FRICTION = 0.546
+_CLIMBING_SPEED = 0.15
+
+
+@inlined
+def drop_tiny_velocity(world: World, body: Creature) -> None:
+    least = world.rules.least_velocity
+    body.vx = 0.0 if abs(body.vx) < least else body.vx
+    body.vy = 0.0 if abs(body.vy) < least else body.vy
+    body.vz = 0.0 if abs(body.vz) < least else body.vz
+
+
+@inlined
+def step(world: World, body: Creature) -> None:
+    """Jump, speed up by the inputs, move, then fall and slow down."""
+    if body.jumping:
+        _try_jump(body)
+    else:
+        body.jump_delay = 0
+    body.forward *= 0.98
+    body.sideways *= 0.98
+    friction = _GROUND_FRICTION if body.on_ground else _AIR_FRICTION
+    gain = body.gain if body.on_ground else 0.026 if body.sprinting else 0.02
+    if body.in_lava:
+        friction, gain = 0.5, 0.02
+    elif body.on_ground and not body.in_room:
+        friction = _friction_under(world, body)
+        gain *= (_GROUND_FRICTION / friction) ** 3
+    _accelerate(body, gain)
+    climbing = is_climbing(body)
+    if climbing:
+        body.vx, body.vz = clamped(body.vx, _CLIMBING_SPEED), clamped(body.vz, _CLIMBING_SPEED)
+        body.vy, body.fall = max(body.vy, -_CLIMBING_SPEED), 0.0
+    move(world.terrain, body)
+    body.vx *= friction
+    body.vz *= friction
+    if body.traits.flies:
+        body.vy *= friction
+    elif body.in_lava:
+        _sink_in_lava(world, body)
+    else:
+        body.vy = 0.98 * ((0.2 if climbing and body.hit_wall else body.vy) - 0.08)
+
+
+@inlined
+def is_climbing(body: Creature) -> bool:
+    return body.traits.climbs and body.hit_wall
+
+
+@inlined
+def _accelerate(body: Creature, gain: float) -> None:
+    squared = body.forward * body.forward + body.sideways * body.sideways
+    if squared >= 1e-4:
+        gain = gain / math.sqrt(squared) if squared > 1 else gain
+        sin, cos = sin_cos(body.yaw)
+        body.vx -= gain * (body.forward * sin + body.sideways * cos)
+        body.vz += gain * (body.forward * cos - body.sideways * sin)
+
+
+@kernel
+def _try_jump(body: Creature) -> None:
+    body.jump_delay = max(0, body.jump_delay - 1)
+    if body.in_lava:
+        body.vy += 0.04
+    elif body.on_ground and body.jump_delay == 0:
+        jump(body)
+        body.jump_delay = 10
+
+
+@kernel
+def jump(body: Creature) -> None:
+    body.vy = JUMP_SPEED
+    body.leapt = True
+    if body.sprinting:
+        sin, cos = sin_cos(body.yaw)
+        body.vx -= 0.2 * sin
+        body.vz += 0.2 * cos
+
+
+@kernel
+def _friction_under(world: World, body: Creature) -> float:
+    below = block_at(world.terrain, math.floor(body.x), math.floor(body.y) - 1, math.floor(body.z))
+    return _AIR_FRICTION * below.slipperiness
+
+
+@kernel
+def _sink_in_lava(world: World, body: Creature) -> None:
+    body.vy = 0.5 * body.vy - 0.02
+    if body.hit_wall and fits(world.terrain, body, (body.x + body.vx, body.y + 0.6, body.z + body.vz)):
+        body.vy = 0.3  # out, over the bank
+
+
+@inlined
+def touches(body: Creature, other: Creature, x: float, y: float, z: float, margin: float) -> bool:
+    """Whether `body` overlaps `other` standing at x, y, z, with a margin to the sides."""
+    reach = body.half_width + other.half_width + margin
+    if (abs(x - body.x) >= reach) | (abs(z - body.z) >= reach):
+        return False
+    return y < body.y + body.height and body.y < y + other.height
+
+
+@inlined
+def shove(dx: float, dz: float) -> tuple[float, float]:
+    """The push on a body that stands at that offset from another."""
+    apart = max(abs(dx), abs(dz))
+    if apart < 0.01:
+        return 0.0, 0.0
+    scale = 0.05 / (math.sqrt(apart) if apart <= 1 else apart)
+    return dx * scale, dz * scale
+
+
+@inlined
+def push_neighbours(world: World, body: Creature) -> int:
+    """Returns how many there are."""
+    neighbours = 0
+    for index in range(world.creature_count):
+        other = world.creatures[index]
+        if index != body.index and touches(body, other, other.x, other.y, other.z, world.rules.push_margin):
+            if other.health > 0 and not is_climbing(other):
+                push_x, push_z = shove(other.x - body.x, other.z - body.z)
+                other.vx, other.vz = other.vx + push_x, other.vz + push_z
+                body.vx, body.vz = body.vx - push_x, body.vz - push_z
+                neighbours += 1
+    return neighbours

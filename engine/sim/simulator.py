@@ -1,0 +1,70 @@
+"""The simulator by itself, a tick at a time, for `serve` and for tests. Training uses `fights/loop.py`."""
+
+from engine.compiled.cache import Progress
+from engine.compiled.chance import WORLD_STREAM, reseed
+from engine.compiled.jit import entry
+from engine.game.controls import Controls
+from engine.game.stage import Stage
+from engine.sim.building import build_world
+from engine.sim.keys import obey
+from engine.sim.spawning import add_mob, reset, roll_make_up
+from engine.sim.state import NOBODY, PLAYER, Creature, World
+from engine.sim.tick import tick
+
+
+class Simulator:
+    """Python may read and write any field of `world` between ticks, and call any kernel on it."""
+
+    def __init__(self, stage: Stage, rules: str, seed: int = 0) -> None:
+        self.world = World.new()
+        build_world(self.world, stage, rules)
+        self.restart(seed)
+
+    @staticmethod
+    def prepare(progress: Progress) -> None:
+        for door in (_advance, _restart, _add):
+            door.prepare(progress)
+
+    @property
+    def player(self) -> Creature:
+        """The server's. The real position and velocity are in `world.client.body`."""
+        return self.world.creatures[PLAYER]
+
+    def restart(self, seed: int) -> None:
+        _restart(self.world, seed)
+
+    def tick(self, ticks: int = 1) -> None:
+        _advance(self.world, _SILENCE, ticks)
+
+    def obey(self, controls: Controls) -> None:
+        """They act in the next tick."""
+        _advance(self.world, controls, 0)
+
+    def spawn(self, kind: int, x: float, y: float, z: float, yaw: float = 0.0, *, rolled: bool = False) -> Creature | None:
+        """With `rolled`, as /summon without a tag makes it. None if there are too many mobs already."""
+        index = _add(self.world, kind, x, y, z, yaw, rolled)
+        return None if index == NOBODY else self.world.creatures[index]
+
+
+_SILENCE = Controls.new()
+
+
+@entry
+def _advance(world: World, controls: Controls, ticks: int) -> None:
+    obey(world, controls)
+    for _ in range(ticks):
+        tick(world)
+
+
+@entry
+def _restart(world: World, seed: int) -> None:
+    reseed(world.chance, seed, 0, WORLD_STREAM)
+    reset(world)
+
+
+@entry
+def _add(world: World, kind: int, x: float, y: float, z: float, yaw: float, rolled: bool) -> int:
+    index = add_mob(world, kind, (x, y, z), yaw)
+    if rolled and index != NOBODY:
+        roll_make_up(world, world.creatures[index])
+    return index

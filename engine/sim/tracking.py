@@ -1,0 +1,43 @@
+"""What the server tells the client of the mobs, and when."""
+
+import math
+
+from engine.compiled.jit import inlined, kernel
+from engine.sim.state import Creature, World
+
+_COARSE = 32  # steps to a block
+
+
+@inlined
+def report_mobs(world: World) -> None:
+    seen = world.seen
+    for slot in range(max(seen.mob_slots, world.creature_count - 1)):
+        mob, copy = world.creatures[slot + 1], seen.mobs[slot]
+        if copy.id != mob.id:
+            _introduce(world, mob)
+        elif mob.checks | mob.knocked | mob.leapt | (copy.life != mob.health):
+            _send_position(world, mob)
+            copy.life, mob.knocked, mob.leapt = mob.health, False, False
+    seen.mob_slots = world.creature_count - 1
+
+
+@kernel
+def _introduce(world: World, mob: Creature) -> None:
+    """Or tell of its going."""
+    copy = world.seen.mobs[mob.index - 1]
+    mob.sent_x, mob.sent_y, mob.sent_z, mob.catch_up = mob.x, mob.y, mob.z, 0
+    copy.id, copy.kind, copy.life = mob.id, mob.kind, mob.health
+    copy.x, copy.y, copy.z = mob.x, mob.y, mob.z
+
+
+@inlined
+def _send_position(world: World, mob: Creature) -> None:
+    x, y, z = mob.x, mob.y, mob.z
+    if world.rules.coarse_positions:
+        x, y, z = math.floor(x * _COARSE) / _COARSE, math.floor(y * _COARSE) / _COARSE, math.floor(z * _COARSE) / _COARSE
+        moved = max(abs(x - mob.sent_x), abs(y - mob.sent_y), abs(z - mob.sent_z))
+        if moved < 4 / _COARSE and mob.on_ground == mob.sent_on_ground and mob.age % 60 != 1:
+            return
+    elif x == mob.sent_x and y == mob.sent_y and z == mob.sent_z:
+        return
+    mob.sent_x, mob.sent_y, mob.sent_z, mob.sent_on_ground, mob.catch_up = x, y, z, mob.on_ground, 3
