@@ -37,7 +37,7 @@ class Pick(Record):
 
 
 class Step(Record):
-    """A decision, or the end of a fight. The learner reads the latest steps, and a replay all of a fight's."""
+    """A decision, or a fight's end. The learner reads the latest steps, and a replay all of a fight's."""
 
     reward: float  # earned since the step before
     bins: Annotated[Array[Byte], MAX_FEATURES]

@@ -58,10 +58,13 @@ def _argument_types(function: Function) -> tuple[Any, ...]:
 def _declare(kernel: Function) -> None:
     _declared.add(kernel)
 
-    @infer_global(kernel)  # type: ignore[untyped-decorator]
     class Template(AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(kernel)
+
         def generic(self, arguments: Any, keywords: Any) -> Any:
             return _translate(kernel).signature
+
+    infer_global(kernel, types.Function(Template))
 
     @numba.extending.lower_builtin(kernel, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -80,7 +83,9 @@ def _translate(kernel: Function) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Fragment(target.codegen(), kernel.__qualname__)
     returns = _type_of(get_type_hints(kernel)["return"])
-    result = compiler.compile_extra(typing, target, kernel, _argument_types(kernel), returns, flags, {}, library)
+    result = compiler.compile_extra(
+        typing, target, kernel, _argument_types(kernel), returns, flags, {}, library
+    )
     if _tally_kernels:
         os.write(sys.stdout.fileno(), b".")
     return result

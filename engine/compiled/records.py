@@ -52,7 +52,7 @@ class Record:
         if taken := [name for name in hints if hasattr(np.record, name)]:
             raise TypeError(f"{cls.__name__}: NumPy already uses the names {taken}")
         fields = [(name, dtype_of(hint)) for name, hint in hints.items()]
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+        cls.dtype = np.dtype(fields, align=True)
 
     @classmethod
     def new(cls, **values: Any) -> Self:
@@ -62,7 +62,7 @@ class Record:
 
     @classmethod
     def many(cls, count: int) -> Array[Self]:
-        return cast(Array[Self], np.zeros(count, cls.dtype))
+        return cast(Array[Self], np.zeros(count, cls.dtype).view((np.record, cls.dtype)))
 
 
 def assign(record: Record, **values: Any) -> None:

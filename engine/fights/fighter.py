@@ -1,6 +1,6 @@
 """The bot and its referee: all of a fight that is the same in the simulator and in Minecraft.
 
-For each fight: `begin`, then `respond` to each observation until it says that the fight is over, then `close`.
+For each fight: `begin`, then `respond` to each observation until it returns true, then `close`.
 """
 
 from engine.bots.agent import decide, wake

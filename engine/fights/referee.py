@@ -61,7 +61,10 @@ def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) 
     referee.card.key, referee.card.count = card.key, card.count
     for index in range(card.count):
         overwrite(referee.card.entrants[index], card.entrants[index])
-        overwrite(referee.opening[index], _draw_place(referee, card.entrants[index], referee.start_x, referee.start_z))
+        overwrite(
+            referee.opening[index],
+            _draw_place(referee, card.entrants[index], referee.start_x, referee.start_z),
+        )
 
 
 @inlined

@@ -78,7 +78,7 @@ class SimulatedSeries(Series):
         return frame and with_detail(frame, self.match.world, self._listed_slots())
 
     def recording(self, results: Results, index: int) -> Recording | None:
-        """One of the fights that the latest `advance` returned, if it lies within the last KEPT_STEPS steps."""
+        """A fight that the latest `advance` returned, if it lies within the last KEPT_STEPS steps."""
         agent, fight = self.fighter.agent, int(results["fight"][index])
         lengths = results["decisions"][index:].astype(np.int64) + 1
         first = (agent.first_step if self.in_fight else agent.next_step) - lengths.sum()

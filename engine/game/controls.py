@@ -28,7 +28,7 @@ class Spawn(Record):
 
 
 class Controls(Record):
-    """A value counts only if its bit is in `sent`. Sending the same value again is not the same as silence."""
+    """A value counts only if its bit is in `sent`. Sending a value again is not the same as silence."""
 
     sent: int
     slot: int  # from 0

@@ -23,6 +23,11 @@ class Block:
     glow: int = 0
     slipperiness: float = 0.6
 
+    @property
+    def is_obstacle(self) -> bool:
+        """To a mob's path and to `Observation.clearance`. A carpet is not."""
+        return any(box[4] > 0.2 for box in self.boxes)
+
 
 @dataclass(frozen=True)
 class Landscape:

@@ -21,7 +21,14 @@ _EGG = Block("monster_egg", resistance=0.75)
 def build_world(world: World, stage: Stage, rules: str) -> None:
     """`world` must be all zeros. `spawning.reset` then starts a fight in it."""
     assign(world.rules, **game.rule_values(rules))
-    assign(world, difficulty=game.NORMAL, mob_griefing=True, fire_ages=True, natural_regeneration=True, mob_spawning=True)
+    assign(
+        world,
+        difficulty=game.NORMAL,
+        mob_griefing=True,
+        fire_ages=True,
+        natural_regeneration=True,
+        mob_spawning=True,
+    )
     assign(world, time_passes=stage.time_passes, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
     for traits, species in zip(world.species, species_under(rules), strict=True):
         figures = {name: value for name, value in asdict(species).items() if name in Traits.__annotations__}
@@ -51,7 +58,15 @@ def _build_start(world: World, stage: Stage) -> None:
     if at.y == world.terrain.room.y0 and world.terrain.room.x1 > world.terrain.room.x0:
         assign(body, on_ground=True, vy=-0.0784)  # it has stood there while the mission was set up
     assign(body.traits, health=game.PLAYER_HEALTH, speed=0.1, melee=1)
-    assign(start.client, using=NOBODY, struck=NOBODY, struck_fireball=NOBODY, life=body.health, food=FULL_FOOD, speed=0.1)
+    assign(
+        start.client,
+        using=NOBODY,
+        struck=NOBODY,
+        struck_fireball=NOBODY,
+        life=body.health,
+        food=FULL_FOOD,
+        speed=0.1,
+    )
 
     player = start.player
     for slot, (name, count) in stage.inventory.items():
@@ -73,9 +88,16 @@ def _build_terrain(terrain: Terrain, landscape: Landscape) -> None:
     (ny, nz, nx), (x0, y0, z0) = landscape.cells.shape, landscape.origin
     assign(terrain, x0=x0, y0=y0, z0=z0, nx=nx, ny=ny, nz=nz, layers=landscape.layers)
     assign(terrain, cells=cells, first_cells=cells, light=landscape.light.ravel())
-    blocks, counts = raw(terrain.blocks), np.bincount(np.concatenate([cells, landscape.layers]), minlength=256)
-    terrain.egg = next((index for index, block in enumerate(palette) if block.name == _EGG.name), len(palette) - 1)
-    assign(terrain, first_hazards=counts[blocks["fire"] | blocks["lava"]].sum(), first_eggs=counts[terrain.egg])
+    blocks, counts = (
+        raw(terrain.blocks),
+        np.bincount(np.concatenate([cells, landscape.layers]), minlength=256),
+    )
+    terrain.egg = next(
+        (index for index, block in enumerate(palette) if block.name == _EGG.name), len(palette) - 1
+    )
+    assign(
+        terrain, first_hazards=counts[blocks["fire"] | blocks["lava"]].sum(), first_eggs=counts[terrain.egg]
+    )
 
 
 def _write_block(figures: BlockFigures, block: Block) -> None:

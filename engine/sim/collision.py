@@ -92,12 +92,17 @@ def clip(terrain: Terrain, body: Creature, feet: Vector, axis: int, distance: fl
 def _sweep(terrain: Terrain, body: Creature, feet: Vector, axis: int, distance: float) -> tuple[float, bool]:
     """The free part of the move, and whether the body starts inside a block."""
     half, inside = body.half_width, False
-    low, high = (feet[0] - half, feet[1], feet[2] - half), (feet[0] + half, feet[1] + body.height, feet[2] + half)
+    low, high = (
+        (feet[0] - half, feet[1], feet[2] - half),
+        (feet[0] + half, feet[1] + body.height, feet[2] + half),
+    )
     back, ahead = min(0.0, distance), max(0.0, distance)
     x0, x1 = low[0] + back * (axis == _X) + _SKIN, high[0] + ahead * (axis == _X) - _SKIN
     y0, y1 = low[1] + back * (axis == _Y) + _SKIN, high[1] + ahead * (axis == _Y) - _SKIN
     z0, z1 = low[2] + back * (axis == _Z) + _SKIN, high[2] + ahead * (axis == _Z) - _SKIN
-    for y in range(math.floor(y0 - 0.5), math.floor(y1) + 1):  # a fence reaches half a block into the cell above
+    for y in range(
+        math.floor(y0 - 0.5), math.floor(y1) + 1
+    ):  # a fence reaches half a block into the cell above
         for z in range(math.floor(z0), math.floor(z1) + 1):
             for x in range(math.floor(x0), math.floor(x1) + 1):
                 block = block_at(terrain, x, y, z)
@@ -105,7 +110,14 @@ def _sweep(terrain: Terrain, body: Creature, feet: Vector, axis: int, distance: 
                     edges = block.boxes
                     near = (x + edges[box], y + edges[box + 1], z + edges[box + 2])
                     far = (x + edges[box + 3], y + edges[box + 4], z + edges[box + 5])
-                    if (near[0] < x1) & (far[0] > x0) & (near[1] < y1) & (far[1] > y0) & (near[2] < z1) & (far[2] > z0):
+                    if (
+                        (near[0] < x1)
+                        & (far[0] > x0)
+                        & (near[1] < y1)
+                        & (far[1] > y0)
+                        & (near[2] < z1)
+                        & (far[2] > z0)
+                    ):
                         if near[axis] >= high[axis] - _SKIN:
                             distance = min(distance, max(0.0, near[axis] - high[axis]))
                         elif far[axis] <= low[axis] + _SKIN:

@@ -1,4 +1,4 @@
-"""Taking a hit, in the game's order: difficulty, resistance, shield, hurt timer, armour, health, knockback."""
+"""Taking a hit, in order: difficulty, resistance, shield, hurt timer, armour, health, knockback."""
 
 import math
 
@@ -69,7 +69,9 @@ def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int
         return False
     new_damage = amount if full else amount - victim.last_hit
     victim.last_hit = amount
-    _lose_health(world, victim, single(_after_defences(world, victim, new_damage, harm, attacker)), harm, attacker)
+    _lose_health(
+        world, victim, single(_after_defences(world, victim, new_damage, harm, attacker)), harm, attacker
+    )
     if attacker != NOBODY and attacker != victim.index:
         victim.attacker, victim.attacked_at, victim.answered = attacker, victim.age, False
     if full:
@@ -139,7 +141,11 @@ def forget(world: World, gone: Creature) -> None:
 @kernel
 def _shield_stops(world: World, amount: float, harm: int, attacker: int, x: float, z: float) -> bool:
     player, body = world.player, world.creatures[PLAYER]
-    if player.using == NOBODY or item_in(world, player.using).use != SHIELD or player.use_ticks < _SHIELD_DELAY:
+    if (
+        player.using == NOBODY
+        or item_in(world, player.using).use != SHIELD
+        or player.use_ticks < _SHIELD_DELAY
+    ):
         return False
     sin, cos = sin_cos(body.yaw)
     if (z - body.z) * cos - (x - body.x) * sin <= 0:

@@ -22,8 +22,12 @@ def with_detail(frame: Frame, world: World, slots: list[int]) -> Frame:
     return replace(
         frame,
         player=player,
-        mobs=tuple(_marked(mob, world.creatures[slot + 1]) for mob, slot in zip(frame.mobs, slots, strict=True)),
-        fires=tuple({*frame.fires, *((x, z) for x, _, z, _, _ in raw(world.fires)[: world.fire_count].tolist())}),
+        mobs=tuple(
+            _marked(mob, world.creatures[slot + 1]) for mob, slot in zip(frame.mobs, slots, strict=True)
+        ),
+        fires=tuple(
+            {*frame.fires, *((x, z) for x, _, z, _, _ in raw(world.fires)[: world.fire_count].tolist())}
+        ),
         last_hurt_by=CAUSES[world.player.last_cause] if raw(world.player.damage).any() else None,
     )
 

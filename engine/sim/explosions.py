@@ -51,8 +51,15 @@ def _exposure(world: World, body: Creature, centre: Vector) -> float:
     for i in range(int(across) + 1):
         for j in range(int(up) + 1):
             for k in range(int(across) + 1):
-                x, y, z = body.x + edge + width * i / across, body.y + body.height * j / up, body.z + edge + width * k / across
-                clear += first_block(world.terrain, (x, y, z), (centre[0] - x, centre[1] - y, centre[2] - z)) == NO_HIT
+                x, y, z = (
+                    body.x + edge + width * i / across,
+                    body.y + body.height * j / up,
+                    body.z + edge + width * k / across,
+                )
+                clear += (
+                    first_block(world.terrain, (x, y, z), (centre[0] - x, centre[1] - y, centre[2] - z))
+                    == NO_HIT
+                )
     return clear / ((int(across) + 1) ** 2 * (int(up) + 1))
 
 
@@ -61,7 +68,11 @@ def _cell_of_mark(centre: Vector, reach: int, mark: int) -> tuple[int, int, int]
     """`World.blasted` has a mark for each cell of the cube within `reach` of the centre."""
     side = 2 * reach + 1
     x, y, z = mark % side, mark // (side * side), mark // side % side
-    return math.floor(centre[0]) - reach + x, math.floor(centre[1]) - reach + y, math.floor(centre[2]) - reach + z
+    return (
+        math.floor(centre[0]) - reach + x,
+        math.floor(centre[1]) - reach + y,
+        math.floor(centre[2]) - reach + z,
+    )
 
 
 @kernel

@@ -34,9 +34,13 @@ def handle_keys(world: World) -> None:
 @kernel
 def _work_hands(world: World) -> None:
     client = world.client
-    if client.miss_lock == 0 and (client.attack_clicked or (client.attack_held and world.rules.attacks_charge)):
+    if client.miss_lock == 0 and (
+        client.attack_clicked or (client.attack_held and world.rules.attacks_charge)
+    ):
         mob, fireball, on_block = _under_crosshair(world)
-        client.swung = client.attack_clicked or on_block  # a held key digs at a block, and so spends the charge
+        client.swung = (
+            client.attack_clicked or on_block
+        )  # a held key digs at a block, and so spends the charge
         if client.attack_clicked:
             client.struck, client.struck_fireball = mob, fireball
             if mob == NOBODY and fireball == NOBODY and not on_block:
@@ -62,7 +66,7 @@ def _can_use(world: World, slot: int) -> bool:
 
 @kernel
 def _under_crosshair(world: World) -> tuple[int, int, bool]:
-    """The creature or the fireball within reach, else whether a block is. It goes by the client's late copies."""
+    """The creature or fireball within reach, else whether a block is, going by the late copies."""
     body, seen = world.client.body, world.seen
     x, y, z = look_vector(body.yaw, body.pitch)
     eye, along = (body.x, body.y + body.eye, body.z), (x * _BLOCK_REACH, y * _BLOCK_REACH, z * _BLOCK_REACH)
@@ -71,7 +75,9 @@ def _under_crosshair(world: World) -> tuple[int, int, bool]:
     for slot in range(seen.mob_slots):
         copy, real = seen.mobs[slot], world.creatures[slot + 1]
         if copy.id != 0:
-            at = _entry(eye, along, (copy.x, copy.y, copy.z), real.half_width, real.height, world.rules.picking_margin)
+            at = _entry(
+                eye, along, (copy.x, copy.y, copy.z), real.half_width, real.height, world.rules.picking_margin
+            )
             if at < nearest:
                 mob, nearest = slot + 1, at
     for index in range(world.projectile_count):

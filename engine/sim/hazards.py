@@ -104,7 +104,11 @@ def _land(world: World, creature: Creature) -> None:
 
 @inlined
 def jostle(world: World, creature: Creature) -> None:
-    if push_neighbours(world, creature) >= _CROWD and world.rules.crowding_hurts and below(world.chance, 4) == 0:
+    if (
+        push_neighbours(world, creature) >= _CROWD
+        and world.rules.crowding_hurts
+        and below(world.chance, 4) == 0
+    ):
         suffer(world, creature, 6.0, CRUSH)
 
 
@@ -112,7 +116,11 @@ def jostle(world: World, creature: Creature) -> None:
 def light_fire(world: World, x: int, y: int, z: int) -> None:
     """In an empty cell with a full block beneath."""
     terrain = world.terrain
-    if world.fire_count < MAX_FIRES and block_id(terrain, x, y, z) == AIR and block_at(terrain, x, y - 1, z).full:
+    if (
+        world.fire_count < MAX_FIRES
+        and block_id(terrain, x, y, z) == AIR
+        and block_at(terrain, x, y - 1, z).full
+    ):
         if set_block(terrain, x, y, z, FIRE_BLOCK):
             fire = world.fires[world.fire_count]
             fire.x, fire.y, fire.z, fire.age, fire.due = x, y, z, 0, world.tick + 30 + below(world.chance, 10)

@@ -48,6 +48,8 @@ def _step_one_block(world: World, dx: int, dz: int) -> None:
     """Malmo undoes a step that does not end on a block's centre."""
     body = world.client.body
     x, z = body.x + dx, body.z + dz
-    if abs(x - math.floor(x) - 0.5) + abs(z - math.floor(z) - 0.5) <= 0.01 and fits(world.terrain, body, (x, body.y, z)):
+    if abs(x - math.floor(x) - 0.5) + abs(z - math.floor(z) - 0.5) <= 0.01 and fits(
+        world.terrain, body, (x, body.y, z)
+    ):
         body.x, body.z = x, z
         body.in_room = holds_body(world.terrain.room, body, x, body.y, z)

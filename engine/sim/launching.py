@@ -16,7 +16,13 @@ def _new_projectile(world: World, kind: int, shooter: Creature, start: Vector) -
     """With the air full, the newest gives way."""
     world.projectile_count = min(MAX_PROJECTILES, world.projectile_count + 1)
     shot = world.projectiles[world.projectile_count - 1]
-    shot.kind, shot.shooter, shot.shooter_id, shot.gone, shot.critical = kind, shooter.index, shooter.id, False, False
+    shot.kind, shot.shooter, shot.shooter_id, shot.gone, shot.critical = (
+        kind,
+        shooter.index,
+        shooter.id,
+        False,
+        False,
+    )
     shot.x, shot.y, shot.z = start
     shot.exempt = ARROW_EXEMPTION if kind == FLYING_ARROW or kind == THROWN_POTION else 24
     return shot
@@ -30,7 +36,9 @@ def hand_of(world: World, shooter: Creature) -> Vector:
 
 
 @kernel
-def throw(world: World, kind: int, shooter: Creature, start: Vector, aim: Vector, speed: float, spread: float) -> Projectile:
+def throw(
+    world: World, kind: int, shooter: Creature, start: Vector, aim: Vector, speed: float, spread: float
+) -> Projectile:
     """An arrow or a potion."""
     shot = _new_projectile(world, kind, shooter, start)
     unit, scatter = 1 / max(1e-9, length(aim[0], aim[1], aim[2])), 0.0075 * spread

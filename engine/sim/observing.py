@@ -19,7 +19,12 @@ def observe(world: World) -> None:
     seen.x, seen.y, seen.z, seen.yaw, seen.pitch = real.x, real.y, real.z, real.yaw, real.pitch
     seen.vx, seen.vy, seen.vz = real.vx, real.vy, real.vz
     x, y, z = math.floor(known.x), math.floor(known.y), math.floor(known.z)
-    if (x != seen.cell_x) | (y != seen.cell_y) | (z != seen.cell_z) | (world.observed_changes != world.terrain.changes):
+    if (
+        (x != seen.cell_x)
+        | (y != seen.cell_y)
+        | (z != seen.cell_z)
+        | (world.observed_changes != world.terrain.changes)
+    ):
         seen.cell_x, seen.cell_y, seen.cell_z, world.observed_changes = x, y, z, world.terrain.changes
         _observe_grid(world, x, y, z)
     if world.player.inventory_changed:

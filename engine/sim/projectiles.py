@@ -39,12 +39,18 @@ def _fly(world: World, shot: Projectile) -> None:
     is_fireball = shot.kind == FIREBALL or shot.kind == SMALL_FIREBALL
     shooter = shot.shooter if world.creatures[shot.shooter].id == shot.shooter_id else NOBODY
     player = world.creatures[PLAYER]
-    if (is_fireball and shooter == NOBODY) or abs(shot.x - player.x) + abs(shot.y - player.y) + abs(shot.z - player.z) > _LOST:
+    if (is_fireball and shooter == NOBODY) or abs(shot.x - player.x) + abs(shot.y - player.y) + abs(
+        shot.z - player.z
+    ) > _LOST:
         shot.gone = True
         return
     block = first_block(world.terrain, (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz))
     struck, at = _first_creature(world, shot, shooter, min(1.0, block))
-    if shot.kind == FLYING_ARROW and world.projectile_count > 1 and _strikes_fireball(world, shot, shooter, at):
+    if (
+        shot.kind == FLYING_ARROW
+        and world.projectile_count > 1
+        and _strikes_fireball(world, shot, shooter, at)
+    ):
         shot.gone = True
     elif struck != NOBODY or block != NO_HIT:
         _impact(world, shot, shooter, struck, at)
@@ -60,7 +66,9 @@ def _fly(world: World, shot: Projectile) -> None:
 @inlined
 def _crossing(shot: Projectile, feet: Vector, half: float, height: float) -> float:
     """Where this tick's flight crosses the surface of a grown box, going in or out."""
-    enters, leaves = span_in_body((shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz), feet, half, height, _MARGIN)
+    enters, leaves = span_in_body(
+        (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz), feet, half, height, _MARGIN
+    )
     return math.inf if enters > leaves or leaves < 0 else enters if enters >= 0 else leaves
 
 
@@ -70,13 +78,17 @@ def _first_creature(world: World, shot: Projectile, shooter: int, limit: float) 
     shot.exempt -= 1
     for index in range(world.creature_count):
         body = world.creatures[index]
-        if body.id == 0 or (body.health <= 0 and shot.kind == FLYING_ARROW and not world.rules.arrows_strike_corpses):
+        if body.id == 0 or (
+            body.health <= 0 and shot.kind == FLYING_ARROW and not world.rules.arrows_strike_corpses
+        ):
             continue
         if index == shooter and exempt and shot.kind != THROWN_POTION:
             continue
         at = _crossing(shot, (body.x, body.y, body.z), body.half_width, body.height)
         if index == shooter and exempt:
-            shot.exempt = 2 if at != math.inf else shot.exempt  # a potion spares its thrower until it is clear
+            shot.exempt = (
+                2 if at != math.inf else shot.exempt
+            )  # a potion spares its thrower until it is clear
         elif at <= limit:
             struck, limit = index, at
     return struck, limit
@@ -86,7 +98,11 @@ def _first_creature(world: World, shot: Projectile, shooter: int, limit: float) 
 def _strikes_fireball(world: World, arrow: Projectile, shooter: int, limit: float) -> bool:
     for index in range(world.projectile_count):
         other = world.projectiles[index]
-        if other.kind == FIREBALL and not other.gone and _crossing(arrow, (other.x, other.y, other.z), 0.5, 1.0) <= limit:
+        if (
+            other.kind == FIREBALL
+            and not other.gone
+            and _crossing(arrow, (other.x, other.y, other.z), 0.5, 1.0) <= limit
+        ):
             if shooter != NOBODY:
                 deflect(other, world.creatures[shooter])
             return True
@@ -141,8 +157,12 @@ def gather_arrows(world: World) -> None:
     reach = body.half_width + 1.25
     for index in range(world.stuck_count - 1, -1, -1):
         arrow = world.stuck_arrows[index]
-        if (abs(arrow.x - body.x) < reach) & (abs(arrow.z - body.z) < reach) | (world.tick - arrow.since > _STUCK_TICKS):
+        if (abs(arrow.x - body.x) < reach) & (abs(arrow.z - body.z) < reach) | (
+            world.tick - arrow.since > _STUCK_TICKS
+        ):
             age = world.tick - arrow.since
-            if age > _STUCK_TICKS or (age >= 7 and -1 < arrow.y - body.y < body.height + 0.5 and pick_up_arrow(world)):
+            if age > _STUCK_TICKS or (
+                age >= 7 and -1 < arrow.y - body.y < body.height + 0.5 and pick_up_arrow(world)
+            ):
                 world.stuck_count -= 1
                 overwrite(arrow, world.stuck_arrows[world.stuck_count])

@@ -28,12 +28,16 @@ def span_in_box(start: Vector, along: Vector, low: Vector, high: Vector) -> tupl
 
 
 @kernel
-def span_in_body(start: Vector, along: Vector, feet: Vector, half: float, height: float, margin: float) -> tuple[float, float]:
+def span_in_body(
+    start: Vector, along: Vector, feet: Vector, half: float, height: float, margin: float
+) -> tuple[float, float]:
     x, y, z = feet
     half += margin
     if abs(x - start[0]) > half + abs(along[0]) or abs(z - start[2]) > half + abs(along[2]):
         return math.inf, -math.inf
-    return span_in_box(start, along, (x - half, y - margin, z - half), (x + half, y + height + margin, z + half))
+    return span_in_box(
+        start, along, (x - half, y - margin, z - half), (x + half, y + height + margin, z + half)
+    )
 
 
 @kernel

@@ -17,7 +17,10 @@ def find_room(landscape: Landscape, start: Placement) -> dict[str, Any]:
     empty = np.array([not block.boxes and "lava" not in block.name for block in palette])[cells]
     full = np.array([block.boxes == (CUBE,) for block in palette])[cells]
     plain = np.array([block.slipperiness == 0.6 for block in palette])[cells] & full
-    x, y, z = (math.floor(at) - origin for at, origin in zip((start.x, start.y, start.z), landscape.origin, strict=True))
+    x, y, z = (
+        math.floor(at) - origin
+        for at, origin in zip((start.x, start.y, start.z), landscape.origin, strict=True)
+    )
     if not all(0 < at < size - 1 for at, size in zip((y, z, x), cells.shape, strict=True)):
         return _NO_ROOM
     while y > 1 and empty[y - 1, z, x]:
@@ -29,7 +32,12 @@ def find_room(landscape: Landscape, start: Placement) -> dict[str, Any]:
     top = y
     while top < len(cells) - 1 and empty[top, z0:z1, x0:x1].all():
         top += 1
-    sides = (np.s_[y:top, z0 - 1, x0:x1], np.s_[y:top, z1, x0:x1], np.s_[y:top, z0:z1, x0 - 1], np.s_[y:top, z0:z1, x1])
+    sides = (
+        np.s_[y:top, z0 - 1, x0:x1],
+        np.s_[y:top, z1, x0:x1],
+        np.s_[y:top, z0:z1, x0 - 1],
+        np.s_[y:top, z0:z1, x1],
+    )
     left, bottom, back = landscape.origin
     return {
         "x0": left + x0,

@@ -40,7 +40,9 @@ class Simulator:
         """They act in the next tick."""
         _advance(self.world, controls, 0)
 
-    def spawn(self, kind: int, x: float, y: float, z: float, yaw: float = 0.0, *, rolled: bool = False) -> Creature | None:
+    def spawn(
+        self, kind: int, x: float, y: float, z: float, yaw: float = 0.0, *, rolled: bool = False
+    ) -> Creature | None:
         """With `rolled`, as /summon without a tag makes it. None if there are too many mobs already."""
         index = _add(self.world, kind, x, y, z, yaw, rolled)
         return None if index == NOBODY else self.world.creatures[index]

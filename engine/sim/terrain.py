@@ -42,7 +42,10 @@ def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
     terrain.hazards += int(new.fire or new.lava) - int(old.fire or old.lava)
     terrain.eggs += int(block == terrain.egg) - int(terrain.cells[index] == terrain.egg)
     terrain.cells[index] = block
-    terrain.changed_from, terrain.changed_to = min(terrain.changed_from, index), max(terrain.changed_to, index + 1)
+    terrain.changed_from, terrain.changed_to = (
+        min(terrain.changed_from, index),
+        max(terrain.changed_to, index + 1),
+    )
     terrain.changes += 1
     if old.full != new.full or old.box_count != new.box_count:
         room.walled = False

@@ -34,7 +34,11 @@ def _introduce(world: World, mob: Creature) -> None:
 def _send_position(world: World, mob: Creature) -> None:
     x, y, z = mob.x, mob.y, mob.z
     if world.rules.coarse_positions:
-        x, y, z = math.floor(x * _COARSE) / _COARSE, math.floor(y * _COARSE) / _COARSE, math.floor(z * _COARSE) / _COARSE
+        x, y, z = (
+            math.floor(x * _COARSE) / _COARSE,
+            math.floor(y * _COARSE) / _COARSE,
+            math.floor(z * _COARSE) / _COARSE,
+        )
         moved = max(abs(x - mob.sent_x), abs(y - mob.sent_y), abs(z - mob.sent_z))
         if moved < 4 / _COARSE and mob.on_ground == mob.sent_on_ground and mob.age % 60 != 1:
             return

@@ -40,13 +40,21 @@ def strike(world: World, victim: Creature) -> None:
     charge = charge_of(world)
     amount = single(melee_damage(world, body, player.wielded) * damage_factor(charge))
     strong = charge > _STRONG
-    critical = strong and body.fall > 0 and not body.on_ground and not (body.sprinting and rules.attacks_charge)
+    critical = (
+        strong and body.fall > 0 and not body.on_ground and not (body.sprinting and rules.attacks_charge)
+    )
     if not hurt(world, victim, amount * (1.5 if critical else 1.0), SWING, PLAYER, body.x, body.z):
         return
     use = item_in(world, player.slot).use
     if strong and body.sprinting:
         _sprint_knock(world, victim)
-    elif strong and rules.attacks_charge and use == SWORD and body.on_ground and 0.6 * math.sqrt(player.drift) < speed_of(body):
+    elif (
+        strong
+        and rules.attacks_charge
+        and use == SWORD
+        and body.on_ground
+        and 0.6 * math.sqrt(player.drift) < speed_of(body)
+    ):
         _sweep(world, victim)
     if use == SWORD or use == AXE:
         wear_item(world, player.slot, 1 if use == SWORD else 2)
@@ -84,7 +92,9 @@ def loose_arrow(world: World) -> None:
     power, quiver = min(1.0, player.use_ticks * (player.use_ticks + 40) / 1200), arrow_slot(world)
     if power < 0.1 or quiver == NOBODY:
         return
-    arrow = throw(world, FLYING_ARROW, body, hand_of(world, body), look_vector(body.yaw, body.pitch), 3 * power, 1.0)
+    arrow = throw(
+        world, FLYING_ARROW, body, hand_of(world, body), look_vector(body.yaw, body.pitch), 3 * power, 1.0
+    )
     arrow.strength, arrow.critical = 2.0, player.use_ticks >= FULL_DRAW
     if world.rules.arrows_inherit_velocity:
         arrow.vx, arrow.vz = arrow.vx + body.vx, arrow.vz + body.vz

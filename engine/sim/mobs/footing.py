@@ -50,7 +50,9 @@ def footing(terrain: Terrain, mob: Creature, x: int, y: int, z: int, across: int
 
 
 @kernel
-def corridor_is_clear(terrain: Terrain, mob: Creature, y: int, to_x: float, to_z: float, minds_fire: bool) -> bool:
+def corridor_is_clear(
+    terrain: Terrain, mob: Creature, y: int, to_x: float, to_z: float, minds_fire: bool
+) -> bool:
     dx, dz, across = to_x - mob.x, to_z - mob.z, cells_across(mob)
     x, z, last_x, last_z = math.floor(mob.x), math.floor(mob.z), math.floor(to_x), math.floor(to_z)
     if dx * dx + dz * dz < 1e-8 or not _safe_ahead(terrain, mob, x, y, z, across + 2, dx, dz, minds_fire):
@@ -70,7 +72,17 @@ def corridor_is_clear(terrain: Terrain, mob: Creature, y: int, to_x: float, to_z
 
 
 @kernel
-def _safe_ahead(terrain: Terrain, mob: Creature, x: int, y: int, z: int, across: int, dx: float, dz: float, minds_fire: bool) -> bool:
+def _safe_ahead(
+    terrain: Terrain,
+    mob: Creature,
+    x: int,
+    y: int,
+    z: int,
+    across: int,
+    dx: float,
+    dz: float,
+    minds_fire: bool,
+) -> bool:
     """Whether the cells of a square around x, z can be walked on, leaving out those behind the mob."""
     x, z, plain = x - across // 2, z - across // 2, is_plain_room(terrain, y)
     if plain and room_holds_cells(terrain, x, z, across):

@@ -41,7 +41,9 @@ def ghast(world: World, mob: Creature) -> None:
 
 @inlined
 def _drift(world: World, mob: Creature) -> None:
-    if mob.checks and (not mob.roaming or length(mob.roam_x - mob.x, mob.roam_y - mob.y, mob.roam_z - mob.z) < 1):
+    if mob.checks and (
+        not mob.roaming or length(mob.roam_x - mob.x, mob.roam_y - mob.y, mob.roam_z - mob.z) < 1
+    ):
         mob.roaming = True
         mob.roam_x = mob.x + 32 * uniform(world.chance) - 16
         mob.roam_y = mob.y + 32 * uniform(world.chance) - 16

@@ -22,7 +22,7 @@ _ZOMBIE = mob_kind("zombie")
 
 @kernel
 def melee(world: World, mob: Creature, pace: float) -> None:
-    """Unless it is dogged, a mob gives up when its path ends, and its cooldown waits until it starts again."""
+    """Unless dogged, a mob gives up when its path ends, and its cooldown waits until it starts again."""
     if mob.goal == ATTACKING:
         if mob.target == NOBODY or not (mob.traits.dogged or has_path(mob)):
             mob.goal = IDLE
@@ -38,7 +38,9 @@ def melee(world: World, mob: Creature, pace: float) -> None:
         moved = squared_length(target.x - mob.planned_x, target.y - mob.planned_y, target.z - mob.planned_z)
         if moved >= 1 or uniform(world.chance) < 0.05:
             mob.planned_x, mob.planned_y, mob.planned_z = target.x, target.y, target.z
-            mob.replan_delay = 4 + below(world.chance, 7) + (10 if squared > 32**2 else 5 if squared > 16**2 else 0)
+            mob.replan_delay = (
+                4 + below(world.chance, 7) + (10 if squared > 32**2 else 5 if squared > 16**2 else 0)
+            )
             if not _plan(world, mob, target, pace) and not mob.traits.climbs:
                 mob.replan_delay += 15
     mob.strike_cooldown = max(0, mob.strike_cooldown - 1)
@@ -49,7 +51,9 @@ def melee(world: World, mob: Creature, pace: float) -> None:
 
 @kernel
 def _start(world: World, mob: Creature, target: Creature, pace: float) -> None:
-    in_reach = not world.rules.melee_needs_path and squared_distance(mob, target) <= _squared_reach(mob, target)
+    in_reach = not world.rules.melee_needs_path and squared_distance(mob, target) <= _squared_reach(
+        mob, target
+    )
     if _plan(world, mob, target, pace):
         mob.goal, mob.replan_delay = ATTACKING, 0
     elif in_reach:
@@ -72,7 +76,9 @@ def _squared_reach(mob: Creature, target: Creature) -> float:
 
 @kernel
 def bite(world: World, mob: Creature, target: Creature) -> None:
-    if mob.traits.melee == 0 or not hurt(world, target, melee_damage(world, mob, mob.weapon), BITE, mob.index, mob.x, mob.z):
+    if mob.traits.melee == 0 or not hurt(
+        world, target, melee_damage(world, mob, mob.weapon), BITE, mob.index, mob.x, mob.z
+    ):
         return
     if mob.traits.venomous and _VENOM_TICKS[world.difficulty] > 0:
         add_effect(target, POISONED, _VENOM_TICKS[world.difficulty], 1)

@@ -47,8 +47,13 @@ def _floor_under(world: World, mob: Creature, cell: Cell) -> Cell:
 
 @inlined
 def _cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> int:
-    """Shortens the longer axis first. Away from the walls only the ends matter, as the rest would be skipped."""
-    terrain, room, waypoints, across = world.terrain, world.terrain.room, mob.route.waypoints, cells_across(mob)
+    """Shortens the longer axis first. Away from walls only the ends matter: the rest would be skipped."""
+    terrain, room, waypoints, across = (
+        world.terrain,
+        world.terrain.room,
+        mob.route.waypoints,
+        cells_across(mob),
+    )
     x, y, z = start
     last_x = max(int(room.x0), min(int(room.x1) - across, goal[0]))
     last_z = max(int(room.z0), min(int(room.z1) - across, goal[2]))
@@ -61,7 +66,9 @@ def _cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> int:
     if min(steps, most) <= 0:
         return 1
     _put(waypoints[0], x, y, z)
-    if steps <= most and room_holds_cells(terrain, math.floor(mob.x) - across, math.floor(mob.z) - across, 2 * across + 1):
+    if steps <= most and room_holds_cells(
+        terrain, math.floor(mob.x) - across, math.floor(mob.z) - across, 2 * across + 1
+    ):
         _put(waypoints[1], last_x, y, last_z)
         return 2
     for index in range(1, min(steps, most) + 1):

@@ -62,7 +62,9 @@ def _retaliate(world: World, mob: Creature) -> None:
     if mob.attacker == NOBODY or mob.age - mob.attacked_at > _GRUDGE_TICKS:
         mob.answered = True
         return
-    if (mob.kind == _CREEPER and mob.targeting == NOTICING) or not can_see(world, mob, world.creatures[mob.attacker]):
+    if (mob.kind == _CREEPER and mob.targeting == NOTICING) or not can_see(
+        world, mob, world.creatures[mob.attacker]
+    ):
         return
     # The goal that it displaces clears the target as it stops.
     mob.target = mob.attacker if mob.targeting == UNCONCERNED else NOBODY
@@ -75,7 +77,10 @@ def _retaliate(world: World, mob: Creature) -> None:
 def _call_help(world: World, mob: Creature) -> None:
     for index in range(1, world.creature_count):
         other = world.creatures[index]
-        near = max(abs(other.x - mob.x), abs(other.z - mob.z)) <= mob.traits.follow_range and abs(other.y - mob.y) <= 10
+        near = (
+            max(abs(other.x - mob.x), abs(other.z - mob.z)) <= mob.traits.follow_range
+            and abs(other.y - mob.y) <= 10
+        )
         kin = other.kind == mob.kind and other.health > 0 and index != mob.index and index != mob.foe
         if kin and near and other.target == NOBODY:
             other.target = mob.foe

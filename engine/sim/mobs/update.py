@@ -29,7 +29,9 @@ def update_mob(world: World, mob: Creature) -> None:
         follow_path(world, mob)
         steer(world, mob)
         if not mob.persistent:
-            mob.lonely_ticks = 0 if squared_distance(mob, world.creatures[PLAYER]) < 32**2 else _pine(world, mob)
+            mob.lonely_ticks = (
+                0 if squared_distance(mob, world.creatures[PLAYER]) < 32**2 else _pine(world, mob)
+            )
     if mob.id != 0 and not mob.mindless:
         y = mob.y
         step(world, mob)

@@ -48,7 +48,9 @@ def _free_hidden(world: World, mob: Creature) -> None:
     for y in range(math.floor(mob.y) - 5, math.floor(mob.y) + 6):
         for z in range(math.floor(mob.z) - 10, math.floor(mob.z) + 11):
             for x in range(math.floor(mob.x) - 10, math.floor(mob.x) + 11):
-                if block_id(world.terrain, x, y, z) == world.terrain.egg and set_block(world.terrain, x, y, z, AIR):
+                if block_id(world.terrain, x, y, z) == world.terrain.egg and set_block(
+                    world.terrain, x, y, z, AIR
+                ):
                     add_mob(world, mob.kind, (x + 0.5, y, z + 0.5), 0.0)
                     if below(world.chance, 2) == 0:
                         return

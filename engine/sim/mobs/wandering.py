@@ -74,7 +74,10 @@ def _nearby_threat(world: World, mob: Creature, from_wolves: bool) -> int:
         swelling = world.rules.flees_creepers and other.kind == _CREEPER and other.fuse_direction > 0
         if (swelling or (from_wolves and other.kind == _WOLF)) and other.health > 0 and index != mob.index:
             reach = (4 if swelling else 6) + mob.half_width + other.half_width
-            near = max(abs(other.x - mob.x), abs(other.z - mob.z)) < reach and abs(other.y - mob.y) < 3 + mob.height
+            near = (
+                max(abs(other.x - mob.x), abs(other.z - mob.z)) < reach
+                and abs(other.y - mob.y) < 3 + mob.height
+            )
             if near and can_see(world, mob, other):
                 return index
     return NOBODY
@@ -83,5 +86,7 @@ def _nearby_threat(world: World, mob: Creature, from_wolves: bool) -> int:
 @inlined
 def _find_refuge(world: World, mob: Creature, threat: Creature) -> bool:
     found, cell = _pick_cell(world, mob, 16, mob.x - threat.x, mob.z - threat.z)
-    further = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z) >= squared_distance(mob, threat)
+    further = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z) >= squared_distance(
+        mob, threat
+    )
     return found and further and walk_to(world, mob, cell, 1.0)

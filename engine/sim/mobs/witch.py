@@ -26,7 +26,11 @@ def witch(world: World, mob: Creature) -> None:
     choose_target(world, mob, True)
     flee(world, mob, False)
     # Attacking ranks no higher than wandering, so a walk is finished first.
-    if engage(mob, mob.checks and mob.goal == IDLE) and shot_is_due(world, mob, 10.0, 60) and mob.drinking == 0:
+    if (
+        engage(mob, mob.checks and mob.goal == IDLE)
+        and shot_is_due(world, mob, 10.0, 60)
+        and mob.drinking == 0
+    ):
         _throw_potion(world, mob, world.creatures[mob.target])
     wander(world, mob, 120)
 

@@ -16,7 +16,12 @@ _SKELETON = mob_kind("skeleton")
 @kernel
 def wolf(world: World, mob: Creature) -> None:
     choose_target(world, mob, False)
-    if mob.checks and mob.targeting == UNCONCERNED and world.creature_count > 2 and below(world.chance, 10) == 0:
+    if (
+        mob.checks
+        and mob.targeting == UNCONCERNED
+        and world.creature_count > 2
+        and below(world.chance, 10) == 0
+    ):
         _hunt(world, mob)
     leap(world, mob)
     melee(world, mob, 1.0)
@@ -28,5 +33,10 @@ def _hunt(world: World, mob: Creature) -> None:
     nearest = mob.traits.follow_range**2
     for index in range(1, world.creature_count):
         prey = world.creatures[index]
-        if prey.kind == _SKELETON and prey.health > 0 and within_levels(mob, prey, 4.0) and squared_distance(mob, prey) < nearest:
+        if (
+            prey.kind == _SKELETON
+            and prey.health > 0
+            and within_levels(mob, prey, 4.0)
+            and squared_distance(mob, prey) < nearest
+        ):
             nearest, mob.targeting, mob.target = squared_distance(mob, prey), HUNTING, index

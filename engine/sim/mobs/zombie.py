@@ -50,7 +50,11 @@ def _call_reinforcement(world: World, mob: Creature) -> None:
     for _ in range(50):
         x, y, z = _some_way_off(world, mob.x), _some_way_off(world, mob.y), _some_way_off(world, mob.z)
         dark_floor = block_at(world.terrain, x, y - 1, z).full and light_at(world, x, y, z) < 10
-        if dark_floor and length(x - player.x, y - player.y, z - player.z) >= 7 and fits(world.terrain, mob, (x, y, z)):
+        if (
+            dark_floor
+            and length(x - player.x, y - player.y, z - player.z) >= 7
+            and fits(world.terrain, mob, (x, y, z))
+        ):
             index = add_mob(world, mob.kind, (x, y, z), 0.0)
             if index != NOBODY:
                 newcomer = world.creatures[index]
