@@ -1,10 +1,6 @@
-"""Hands kernels and entries to Numba. This is the only file that touches it.
+"""Hands kernels and entries to Numba. Run as a program, it compiles the entry that it is given."""
 
-`njit` optimises a function and turns it into machine code together with all that it calls, again at every
-level of the call tree. Here a kernel is only translated, and the entry is optimised once, which makes the
-first launch several times shorter. That takes parts of Numba that are not public, hence its pinned version.
-"""
-
+import gc
 import importlib
 import os
 import sys
@@ -13,13 +9,15 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
+import llvmlite.binding
 import numba
-from numba.core import caching, cgutils, codegen, compiler, types
+from numba.core import caching, cgutils, compiler, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from engine.compiled.cache import cache_folder
 from engine.compiled.jit import KERNELS
+from engine.compiled.pipeline import Pipeline
 from engine.compiled.records import Array, dtype_of, overwrite
 
 Function = Callable[..., Any]
@@ -31,7 +29,7 @@ _tally_kernels = __name__ == "__main__"
 def load(function: Function) -> Any:
     for kernel in KERNELS.keys() - _declared:
         _declare(kernel)
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=Pipeline)
     with suppress(RuntimeError):  # no folder to write to: every launch compiles
         dispatcher._cache = _Cache(function)
     dispatcher.compile(_argument_types(function))
@@ -39,6 +37,7 @@ def load(function: Function) -> Any:
     return dispatcher
 
 
+@cache
 def _type_of(hint: Any) -> Any:
     if hint is type(None):
         return types.none
@@ -58,7 +57,7 @@ def _argument_types(function: Function) -> tuple[Any, ...]:
 def _declare(kernel: Function) -> None:
     _declared.add(kernel)
 
-    class Template(AbstractTemplate):  # type: ignore[misc]
+    class Template(AbstractTemplate):
         key = staticmethod(kernel)
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
@@ -66,7 +65,7 @@ def _declare(kernel: Function) -> None:
 
     infer_global(kernel, types.Function(Template))
 
-    @numba.extending.lower_builtin(kernel, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    @numba.extending.lower_builtin(kernel, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         result = _translate(kernel)
         context.add_linking_libs([result.library])
@@ -76,15 +75,14 @@ def _declare(kernel: Function) -> None:
 @cache
 def _translate(kernel: Function) -> Any:
     flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.forceinline = KERNELS[kernel]
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _Fragment(target.codegen(), kernel.__qualname__)
     returns = _type_of(get_type_hints(kernel)["return"])
     result = compiler.compile_extra(
-        typing, target, kernel, _argument_types(kernel), returns, flags, {}, library
+        typing, target, kernel, _argument_types(kernel), returns, flags, {}, pipeline_class=Pipeline
     )
     if _tally_kernels:
         os.write(sys.stdout.fileno(), b".")
@@ -92,38 +90,28 @@ def _translate(kernel: Function) -> Any:
 
 
 @infer_global(overwrite)
-class _Overwrite(AbstractTemplate):  # type: ignore[misc]
+class _Overwrite(AbstractTemplate):
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return types.none(arguments[0], arguments[0])
 
 
-@numba.extending.lower_builtin(overwrite, types.Record, types.Record)  # type: ignore[untyped-decorator]
+@numba.extending.lower_builtin(overwrite, types.Record, types.Record)
 def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     size = context.get_constant(types.intp, signature.args[0].size)
     cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
     return context.get_dummy_value()
 
 
-class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A kernel's LLVM code, kept for linking into an entry."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
+class _Locator(caching.InTreeCacheLocator):
     def get_cache_path(self) -> str:
         return str(cache_folder())
 
 
-class _CacheFiles(caching.CompileResultCacheImpl):  # type: ignore[misc]
+class _CacheFiles(caching.CompileResultCacheImpl):
     _locator_classes = (_Locator,)
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
+class _Cache(caching.FunctionCache):
     _impl_class = _CacheFiles
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -132,5 +120,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 
 if __name__ == "__main__":
+    # Settings that would not be ours to make in a user's process.
+    gc.disable()
+    types.Record.__repr__ = lambda record: "Record"  # Numba spells out every argument's type at every pass
+    llvmlite.binding.set_option("", "-unroll-runtime=false")  # the loops are short
     module, _, name = sys.argv[1].rpartition(".")
     load(getattr(importlib.import_module(module), name).function)
