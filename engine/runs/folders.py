@@ -1,0 +1,130 @@
+"""Finding, listing and locking run folders. This loads no heavy library, so that listing them is quick."""
+
+import itertools
+import re
+import time
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import GladiatorError, unknown
+from engine.runs.headers import PolicyHeader
+from engine.runs.storage import read_json, reading, remove_drafts, writing
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+RUNS = Path("runs")
+SETTINGS, CHECKPOINT, LOG, LOCK = "settings.json", "checkpoint.policy", "fights.rows", ".lock"
+POLICIES, POLICY_SUFFIX = "policies", ".policy"
+
+
+@dataclass(frozen=True)
+class RunListing:
+    folder: Path
+    bot: str
+    mission: str
+    rules: str
+    fights: int
+    saved: float  # seconds since the epoch
+
+
+def list_runs(root: Path = RUNS) -> list[RunListing]:
+    """The readable runs in `root`, the latest saved first."""
+    listings = []
+    for path in root.glob(f"*/{CHECKPOINT}"):
+        with suppress(GladiatorError), reading(path), zipfile.ZipFile(path) as archive:
+            header = read_json(archive, "policy.json", PolicyHeader)
+            bot, setup, saved = str(header.bot.get("name")), header.setup, path.stat().st_mtime
+            listings.append(
+                RunListing(path.parent, bot, setup.mission.name, setup.rules, header.fights, saved)
+            )
+    return sorted(listings, key=lambda listing: -listing.saved)
+
+
+def checkpoint_in(folder: Path) -> Path:
+    with reading(folder):
+        if (folder / CHECKPOINT).is_file():
+            return folder / CHECKPOINT
+        nearby = [
+            str(path.parent)
+            for place in {folder, folder.parent, RUNS}
+            for path in place.glob(f"*/{CHECKPOINT}")
+        ]
+        exists = folder.exists()
+    if nearby and not exists:
+        raise unknown("run", str(folder), sorted(nearby)[-50:])
+    problem = f"it has no {CHECKPOINT}" if exists else "there is no such folder"
+    raise GladiatorError(f"{folder} is not a run: {problem}. `gladiator list` shows the saved runs.")
+
+
+def checkpoint_stamp(folder: Path) -> tuple[int, int]:
+    """Changes whenever the run is saved."""
+    with reading(folder / CHECKPOINT):
+        status = (folder / CHECKPOINT).stat()
+    return status.st_mtime_ns, status.st_ino
+
+
+def new_folder(*words: str) -> Path:
+    """An empty folder under runs/, named after the time and the words."""
+    name = re.sub(r"[^\w.]+", "-", " ".join([time.strftime("%Y%m%d-%H%M%S"), *words]))[:80].rstrip(".-")
+    with writing(RUNS):
+        RUNS.mkdir(exist_ok=True)
+        for number in itertools.count(1):
+            folder = RUNS / (name if number == 1 else f"{name}-{number}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    return folder
+
+
+def claim_new(folder: Path) -> "BaseFileLock":
+    """Lock a folder that is new or empty, or holds only the start of a run that was never saved."""
+    with writing(folder):
+        if folder.is_file():
+            raise GladiatorError(f"{folder} is a file. Name a new or empty folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        _refuse_if_used(folder)
+        lock = claim(folder)
+        try:
+            _refuse_if_used(folder)
+        except GladiatorError:
+            lock.release()
+            raise
+    return lock
+
+
+def _refuse_if_used(folder: Path) -> None:
+    names = {path.name for path in folder.iterdir() if not path.name.startswith(".") or path.name == LOCK}
+    if CHECKPOINT in names:
+        raise GladiatorError(f"{folder} already holds a run. Go on with --resume, or name another folder.")
+    if names and not (LOCK in names and names <= {LOCK, SETTINGS}):
+        raise GladiatorError(f"{folder} is not empty. Name a new or empty folder.")
+
+
+def claim(folder: Path) -> "BaseFileLock":
+    """Become the folder's only writer. The system lets go of the lock when a process dies."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / LOCK, thread_local=False, preserve_lock_file=True)
+    with writing(folder):
+        try:
+            lock.acquire(timeout=0.5)  # a reader may be holding it for a moment, to see if it is free
+        except Timeout:
+            raise GladiatorError(f"{folder} is in use by another process. Stop that one first.") from None
+        remove_drafts(folder)
+    return lock
+
+
+def is_training(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        if (folder / LOCK).exists():
+            with FileLock(folder / LOCK, blocking=False, preserve_lock_file=True):
+                pass
+    except OSError as error:
+        return isinstance(error, Timeout)
+    return False

@@ -1,0 +1,47 @@
+"""The JSON parts of policy files and run folders."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from engine.runs.setup import Setup
+
+Count = Annotated[int, Meta(ge=0, le=1 << 59)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class PolicyHeader(Struct, frozen=True):
+    bot: dict[str, Any]
+    setup: Setup
+    fights: Count
+    epsilon: Share
+
+
+class Settings(Struct, frozen=True):
+    """How a run began."""
+
+    created: str
+    seed: Annotated[int, Meta(ge=0)]
+    learning: bool
+    bot: dict[str, Any]
+    overrides: tuple[str, ...]  # the --set options that made that bot from its file
+    setup: Setup
+
+
+class Change(Struct, frozen=True):
+    fight: Count  # the first that it touched
+    tick: Count  # how many of that fight's ticks had passed
+    key: str  # a key of --set, or `mob`, `count`, `armed`, `jitter` or `policy`
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.key}={self.value}"
+
+
+class Progress(Struct, frozen=True):
+    """How far a run had come at its checkpoint."""
+
+    fights: Count
+    epsilon: Share
+    mob_keys: tuple[str, ...]  # what the log's `mob` indexes
+    changes: tuple[Change, ...]

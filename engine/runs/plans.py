@@ -1,0 +1,85 @@
+"""From a user's options to the policy, the mission and the seed of a series of fights."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.bots.builtin import built_in_bots
+from engine.bots.definition import Bot
+from engine.bots.files import load_bot, with_settings
+from engine.bots.layout import layout_of
+from engine.bots.policy import Policy
+from engine.errors import GladiatorError, unknown
+from engine.missions.files import find_mission
+from engine.runs.folders import POLICY_SUFFIX, list_runs
+from engine.runs.options import Options
+from engine.runs.policies import SavedPolicy, load_policy
+from engine.runs.setup import Setup
+from engine.runs.shipped import shipped_policies
+from engine.runs.storage import reading
+
+DEFAULT_BOT = "general"
+
+
+@dataclass(frozen=True)
+class Plan:
+    policy: Policy
+    setup: Setup
+    seed: int
+    learning: bool
+    overrides: tuple[str, ...] = ()  # the settings that were applied to the bot
+
+
+def plan_training(bot: str | Bot | None, options: Options) -> Plan:
+    """A bot, by name or file, that starts from nothing."""
+    bot = bot if isinstance(bot, Bot) else load_bot(DEFAULT_BOT if bot is None else bot)
+    bot = with_settings(bot, options.settings)
+    return Plan(Policy.untrained(bot), _setup_for(bot, options), _seed(options), True, (*options.settings,))
+
+
+def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
+    """A policy that fights without learning, by default as it was trained."""
+    saved = source if isinstance(source, SavedPolicy) else find_policy(source, options)
+    bot = with_settings(saved.policy.bot, options.settings)
+    if layout_of(bot).tables != saved.policy.layout.tables:
+        raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
+    setup = options.applied_to(saved.setup)
+    return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,))
+
+
+def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
+    """A run folder, a policy file, or a bot that needs no training or ships trained."""
+    path = Path(name_or_path).expanduser()
+    with reading(path):
+        exists = path.exists()
+    if path.suffix.casefold() == ".toml" or (not exists and name_or_path.casefold() in built_in_bots()):
+        return _ready_bot(name_or_path, options)
+    if exists or path.suffix == POLICY_SUFFIX:
+        return load_policy(path)
+    runs = [str(listing.folder) for listing in list_runs(path.parent) + list_runs()]
+    raise unknown("policy", name_or_path, [*built_in_bots(), *runs[:50]])
+
+
+def _ready_bot(name: str, options: Options) -> SavedPolicy:
+    bot = load_bot(name)
+    setup = _setup_for(bot, options)
+    if not bot.learns:
+        return SavedPolicy(Policy.untrained(bot), setup)
+    shipped = shipped_policies(name.casefold())
+    if not shipped:
+        raise GladiatorError(
+            f"{name} has to be trained first. Run `gladiator train --bot {name}`, then name the run's folder."
+        )
+    # For a mission that it was not trained on, the policy of its own mission is the best guess.
+    wishes = [(setup.mission.name, setup.rules), (bot.mission, setup.rules), *shipped]
+    saved = load_policy(next(shipped[wish] for wish in wishes if wish in shipped))
+    return SavedPolicy(saved.policy, setup, saved.fights, saved.epsilon)
+
+
+def _setup_for(bot: Bot, options: Options) -> Setup:
+    mission = find_mission(bot.mission if options.mission is None else options.mission)
+    return options.applied_to(Setup(mission, bot.rules))
+
+
+def _seed(options: Options) -> int:
+    return secrets.randbelow(1_000_000_000) if options.seed is None else options.seed

@@ -1,0 +1,61 @@
+"""Policy files: a ZIP archive of a bot's definition, what it was trained on, and its tables."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.bots.files import bot_from_data, bot_to_data
+from engine.bots.policy import Policy
+from engine.errors import GladiatorError
+from engine.runs.folders import checkpoint_in
+from engine.runs.headers import PolicyHeader
+from engine.runs.setup import Setup
+from engine.runs.storage import encode, read_json, read_member, reading, write_archive
+
+_COLUMNS = {"value": ("values.f32", "<f4"), "visits": ("visits.u32", "<u4")}
+
+
+@dataclass(frozen=True)
+class SavedPolicy:
+    policy: Policy
+    setup: Setup  # what it was trained on
+    fights: int = 0
+    epsilon: float = 0.0
+
+
+def save_policy(path: Path, saved: SavedPolicy) -> None:
+    write_archive(path, policy_members(saved), level=6)
+
+
+def load_policy(path: Path) -> SavedPolicy:
+    """From a policy file, or the checkpoint of a run folder."""
+    path = checkpoint_in(path) if path.is_dir() else path
+    with reading(path), zipfile.ZipFile(path) as archive:
+        return read_policy(archive)
+
+
+def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
+    if not np.isfinite(saved.policy.cells["value"]).all():
+        raise GladiatorError("The Q-values have overflowed, so they were not saved. Lower gamma or alpha.")
+    header = PolicyHeader(bot_to_data(saved.policy.bot), saved.setup, saved.fights, saved.epsilon)
+    members: dict[str, bytes | memoryview] = {"policy.json": encode(header)}
+    for field, (name, kind) in _COLUMNS.items():
+        members[name] = saved.policy.cells[field].astype(kind).view(np.uint8).data
+    return members
+
+
+def read_policy(archive: zipfile.ZipFile) -> SavedPolicy:
+    header = read_json(archive, "policy.json", PolicyHeader)
+    policy = Policy.untrained(bot_from_data(header.bot))
+    for field, (name, kind) in _COLUMNS.items():
+        column: NDArray[Any] = np.frombuffer(read_member(archive, name, 4 * len(policy.cells)), kind)
+        if len(column) != len(policy.cells):
+            raise ValueError("its tables do not fit its bot")
+        if not np.isfinite(column).all():
+            raise ValueError("some of its values are not numbers")
+        policy.cells[field] = column
+    return SavedPolicy(policy, header.setup, header.fights, header.epsilon)

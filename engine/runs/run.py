@@ -1,0 +1,254 @@
+"""A series of fights that is logged, saved and changed as it goes. Use a run from one thread at a time."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from engine.bots.files import setting_path, with_settings
+from engine.errors import GladiatorError
+from engine.fights.results import Results
+from engine.fights.series import UNLIMITED, Series
+from engine.fights.simulated import SimulatedSeries
+from engine.runs.folders import CHECKPOINT
+from engine.runs.headers import Change, Progress
+from engine.runs.keeper import Keeper
+from engine.runs.log import FightLog
+from engine.runs.options import Options
+from engine.runs.plans import Plan
+from engine.runs.policies import SavedPolicy, load_policy
+from engine.runs.resuming import check_resumable
+from engine.runs.setup import Setup
+from engine.runs.summaries import Tally
+
+if TYPE_CHECKING:
+    from engine.malmo.addresses import Game
+
+SAVE_EVERY = 2.0  # seconds, or longer if saving would take more than this share of the time:
+SAVING_SHARE = 0.01
+
+
+class Run:
+    """Made directly, it keeps nothing on disk. `create` and `resume` give it a folder."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        *,
+        explain: bool = False,
+        game: "Game | None" = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.plan, self.setup, self.game = plan, plan.setup, game
+        self.series = _series_for(plan, game, explain, progress)
+        self.changes = list(progress.changes if progress else ())
+        self.tally = Tally()  # of the fights played since it was opened
+        self.saved_fights, self.saved_at = self.series.fights_done, time.monotonic()
+        self._keeper: Keeper | None = None
+        self._save_at = self.saved_at + SAVE_EVERY
+        self._started = self._ended = 0.0
+        self._new = self._unnamed = self._closed = False
+
+    @classmethod
+    def create(
+        cls, plan: Plan, folder: Path | None = None, *, explain: bool = False, game: "Game | None" = None
+    ) -> Self:
+        """In a new or empty folder, by default under runs/."""
+        run = cls(plan, explain=explain, game=game)
+        run._keeper, run._new, run._unnamed = Keeper.create(folder, plan), True, folder is None
+        try:
+            run.checkpoint()
+        except BaseException:
+            run._keeper.discard()
+            raise
+        return run
+
+    @classmethod
+    def resume(
+        cls,
+        folder: Path,
+        options: Options | None = None,
+        *,
+        bot: str | None = None,
+        explain: bool = False,
+        game: "Game | None" = None,
+    ) -> Self:
+        """Settings and opponents among the options are logged as changes. Another seed or bot is refused."""
+        keeper, stored = Keeper.resume(folder)
+        try:
+            options = options or Options()
+            check_resumable(stored, options, bot)
+            setup = options.applied_to(stored.saved.setup)
+            plan = Plan(stored.saved.policy, setup, stored.settings.seed, learning=True)
+            run = cls(plan, explain=explain, game=game, progress=stored.progress)
+            run._record_setup(stored.saved.setup)
+            run.change(options.settings)
+        except BaseException:
+            keeper.release()
+            raise
+        run._keeper = keeper
+        return run
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.close()
+        if kind and self._new and self._keeper and self._is_empty():
+            self._keeper.discard()  # so that the same command can be tried again
+
+    @property
+    def folder(self) -> Path | None:
+        return self._keeper.folder if self._keeper else None
+
+    @property
+    def log(self) -> FightLog | None:
+        return self._keeper.log if self._keeper else None
+
+    @property
+    def fights_played(self) -> int:
+        return self.tally.fights
+
+    def advance(
+        self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
+    ) -> Results:
+        """As `Series.advance`. It also logs the fights, and saves between two of them when that is due."""
+        now = time.monotonic()
+        self._started = self._started or now
+        due = self._keeper is not None and now >= self._save_at
+        results = self.series.advance(
+            ticks=ticks, decisions=decisions, fights=min(fights, 1) if due else fights
+        )
+        self._take(results)
+        if due and len(results):
+            self.checkpoint()
+        return results
+
+    def checkpoint(self) -> None:
+        """Save now or, during a fight, when it ends."""
+        self._save_at = 0.0
+        if not self.series.in_fight:
+            self._save()
+
+    def close(self) -> None:
+        """Finish the fight in progress, unless it is in Minecraft. Then save, and let go of the folder."""
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            if self._keeper and self.series.in_fight and not self.game:
+                self._take(self.series.advance(fights=1))
+            self._save()
+            if self._keeper and self._unnamed and self._is_empty():
+                self._keeper.discard()
+                self._keeper = None
+        finally:
+            if self._keeper:
+                self._keeper.release()
+            self.series.close()
+
+    def change(self, settings: Sequence[str]) -> None:
+        """Apply settings such as `epsilon=0.3` or `reward.dealt=20` at once: all of them, or none."""
+        bot = with_settings(self.series.policy.bot, settings)
+        self.series.retune(bot)
+        for key, _, value in (setting.partition("=") for setting in settings):
+            path = setting_path(key)
+            if path == ["learner", "epsilon"]:
+                self.series.epsilon = bot.learner.epsilon
+            self._record(".".join(path).removeprefix("learner."), value.strip())
+
+    def change_opponents(self, mobs: str | None, count: int | None, armed: bool) -> None:
+        """From the next fight on."""
+        earlier = self.setup
+        setup = Setup(earlier.mission, earlier.rules, mobs, count, armed, earlier.jitter)
+        self.series.set_opponents(setup.scenario())
+        self.setup = setup
+        self._record_setup(earlier)
+
+    def save_policy(self, name: str | None = None) -> Path:
+        """Keep a copy of the policy as it is now. No earlier copy is overwritten."""
+        if not self._keeper:
+            raise GladiatorError("This policy is not learning, so there is nothing new to save.")
+        return self._keeper.save_policy(self._policy_now(), name)
+
+    def saved_policies(self) -> list[Path]:
+        return self._keeper.saved_policies() if self._keeper else []
+
+    def restore(self, path: Path) -> Path:
+        """Go back to a saved policy's tables, and return where the newer ones were saved first."""
+        earlier, policy = load_policy(path).policy, self.series.policy
+        if earlier.layout.tables != policy.layout.tables:
+            raise GladiatorError(f"{path} has other features or actions than this run's bot.")
+        newer = self.save_policy()
+        policy.cells[:] = earlier.cells
+        self._record("policy", path.stem)
+        return newer
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "bot": self.series.policy.bot.name,
+            "mission": self.setup.mission.name,
+            "rules": self.setup.rules,
+            "seed": self.series.seed,
+            "fights": self.tally.fights,
+            "decisions": round(self.tally.total("decisions")),
+            "ticks": round(self.tally.total("ticks")),
+            "seconds": max(0.0, self._ended - self._started) if self._started else 0.0,
+            "epsilon": self.series.epsilon,
+            "run": self.folder and str(self.folder),
+            "policy": self.folder and str(self.folder / CHECKPOINT),
+            "run_fights": self.series.fights_done,
+            "overall": self.tally.overall(),
+            "by_mob": self.tally.by_mob(self.series.mob_keys),
+        }
+
+    def _take(self, results: Results) -> None:
+        if len(results):
+            self.tally.add(results)
+            self._ended = time.monotonic()
+            if self._keeper:
+                self._keeper.log.add(results)
+
+    def _save(self) -> None:
+        if self._keeper:
+            series, began = self.series, time.monotonic()
+            progress = Progress(series.fights_done, series.epsilon, (*series.mob_keys,), (*self.changes,))
+            self._keeper.checkpoint(self._policy_now(), progress)
+            self.saved_fights = series.fights_done
+            self.saved_at = self._ended = time.monotonic()
+            self._save_at = self.saved_at + max(SAVE_EVERY, (self.saved_at - began) / SAVING_SHARE)
+
+    def _policy_now(self) -> SavedPolicy:
+        return SavedPolicy(self.series.policy, self.setup, self.series.fights_done, self.series.epsilon)
+
+    def _is_empty(self) -> bool:
+        return not (self.series.fights_done or self.saved_policies())
+
+    def _record(self, key: str, value: str, *, next_fight: bool = False) -> None:
+        fight, tick = self.series.fights_done + 1, int(self.series.seen.tick) if self.series.in_fight else 0
+        if next_fight and self.series.in_fight:
+            fight, tick = fight + 1, 0
+        self.changes.append(Change(fight, tick, key, value))
+        self._save_at = 0.0
+
+    def _record_setup(self, earlier: Setup) -> None:
+        for field, key in (("mobs", "mob"), ("count", "count"), ("armed", "armed"), ("jitter", "jitter")):
+            if (value := getattr(self.setup, field)) != getattr(earlier, field):
+                self._record(key, "default" if value is None else str(value).lower(), next_fight=True)
+
+
+def _series_for(plan: Plan, game: "Game | None", explain: bool, progress: Progress | None) -> Series:
+    arguments = (plan.setup.scenario(), plan.policy, plan.seed)
+    options: dict[str, Any] = {"learning": plan.learning, "explain": explain}
+    if progress:
+        options |= {"fights_done": progress.fights, "mob_keys": progress.mob_keys}
+    if game:
+        from engine.malmo.series import MalmoSeries
+
+        series: Series = MalmoSeries(*arguments, game=game, mission=plan.setup.mission, **options)
+    else:
+        series = SimulatedSeries(*arguments, **options)
+    if progress:
+        series.epsilon = progress.epsilon
+    return series
