@@ -5,6 +5,8 @@ The polynomials are several times faster than the C library, and give the same b
 
 import math
 
+import numpy as np
+
 from engine.compiled.jit import inlined
 
 _STEPS = 65536  # the game reads sines from a table of this size
@@ -28,13 +30,6 @@ def sin_cos(degrees: float) -> tuple[float, float]:
 
 
 @inlined
-def look_vector(yaw: float, pitch: float) -> tuple[float, float, float]:
-    yaw_sin, yaw_cos = sin_cos(yaw)
-    pitch_sin, pitch_cos = sin_cos(pitch)
-    return -yaw_sin * pitch_cos, -pitch_sin, yaw_cos * pitch_cos
-
-
-@inlined
 def arctangent(y: float, x: float) -> float:
     """As `atan2`, in degrees, to within 0.001."""
     t = min(abs(x), abs(y)) / max(abs(x), abs(y), 1e-300)
@@ -55,7 +50,7 @@ def yaw_towards(dx: float, dz: float) -> float:
 @inlined
 def wrapped(degrees: float) -> float:
     """The same direction, from -180 to 180."""
-    return degrees - 360.0 * math.floor(degrees * (1 / 360) + 0.5)
+    return degrees - 360.0 * float(np.rint(degrees * (1 / 360)))
 
 
 @inlined

@@ -29,7 +29,9 @@ _tally_kernels = __name__ == "__main__"
 def load(function: Function) -> Any:
     for kernel in KERNELS.keys() - _declared:
         _declare(kernel)
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=Pipeline)
+    dispatcher = numba.njit(
+        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=Pipeline
+    )
     with suppress(RuntimeError):  # no folder to write to: every launch compiles
         dispatcher._cache = _Cache(function)
     dispatcher.compile(_argument_types(function))

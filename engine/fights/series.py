@@ -3,24 +3,24 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from engine.bots.definition import Bot
 from engine.bots.explaining import decision_at, reward_at
 from engine.bots.layout import layout_of
 from engine.bots.policy import Policy
 from engine.bots.setup import set_up_agent
-from engine.bots.state import NOBODY, Step
+from engine.bots.state import Step
 from engine.compiled.cache import Progress
-from engine.compiled.records import assign, raw
+from engine.compiled.records import assign
 from engine.errors import GladiatorError
 from engine.fights.fighter import Fighter
-from engine.fights.frames import Figure, Frame, Projectile
+from engine.fights.frames import Frame
+from engine.fights.framing import frame_of, listed_slots
 from engine.fights.referee import cards_of
 from engine.fights.results import OUTCOMES, Results
 from engine.fights.scenario import Scenario, lineup_key
-from engine.game.items import ITEMS
-from engine.game.observation import FIRE_RANGE, PROJECTILES, Observation
-from engine.game.rules import PLAYER_HEALTH
-from engine.game.species import SPECIES
+from engine.game.observation import Observation
 
 UNLIMITED = 1 << 60
 MAX_SEED = 2**63 - 1
@@ -120,46 +120,13 @@ class Series(ABC):
         seen, agent = self.seen, self.fighter.agent
         if seen.tick == 0:
             return None
-        memory, made, ended = agent.memory, self.decisions_made, not self.in_fight
-        slots = self._listed_slots()
-        mobs = (raw(seen.mobs[slot]).item() for slot in slots)
-        flying = raw(seen.projectiles)[: seen.projectile_count].tolist()
-        return Frame(
-            fight=self.fights_done + (not ended),
-            tick=int(seen.tick),
-            kills=int(memory.kills),
-            player=Figure(
-                "player", float(seen.x), float(seen.y), float(seen.z), float(seen.life), PLAYER_HEALTH
-            ),
-            yaw=float(seen.yaw),
-            pitch=float(seen.pitch),
-            food=int(seen.food),
-            held=ITEMS[seen.hotbar[self.fighter.controls.slot]].name,
-            mobs=tuple(
-                Figure(SPECIES[kind].key, x, y, z, life, max(life, SPECIES[kind].health))
-                for _, kind, x, y, z, life in mobs
-            ),
-            target=None
-            if memory.target == NOBODY or memory.target not in slots
-            else slots.index(memory.target),
-            projectiles=tuple(
-                Projectile(PROJECTILES[kind], x, y, z, vx, vz) for kind, x, y, z, vx, _, vz in flying
-            ),
-            fires=_fires_in(seen),
+        memory, made, ended, slots = agent.memory, self.decisions_made, not self.in_fight, listed_slots(seen)
+        return replace(
+            frame_of(seen, self.fights_done + (not ended), int(memory.kills), self.fighter.controls.slot),
+            target=slots.index(memory.target) if memory.target in slots else None,
             decision=decision_at(self.policy, self.steps, agent.first_step + made - 1, made)
             if made
             else None,
             outcome=OUTCOMES[memory.outcome] if ended else None,
             last_reward=reward_at(self.policy, self.steps, agent.next_step - 1) if ended else None,
         )
-
-    def _listed_slots(self) -> list[int]:
-        return [slot for slot in range(self.seen.mob_slots) if self.seen.mobs[slot].id]
-
-
-def _fires_in(seen: Observation) -> tuple[tuple[int, int], ...]:
-    side, bits = 2 * FIRE_RANGE + 1, int(seen.fires)
-    left, top = int(seen.cell_x) - FIRE_RANGE, int(seen.cell_z) - FIRE_RANGE
-    return tuple(
-        (left + bit % side, top + bit // side) for bit in range(bits.bit_length()) if bits >> bit & 1
-    )

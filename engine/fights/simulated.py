@@ -1,6 +1,5 @@
 """Fights in the built-in simulator, and their replays."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -75,7 +74,7 @@ class SimulatedSeries(Series):
 
     def frame(self) -> Frame | None:
         frame = super().frame()
-        return frame and with_detail(frame, self.match.world, self._listed_slots())
+        return frame and with_detail(frame, self.match.world)
 
     def recording(self, results: Results, index: int) -> Recording | None:
         """A fight that the latest `advance` returned, if it lies within the last KEPT_STEPS steps."""
@@ -91,8 +90,8 @@ class SimulatedSeries(Series):
         )
 
 
-def replay(recording: Recording) -> Iterator[Frame]:
-    """Every tick of a recorded fight."""
+def replayer(recording: Recording) -> SimulatedSeries:
+    """A series whose first fight is the recorded one. It must not be advanced past that fight."""
     lineups = recording.scenario.lineups
     scenario = replace(recording.scenario, lineups=(lineups[(recording.fight - 1) % len(lineups)],))
     policy = Policy.untrained(recording.bot)
@@ -100,7 +99,4 @@ def replay(recording: Recording) -> Iterator[Frame]:
     series = SimulatedSeries(scenario, policy, recording.seed, **options)
     series.fighter.agent.replays = True
     raw(series.steps).view(_STEP_BYTES)[: len(recording.steps)] = recording.steps
-    while series.fights_done < recording.fight:
-        series.advance(ticks=1)
-        if frame := series.frame():
-            yield frame
+    return series

@@ -1,5 +1,6 @@
 """Writes a stage and a rule set into a world record."""
 
+import math
 from dataclasses import asdict
 
 import numpy as np
@@ -8,10 +9,11 @@ from engine.compiled.records import assign, overwrite, raw
 from engine.game import rules as game
 from engine.game.items import ITEMS, item_id
 from engine.game.species import species_under
-from engine.game.stage import CUBE, Block, Landscape, Stage
+from engine.game.stage import CUBE, WORLD_HEIGHT, Block, Landscape, Stage
 from engine.sim.hunger import FULL_FOOD
 from engine.sim.mobs.behaviours import BEHAVIOURS
 from engine.sim.mobs.goals import IDLE
+from engine.sim.movement import RESTING_FALL, face
 from engine.sim.rooms import find_room
 from engine.sim.state import NOBODY, BlockFigures, Terrain, Traits, World
 
@@ -30,6 +32,8 @@ def build_world(world: World, stage: Stage, rules: str) -> None:
         mob_spawning=True,
     )
     assign(world, time_passes=stage.time_passes, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
+    turn = math.radians(world.rules.turn_limit)
+    assign(world, turn_sin=math.sin(turn), turn_cos=math.cos(turn))
     for traits, species in zip(world.species, species_under(rules), strict=True):
         figures = {name: value for name, value in asdict(species).items() if name in Traits.__annotations__}
         assign(traits, **figures | {"behaviour": BEHAVIOURS.index(species.behaviour)})
@@ -52,11 +56,12 @@ def _build_start(world: World, stage: Stage) -> None:
 
     body = start.client.body
     overwrite(body, start.nobody)
-    assign(body, id=1, kind=NOBODY, x=at.x, y=at.y, z=at.z, yaw=at.yaw, pitch=at.pitch, fire=-20)
+    assign(body, id=1, kind=NOBODY, x=at.x, y=at.y, z=at.z, pitch=at.pitch, fire=-20)
     assign(body, half_width=game.PLAYER_WIDTH / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
     assign(body, health=game.PLAYER_HEALTH, hurt_limit=1)  # Malmo cuts the hurt timer from 20
+    face(body, at.yaw)
     if at.y == world.terrain.room.y0 and world.terrain.room.x1 > world.terrain.room.x0:
-        assign(body, on_ground=True, vy=-0.0784)  # it has stood there while the mission was set up
+        assign(body, on_ground=True, vy=RESTING_FALL)  # it has stood there while the mission was set up
     assign(body.traits, health=game.PLAYER_HEALTH, speed=0.1, melee=1)
     assign(
         start.client,
@@ -95,8 +100,12 @@ def _build_terrain(terrain: Terrain, landscape: Landscape) -> None:
     terrain.egg = next(
         (index for index, block in enumerate(palette) if block.name == _EGG.name), len(palette) - 1
     )
+    flaming = blocks["fire"] | blocks["lava"]
+    assign(terrain, first_hazards=counts[flaming].sum(), first_eggs=counts[terrain.egg])
     assign(
-        terrain, first_hazards=counts[blocks["fire"] | blocks["lava"]].sum(), first_eggs=counts[terrain.egg]
+        terrain,
+        has_lava=counts[blocks["lava"]].any(),
+        hazard_top=WORLD_HEIGHT if terrain.first_hazards else 0,
     )
 
 

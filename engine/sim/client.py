@@ -1,21 +1,24 @@
 """The client's tick: it owns the player's movement, and sees the mobs late."""
 
+import numpy as np
+
 from engine.compiled.angles import clamped
 from engine.compiled.jit import inlined, kernel
 from engine.game.rules import PLAYER_EYE, PLAYER_HEIGHT
 from engine.sim.hands import handle_keys
 from engine.sim.hazards import flames_on
-from engine.sim.movement import drop_tiny_velocity, shove, step, touches
+from engine.sim.movement import drop_tiny_velocity, face, shove, step, touches
 from engine.sim.state import NOBODY, World
 
-_EASING_TICKS = 6
+_EASING = np.arange(6) / 6  # the share of the gap that closes on each tick after a new `move`
+_CATCH_UP = np.array([0, 1, 1 / 2, 1 / 3])
 _RUNNING = 0.8
 
 
 @inlined
 def client_tick(world: World) -> None:
     client, body = world.client, world.client.body
-    body.yaw += client.turn * world.degrees_per_tick
+    face(body, body.yaw + client.turn * world.degrees_per_tick)
     body.pitch = clamped(body.pitch + client.pitch * world.degrees_per_tick, 90.0)
     if client.life > 0:
         handle_keys(world)
@@ -24,7 +27,7 @@ def client_tick(world: World) -> None:
         body.forward, body.sideways, body.jumping = 0.0, 0.0, False
     drop_tiny_velocity(world, body)
     step(world, body)
-    if world.terrain.hazards > 0:
+    if world.terrain.has_lava:
         body.in_lava = flames_on(world, body)[1]
     _move_copies(world)
 
@@ -32,12 +35,18 @@ def client_tick(world: World) -> None:
 @inlined
 def _read_inputs(world: World) -> None:
     client, body = world.client, world.client.body
-    client.easing_ticks = min(_EASING_TICKS, client.easing_ticks + 1)
-    client.forward += (client.wanted_forward - client.forward) * (client.easing_ticks * (1 / _EASING_TICKS))
-    slowing = (0.3 if client.crouch else 1.0) * (1.0 if client.using == NOBODY else 0.2)
-    client.strafe *= slowing  # Malmo stores it, so the slowing compounds until it is sent again
-    client.strafe = 0.0 if abs(client.strafe) < 1e-9 else client.strafe
-    body.forward, body.sideways, body.jumping = client.forward * slowing, client.strafe, client.jump
+    client.easing_ticks += 1
+    if client.easing_ticks < len(_EASING):
+        client.forward += (client.wanted_forward - client.forward) * _EASING[client.easing_ticks]
+    else:
+        client.forward = client.wanted_forward
+    body.forward = client.forward
+    if client.crouch or client.using != NOBODY:
+        slowing = (0.3 if client.crouch else 1.0) * (1.0 if client.using == NOBODY else 0.2)
+        body.forward *= slowing
+        # Malmo stores the strafe, so the slowing compounds until it is sent again.
+        client.strafe = 0.0 if abs(client.strafe) < 1e-9 else client.strafe * slowing
+    body.sideways, body.jumping = client.strafe, client.jump
     if client.crouch != body.sneaking:
         body.sneaking = client.crouch
         body.height = world.rules.sneaking_height if client.crouch else PLAYER_HEIGHT
@@ -70,7 +79,7 @@ def _move_copies(world: World) -> None:
     for slot in range(world.seen.mob_slots):
         copy, mob = world.seen.mobs[slot], world.creatures[slot + 1]
         if mob.catch_up > 0:
-            share = 1 / mob.catch_up
+            share = _CATCH_UP[mob.catch_up]
             copy.x += (mob.sent_x - copy.x) * share
             copy.y += (mob.sent_y - copy.y) * share
             copy.z += (mob.sent_z - copy.z) * share

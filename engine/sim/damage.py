@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from engine.compiled.angles import sin_cos
 from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.game import rules
@@ -147,8 +146,7 @@ def _shield_stops(world: World, amount: float, harm: int, attacker: int, x: floa
         or player.use_ticks < _SHIELD_DELAY
     ):
         return False
-    sin, cos = sin_cos(body.yaw)
-    if (z - body.z) * cos - (x - body.x) * sin <= 0:
+    if (x - body.x) * body.facing_x + (z - body.z) * body.facing_z <= 0:
         return False
     if amount >= 3:
         wear_item(world, player.using, 1 + int(amount))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from engine.compiled.records import raw
 from engine.fights.frames import Figure, Frame
+from engine.fights.framing import listed_slots
 from engine.game.items import ITEMS
 from engine.game.rules import CAUSES, EFFECTS
 from engine.game.species import mob_kind
@@ -13,8 +14,8 @@ from engine.sim.state import NOBODY, PLAYER, Creature, World
 _BLAZE, _CREEPER, _GHAST, _SKELETON = map(mob_kind, ("blaze", "creeper", "ghast", "skeleton"))
 
 
-def with_detail(frame: Frame, world: World, slots: list[int]) -> Frame:
-    """`slots` are those of the frame's mobs in the observation."""
+def with_detail(frame: Frame, world: World) -> Frame:
+    slots = listed_slots(world.seen)
     player = _marked(frame.player, world.creatures[PLAYER])
     if world.client.using != NOBODY:
         held = ITEMS[world.player.inventory[world.client.using].thing].name

@@ -1,18 +1,13 @@
-"""Blasts: what they do to creatures, and to blocks."""
+"""Blasts: what they do to creatures."""
 
 import math
 
-from engine.compiled.chance import below, uniform
 from engine.compiled.jit import kernel
-from engine.game.stage import AIR
 from engine.sim.damage import BLAST, hurt
-from engine.sim.hazards import light_fire
 from engine.sim.rays import NO_HIT, Vector, first_block, length
-from engine.sim.state import BLAST_SPAN, Creature, World
-from engine.sim.terrain import block_at, block_id, holds_point, set_block
-
-_RAY_STEP = 0.3
-_STEP_COST = 0.225
+from engine.sim.state import Creature, World
+from engine.sim.terrain import holds_point
+from engine.sim.wrecking import wreck
 
 
 @kernel
@@ -29,10 +24,8 @@ def explode(world: World, centre: Vector, power: float, creeper: int, fiery: boo
             victim.vy += impact * (dy + victim.eye) / to_eye
             victim.vz += impact * dz / to_eye
             victim.knocked = True
-    reach = min(BLAST_SPAN // 2, math.ceil(1.3 * power * _RAY_STEP / _STEP_COST))
-    if world.mob_griefing and _clear_marks(world, centre, power, reach, fiery):
-        _cast_rays(world, centre, power, reach)
-        _wreck(world, centre, reach, fiery)
+    if world.mob_griefing:
+        wreck(world, centre, power, fiery)
 
 
 @kernel
@@ -61,65 +54,3 @@ def _exposure(world: World, body: Creature, centre: Vector) -> float:
                     == NO_HIT
                 )
     return clear / ((int(across) + 1) ** 2 * (int(up) + 1))
-
-
-@kernel
-def _cell_of_mark(centre: Vector, reach: int, mark: int) -> tuple[int, int, int]:
-    """`World.blasted` has a mark for each cell of the cube within `reach` of the centre."""
-    side = 2 * reach + 1
-    x, y, z = mark % side, mark // (side * side), mark // side % side
-    return (
-        math.floor(centre[0]) - reach + x,
-        math.floor(centre[1]) - reach + y,
-        math.floor(centre[2]) - reach + z,
-    )
-
-
-@kernel
-def _clear_marks(world: World, centre: Vector, power: float, reach: int, fiery: bool) -> bool:
-    """Returns whether any cell could change, for the rays are dear."""
-    x0, y0, z0 = _cell_of_mark(centre, reach, 0)
-    side, mark, worthwhile = 2 * reach + 1, 0, False
-    for y in range(y0, y0 + side):
-        for z in range(z0, z0 + side):
-            for x in range(x0, x0 + side):
-                world.blasted[mark] = 0
-                mark += 1
-                if block_id(world.terrain, x, y, z) != AIR:
-                    worthwhile |= _RAY_STEP * block_at(world.terrain, x, y, z).resistance < 1.3 * power
-                elif fiery:
-                    worthwhile |= block_at(world.terrain, x, y - 1, z).full
-    return worthwhile
-
-
-@kernel
-def _cast_rays(world: World, centre: Vector, power: float, reach: int) -> None:
-    x0, y0, z0 = _cell_of_mark(centre, reach, 0)
-    side = 2 * reach + 1
-    for point in range(16**3):
-        dx, dy, dz = (point & 15) - 7.5, (point >> 4 & 15) - 7.5, (point >> 8) - 7.5
-        if max(abs(dx), abs(dy), abs(dz)) < 7.5:
-            continue
-        scale, strength = _RAY_STEP / length(dx, dy, dz), power * (0.7 + 0.6 * uniform(world.chance))
-        along = 0.0
-        while strength > 0:
-            x = math.floor(centre[0] + dx * along)
-            y = math.floor(centre[1] + dy * along)
-            z = math.floor(centre[2] + dz * along)
-            block = block_id(world.terrain, x, y, z)
-            if block != AIR:
-                strength -= _RAY_STEP * (world.terrain.blocks[block].resistance + 0.3)
-            if strength > 0:
-                world.blasted[((y - y0) * side + z - z0) * side + x - x0] = 1
-            along, strength = along + scale, strength - _STEP_COST
-
-
-@kernel
-def _wreck(world: World, centre: Vector, reach: int, fiery: bool) -> None:
-    for mark in range((2 * reach + 1) ** 3):  # upwards, so that a fire's floor is settled first
-        if world.blasted[mark]:
-            x, y, z = _cell_of_mark(centre, reach, mark)
-            if block_id(world.terrain, x, y, z) != AIR:
-                set_block(world.terrain, x, y, z, AIR)
-            if fiery and below(world.chance, 3) == 0:
-                light_fire(world, x, y, z)

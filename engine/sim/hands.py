@@ -1,10 +1,10 @@
 """The client's side of attacking and using items: clicks, the crosshair and the miss lock."""
 
-from engine.compiled.angles import look_vector
 from engine.compiled.jit import inlined, kernel
 from engine.game.items import BOW, OFF_HAND_SLOT, SHIELD, SWORD
 from engine.game.observation import FIREBALL
 from engine.sim.inventory import arrow_slot, item_in
+from engine.sim.launching import look_of
 from engine.sim.rays import NO_HIT, Vector, first_block, span_in_body
 from engine.sim.state import NOBODY, World
 
@@ -68,7 +68,7 @@ def _can_use(world: World, slot: int) -> bool:
 def _under_crosshair(world: World) -> tuple[int, int, bool]:
     """The creature or fireball within reach, else whether a block is, going by the late copies."""
     body, seen = world.client.body, world.seen
-    x, y, z = look_vector(body.yaw, body.pitch)
+    x, y, z = look_of(body)
     eye, along = (body.x, body.y + body.eye, body.z), (x * _BLOCK_REACH, y * _BLOCK_REACH, z * _BLOCK_REACH)
     block = first_block(world.terrain, eye, along)
     mob, fireball, nearest = NOBODY, NOBODY, min(1.0, block)

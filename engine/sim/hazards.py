@@ -58,7 +58,7 @@ def ignite(creature: Creature, ticks: int) -> None:
 @inlined
 def feel_surroundings(world: World, creature: Creature) -> None:
     """After each move."""
-    if world.terrain.hazards > 0:
+    if world.terrain.hazards > 0 and (world.terrain.has_lava or not creature.traits.fireproof):
         _touch_flames(world, creature)
 
 
@@ -76,7 +76,10 @@ def _touch_flames(world: World, creature: Creature) -> None:
 def flames_on(world: World, body: Creature) -> tuple[bool, bool]:
     """Whether the body touches fire or lava, and whether it is far enough into lava to wade."""
     half, touching, wading = body.half_width - 0.001, False, False
-    for y in range(math.floor(body.y + 0.001), math.floor(body.y + body.height - 0.001) + 1):
+    for y in range(
+        math.floor(body.y + 0.001),
+        min(world.terrain.hazard_top, math.floor(body.y + body.height - 0.001)) + 1,
+    ):
         for z in range(math.floor(body.z - half), math.floor(body.z + half) + 1):
             for x in range(math.floor(body.x - half), math.floor(body.x + half) + 1):
                 block = block_at(world.terrain, x, y, z)

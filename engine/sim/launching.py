@@ -1,8 +1,8 @@
 """Sets arrows, potions and fireballs going."""
 
-from engine.compiled.angles import look_vector, sin_cos
+from engine.compiled.angles import sin_cos
 from engine.compiled.chance import normal
-from engine.compiled.jit import kernel
+from engine.compiled.jit import inlined, kernel
 from engine.game.observation import FLYING_ARROW, MAX_PROJECTILES, THROWN_POTION
 from engine.sim.rays import Vector, length
 from engine.sim.state import Creature, Projectile, World
@@ -23,16 +23,26 @@ def _new_projectile(world: World, kind: int, shooter: Creature, start: Vector) -
         False,
         False,
     )
+    shot.id = world.last_id = world.last_id + 1
     shot.x, shot.y, shot.z = start
     shot.exempt = ARROW_EXEMPTION if kind == FLYING_ARROW or kind == THROWN_POTION else 24
     return shot
 
 
+@inlined
+def look_of(body: Creature) -> Vector:
+    sin, cos = sin_cos(body.pitch)
+    return body.facing_x * cos, -sin, body.facing_z * cos
+
+
 @kernel
 def hand_of(world: World, shooter: Creature) -> Vector:
-    sin, cos = sin_cos(shooter.yaw)
     offset = world.rules.hand_offset
-    return shooter.x - offset * cos, shooter.y + shooter.eye - 0.1, shooter.z - offset * sin
+    return (
+        shooter.x - offset * shooter.facing_z,
+        shooter.y + shooter.eye - 0.1,
+        shooter.z + offset * shooter.facing_x,
+    )
 
 
 @kernel
@@ -62,7 +72,7 @@ def spit(world: World, kind: int, shooter: Creature, start: Vector, aim: Vector)
 
 @kernel
 def deflect(fireball: Projectile, by: Creature) -> None:
-    fireball.vx, fireball.vy, fireball.vz = look_vector(by.yaw, by.pitch)
+    fireball.vx, fireball.vy, fireball.vz = look_of(by)
     fireball.thrust_x = FIREBALL_THRUST * fireball.vx
     fireball.thrust_y = FIREBALL_THRUST * fireball.vy
     fireball.thrust_z = FIREBALL_THRUST * fireball.vz

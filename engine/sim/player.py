@@ -9,7 +9,7 @@ from engine.sim.hazards import endure, feel_surroundings, jostle, track_fall
 from engine.sim.hunger import digest
 from engine.sim.inventory import item_in
 from engine.sim.launching import deflect
-from engine.sim.movement import drop_tiny_velocity, jump, step
+from engine.sim.movement import RESTING_FALL, drop_tiny_velocity, jump, step
 from engine.sim.projectiles import gather_arrows
 from engine.sim.state import NOBODY, PLAYER, World
 from engine.sim.weapons import loose_arrow, strike
@@ -51,6 +51,7 @@ def accept_report(world: World) -> None:
     real, body, rules = world.client.body, world.creatures[PLAYER], world.rules
     dx, dy, dz = real.x - body.x, real.y - body.y, real.z - body.z
     body.yaw, body.pitch, body.sprinting = real.yaw, real.pitch, real.sprinting
+    body.facing_x, body.facing_z = real.facing_x, real.facing_z
     body.sneaking, body.height, body.eye = real.sneaking, real.height, real.eye
     if body.on_ground and not real.on_ground and dy > 0:
         jump(body)
@@ -72,7 +73,7 @@ def accept_report(world: World) -> None:
     track_fall(world, body, dy)
 
 
-@kernel
+@inlined
 def update_player(world: World) -> None:
     player, body = world.player, world.creatures[PLAYER]
     body.age += 1
@@ -92,11 +93,15 @@ def _step_shadow(world: World) -> None:
     """The server moves the player with no input, and keeps only the velocity."""
     body = world.creatures[PLAYER]
     x, y, z = body.x, body.y, body.z
-    drop_tiny_velocity(world, body)
-    step(world, body)
+    at_rest = (body.vx == 0) & (body.vz == 0) & (body.vy == RESTING_FALL) & (y == world.terrain.room.y0)
+    if at_rest & body.in_room & body.on_ground:
+        world.player.drift = 0.0
+    else:
+        drop_tiny_velocity(world, body)
+        step(world, body)
+        world.player.drift = (body.x - x) ** 2 + (body.z - z) ** 2
     feel_surroundings(world, body)
     jostle(world, body)
-    world.player.drift = (body.x - x) ** 2 + (body.z - z) ** 2
     body.x, body.y, body.z = x, y, z
 
 

@@ -9,6 +9,7 @@ from engine.game.observation import MAX_MOBS
 from engine.game.rules import HARD
 from engine.game.species import mob_kind
 from engine.sim.damage import enrage, forget
+from engine.sim.movement import face
 from engine.sim.rays import Vector
 from engine.sim.state import NOBODY, PLAYER, Creature, World
 from engine.sim.terrain import holds_body, restore_terrain, set_time
@@ -69,7 +70,8 @@ def add_mob(world: World, kind: int, feet: Vector, yaw: float) -> int:
     mob.index, mob.id, mob.kind, mob.health = index, world.last_id, kind, traits.health
     mob.half_width, mob.height, mob.eye = traits.width / 2, traits.height, traits.eye
     mob.x, mob.y, mob.z = feet
-    mob.yaw = mob.head_yaw = yaw
+    mob.head_yaw = yaw
+    face(mob, yaw)
     mob.in_room = holds_body(world.terrain.room, mob, mob.x, mob.y, mob.z)
     if kind == _ZOMBIE:
         mob.reinforcement_chance = 0.1 * uniform(world.chance)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from engine.compiled.chance import Chance
-from engine.compiled.records import Array, Byte, Int32, Record
+from engine.compiled.records import Array, Byte, Float32, Int32, Record
 from engine.game.items import ITEMS, SLOTS
 from engine.game.observation import MAX_MOBS, MAX_PROJECTILES, Observation
 from engine.game.rules import CAUSES, EFFECTS, Rules
@@ -81,7 +81,9 @@ class Creature(Record):
     vx: float
     vy: float
     vz: float
-    yaw: float
+    facing_x: float  # the unit vector of its yaw, which is all that a walking mob keeps of it
+    facing_z: float
+    yaw: float  # of the player or a ghast
     pitch: float
     half_width: float
     height: float
@@ -250,6 +252,7 @@ class Client(Record):
 
 
 class Projectile(Record):
+    id: int
     kind: int
     gone: bool
     critical: bool
@@ -322,6 +325,8 @@ class Terrain(Record):
     nx: int
     ny: int
     nz: int
+    has_lava: bool
+    hazard_top: int  # no fire or lava is higher
     hazards: int  # cells of fire or lava
     first_hazards: int
     egg: int  # the block that hides a silverfish
@@ -358,6 +363,11 @@ class Search(Record):
     queue: Annotated[Array[int], 4 * MAX_SEARCH_NODES]
 
 
+class BlastCell(Record):
+    drag: Float32  # on a ray, for each step in it
+    mark: Int32
+
+
 class Start(Record):
     """What each fight starts from."""
 
@@ -380,6 +390,8 @@ class World(Record):
     time_of_day: int
     darkness: int  # taken off the sky's light
     degrees_per_tick: float
+    turn_sin: float  # of the most that a mob turns in a tick
+    turn_cos: float
 
     last_id: int
     creature_count: int  # no creature is in a later slot
@@ -400,5 +412,5 @@ class World(Record):
     species: Annotated[Array[Traits], len(SPECIES)]
     things: Annotated[Array[ItemFigures], len(ITEMS)]
     search: Search
-    blasted: Annotated[Array[Byte], BLAST_SPAN**3]
+    blasted: Annotated[Array[BlastCell], BLAST_SPAN**3]
     terrain: Terrain

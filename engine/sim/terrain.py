@@ -42,6 +42,8 @@ def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
     terrain.hazards += int(new.fire or new.lava) - int(old.fire or old.lava)
     terrain.eggs += int(block == terrain.egg) - int(terrain.cells[index] == terrain.egg)
     terrain.cells[index] = block
+    terrain.has_lava |= new.lava
+    terrain.hazard_top = max(terrain.hazard_top, y) if new.fire or new.lava else terrain.hazard_top
     terrain.changed_from, terrain.changed_to = (
         min(terrain.changed_from, index),
         max(terrain.changed_to, index + 1),

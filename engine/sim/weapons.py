@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from engine.compiled.angles import look_vector, sin_cos
 from engine.compiled.jit import kernel
 from engine.game.items import AXE, SWORD
 from engine.game.observation import FLYING_ARROW
 from engine.sim.damage import SWING, hurt, knock_back, single
 from engine.sim.effects import melee_damage, speed_of
 from engine.sim.inventory import arrow_slot, item_in, use_up, wear_item
-from engine.sim.launching import hand_of, throw
+from engine.sim.launching import hand_of, look_of, throw
 from engine.sim.rays import can_see, squared_distance
 from engine.sim.state import NOBODY, PLAYER, Creature, World
 
@@ -64,25 +63,27 @@ def strike(world: World, victim: Creature) -> None:
 @kernel
 def _sprint_knock(world: World, victim: Creature) -> None:
     body = world.creatures[PLAYER]
-    sin, cos = sin_cos(body.yaw)
     if world.rules.sprint_hit_adds:
-        victim.vx, victim.vy, victim.vz = victim.vx - 0.5 * sin, victim.vy + 0.1, victim.vz + 0.5 * cos
+        victim.vx, victim.vy, victim.vz = (
+            victim.vx + 0.5 * body.facing_x,
+            victim.vy + 0.1,
+            victim.vz + 0.5 * body.facing_z,
+        )
     else:
-        knock_back(world, victim, 0.5, -sin, cos)
+        knock_back(world, victim, 0.5, body.facing_x, body.facing_z)
     body.sprinting = world.client.body.sprinting = False
 
 
 @kernel
 def _sweep(world: World, victim: Creature) -> None:
     body = world.creatures[PLAYER]
-    sin, cos = sin_cos(body.yaw)
     for index in range(1, world.creature_count):
         other = world.creatures[index]
         reach = victim.half_width + 1 + other.half_width
         beside = max(abs(other.x - victim.x), abs(other.z - victim.z)) < reach
         level = -0.25 - other.height < other.y - victim.y < victim.height + 0.25
         if other.id != 0 and index != victim.index and beside and level and squared_distance(body, other) < 9:
-            knock_back(world, other, 0.4, -sin, cos)
+            knock_back(world, other, 0.4, body.facing_x, body.facing_z)
             hurt(world, other, 1.0, SWING, PLAYER, body.x, body.z)
 
 
@@ -92,9 +93,7 @@ def loose_arrow(world: World) -> None:
     power, quiver = min(1.0, player.use_ticks * (player.use_ticks + 40) / 1200), arrow_slot(world)
     if power < 0.1 or quiver == NOBODY:
         return
-    arrow = throw(
-        world, FLYING_ARROW, body, hand_of(world, body), look_vector(body.yaw, body.pitch), 3 * power, 1.0
-    )
+    arrow = throw(world, FLYING_ARROW, body, hand_of(world, body), look_of(body), 3 * power, 1.0)
     arrow.strength, arrow.critical = 2.0, player.use_ticks >= FULL_DRAW
     if world.rules.arrows_inherit_velocity:
         arrow.vx, arrow.vz = arrow.vx + body.vx, arrow.vz + body.vz

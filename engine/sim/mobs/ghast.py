@@ -9,6 +9,7 @@ from engine.game.observation import FIREBALL
 from engine.sim.collision import fits
 from engine.sim.launching import spit
 from engine.sim.mobs.targeting import within_levels
+from engine.sim.movement import face
 from engine.sim.rays import can_see, length, squared_distance
 from engine.sim.state import NOBODY, PLAYER, Creature, World
 from engine.sim.terrain import holds_body
@@ -23,9 +24,9 @@ def ghast(world: World, mob: Creature) -> None:
     elif mob.target == NOBODY and mob.checks and player.health > 0 and within_levels(mob, player, 4.0):
         mob.target, mob.timer = (PLAYER if can_see(world, mob, player) else NOBODY), 0
     if mob.target != NOBODY and squared < 64**2:
-        mob.yaw = yaw_towards(player.x - mob.x, player.z - mob.z)
+        face(mob, yaw_towards(player.x - mob.x, player.z - mob.z))
     elif mob.target == NOBODY:
-        mob.yaw = yaw_towards(mob.vx, mob.vz)
+        face(mob, yaw_towards(mob.vx, mob.vz))
     if mob.target != NOBODY and squared < 64**2 and can_see(world, mob, player):
         mob.timer += 1
     elif mob.timer > 0:

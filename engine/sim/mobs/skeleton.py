@@ -2,7 +2,6 @@
 
 import math
 
-from engine.compiled.angles import turned_towards, yaw_towards
 from engine.compiled.chance import normal, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.game.items import BOW
@@ -16,11 +15,13 @@ from engine.sim.mobs.ranged import close_to, engage, shot_is_due
 from engine.sim.mobs.sunlight import bask
 from engine.sim.mobs.targeting import choose_target
 from engine.sim.mobs.wandering import flee, wander
+from engine.sim.movement import turn_towards
 from engine.sim.rays import squared_distance
 from engine.sim.state import Creature, World
 from engine.sim.weapons import FULL_DRAW
 
 _RANGE = 15.0
+_TURN_SIN, _TURN_COS = math.sin(math.radians(30)), math.cos(math.radians(30))
 
 
 @kernel
@@ -53,7 +54,7 @@ def _circle(world: World, mob: Creature, target: Creature) -> None:
     mob.backing = share < 0.25 or (mob.backing and share <= 0.75)
     mob.steering, mob.gain = STRAFE, 0.25 * speed_of(mob)
     mob.forward, mob.sideways = -0.5 if mob.backing else 0.5, 0.5 if mob.circling_right else -0.5
-    mob.yaw = turned_towards(mob.yaw, yaw_towards(target.x - mob.x, target.z - mob.z), 30.0)
+    turn_towards(mob, target.x - mob.x, target.z - mob.z, _TURN_SIN, _TURN_COS)
 
 
 @inlined

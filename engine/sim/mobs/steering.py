@@ -2,13 +2,13 @@
 
 import math
 
-from engine.compiled.angles import turned_towards, yaw_towards
 from engine.compiled.chance import uniform
 from engine.compiled.jit import inlined, kernel
 from engine.sim.collision import STEP_HEIGHT
 from engine.sim.effects import speed_of
 from engine.sim.mobs.footing import cells_across, corridor_is_clear
 from engine.sim.mobs.goals import STAND, STRAFE, WALK, drop_path, has_path, steer_at
+from engine.sim.movement import turn_towards
 from engine.sim.rays import squared_length
 from engine.sim.state import Creature, World
 from engine.sim.terrain import block_at
@@ -24,7 +24,8 @@ def follow_path(world: World, mob: Creature) -> None:
     route.ticks += 1
     waypoint = route.waypoints[route.index]
     if mob.on_ground or mob.in_lava:
-        route.index += _has_reached(world, mob, route.index)
+        if _has_reached(world, mob, route.index):
+            route.index += 1
         if route.index < route.length - 1 or route.ticks > _PATIENCE:
             _cut_corners(world, mob)
     elif mob.y > waypoint.y and math.floor(mob.x) == waypoint.x and math.floor(mob.z) == waypoint.z:
@@ -70,7 +71,7 @@ def steer(world: World, mob: Creature) -> None:
     mob.jumping = mob.in_lava and uniform(world.chance) < 0.8
     dx, dz = mob.steer_x - mob.x, mob.steer_z - mob.z
     if mob.steering == WALK and dx * dx + dz * dz >= 2.5e-7:
-        mob.yaw = turned_towards(mob.yaw, yaw_towards(dx, dz), world.rules.turn_limit)
+        turn_towards(mob, dx, dz, world.turn_sin, world.turn_cos)
         mob.forward = mob.gain = mob.steer_pace * speed_of(mob)
         mob.jumping |= mob.steer_y - mob.y > STEP_HEIGHT and dx * dx + dz * dz < max(1.0, 2 * mob.half_width)
     elif mob.steering != STRAFE:

@@ -3,7 +3,7 @@
 import math
 
 from engine.compiled.chance import below, uniform
-from engine.compiled.jit import kernel
+from engine.compiled.jit import inlined, kernel
 from engine.game.rules import HARD
 from engine.sim.collision import fits
 from engine.sim.mobs.melee import melee
@@ -18,7 +18,7 @@ from engine.sim.terrain import block_at, light_at
 _ANGER_SPEED = 0.05
 
 
-@kernel
+@inlined
 def zombie(world: World, mob: Creature) -> None:
     if world.difficulty == HARD and mob.attacker != NOBODY and mob.attacked_at == mob.age - 1:
         _call_reinforcement(world, mob)
@@ -33,7 +33,7 @@ def pigman(world: World, mob: Creature) -> None:
     _shamble(world, mob, angry)
 
 
-@kernel
+@inlined
 def _shamble(world: World, mob: Creature, hostile: bool) -> None:
     bask(world, mob)
     choose_target(world, mob, hostile)
