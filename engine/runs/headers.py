@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from engine.runs.setup import Setup
 
 Count = Annotated[int, Meta(ge=0, le=1 << 59)]
+MobKey = Annotated[str, Meta(pattern=r"\A[a-z][a-z0-9_+]*\Z", max_length=1000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -43,5 +44,5 @@ class Progress(Struct, frozen=True):
 
     fights: Count
     epsilon: Share
-    mob_keys: tuple[str, ...]  # what the log's `mob` indexes
+    mob_keys: tuple[MobKey, ...]  # what the log's `mob` indexes
     changes: tuple[Change, ...]

@@ -10,6 +10,7 @@ from engine.bots.files import load_bot, with_settings
 from engine.bots.layout import layout_of
 from engine.bots.policy import Policy
 from engine.errors import GladiatorError, unknown
+from engine.fights.scenario import Scenario
 from engine.missions.files import find_mission
 from engine.runs.folders import POLICY_SUFFIX, list_runs
 from engine.runs.options import Options
@@ -19,6 +20,7 @@ from engine.runs.shipped import shipped_policies
 from engine.runs.storage import reading
 
 DEFAULT_BOT = "general"
+EVALUATION_FIGHTS = 100  # against each mob
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
     setup = options.applied_to(saved.setup)
     return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,))
+
+
+def evaluation_fights(scenario: Scenario) -> int:
+    return EVALUATION_FIGHTS * len(scenario.lineups)
 
 
 def find_policy(name_or_path: str, options: Options) -> SavedPolicy:

@@ -1,0 +1,76 @@
+"""The `gladiator` command. Each subcommand has a file in commands/, loaded only when it is called."""
+
+import io
+import os
+import sys
+
+from cyclopts import App, CycloptsError, Parameter
+
+from engine.errors import GladiatorError
+from gladiator_tui.terminal import tell
+
+COMMANDS = {
+    "train": ("train:train", "Train a bot in the monitor, or with --headless. This is the default."),
+    "watch": ("watch:watch", "Show a policy fighting, a run that is training elsewhere, or a replay."),
+    "eval": ("evaluate:evaluate", "Score a policy in greedy fights, with 95% intervals."),
+    "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),
+    "list": ("listing:listing", "List bots, missions, mobs and runs, or print a built-in file."),
+}
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("gladiator-tui")
+
+
+def build_app() -> App:
+    app = App(
+        name="gladiator",
+        help="Watch a tabular agent learn to fight in Minecraft, live in your terminal.",
+        help_format="plaintext",
+        version=_version,
+        default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
+        result_action="return_value",
+        print_error=False,
+        exit_on_error=False,
+        suppress_keyboard_interrupt=False,
+    )
+    for place, (name, (function, summary)) in enumerate(COMMANDS.items()):
+        app.command(f"gladiator_tui.commands.{function}", name=name, help=summary, sort_key=place)
+    return app
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "train")
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # nothing here needs the threads that NumPy would start
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(_exit_code(words))
+
+
+def _exit_code(words: list[str]) -> int:
+    try:
+        code = build_app()(words)
+        sys.stdout.flush()
+        return code if isinstance(code, int) else 0
+    except CycloptsError as error:
+        command = f" {words[0]}" if words[0] in COMMANDS else ""
+        tell(f"Error: {error}\nSee `gladiator{command} --help`.")
+        return 2
+    except GladiatorError as error:
+        tell(f"Error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again on its way out
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        tell(f"Error: {error.filename or 'Cannot go on'}: {error.strerror or error}.")
+        return 1

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from gladiator_tui.commands.options import (
+    NO_FIGHT_OPTIONS,
+    SIMULATOR,
+    FightOptions,
+    Fights,
+    Json,
+    MalmoOptions,
+    speed_of,
+)
+
+
+def evaluate(
+    policy: str,
+    /,
+    *,
+    fights: Fights = None,
+    out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    json: Json = False,
+    speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
+    headless: Annotated[bool, Parameter(show=False)] = True,
+    options: FightOptions = NO_FIGHT_OPTIONS,
+    minecraft: MalmoOptions = SIMULATOR,
+) -> int:
+    """Play greedy fights without learning or screen, and print the means with their 95% intervals.
+
+    Args:
+        policy: A run folder, a policy file, or a bot that needs no training or ships trained.
+        fights: How many, all mobs together. Default: 100 for each mob.
+        out: Save the fights as a run in this new or empty folder, for report and export.
+        speed: With --malmo, a multiple of real time (default 1).
+    """
+    from engine.runs.plans import evaluation_fights, plan_showing
+    from engine.runs.run import Run
+    from gladiator_tui.headless import note_what_is_ignored, play_headless
+
+    plan, game, pace = plan_showing(policy, options.for_engine()), minecraft.game(), speed_of(speed)
+    with Run.create(plan, out.expanduser(), game=game) if out else Run(plan, game=game) as run:
+        note_what_is_ignored(run)
+        fights = fights or evaluation_fights(run.series.scenario)
+        return play_headless(run, fights, speed=pace if game else None, as_json=json)

@@ -1,0 +1,65 @@
+import re
+import time
+import tomllib
+
+from engine.bots.builtin import built_in_bots
+from engine.errors import unknown
+from engine.missions.files import built_in_missions, find_mission
+from engine.runs.folders import RUNS, list_runs
+from engine.runs.shipped import shipped_policies
+from gladiator_tui.terminal import show, table, tell
+
+
+def listing(name: str | None = None, /) -> None:
+    """List the built-in bots, missions and mobs, and the runs under runs/.
+
+    Args:
+        name: A built-in bot or mission, whose files are printed for you to copy and edit. A mission has two,
+            such as arena.xml and arena.toml.
+    """
+    if name is not None:
+        return _print_files(name)
+    from engine.game.species import MOB_KEYS
+
+    bots = [(bot, _about_bot(bot)) for bot in built_in_bots()]
+    missions = [(mission, _about_mission(mission)) for mission in built_in_missions()]
+    mobs = [MOB_KEYS[start : start + 6] for start in range(0, len(MOB_KEYS), 6)]
+    show(f"Bots\n{table(bots, 2, '  ')}\n\nMissions\n{table(missions, 2, '  ')}\n\nMobs")
+    show(",\n".join("  " + ", ".join(line) for line in mobs))
+    runs = [
+        (str(run.folder), run.bot, run.mission, run.rules, _when(run.saved), f"{run.fights:,}")
+        for run in list_runs()
+    ]
+    header = ("folder", "bot", "mission", "rules", "saved", "fights")
+    return show("\nRuns\n" + (table([header, *runs], 5, "  ") if runs else f"  None under {RUNS}/ yet."))
+
+
+def _about_bot(name: str) -> str:
+    description = tomllib.loads(built_in_bots()[name].read_text("utf-8")).get("description", "")
+    return f"{description}{' (ships trained)' if shipped_policies(name) else ''}"
+
+
+def _about_mission(name: str) -> str:
+    summary = re.search(r"<Summary>(.*?)</Summary>", find_mission(name).xml, re.DOTALL)
+    return " ".join(summary[1].split()) if summary else ""
+
+
+def _when(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def _print_files(wanted: str) -> None:
+    name, _, kind = wanted.strip().casefold().partition(".")
+    if name in built_in_bots() and kind in ("", "toml"):
+        print(built_in_bots()[name].read_text("utf-8"), end="")
+    elif name in built_in_missions() and kind in ("", "xml", "toml"):
+        files = find_mission(name)
+        print(files.opponents if kind == "toml" else files.xml, end="")
+        if not kind:  # in a comment, so that what is printed is still a mission
+            opponents = re.sub(r"-(?=-)", "- ", files.opponents or "")
+            print(
+                f"\n<!-- The opponents, for a .toml file of the same name beside this one:\n\n{opponents}-->"
+            )
+            tell(f"A mission is two files. `gladiator list {name}.xml` and `{name}.toml` print one each.")
+    else:
+        raise unknown("bot or mission", wanted, [*built_in_bots(), *built_in_missions()])

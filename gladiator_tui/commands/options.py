@@ -1,0 +1,99 @@
+"""The options that several commands share."""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Group, Parameter, validators
+
+from engine.errors import GladiatorError
+from engine.runs.options import Options
+
+if TYPE_CHECKING:
+    from engine.malmo.addresses import Game
+
+SLOWEST, FASTEST = 0.01, 1e6
+
+Fights = Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=1, lte=10**15))]
+Speed = Annotated[
+    str | None,
+    Parameter(metavar="N|max", help="How the monitor starts: a multiple of real time (default 1)."),
+]
+Paused = Annotated[bool, Parameter(help="Open the monitor paused.", show_default=False)]
+Json = Annotated[bool, Parameter(help="Print the results as one JSON object.", show_default=False)]
+
+
+@Parameter(name="*", group=Group("The fights", sort_key=1))
+@dataclass(frozen=True, kw_only=True)
+class FightOptions:
+    mission: Annotated[str | None, Parameter(metavar="NAME|FILE")] = None
+    """duel, arena, horde or a Malmo XML file. Default: the bot's or the policy's."""
+    mob: Annotated[list[str] | None, Parameter(metavar="NAME[,NAME]|all")] = None
+    """The opponents, taken in turn. zombie+skeleton puts both in one fight."""
+    count: Annotated[int | None, Parameter(metavar="N")] = None
+    """Mobs at once."""
+    armed: Annotated[bool | None, Parameter(negative="--no-armed")] = None
+    """Mobs as /summon equips them, with wolves and pigmen already hostile."""
+    rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None
+    """The version of the game. Default: the bot's or the policy's, which is usually 1.11.2."""
+    jitter: Annotated[bool | None, Parameter(negative="--no-jitter")] = None
+    """Let commands and sight slip by a tick at random, as they do in the real game."""
+    seed: Annotated[int | None, Parameter(metavar="N")] = None
+    """Default: a random one, which is reported."""
+    set: Annotated[list[str] | None, Parameter(metavar="KEY=VALUE")] = None
+    """Override a setting of the bot, such as alpha=0.1 or reward.dealt=20. Repeatable."""
+
+    def for_engine(self) -> Options:
+        return Options(
+            mission=self.mission,
+            mob=",".join(self.mob) if self.mob else None,
+            count=self.count,
+            armed=self.armed,
+            rules=self.rules,
+            jitter=self.jitter,
+            seed=self.seed,
+            settings=self.set or (),
+        )
+
+
+@Parameter(name="*", group=Group("Minecraft", sort_key=2))
+@dataclass(frozen=True, kw_only=True)
+class MalmoOptions:
+    malmo: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None
+    """Fight in Minecraft instead of the simulator. --speed then sets MsPerTick."""
+    malmo_python: Annotated[str | None, Parameter(metavar="PYTHON")] = None
+    """Reach it through the official malmo package installed for that interpreter."""
+    listen: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None
+    """The address on which Minecraft calls back, if it runs on another machine."""
+
+    def game(self) -> "Game | None":
+        if self.malmo is None:
+            if self.malmo_python or self.listen:
+                raise GladiatorError("--malmo-python and --listen need --malmo HOST:PORT.")
+            return None
+        from engine.malmo.addresses import Game
+
+        return Game.parse(self.malmo, self.malmo_python, self.listen)
+
+
+NO_FIGHT_OPTIONS, SIMULATOR = FightOptions(), MalmoOptions()
+
+
+def speed_of(text: str | None, default: float = 1.0) -> float:
+    if text is None:
+        return default
+    if text.strip().casefold() == "max":
+        return math.inf
+    try:
+        speed = float(text.strip().casefold().rstrip("x×"))
+    except ValueError:
+        speed = math.nan
+    if not SLOWEST <= speed <= FASTEST:
+        raise GladiatorError(f"--speed takes max, or a multiple of real time from {SLOWEST}, not {text!r}.")
+    return speed
+
+
+def need_terminal(remedy: str) -> None:
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        raise GladiatorError(f"The monitor needs a terminal. {remedy}")

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from engine.errors import GladiatorError
+from gladiator_tui.commands.options import (
+    NO_FIGHT_OPTIONS,
+    SIMULATOR,
+    FightOptions,
+    Fights,
+    MalmoOptions,
+    Paused,
+    Speed,
+    need_terminal,
+    speed_of,
+)
+
+
+def train(
+    *,
+    bot: Annotated[str | None, Parameter(metavar="NAME|FILE")] = None,
+    fights: Fights = None,
+    out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    resume: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    speed: Speed = None,
+    paused: Paused = False,
+    headless: Annotated[bool, Parameter(show_default=False)] = False,
+    json: Annotated[bool, Parameter(show_default=False)] = False,
+    options: FightOptions = NO_FIGHT_OPTIONS,
+    minecraft: MalmoOptions = SIMULATOR,
+) -> int:
+    """Train a bot. The run saves itself as it goes, and when it is stopped.
+
+    Args:
+        bot: A built-in bot or a bot file. Default: general.
+        fights: How many this command plays, all mobs together. Default: until stopped.
+        out: The run's folder, new or empty. Default: a new one under runs/.
+        resume: Go on with the run in this folder.
+        headless: No screen: a progress bar, and then a summary.
+        json: No screen, and the summary as one JSON object.
+    """
+    from engine.runs.plans import plan_training
+    from engine.runs.run import Run
+    from gladiator_tui.headless import note_what_is_ignored, play_headless
+
+    shown, game, pace = not (headless or json), minecraft.game(), speed_of(speed)
+    if resume and out and out.resolve() != resume.resolve():
+        raise GladiatorError("--resume goes on in the run's own folder. Leave out --out.")
+    if paused and not shown:
+        raise GladiatorError("--paused needs the monitor. Leave it out, or leave out --headless and --json.")
+    plan = None if resume else plan_training(bot, options.for_engine())
+    if shown:
+        if plan:
+            plan.setup.scenario()  # a mistake in the options is better news than the lack of a terminal
+        need_terminal("To train without one, use --headless.")
+    if plan:
+        run = Run.create(plan, out and out.expanduser(), explain=shown, game=game)
+    else:
+        assert resume
+        run = Run.resume(resume.expanduser(), options.for_engine(), bot=bot, explain=shown, game=game)
+    with run:
+        if plan:
+            note_what_is_ignored(run)
+        if not shown:
+            return play_headless(run, fights, speed=pace if game else None, as_json=json)
+        from gladiator_tui.monitor.launch import open_monitor
+
+        open_monitor(run, fights=fights, speed=pace, paused=paused)
+    return 0

@@ -1,0 +1,56 @@
+from pathlib import Path
+
+from engine.errors import GladiatorError
+from gladiator_tui.commands.options import (
+    NO_FIGHT_OPTIONS,
+    SIMULATOR,
+    FightOptions,
+    Fights,
+    MalmoOptions,
+    Paused,
+    Speed,
+    need_terminal,
+    speed_of,
+)
+
+_REMEDY = "To score a policy without one, use `gladiator eval`, which is headless."
+
+
+def watch(
+    policy: str,
+    /,
+    *,
+    fights: Fights = None,
+    speed: Speed = None,
+    paused: Paused = False,
+    options: FightOptions = NO_FIGHT_OPTIONS,
+    minecraft: MalmoOptions = SIMULATOR,
+) -> None:
+    """Show a policy fighting, without learning. A run that another process is training is followed.
+
+    Args:
+        policy: A run folder, a policy file, a replay file, or a bot that needs no training or ships trained.
+        fights: How many to show. Default: until stopped.
+    """
+    from engine.live.replays import is_replay
+    from engine.runs.folders import is_training
+    from engine.runs.plans import plan_showing
+    from engine.runs.run import Run
+    from gladiator_tui.headless import note_what_is_ignored
+    from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
+
+    path, pace = Path(policy).expanduser(), speed_of(speed)
+    as_it_is = fights is None and options == NO_FIGHT_OPTIONS and minecraft == SIMULATOR
+    if is_replay(path):
+        if not as_it_is:
+            raise GladiatorError("A replay shows a fight as it was, so it takes only --speed and --paused.")
+        need_terminal("Run this in one.")
+        open_replay(path, speed=pace, paused=paused)
+    elif as_it_is and is_training(path):
+        need_terminal(_REMEDY)
+        open_following(path, speed=pace, paused=paused)
+    else:
+        with Run(plan_showing(policy, options.for_engine()), explain=True, game=minecraft.game()) as run:
+            need_terminal(_REMEDY)
+            note_what_is_ignored(run)
+            open_monitor(run, fights=fights, speed=pace, paused=paused)

@@ -1,0 +1,39 @@
+"""Plain text for the terminal: results on standard output, all else on standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    """Names and labels come from users' files, and must not drive the terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def tell(text: str) -> None:
+    """A note or an error. Work goes on if nobody is listening."""
+    with suppress(OSError):
+        print(harmless(text), file=sys.stderr, flush=True)
+
+
+def show(text: str = "") -> None:
+    print(harmless(text))
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+def table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> str:
+    """Columns of text, of which the first `left` are aligned left and the others right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(cell.ljust(widths[i]) if i < left else cell.rjust(widths[i]) for i, cell in enumerate(row))
+        for row in rows
+    )
+    return "\n".join(indent + line.rstrip() for line in lines)
