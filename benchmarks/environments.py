@@ -1,0 +1,63 @@
+"""The Gymnasium environments under random actions, beside CartPole. A step is a decision of four ticks."""
+
+import itertools
+import statistics
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium
+
+import gladiator_tui  # noqa: F401  (registers the environments)
+from benchmarks.measuring import Figure, against_yardstick, one_core, rate_of
+
+WORLDS = 256
+
+
+def single_rate(env: gymnasium.Env[Any, Any]) -> float:
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    actions = itertools.cycle([env.action_space.sample() for _ in range(997)])
+
+    def step() -> None:
+        _, _, terminated, truncated, _ = env.step(next(actions))
+        if terminated or truncated:
+            env.reset()
+
+    return rate_of(step)
+
+
+def vector_rate(name: str, worlds: int, **options: Any) -> float:
+    envs = gymnasium.make_vec(name, worlds, **options)
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
+    actions = itertools.cycle([envs.action_space.sample() for _ in range(97)])
+    for _ in range(200):  # so that the fights are out of step
+        envs.step(next(actions))
+    rate = rate_of(lambda: envs.step(next(actions)), worlds)
+    envs.close()
+    return rate
+
+
+def measure() -> Iterator[Figure]:
+    duel, cart = gymnasium.make("Gladiator/Duel-v0"), gymnasium.make("CartPole-v1")
+    with one_core():
+        pairs = [(single_rate(duel), single_rate(cart)) for _ in range(3)]
+    ours, theirs = (statistics.median(rates) for rates in zip(*pairs, strict=True))
+    yield Figure(
+        "gymnasium.make: Duel",
+        ours / theirs,
+        "× CartPole-v1",
+        1,
+        note=f"{ours:,.0f} and {theirs:,.0f} steps a second",
+    )
+    for name, target in (("Duel", 10), ("Arena", 10), ("Horde", None)):
+        yield against_yardstick(
+            f"make_vec: {name}, {WORLDS} worlds",
+            lambda name=name: vector_rate(f"Gladiator/{name}-v0", WORLDS),
+            target,  # type: ignore[misc]
+        )
+    gains = [
+        vector_rate("Gladiator/Duel-v0", WORLDS, threads=2) / vector_rate("Gladiator/Duel-v0", WORLDS)
+        for _ in range(5)
+    ]
+    yield Figure("make_vec: Duel on two threads", statistics.median(gains), "× one thread", 1.7)
