@@ -1,15 +1,11 @@
 """Turns a chosen action into Malmo commands."""
 
-import numpy as np
-
-from engine.bots.senses import clearance_on
-from engine.bots.state import NO_SIDE, Command, Memory
+from engine.bots.senses import USE_OF_ITEM, clearance_on, set_targeting
+from engine.bots.state import NO_SIDE, SAME_ITEM, SAME_RULE, Command, Memory
 from engine.compiled.jit import inlined
 from engine.game.controls import CROUCH, HOTBAR, JUMP, MOVE, PITCH, STEP, STRAFE, TURN, Controls
-from engine.game.items import HOTBAR_SLOTS, ITEMS, PLAIN
+from engine.game.items import HOTBAR_SLOTS
 from engine.game.observation import Observation
-
-_ITEM_USES = np.array([item.use for item in ITEMS])
 
 
 @inlined
@@ -25,11 +21,13 @@ def carry_out(command: Command, memory: Memory, seen: Observation, controls: Con
     controls.crouch = own.crouch if own.sent & CROUCH else controls.crouch
     if own.sent & STEP:
         controls.step_x, controls.step_z = own.step_x, own.step_z
-    if command.wields != PLAIN:
+    if command.targeting != SAME_RULE:
+        set_targeting(memory, seen, command.targeting)
+    if command.wields != SAME_ITEM:
         for slot in range(HOTBAR_SLOTS):
-            if _ITEM_USES[seen.hotbar[slot]] == command.wields:
+            if USE_OF_ITEM[seen.hotbar[slot]] == command.wields:
                 controls.sent |= HOTBAR
-                controls.slot, memory.held = slot, command.wields
+                controls.slot, memory.slot, memory.held = slot, slot, command.wields
                 break
 
 

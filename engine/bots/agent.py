@@ -1,12 +1,15 @@
 """A bot's decision, from observation to commands. The simulator and Minecraft both call this."""
 
+import math
+
 from engine.bots.acting import carry_out, runs_into_wall
 from engine.bots.choosing import choose
 from engine.bots.features import bin_of
 from engine.bots.learning import learn, step_at
 from engine.bots.rewards import amount_of
-from engine.bots.senses import clear_memory, start_interval
-from engine.bots.state import NO_LEARNING, Q_LEARNING, SARSA, UNDECIDED, Agent, Cell, Step
+from engine.bots.senses import clear_memory, start_interval, watch
+from engine.bots.state import EXPECTED_SARSA, NO_LEARNING, Q_LEARNING, SARSA, UNDECIDED, Agent, Cell, Step
+from engine.bots.tracking import note_commands, track
 from engine.compiled.chance import CHOICE_STREAM, CLOCK_STREAM, reseed, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.compiled.records import Array
@@ -24,6 +27,32 @@ def wake(agent: Agent, seed: int, fight: int) -> None:
     agent.next_decision = agent.rest
     agent.total_reward = 0.0
     agent.aiming.tick = 0
+    agent.fight = fight
+    agent.step_size = step_size_of(agent)
+
+
+@inlined
+def step_size_of(agent: Agent) -> float:
+    """Worked out from the fight's number, so that a resumed run needs nothing more."""
+    if agent.alpha_decay == 1:
+        return agent.alpha
+    decayed = agent.alpha * math.pow(agent.alpha_decay, max(0, agent.fight - 1))
+    return max(decayed, min(agent.alpha, agent.alpha_floor))
+
+
+@inlined
+def retire(agent: Agent) -> None:
+    """After a fight."""
+    epsilon = max(agent.epsilon * agent.epsilon_decay, min(agent.epsilon, agent.epsilon_floor))
+    agent.epsilon = 0.0 if epsilon < 1e-12 else epsilon  # numbers that shrink without end become slow
+
+
+@inlined
+def perceive(agent: Agent, seen: Observation) -> None:
+    """Every observation goes through here."""
+    watch(agent, seen)
+    if agent.tracks:
+        track(agent.memory, seen)
 
 
 @kernel
@@ -34,7 +63,7 @@ def decide(
     step = step_at(steps, agent.next_step)
     if not agent.replays:
         assess(agent, seen, step)
-        if agent.rule == Q_LEARNING:
+        if agent.rule == Q_LEARNING or agent.rule == EXPECTED_SARSA:
             learn(agent, cells, steps)
         for index in range(agent.table_count):
             choose(agent, agent.tables[index], step.picks[index], cells)
@@ -72,7 +101,7 @@ def assess(agent: Agent, seen: Observation, step: Step) -> None:
 @inlined
 def act(agent: Agent, seen: Observation, step: Step, controls: Controls) -> None:
     """Send the commands of the step's actions, and set the time of the next decision."""
-    memory = agent.memory
+    memory, earlier_slot = agent.memory, agent.memory.slot
     start_interval(memory, seen)
     for index in range(agent.table_count):
         commands, chosen = agent.tables[index].commands, step.picks[index].action
@@ -82,5 +111,7 @@ def act(agent: Agent, seen: Observation, step: Step, controls: Controls) -> None
             )
         memory.bumped |= runs_into_wall(commands[chosen], seen)
         memory.last_actions[index] = chosen
+    if agent.tracks:
+        note_commands(memory, seen, controls, earlier_slot)
     late = agent.late_share > 0 and uniform(agent.clock) < agent.late_share
     agent.next_decision = seen.tick + agent.decision_ticks + late

@@ -6,20 +6,22 @@ the view is heading, and only leans that towards what it sees, which stays stead
 
 import math
 
-from engine.bots.state import NOBODY, Agent, Aiming, Axis
+from engine.bots.state import NOBODY, Agent, Aiming, Axis, Memory
+from engine.bots.tracking import COMMAND_DELAY, offset_ahead
 from engine.compiled.angles import arctangent, clamped, wrapped, yaw_towards
-from engine.compiled.jit import inlined
+from engine.compiled.jit import inlined, kernel
 from engine.game.controls import PITCH, TURN, Controls
 from engine.game.items import BOW
 from engine.game.observation import Observation
 
 _TRUST_IN_SIGHT = 0.15
+_LONGEST_FLIGHT = 12.0  # ticks; a draw too weak to carry that far is aimed as if it could
+_ARROW_GRAVITY, _ARROW_DRAG = 0.05, 0.01
 
 
 @inlined
 def aim(agent: Agent, seen: Observation, controls: Controls) -> None:
     aiming, memory = agent.aiming, agent.memory
-    ticks_held = 1 if aiming.every_tick else agent.decision_ticks
     _reckon(aiming, aiming.yaw, seen.yaw, seen.tick)
     _reckon(aiming, aiming.pitch, seen.pitch, seen.tick)
     aiming.tick = seen.tick
@@ -27,23 +29,42 @@ def aim(agent: Agent, seen: Observation, controls: Controls) -> None:
     if memory.target != NOBODY:
         mob = seen.mobs[memory.target]
         share = aiming.bow_height if memory.held == BOW else aiming.sword_height
-        dx, dz = mob.x - seen.x, mob.z - seen.z
+        dx, dy, dz = mob.x - seen.x, mob.y - seen.y, mob.z - seen.z
+        if aiming.predicts:
+            dx, dy, dz = _predicted(aiming, memory, seen)
         yaw = yaw_towards(dx, dz)
-        pitch = arctangent(
-            seen.y + aiming.eye - mob.y - share * memory.target_height, math.sqrt(dx * dx + dz * dz)
-        )
+        pitch = arctangent(aiming.eye - dy - share * memory.target_height, math.sqrt(dx * dx + dz * dz))
     if aiming.yaw.automatic:
         controls.sent |= TURN
-        controls.turn = _steer(aiming, aiming.yaw, wrapped(yaw - aiming.yaw.intended), ticks_held)
+        controls.turn = _steer(aiming, aiming.yaw, wrapped(yaw - aiming.yaw.intended))
     if aiming.pitch.automatic:
         controls.sent |= PITCH
-        controls.pitch = _steer(aiming, aiming.pitch, pitch - aiming.pitch.intended, ticks_held)
+        controls.pitch = _steer(aiming, aiming.pitch, pitch - aiming.pitch.intended)
+
+
+@kernel
+def _predicted(aiming: Aiming, memory: Memory, seen: Observation) -> tuple[float, float, float]:
+    """Where to take the target's feet to be. A click meets the mob as it is seen, an arrow the real one."""
+    dx, dy, dz = offset_ahead(memory, seen, COMMAND_DELAY)
+    if memory.held != BOW:
+        return dx, dy, dz
+    history, mob = memory.history, memory.history.mobs[memory.target]
+    drawn = seen.tick + 1 - history.using_since if history.using else 20
+    speed = 3 * max(0.1, min(1.0, drawn * (drawn + 40) / 1200))
+    ticks = 0.0
+    for _ in range(2):  # the second time, to where the mob will be by then
+        x, z = dx + mob.vx * ticks, dz + mob.vz * ticks
+        flight = math.sqrt(x * x + dy * dy + z * z) / speed
+        flight = min(_LONGEST_FLIGHT, flight * (1 + _ARROW_DRAG / 2 * flight))
+        ticks = aiming.sight_delay + flight
+    drop = _ARROW_GRAVITY / 2 * flight * max(0.0, flight - 1)
+    return dx + mob.vx * ticks, dy + drop, dz + mob.vz * ticks
 
 
 @inlined
 def _reckon(aiming: Aiming, axis: Axis, angle: float, tick: int) -> None:
     """Bring `intended` up to where the view will be when a command sent now begins to act."""
-    if aiming.tick == 0 or aiming.full_turn_at > 0:
+    if aiming.tick == 0 or aiming.heedless:
         axis.intended, axis.rate = angle, 0.0
     else:
         axis.intended += axis.rate * (tick - aiming.tick)
@@ -51,8 +72,7 @@ def _reckon(aiming: Aiming, axis: Axis, angle: float, tick: int) -> None:
 
 
 @inlined
-def _steer(aiming: Aiming, axis: Axis, error: float, ticks_held: int) -> float:
-    full_turn_at = aiming.full_turn_at if aiming.full_turn_at > 0 else aiming.degrees_per_tick * ticks_held
-    command = clamped(error * (1 / full_turn_at), 1.0)
+def _steer(aiming: Aiming, axis: Axis, error: float) -> float:
+    command = clamped(error * aiming.gain, 1.0)
     axis.rate = command * aiming.degrees_per_tick
     return command

@@ -15,7 +15,22 @@ def row_of(table: ActionTable, state: int) -> int:
 
 
 @inlined
-def best_actions(table: ActionTable, pick: Pick, cells: Array[Cell]) -> tuple[float, int]:
+def best_value(table: ActionTable, pick: Pick, cells: Array[Cell]) -> float:
+    """Among the available actions."""
+    return _best_actions(table, pick, cells)[0]
+
+
+@inlined
+def mean_value(table: ActionTable, pick: Pick, cells: Array[Cell]) -> float:
+    """Over the available actions."""
+    row, total = row_of(table, pick.state), 0.0
+    for action in range(table.action_count):
+        total += float(cells[row + action].value) if pick.allowed >> action & 1 else 0.0
+    return total / _count_bits(pick.allowed)
+
+
+@inlined
+def _best_actions(table: ActionTable, pick: Pick, cells: Array[Cell]) -> tuple[float, int]:
     """The highest value among the available actions, and a bit for each action that has it."""
     row = row_of(table, pick.state)
     best, ties = -math.inf, 0
@@ -30,7 +45,7 @@ def best_actions(table: ActionTable, pick: Pick, cells: Array[Cell]) -> tuple[fl
 def choose(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) -> None:
     forced = pick.allowed & (pick.allowed - 1) == 0
     pick.explored = not forced and uniform(agent.chance) < agent.epsilon
-    candidates = pick.allowed if pick.explored else best_actions(table, pick, cells)[1]
+    candidates = pick.allowed if pick.explored else _best_actions(table, pick, cells)[1]
     if candidates & (candidates - 1):
         for _ in range(below(agent.chance, _count_bits(candidates))):
             candidates &= candidates - 1

@@ -26,12 +26,19 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Learner(Settings, frozen=True):
-    rule: Literal["q-learning", "sarsa", "none"] = "q-learning"
+    rule: Literal["q-learning", "sarsa", "expected-sarsa", "none"] = "q-learning"
     alpha: Share = 0.2
     gamma: Share = 0.9
     n: Annotated[int, Meta(ge=1, le=MAX_N)] = 1
     epsilon: Share = 0.1
     epsilon_decay: Share = 1.0  # a factor, after each fight
+    epsilon_floor: Share = 0.0  # where that decay stops
+    alpha_decay: Share = 1.0
+    alpha_floor: Share = 0.0
+    # Above 0, a value's kth update has a step of at least boost / (boost + k - 1). At 1 that takes a mean.
+    visit_boost: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
+    trace_decay: Share = 1.0  # λ
+    shared: bool = False  # the tables' values add up to one estimate
 
 
 class Timing(Settings, frozen=True):
@@ -46,9 +53,12 @@ class Aim(Settings, frozen=True):
     pitch: bool = True
     sword_height: Annotated[float, Meta(ge=0, le=2)] = 0.5  # shares of the mob's height
     bow_height: Annotated[float, Meta(ge=0, le=2)] = 1.0
+    predict: bool = False  # allow for an arrow's drop, and for the movement of both sides
+    sight_delay: Annotated[float, Meta(ge=0, le=20)] = 2.0  # ticks by which mobs are taken to be seen late
     every: Literal["tick", "decision"] = "tick"
     # Above 0, turn at the error divided by this, instead of allowing for the delay.
     full_turn_at: Annotated[float, Meta(ge=0, le=3600)] = 0.0
+    corpses: bool = False  # may be the target too, as when Malmo reported no health
     eye: Height = 1.62
     heights: dict[str, Height] = field(default_factory=dict)  # by mob, in place of the true ones
 
@@ -71,7 +81,8 @@ class Action(Settings, frozen=True):
     crouch: bool | None = None
     use: bool | None = None
     attack: Literal["tap", "hold", "release"] | None = None
-    item: Literal["sword", "axe", "bow", "shield"] | None = None
+    item: Literal["sword", "axe", "bow", "shield", "hand"] | None = None
+    target: Literal["nearest", "weakest", "same", "next"] | None = None
     step: Literal["south", "west", "north", "east"] | None = None
     after: tuple[str, ...] = ()  # available only after one of these; by default, always
     side: Side | None = None  # the one that the `bump` reward checks; by default, the way it moves

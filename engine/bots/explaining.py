@@ -11,13 +11,13 @@ def decision_at(policy: Policy, steps: Array[Step], position: int, number: int) 
     step = steps[position % len(steps)]
     choices = []
     for index, table in enumerate(policy.layout.tables):
-        state, allowed, action, explored, updated, back, old, target, new, cells = raw(
+        state, allowed, action, explored, updated, back, before, target, after, cells = raw(
             step.picks[index]
         ).item()
         update = None
         if updated:
             then = steps[(position - back) % len(steps)].picks[index]
-            update = Update(int(then.state), int(then.action), back, old, target, new)
+            update = Update(int(then.state), int(then.action), back, before, target, after)
         values, visits = zip(*cells[: len(table.actions)].tolist(), strict=True)
         available = tuple(bool(allowed >> bit & 1) for bit in range(len(table.actions)))
         choices.append(Choice(state, action, explored, available, values, visits, update))

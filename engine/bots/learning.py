@@ -1,19 +1,26 @@
-"""The learner: n-step SARSA or Q-learning, for each table from the same rewards.
+"""The learner: n-step SARSA, Expected SARSA or Q-learning, for each table from the same rewards.
 
     target = r1 + γ r2 + ... + γ^(n-1) rn + γ^n V,    Q += α (target - Q)
 
-V is the value of the action chosen in the state reached (SARSA), or of the best one available there
-(Q-learning, with no correction for exploring on the way). After a fight's natural end V is 0. After a time
-limit it is not, because the fight could have gone on.
+V is the worth of the state reached: the value of the action chosen there (SARSA), of the best one available
+(Q-learning), or the mean that exploring would get (Expected SARSA). After a fight's natural end V is 0.
+After a time limit it is not, because the fight could have gone on.
+
+With a `trace_decay` λ below 1, the target is a mean of the 1-step to n-step targets, each weighing λ times
+the one before. That is the forward view of eligibility traces, cut off after n steps.
+
+With `shared`, Q and V are sums over all tables, and each table takes an equal part of the correction.
 """
 
-from engine.bots.choosing import best_actions, row_of
-from engine.bots.state import SARSA, UNDECIDED, Agent, Cell, Step
+from engine.bots.choosing import best_value, mean_value, row_of
+from engine.bots.state import EXPECTED_SARSA, SARSA, UNDECIDED, ActionTable, Agent, Cell, Pick, Step
+from engine.compiled.angles import clamped
 from engine.compiled.jit import inlined, kernel
 from engine.compiled.records import Array
 from engine.fights.results import TIMEOUT
 
 _MOST_VISITS = 2**32 - 1
+_LARGEST_VALUE = 1e30  # shared tables can diverge, and must stay finite
 
 
 @inlined
@@ -25,31 +32,73 @@ def step_at(steps: Array[Step], number: int) -> Step:
 @kernel
 def learn(agent: Agent, cells: Array[Cell], steps: Array[Step]) -> None:
     """Update the decision that lies n steps before the newest; at the end of a fight, all that remain."""
-    wait = agent.n if agent.memory.outcome == UNDECIDED else 1
+    now, outcome = step_at(steps, agent.next_step), agent.memory.outcome
+    goes_on, total = outcome == UNDECIDED or outcome == TIMEOUT, 0.0
+    for index in range(agent.table_count):
+        worth = _worth_of(agent, agent.tables[index], now.picks[index], cells) if goes_on else 0.0
+        now.worths[index] = worth
+        total += worth
+    if agent.shared:
+        now.worths[0] = total
+    wait = agent.n if outcome == UNDECIDED else 1
     while agent.next_step - agent.unlearned_step >= wait:
         _update(agent, cells, steps, agent.unlearned_step)
         agent.unlearned_step += 1
 
 
 @inlined
+def _worth_of(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) -> float:
+    if agent.rule == SARSA:
+        return float(cells[row_of(table, pick.state) + pick.action].value)
+    best = best_value(table, pick, cells)
+    if agent.rule == EXPECTED_SARSA:
+        return best + agent.epsilon * (mean_value(table, pick, cells) - best)
+    return best
+
+
+@inlined
 def _update(agent: Agent, cells: Array[Cell], steps: Array[Step], number: int) -> None:
-    rewards, discount = 0.0, 1.0
-    for later in range(number + 1, agent.next_step + 1):
-        rewards += discount * step_at(steps, later).reward
-        discount *= agent.gamma
-    if agent.memory.outcome != UNDECIDED and agent.memory.outcome != TIMEOUT:
-        discount = 0.0
+    then, now = step_at(steps, number), step_at(steps, agent.next_step)
+    rewards, weight, fading = 0.0, 1.0, agent.gamma * agent.trace_decay
+    for later in range(number + 1, agent.next_step):
+        rewards += weight * step_at(steps, later).reward
+        weight *= fading
+    rewards += weight * now.reward
+    error = 0.0
     for index in range(agent.table_count):
-        table = agent.tables[index]
-        then, now = step_at(steps, number).picks[index], step_at(steps, agent.next_step).picks[index]
-        if agent.rule == SARSA:
-            value_reached = float(cells[row_of(table, now.state) + now.action].value)
-        else:
-            value_reached = best_actions(table, now, cells)[0]
-        cell = cells[row_of(table, then.state) + then.action]
-        old, target = cell.value, rewards + discount * value_reached
-        cell.value = old + agent.alpha * (target - old)
+        pick = then.picks[index]
+        cell = cells[row_of(agent.tables[index], pick.state) + pick.action]
+        before = float(cell.value)
+        if index == 0 or not agent.shared:
+            error = rewards + weight * agent.gamma * now.worths[index] - before
+            if agent.trace_decay < 1:
+                error += _worth_on_the_way(agent, steps, number, index)
+            if agent.shared:
+                error = (error - _other_values(agent, then, cells)) / agent.table_count
         cell.visits += cell.visits < _MOST_VISITS
+        step_size = agent.step_size
+        if agent.visit_boost > 0:
+            step_size = max(step_size, agent.visit_boost / (agent.visit_boost + cell.visits - 1))
+        cell.value = clamped(before + step_size * error, _LARGEST_VALUE)
         if agent.explains:
-            now.updated, now.steps_back = True, agent.next_step - number
-            now.old, now.target, now.new = old, target, cell.value
+            told = now.picks[index]
+            told.updated, told.steps_back = True, agent.next_step - number
+            told.before, told.target, told.after = before, before + error, cell.value
+
+
+@inlined
+def _worth_on_the_way(agent: Agent, steps: Array[Step], number: int, table: int) -> float:
+    """The part of a λ-target that comes from the states between, at the worth that they had when reached."""
+    total, weight = 0.0, agent.gamma * (1 - agent.trace_decay)
+    for later in range(number + 1, agent.next_step):
+        total += weight * step_at(steps, later).worths[table]
+        weight *= agent.gamma * agent.trace_decay
+    return total
+
+
+@inlined
+def _other_values(agent: Agent, step: Step, cells: Array[Cell]) -> float:
+    total = 0.0
+    for index in range(1, agent.table_count):
+        total += cells[row_of(agent.tables[index], step.picks[index].state) + step.picks[index].action].value
+    return total

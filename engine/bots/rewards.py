@@ -5,10 +5,11 @@ bot file's [reward] gives its price. To add one, write another function like the
 import math
 from collections.abc import Callable
 
-from engine.bots.senses import flat_distance
-from engine.bots.state import Memory
+from engine.bots.senses import USE_OF_ITEM, bearing_of, flat_distance
+from engine.bots.state import NOBODY, Memory
 from engine.compiled.jit import inlined, kernel, switch
-from engine.fights.results import DEATH, TIMEOUT, WIN
+from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
+from engine.game.items import SWORD
 from engine.game.observation import Observation
 from engine.game.rules import PLAYER_HEALTH
 
@@ -60,6 +61,20 @@ def hit(memory: Memory, seen: Observation) -> float:
 
 
 @reward
+def sword_hit(memory: Memory, seen: Observation) -> float:
+    """A decision after which a mob was hurt, with a sword in hand. Each hit wears the sword."""
+    return memory.dealt > 0 and USE_OF_ITEM[seen.hotbar[memory.slot]] == SWORD
+
+
+@reward
+def off_aim(memory: Memory, seen: Observation) -> float:
+    """From 0 when facing the target up to 1 when facing away."""
+    if memory.target == NOBODY:
+        return 0
+    return abs(bearing_of(seen, seen.mobs[memory.target].x, seen.mobs[memory.target].z)) / 180
+
+
+@reward
 def injury(memory: Memory, seen: Observation) -> float:
     """Being hurt, times the health band: 1 from 15 health up, 2 from 10, 3 from 5, 4 below."""
     return health_band(seen.life) if memory.taken > 0 else 0
@@ -107,6 +122,27 @@ def death(memory: Memory, seen: Observation) -> float:
 def timeout(memory: Memory, seen: Observation) -> float:
     """Running out of time."""
     return memory.outcome == TIMEOUT
+
+
+@reward
+def self_destruct(memory: Memory, seen: Observation) -> float:
+    """A fight that ends with a creeper blowing itself up."""
+    return memory.outcome == SELF_DESTRUCT
+
+
+# The zombie study's script paid these two by mistake, and `gladiator-2017` repeats that.
+
+
+@reward
+def further(memory: Memory, seen: Observation) -> float:
+    """As `closer` with the opposite sign, and whether or not the target is the same."""
+    return _whole_blocks(flat_distance(seen, memory.target)) - _whole_blocks(memory.earlier_distance)
+
+
+@reward
+def late_injury(memory: Memory, seen: Observation) -> float:
+    """As `injury`, a decision late."""
+    return health_band(memory.earlier_life) if memory.earlier_taken > 0 else 0
 
 
 @inlined

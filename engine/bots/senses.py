@@ -2,14 +2,17 @@
 
 import math
 
-from engine.bots.state import NOBODY, UNDECIDED, Agent, KnownMob, Memory
-from engine.compiled.angles import quarter_of
+import numpy as np
+
+from engine.bots.state import NEXT_TARGET, NOBODY, SAME_TARGET, UNDECIDED, WEAKEST, Agent, KnownMob, Memory
+from engine.compiled.angles import quarter_of, wrapped, yaw_towards
 from engine.compiled.jit import inlined, kernel
-from engine.game.items import PLAIN
+from engine.game.items import ITEMS, PLAIN
 from engine.game.observation import MAX_MOBS, Observation, SeenMob
 from engine.game.rules import PLAYER_HEALTH
 
 FAR = 1000.0  # the distance to nobody
+USE_OF_ITEM = np.array([item.use for item in ITEMS])
 _LOYALTY = 0.5  # another mob must be this much nearer to become the target
 
 
@@ -23,7 +26,8 @@ def clear_memory(memory: Memory) -> None:
     memory.total_dealt = memory.total_taken = 0.0
     memory.new_kills = memory.kills = memory.escapes = memory.listed = memory.departed_count = 0
     memory.bumped = False
-    memory.held = PLAIN
+    memory.held, memory.slot, memory.history.tick = PLAIN, 0, 0
+    memory.loyalty, memory.health_weight = _LOYALTY, 0.0
     for table in range(len(memory.last_actions)):
         memory.last_actions[table] = 0
     for slot in range(memory.mob_slots):
@@ -46,8 +50,12 @@ def watch(agent: Agent, seen: Observation) -> None:
         mob, known = seen.mobs[slot], memory.mobs[slot]
         if mob.id != known.id or mob.life != known.life:
             _note_change(memory, known, mob)
-        if mob.id != 0 and mob.life > 0:
-            distance = flat_distance(seen, slot) - (_LOYALTY if mob.id == memory.target_id else 0.0)
+        if mob.id != 0 and (mob.life > 0 or agent.aiming.corpses):
+            if memory.mob_slots == 1:
+                best = slot
+                break
+            distance = flat_distance(seen, slot) + memory.health_weight * mob.life
+            distance -= memory.loyalty if mob.id == memory.target_id else 0.0
             if distance < best_distance:
                 best, best_distance = slot, distance
     memory.target = best
@@ -77,6 +85,28 @@ def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
 
 
 @kernel
+def set_targeting(memory: Memory, seen: Observation, rule: int) -> None:
+    """It holds from the next observation."""
+    memory.health_weight = FAR if rule == WEAKEST else 0.0
+    memory.loyalty = math.inf if rule == SAME_TARGET or rule == NEXT_TARGET else _LOYALTY
+    slot = next_mob(memory, seen) if rule == NEXT_TARGET else NOBODY
+    if slot != NOBODY:
+        memory.target_id = seen.mobs[slot].id
+
+
+@kernel
+def next_mob(memory: Memory, seen: Observation) -> int:
+    """The slot of the nearest living mob besides the target."""
+    best, best_distance = NOBODY, math.inf
+    for slot in range(seen.mob_slots):
+        mob = seen.mobs[slot]
+        distance = (mob.x - seen.x) ** 2 + (mob.z - seen.z) ** 2
+        if mob.id != 0 and mob.life > 0 and slot != memory.target and distance < best_distance:
+            best, best_distance = slot, distance
+    return best
+
+
+@kernel
 def start_interval(memory: Memory, seen: Observation) -> None:
     """At a decision, what has happened since the last one becomes the past."""
     memory.earlier_life, memory.earlier_taken = seen.life, memory.taken
@@ -92,6 +122,12 @@ def flat_distance(seen: Observation, slot: int) -> float:
         return FAR
     dx, dz = seen.mobs[slot].x - seen.x, seen.mobs[slot].z - seen.z
     return math.sqrt(dx * dx + dz * dz)
+
+
+@kernel
+def bearing_of(seen: Observation, x: float, z: float) -> float:
+    """Degrees from the view to a point; positive to the right."""
+    return wrapped(yaw_towards(x - seen.x, z - seen.z) - seen.yaw)
 
 
 @inlined

@@ -2,17 +2,32 @@
 
 import math
 
+from engine.bots import state
+from engine.bots.agent import step_size_of
 from engine.bots.definition import Action, Bot, Table
-from engine.bots.features import MEASURES
+from engine.bots.features import MEASURES, function_number
 from engine.bots.layout import TableLayout, layout_of
+from engine.bots.measures.registry import SIDES
 from engine.bots.rewards import REWARDS
-from engine.bots.state import NO_LEARNING, NO_SIDE, Q_LEARNING, SARSA, ActionTable, Agent, Command
+from engine.bots.state import NO_LEARNING, NO_SIDE, ActionTable, Agent, Command
 from engine.compiled.records import assign
 from engine.game import controls, items
 from engine.game.rules import TICKS_PER_SECOND
 from engine.game.species import mob_kind, species_under
 
-_RULES = {"q-learning": Q_LEARNING, "sarsa": SARSA, "none": NO_LEARNING}
+_RULES = {
+    "q-learning": state.Q_LEARNING,
+    "sarsa": state.SARSA,
+    "expected-sarsa": state.EXPECTED_SARSA,
+    "none": NO_LEARNING,
+}
+_TARGETS = {
+    None: state.SAME_RULE,
+    "nearest": state.NEAREST,
+    "weakest": state.WEAKEST,
+    "same": state.SAME_TARGET,
+    "next": state.NEXT_TARGET,
+}
 _INPUTS = {
     "move": controls.MOVE,
     "strafe": controls.STRAFE,
@@ -27,9 +42,15 @@ _ATTACKS = {
     "hold": controls.ATTACK_DOWN,
     "release": controls.ATTACK_UP,
 }
-_ITEMS = {None: items.PLAIN, "sword": items.SWORD, "axe": items.AXE, "bow": items.BOW, "shield": items.SHIELD}
+_ITEMS = {
+    None: state.SAME_ITEM,
+    "hand": items.PLAIN,
+    "sword": items.SWORD,
+    "axe": items.AXE,
+    "bow": items.BOW,
+    "shield": items.SHIELD,
+}
 _STEPS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}
-_SIDES = ("front", "right", "back", "left")
 
 
 def set_up_agent(agent: Agent, bot: Bot, *, rules: str, turn_speed: float, learning: bool) -> None:
@@ -39,7 +60,14 @@ def set_up_agent(agent: Agent, bot: Bot, *, rules: str, turn_speed: float, learn
         agent,
         rule=_RULES[learner.rule] if learning else NO_LEARNING,
         alpha=learner.alpha,
+        alpha_decay=learner.alpha_decay,
+        alpha_floor=learner.alpha_floor,
+        visit_boost=learner.visit_boost,
         gamma=learner.gamma,
+        trace_decay=learner.trace_decay,
+        shared=learner.shared,
+        epsilon_floor=learner.epsilon_floor,
+        tracks=bot.aim.predict or any(MEASURES[feature.measure].tracked for feature in layout.features),
         n=learner.n,
         epsilon_decay=learner.epsilon_decay if learning else 1.0,
         decision_ticks=timing.ticks,
@@ -52,11 +80,10 @@ def set_up_agent(agent: Agent, bot: Bot, *, rules: str, turn_speed: float, learn
         rewards=[list(REWARDS).index(part) for part in bot.reward],
         weights=list(bot.reward.values()),
     )
+    agent.step_size = step_size_of(agent)
     for binning, feature in zip(agent.features, layout.features, strict=False):
-        measure = list(MEASURES).index(feature.measure)
-        assign(
-            binning, measure=measure, table=feature.table, edge_count=len(feature.up_to), up_to=feature.up_to
-        )
+        function, side = function_number(feature.measure), MEASURES[feature.measure].side or feature.table
+        assign(binning, function=function, side=side, edge_count=len(feature.up_to), up_to=feature.up_to)
     for record, shape in zip(agent.tables, layout.tables, strict=False):
         _set_up_table(record, bot.tables[shape.name], shape)
     _set_up_aim(agent, bot, rules, turn_speed)
@@ -67,11 +94,17 @@ def _set_up_aim(agent: Agent, bot: Bot, rules: str, turn_speed: float) -> None:
     heights = [species.height for species in species_under(rules)]
     for mob, height in aim.heights.items():
         heights[mob_kind(mob)] = height
+    ticks_held = 1 if aim.every == "tick" else bot.timing.ticks
+    full_turn_at = aim.full_turn_at or turn_speed / TICKS_PER_SECOND * ticks_held
     assign(
         agent.aiming,
         every_tick=aim.every == "tick",
         degrees_per_tick=turn_speed / TICKS_PER_SECOND,
-        full_turn_at=aim.full_turn_at,
+        gain=1 / max(full_turn_at, 1e-9),
+        heedless=aim.full_turn_at > 0,
+        corpses=aim.corpses,
+        predicts=aim.predict,
+        sight_delay=aim.sight_delay,
         eye=aim.eye,
         sword_height=aim.sword_height,
         bow_height=aim.bow_height,
@@ -110,7 +143,7 @@ def _set_up_command(command: Command, action: Action, replaced: list[Action]) ->
     if action.step:
         sent |= controls.STEP
         command.controls.step_x, command.controls.step_z = _STEPS[action.step]
-    command.controls.sent = sent
+    command.controls.sent, command.targeting = sent, _TARGETS[action.target]
     assign(command, wields=_ITEMS[action.item], side=_side_of(action), compass_side=bool(action.step))
 
 
@@ -118,8 +151,8 @@ def _side_of(action: Action) -> int:
     if action.step:
         return list(_STEPS).index(action.step)
     if action.side:
-        return _SIDES.index(action.side)
+        return SIDES.index(action.side)
     move, strafe = action.move or 0, action.strafe or 0
     if abs(strafe) > abs(move):
-        return _SIDES.index("right" if strafe > 0 else "left")
-    return _SIDES.index("front" if move > 0 else "back") if move else NO_SIDE
+        return SIDES.index("right" if strafe > 0 else "left")
+    return SIDES.index("front" if move > 0 else "back") if move else NO_SIDE

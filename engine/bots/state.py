@@ -9,9 +9,11 @@ from engine.game.controls import Controls
 from engine.game.observation import MAX_MOBS
 from engine.game.species import SPECIES
 
-Q_LEARNING, SARSA, NO_LEARNING = range(3)
+Q_LEARNING, EXPECTED_SARSA, SARSA, NO_LEARNING = range(4)
+SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET = range(5)  # ways to choose a target
 NOBODY = -1
 NO_SIDE = -1
+SAME_ITEM = -1
 UNDECIDED = -1  # the outcome of a fight that goes on
 
 
@@ -30,9 +32,9 @@ class Pick(Record):
     # The rest is filled in only for an agent that explains itself.
     updated: bool
     steps_back: Byte
-    old: Float32
+    before: Float32
     target: Float32
-    new: Float32
+    after: Float32
     cells: Annotated[Array[Cell], MAX_ACTIONS]
 
 
@@ -40,6 +42,7 @@ class Step(Record):
     """A decision, or a fight's end. The learner reads the latest steps, and a replay all of a fight's."""
 
     reward: float  # earned since the step before
+    worths: Annotated[Array[Float32], MAX_TABLES]  # V of each table's state
     bins: Annotated[Array[Byte], MAX_FEATURES]
     parts: Annotated[Array[Float32], MAX_REWARD_PARTS]
     picks: Annotated[Array[Pick], MAX_TABLES]
@@ -49,6 +52,40 @@ class KnownMob(Record):
     id: int
     kind: int
     life: float
+
+
+class Track(Record):
+    """A mob or the player over time. Velocities are in blocks a tick."""
+
+    id: int
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    approach: float  # its speed towards the player
+    life: float
+    hurt_at: int
+    fuse: int
+    hasty_ticks: int
+    swelling: bool
+    baby: bool
+
+
+class History(Record):
+    """What `tracking.py` estimates."""
+
+    tick: int  # of the latest observation; 0 before the first
+    swung_at: int
+    using_since: int
+    using: bool
+    slowed: bool
+    poisoned: bool  # rather than burning
+    ailing_until: int
+    target_half_width: float
+    player: Track
+    mobs: Annotated[Array[Track], MAX_MOBS]
 
 
 class Memory(Record):
@@ -61,6 +98,8 @@ class Memory(Record):
     target_id: int
     target_kind: int
     target_height: float
+    loyalty: float  # blocks by which another mob must be nearer to take its place
+    health_weight: float  # blocks that each point of a mob's health adds to its distance
     # Since the last decision
     dealt: float
     taken: float
@@ -73,6 +112,7 @@ class Memory(Record):
     earlier_distance: float
     bumped: bool
     held: int  # the use of the item that it chose, such as `items.BOW`
+    slot: int  # of the hotbar
     last_actions: Annotated[Array[int], MAX_TABLES]
     # Over the fight
     total_dealt: float
@@ -84,6 +124,7 @@ class Memory(Record):
     departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
     mob_slots: int
     mobs: Annotated[Array[KnownMob], MAX_MOBS]
+    history: History
 
 
 class Axis(Record):
@@ -99,8 +140,12 @@ class Aiming(Record):
     pitch: Axis
     tick: int  # of its latest command; 0 before the first
     every_tick: bool
+    predicts: bool
+    sight_delay: float
     degrees_per_tick: float
-    full_turn_at: float
+    gain: float  # the command for each degree of error
+    heedless: bool  # of the delay
+    corpses: bool
     eye: float
     sword_height: float
     bow_height: float
@@ -108,8 +153,8 @@ class Aiming(Record):
 
 
 class Binning(Record):
-    measure: int
-    table: int
+    function: int
+    side: int
     edge_count: int
     up_to: Annotated[Array[float], MAX_BINS]
 
@@ -118,7 +163,8 @@ class Command(Record):
     """An action."""
 
     controls: Controls
-    wields: int  # the use of the item to take in hand, or `items.PLAIN` to keep what is there
+    wields: int  # the use of the item to take in hand, or SAME_ITEM
+    targeting: int
     side: int  # quarter turns to the right of the view, or NO_SIDE
     compass_side: bool  # `side` counts from the south instead
     followers: int  # a bit for each action that may come next
@@ -137,10 +183,19 @@ class Agent(Record):
     # Learning
     rule: int
     alpha: float
+    alpha_decay: float
+    alpha_floor: float
+    visit_boost: float
+    step_size: float  # alpha, as far as it has decayed by this fight
     gamma: float
     n: int
+    trace_decay: float
+    shared: bool
     epsilon: float
     epsilon_decay: float
+    epsilon_floor: float
+    fight: int
+    tracks: bool  # keeps `memory.history`
     explains: bool  # keeps each decision's values and update, for the screen
     replays: bool  # takes its actions from the steps that it is given
     # Timing

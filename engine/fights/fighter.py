@@ -3,9 +3,8 @@
 For each fight: `begin`, then `respond` to each observation until it returns true, then `close`.
 """
 
-from engine.bots.agent import decide, wake
+from engine.bots.agent import decide, perceive, retire, wake
 from engine.bots.aim import aim
-from engine.bots.senses import watch
 from engine.bots.state import UNDECIDED, Agent, Cell, Step
 from engine.compiled.jit import inlined, kernel
 from engine.compiled.records import Array, Record
@@ -48,7 +47,7 @@ def take_in(fighter: Fighter, seen: Observation) -> bool:
     """Return whether a step is due: a decision, or the end of the fight."""
     agent = fighter.agent
     fighter.controls.sent = 0
-    watch(agent, seen)
+    perceive(agent, seen)
     agent.memory.outcome = verdict(fighter.referee, agent.memory, seen)
     return seen.tick >= agent.next_decision or agent.memory.outcome != UNDECIDED
 
@@ -78,6 +77,4 @@ def close(fighter: Fighter, seen: Observation, result: Result) -> None:
     result.reward, result.health, result.epsilon = agent.total_reward, seen.life, agent.epsilon
     result.damage_dealt, result.damage_taken = memory.total_dealt, memory.total_taken
     result.killed_by = UNKNOWN_CAUSE
-    agent.epsilon *= agent.epsilon_decay
-    if agent.epsilon < 1e-12:  # numbers that shrink without end become slow to compute with
-        agent.epsilon = 0.0
+    retire(agent)
