@@ -1,5 +1,6 @@
 """What each block is like. One that is not named here is a plain cube as hard as stone."""
 
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import TypeVar
@@ -7,6 +8,8 @@ from typing import TypeVar
 from engine.game.stage import CUBE, Block, Box
 
 T = TypeVar("T")
+
+BURNING = ("fire", "lava", "flowing_lava")
 
 # Bits for the sides on which a fence, wall or pane joins a neighbour.
 JOINS_WEST, JOINS_EAST, JOINS_NORTH, JOINS_SOUTH = 1, 2, 4, 8
@@ -136,5 +139,5 @@ def _joined(half_width: float, height: float, joins: int) -> tuple[Box, ...]:
     return (along_x, along_z) if joins & (JOINS_WEST | JOINS_EAST) else (along_z,)
 
 
-def _look_up(table: dict[str, T], name: str, otherwise: T) -> T:
+def _look_up(table: Mapping[str, T], name: str, otherwise: T) -> T:
     return next((value for patterns, value in table.items() if matches(name, patterns)), otherwise)

@@ -140,7 +140,8 @@ RULES = {
     "AllowSpawning": Rule(text="bool=false"),
     "AllowedMobs": Rule(text="mobs="),
     "ServerHandlers": Rule(
-        children=f"FlatWorldGenerator|{'|'.join(OTHER_WORLDS)} DrawingDecorator|{'|'.join(OTHER_DECORATORS)}* "
+        children=f"FlatWorldGenerator|{'|'.join(OTHER_WORLDS)} "
+        f"DrawingDecorator|{'|'.join(OTHER_DECORATORS)}* "
         "ServerQuitFromTimeUp|ServerQuitWhenAnyAgentFinishes*",
         ordered=True,
     ),

@@ -15,7 +15,7 @@ def light_of(cells: NDArray[np.uint8], palette: tuple[Block, ...], open_above: b
     under_sky = ~np.logical_or.accumulate(shades[cells][::-1])[::-1] & open_above
     sky = _flood(under_sky * np.int8(FULL_LIGHT), clear)
     glow = _flood(np.array([block.glow for block in palette], np.int8)[cells], clear)
-    return sky.astype(np.uint8) * np.uint8(16) + glow.astype(np.uint8)
+    return np.asarray(16 * sky.astype(np.uint8) + glow, np.uint8)
 
 
 def brightest_neighbour(values: NDArray[np.int8]) -> NDArray[np.int8]:

@@ -38,9 +38,12 @@ class Mission:
         return self.root.every("AgentSection/AgentHandlers")[0]
 
     @property
+    def time_limits(self) -> list[Node]:
+        return self.root.every(".//ServerQuitFromTimeUp") + self.handlers.every("AgentQuitFromTimeUp")
+
+    @property
     def time_limit(self) -> int | None:
-        limits = self.root.every(".//ServerQuitFromTimeUp") + self.handlers.every("AgentQuitFromTimeUp")
-        return min(map(ticks_allowed, limits), default=None)
+        return min(map(ticks_allowed, self.time_limits), default=None)
 
     @property
     def mobs(self) -> list[Node]:

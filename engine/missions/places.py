@@ -8,13 +8,13 @@ from itertools import islice, product
 from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
 from engine.game.species import Species
 from engine.game.stage import WORLD_HEIGHT, Box, Landscape, Placement, Stage
+from engine.missions.blocks import BURNING
 from engine.missions.terrain import block_at
 
 SEARCHED_CELLS = 2000
 STEP_UP, STEP_DOWN = 1.25, 3
 USUAL_DISTANCE = 6
 PERSONAL_SPACE = 4.0  # the width of the square round the player that no mob is moved into
-_BURNING = ("fire", "lava", "flowing_lava")
 
 
 class NoRoom(Exception):
@@ -116,7 +116,7 @@ def _ground(landscape: Landscape, x: int, top: float, z: int, depth: int) -> flo
     """The height of the first surface below `top`, unless there is a wall, a fire or a deep drop."""
     for y in range(math.floor(top), math.floor(top) - depth - 1, -1):
         block = block_at(landscape, x, y, z)
-        if block.name in _BURNING:
+        if block.name in BURNING:
             return None
         if block.boxes:
             surface = y + max(part[4] for part in block.boxes)

@@ -54,7 +54,9 @@ def cuboids(node: Node) -> Iterator[Cuboid]:
     """A drawing command as cuboids. An item or an entity has none."""
     if node.tag in ("DrawItem", "DrawEntity"):
         return
-    material = Material(*(node.get(key, "") for key in ("type", "variant", "colour", "face")))
+    material = Material(
+        node.attrib["type"], node.get("variant", ""), node.get("colour", ""), node.get("face", "")
+    )
     if node.tag == "DrawCuboid":
         (x1, x2), (y1, y2), (z1, z2) = map(sorted, zip(_cell(node, "1"), _cell(node, "2"), strict=True))
         yield Cuboid((x1, y1, z1), (x2, y2, z2), material, node)

@@ -16,6 +16,7 @@ from engine.missions.findings import Finding
 from engine.missions.light import brightest_neighbour
 from engine.missions.mission import KIND_NAMED, Mission
 from engine.missions.shapes import flat_layers
+from engine.missions.terrain import cell_slices
 
 NEAR = 48  # steps through open cells from the start, within which a block can change the fight
 MAX_GRID_CELLS = 1 << 18
@@ -25,6 +26,14 @@ PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapPro
 
 def unsupported(mission: Mission) -> list[Finding]:
     return [*_world(mission), *_blocks(mission), *_entities(mission), *_agent(mission)]
+
+
+def redraws_itself(mission: Mission) -> bool:
+    """Whether the drawing covers all that is near the start, and so repairs whatever a fight broke."""
+    undrawn = _near_start(mission)
+    for shape in mission.shapes:
+        undrawn[cell_slices(shape.low, shape.high, mission.stage.landscape.origin)] = False
+    return not undrawn.any()
 
 
 def grid_corners(grid: Node) -> tuple[list[int], list[int]]:
@@ -101,7 +110,8 @@ def _beside_air(cells: NDArray[np.uint8], sideways: bool) -> NDArray[np.bool_]:
     below = air[:-2, 1:-1, 1:-1]
     if not sideways:
         return below
-    return below | air[1:-1, :-2, 1:-1] | air[1:-1, 2:, 1:-1] | air[1:-1, 1:-1, :-2] | air[1:-1, 1:-1, 2:]
+    beside = air[1:-1, :-2, 1:-1], air[1:-1, 2:, 1:-1], air[1:-1, 1:-1, :-2], air[1:-1, 1:-1, 2:]
+    return np.asarray(np.any([below, *beside], axis=0))
 
 
 def _near_start(mission: Mission) -> NDArray[np.bool_]:

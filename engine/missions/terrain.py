@@ -52,7 +52,7 @@ def draw_terrain(flat: Sequence[str], shapes: Sequence[Cuboid], start: Cell) -> 
     cells[:] = layers[low[1] : high[1] + 1, None, None]
     painted = 0
     for shape in shapes:
-        part = cells[cell_slices(shape, low)]
+        part = cells[cell_slices(shape.low, shape.high, low)]
         if (painted := painted + part.size) > MAX_PAINTED_CELLS:
             raise TooMuchDrawing(f"The drawing sets more than {MAX_PAINTED_CELLS:,} blocks.")
         if part.size:
@@ -68,11 +68,10 @@ def draw_terrain(flat: Sequence[str], shapes: Sequence[Cuboid], start: Cell) -> 
     )
 
 
-def cell_slices(shape: Cuboid, origin: Cell) -> tuple[slice, ...]:
-    """The part of a box of cells that a shape covers."""
+def cell_slices(low: Cell, high: Cell, origin: Cell) -> tuple[slice, ...]:
+    """The part of a box of cells from `low` to `high`, both included."""
     return tuple(
-        slice(max(0, shape.low[axis] - origin[axis]), max(0, shape.high[axis] - origin[axis] + 1))
-        for axis in (1, 2, 0)
+        slice(max(0, low[axis] - origin[axis]), max(0, high[axis] - origin[axis] + 1)) for axis in (1, 2, 0)
     )
 
 

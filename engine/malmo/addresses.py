@@ -1,0 +1,49 @@
+"""Where the game is, and how to reach it."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from engine.errors import GladiatorError
+
+DEFAULT_PORT = 10000
+LOOPBACK = "127.0.0.1"
+LAST_PORT = 65535
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Game:
+    address: Address
+    python: str | None = None  # an interpreter that has the official package
+    listen: Address | None = None  # the first of three ports here; the game takes commands on the fourth
+
+    @classmethod
+    def parse(cls, malmo: str, python: str | None = None, listen: str | None = None) -> Self:
+        """From the text of --malmo, --malmo-python and --listen."""
+        if python and listen:
+            raise GladiatorError("--listen cannot go with --malmo-python: that package picks its own ports.")
+        found = python and shutil.which(Path(python).expanduser())
+        if python and not found:
+            raise GladiatorError(f"--malmo-python: there is no program {python!r}.")
+        listening = _address("--listen", listen, None, LAST_PORT - 3) if listen else None
+        return cls(
+            _address("--malmo", malmo, DEFAULT_PORT, LAST_PORT), str(found) if found else None, listening
+        )
+
+
+def _address(option: str, text: str, default_port: int | None, last_port: int) -> Address:
+    found = re.fullmatch(r"(?:([\w.-]*):)?([0-9]{1,5})|([\w.-]+)", text.strip(), re.ASCII)
+    port = found and (int(found[2]) if found[2] else default_port)
+    if not found or not port or port > last_port:
+        raise GladiatorError(f"{option} takes HOST:PORT, such as {LOOPBACK}:{DEFAULT_PORT}, not {text!r}.")
+    return Address(found[1] or found[3] or LOOPBACK, port)

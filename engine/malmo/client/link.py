@@ -1,0 +1,87 @@
+"""What the two routes to the game have in common."""
+
+import re
+import socket
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element
+
+from engine.errors import GladiatorError
+from engine.malmo import wire
+from engine.malmo.addresses import Address, Game
+
+CONNECT_SECONDS = 3.0
+REPLY_SECONDS = 20.0
+
+
+class Event(NamedTuple):
+    """A start is answered by accepted, busy, refused or lost. The rest follow an accepted one."""
+
+    kind: Literal["accepted", "busy", "refused", "lost", "alive", "began", "observation", "closed", "ended"]
+    text: str = ""
+
+
+class Link(ABC):
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.address = game.address
+
+    def open(self) -> None:
+        """Raise GladiatorError unless the game can be reached."""
+        try:
+            self.address = Address(socket.gethostbyname(self.game.address.host), self.game.address.port)
+            wire.dial(self.address, CONNECT_SECONDS).close()
+        except (OSError, UnicodeError) as error:
+            port = self.game.address.port
+            raise GladiatorError(
+                f"No game answers at {self.game.address} ({reason(error)}). In Malmo's Minecraft folder, run "
+                f"`launchClient.sh -port {port}` (.bat on Windows) and wait for the main menu. "
+                f"Without Minecraft, run `gladiator serve --port {port}`."
+            ) from None
+
+    @abstractmethod
+    def start(self, mission: Element) -> None:
+        """Ask for a mission, without waiting for the answer."""
+
+    @abstractmethod
+    def poll(self, seconds: float) -> list[Event]:
+        """What has happened, waiting at most that long for something to."""
+
+    @abstractmethod
+    def send(self, commands: list[str]) -> None:
+        """A failure shows in a later `poll`."""
+
+    @abstractmethod
+    def drop(self) -> None:
+        """Let go of the game and of any mission. A later `start` begins afresh."""
+
+    @abstractmethod
+    def where_we_listen(self) -> str: ...
+
+
+def reason(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def version_expected(reply: str) -> str | None:
+    found = re.search(rf"expected (?:{wire.RESERVE})?(\d+\.\d+\.\d+)", reply)
+    return found[1] if found and reply.startswith(wire.WRONG_VERSION) else None
+
+
+def in_background(request: Callable[[], Event]) -> "Future[Event]":
+    """On a thread that cannot hold up the program's exit, since a hung game never answers."""
+    future: Future[Event] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(request())
+        except OSError as error:
+            future.set_result(Event("lost", reason(error)))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

@@ -1,0 +1,1 @@
+"""Gladiator as the game: the simulator behind a Malmo port."""

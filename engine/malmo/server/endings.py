@@ -1,0 +1,49 @@
+"""The quit handlers of a mission."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.malmo.server.game import Game
+from engine.malmo.server.surroundings import Surroundings
+from engine.missions.mission import ticks_allowed
+
+
+class Endings:
+    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+        self.asked_for: str | None = None  # the quit text, once a command has ended the mission
+        self._game, self._surroundings = game, surroundings
+        handlers = game.mission.handlers
+        self._deadlines = [
+            (ticks_allowed(node), node.attrib["description"]) for node in game.mission.time_limits
+        ]
+        self._markers = handlers.every("AgentQuitFromReachingPosition/Marker")
+        self._blocks = handlers.every("AgentQuitFromTouchingBlockType/Block")
+        self._quota = handlers.first("AgentQuitFromReachingCommandQuota")
+        self._verbs: Counter[str] = Counter()
+
+    def command_accepted(self, verb: str) -> None:
+        if (quota := self._quota) is None or self.asked_for is not None:
+            return
+        self._verbs[verb] += 1
+        limits = [(self._verbs.total(), int(quota.get("total", 0)), quota)]
+        for one in quota.every("Quota"):
+            limits.append(
+                (sum(self._verbs[name] for name in one.attrib["commands"].split()), one.whole("quota"), one)
+            )
+        self.asked_for = next(
+            (node.attrib["description"] for used, most, node in limits if 0 < most <= used), None
+        )
+
+    def text(self, tick: int) -> str | None:
+        """Why the mission ends in this tick, if it does."""
+        reasons = list(dict.fromkeys(self._reasons(tick)))
+        return ";".join(filter(None, reasons)) if reasons else None
+
+    def _reasons(self, tick: int) -> Iterator[str]:
+        if self.asked_for is not None:
+            yield self.asked_for
+        yield from (description for ticks, description in self._deadlines if tick > ticks)
+        for marker in self._markers:
+            if self._game.distance_to(marker) <= marker.number("tolerance"):
+                yield marker.attrib["description"]
+        yield from (block.attrib["description"] for _, block in self._surroundings.touching(self._blocks))

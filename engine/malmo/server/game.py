@@ -1,0 +1,169 @@
+"""The simulator as a mission finds it: with what the game keeps from the mission before."""
+
+import math
+from collections import Counter
+from typing import Self
+
+from engine.compiled.records import assign, raw
+from engine.fights.frames import Frame
+from engine.fights.framing import frame_of
+from engine.game.items import ITEMS, NO_ITEM, OTHER_ITEM, item_id
+from engine.game.observation import MAX_MOBS
+from engine.game.species import SPECIES
+from engine.game.stage import Placement
+from engine.malmo.server.journal import Journal
+from engine.missions.document import Node
+from engine.missions.mission import KIND_NAMED, Mission, placement
+from engine.missions.places import body
+from engine.missions.shapes import Cuboid
+from engine.sim.building import palette_of
+from engine.sim.detail import with_detail
+from engine.sim.movement import yaw_of
+from engine.sim.simulator import Simulator
+from engine.sim.state import NOBODY, Creature
+from engine.sim.terrain import holds_body, set_time
+
+FASTEST = 10.0  # blocks a tick, beyond which the game discards a velocity
+GAME_RULES = {
+    "mobGriefing": "mob_griefing",
+    "doFireTick": "fire_ages",
+    "naturalRegeneration": "natural_regeneration",
+    "doMobSpawning": "mob_spawning",
+    "doDaylightCycle": "time_passes",
+}
+_EFFECTS = ("affected", "effect_ticks", "effect_levels")
+_MAKE_UP = (
+    *("health", "half_width", "height", "eye", "weapon", "toughness", "knockback_resistance", "helmeted"),
+    *("baby", "charged", "persistent", "mindless", "anger", "hurt_timer", "last_hit", "traits", *_EFFECTS),
+)
+
+
+class Game:
+    def __init__(
+        self, mission: Mission, rules: str, seed: int, journal: Journal, before: Self | None = None
+    ) -> None:
+        self.mission, self.journal = mission, journal
+        self.simulator = Simulator(mission.stage, rules, seed)
+        self.world, self.player = self.simulator.world, self.simulator.player
+        self.body = self.world.client.body  # the real position and angles; `player` is the server's copy
+        self.name = mission.root.findtext("AgentSection/Name", "")
+        self.palette = palette_of(mission.stage.landscape)
+        self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
+        self.custom_names: dict[int, str] = {}  # by a mob's id
+        self.item_names = {slot: name for slot, (name, _) in mission.stage.inventory.items()}
+        self.earlier: Counter[str] = Counter()  # statistics of earlier missions
+        self.walked = 0.0
+        for node in mission.mobs:
+            if mob := self.summon(KIND_NAMED[node.attrib["type"]], placement(node)):
+                mob.persistent = self.world.rules.drawn_mobs_persist
+                push(mob, [node.number(name) for name in ("xVel", "yVel", "zVel")])
+        if before and self._reuses(before):
+            self._inherit(before)
+
+    def mobs(self) -> list[Creature]:
+        """Corpses too."""
+        creatures = (self.world.creatures[index] for index in range(1, self.world.creature_count))
+        return [mob for mob in creatures if mob.id]
+
+    def name_of(self, number: int, kind: int) -> str:
+        """Of the creature with that id."""
+        return self.name if kind == NOBODY else self.custom_names.get(number) or SPECIES[kind].malmo_name
+
+    def distance_to(self, marker: Node) -> float:
+        return math.dist(self.view()[:3], marker.point())
+
+    def view(self) -> tuple[float, ...]:
+        """The player's real x, y, z, yaw and pitch."""
+        return tuple(float(raw(self.body)[name]) for name in ("x", "y", "z", "yaw", "pitch"))
+
+    def frame(self, number: int) -> Frame:
+        world = self.world
+        frame = frame_of(world.seen, number, int(world.player.kills), int(world.client.slot))
+        return with_detail(frame, world)
+
+    def summon(self, kind: int, at: Placement, *, rolled: bool = False) -> Creature | None:
+        mob = self.simulator.spawn(kind, at.x, at.y, at.z, at.yaw, rolled=rolled)
+        if mob is None:
+            self.journal.say_once("refused", f"A mob was left out: the simulator holds {MAX_MOBS} at once.")
+        return mob
+
+    def teleport(self, creature: Creature, x: float, y: float, z: float) -> None:
+        for moved in (creature, self.body) if creature.id == self.player.id else (creature,):
+            assign(moved, x=x, y=y, z=z, vx=0, vy=0, vz=0, fall=0, on_ground=False, leapt=True)
+            moved.in_room = holds_body(self.world.terrain.room, moved, x, y, z)
+
+    def stacks(self) -> list[tuple[str, int]]:
+        """Each slot's item and quantity."""
+        return [
+            (self.item_names.get(slot, "other") if thing == OTHER_ITEM else ITEMS[thing].name, count)
+            for slot, (thing, count, _) in enumerate(raw(self.world.player.inventory).tolist())
+        ]
+
+    def put(self, slot: int, name: str, count: int, wear: int = 0) -> None:
+        thing = item_id(name) if count else NO_ITEM
+        assign(self.world.player.inventory[slot], thing=thing, count=count if thing else 0, wear=wear)
+        self.item_names[slot], self.world.player.inventory_changed = name, True
+
+    def statistics(self) -> dict[str, int]:
+        """They belong to the world, so they run on from one mission to the next."""
+        player, tick, earlier = raw(self.world.player), int(self.world.tick), self.earlier
+        return {
+            "DistanceTravelled": earlier["DistanceTravelled"] + round(100 * self.walked),
+            "TimeAlive": earlier["TimeAlive"] + tick if self.player.health > 0 else 0,
+            "MobsKilled": earlier["MobsKilled"] + int(player["kills"]),
+            "DamageTaken": earlier["DamageTaken"] + round(10 * sum(player["damage"].tolist())),
+            "DamageDealt": earlier["DamageDealt"] + round(10 * player["damage_dealt"]),
+            "TotalTime": earlier["TotalTime"] + tick,
+        }
+
+    def _reuses(self, before: Self) -> bool:
+        new, old = (game.mission.root.every(".//FlatWorldGenerator")[0] for game in (self, before))
+        same = new.get("generatorString") == old.get("generatorString") and self.name == before.name
+        return same and not new.flag("forceReset")
+
+    def _inherit(self, before: Self) -> None:
+        world, root = self.world, self.mission.root
+        self.earlier = Counter(before.statistics())
+        for name in ("difficulty", *GAME_RULES.values()):
+            if name != "time_passes" or root.find(".//Time") is None:
+                setattr(world, name, getattr(before.world, name))
+        if root.find(".//Time/StartTime") is None:
+            set_time(world, before.world.time_of_day)
+        if root.find("AgentSection/AgentStart/Inventory") is None:
+            raw(world.player.inventory)[:], self.item_names = before.world.player.inventory, before.item_names
+        world.client.slot = world.client.wanted_slot = world.player.slot = before.world.client.slot
+        world.player.wielded = world.player.inventory[world.player.slot].thing
+        if before.player.health > 0:
+            _copy(self.player, before.player, _EFFECTS)
+        survivors = [
+            mob for mob in before.mobs() if mob.health > 0 and not _drawn_over(mob, self.mission.shapes)
+        ]
+        for old in survivors:
+            if mob := self.summon(old.kind, Placement(old.x, old.y, old.z, yaw_of(old))):
+                _copy(mob, old, _MAKE_UP)
+                self.custom_names[mob.id] = before.custom_names.get(old.id, "")
+        if survivors:
+            text = f"Mobs left from the last mission: {len(survivors)}. Set forceReset for a new world."
+            self.journal.say_once("trap", text)
+
+
+def stack_limit(name: str) -> int:
+    return 1 if ITEMS[item_id(name)].durability else 64
+
+
+def push(creature: Creature, velocity: list[float]) -> None:
+    creature.vx, creature.vy, creature.vz = (part if abs(part) <= FASTEST else 0.0 for part in velocity)
+
+
+def _copy(target: Creature, source: Creature, names: tuple[str, ...]) -> None:
+    for name in names:
+        raw(target)[name] = raw(source)[name]
+
+
+def _drawn_over(mob: Creature, shapes: tuple[Cuboid, ...]) -> bool:
+    box = body(Placement(mob.x, mob.y, mob.z), 2 * mob.half_width, mob.height)
+    x1, y1, z1, x2, y2, z2 = (math.floor(edge) for edge in box)
+    return any(
+        low[0] <= x2 and x1 <= high[0] and low[1] <= y2 and y1 <= high[1] and low[2] <= z2 and z1 <= high[2]
+        for low, high, _, _ in shapes
+    )

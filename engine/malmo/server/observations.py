@@ -1,0 +1,192 @@
+"""The simulator's state as Malmo's JSON. Each producer is named after its element in the mission."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from engine.compiled.records import raw
+from engine.game.items import HOTBAR_SLOTS, SLOTS
+from engine.malmo.server import ray
+from engine.malmo.server.game import Game
+from engine.malmo.server.surroundings import Surroundings
+from engine.malmo.wire import PROJECTILE_NAMES
+from engine.missions.document import Node
+from engine.missions.support import grid_corners
+from engine.sim.movement import yaw_of
+
+Json = dict[str, Any]
+MOB_REACH, BLOCK_REACH = 3.0, 4.5
+# The real game fetches these from its server, so a mission's first observation lacks them.
+_FROM_THE_SERVER = ("FullStats", "Grid", "FullInventory")
+
+
+class Observer:
+    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+        self.commands: list[str] = []  # accepted since the last observation
+        self.chat: list[str] = []
+        self._game, self._surroundings = game, surroundings
+        self._sighting = ray.Sighting.new()
+        self._grids: tuple[object, Json] = None, {}  # and the state that they were read in
+        producers: dict[str, Callable[[Node], Json]] = {
+            "FullStats": self._full_stats,
+            "NearbyEntities": self._nearby_entities,
+            "Grid": self._grid,
+            "Ray": self._ray,
+            "HotBar": lambda _: self._flat_stacks("Hotbar_", HOTBAR_SLOTS),
+            "FullInventory": self._full_inventory,
+            "Distance": self._distance,
+            "DiscreteCell": self._discrete_cell,
+            "RecentCommands": lambda _: (
+                {"CommandsSinceLastObservation": self.commands} if self.commands else {}
+            ),
+            "Chat": lambda _: {"Chat": self.chat} if self.chat else {},
+        }
+        named = (
+            (node.tag.removeprefix("ObservationFrom"), node) for node in game.mission.handlers.every("*")
+        )
+        self._producers = [(name, producers[name], node) for name, node in named if name in producers]
+
+    def observe(self, tick: int) -> Json:
+        observation: Json = {}
+        self._tick = tick
+        for name, produce, node in self._producers:
+            if tick > 1 or name not in _FROM_THE_SERVER:
+                observation |= produce(node)
+        self.commands, self.chat = [], []
+        return observation
+
+    def _full_stats(self, _: Node) -> Json:
+        game = self._game
+        x, y, z, yaw, pitch, life = _fields(game.player, "x", "y", "z", "yaw", "pitch", "health")
+        return {
+            **game.statistics(),
+            "PlayersKilled": 0,
+            "Life": life,
+            "Score": 0,
+            "Food": int(game.world.player.food),
+            "XP": 0,
+            "IsAlive": True,
+            "Air": 300,
+            "Name": game.name,
+            "XPos": x,
+            "YPos": y,
+            "ZPos": z,
+            "Pitch": pitch,
+            "Yaw": math.fmod(yaw, 360),
+            "WorldTime": int(game.world.time_of_day),
+        }
+
+    def _nearby_entities(self, node: Node) -> Json:
+        entities = self._entities()
+        me, found = entities[0], {}
+        for box in node.every("Range"):
+            if self._tick % max(1, box.whole("update_frequency")) == 0:
+                x, y, z = box.number("xrange"), box.number("yrange"), box.number("zrange")
+                found[box.attrib["name"]] = [
+                    one
+                    for one in entities
+                    if abs(one["x"] - me["x"]) < x
+                    and abs(one["y"] - me["y"]) < y
+                    and abs(one["z"] - me["z"]) < z
+                ]
+        return found
+
+    def _entities(self) -> list[Json]:
+        """The player comes first. Positions are the client's late copies."""
+        game, world = self._game, raw(self._game.world)
+        seen, creatures = world["seen"], game.world.creatures
+        own = _fields(seen, "x", "y", "z", "vx", "vy", "vz", "yaw", "pitch")
+        entities = [self._entity(game.name, 0, *own) | {"life": float(seen["life"])}]
+        for slot, (number, kind, x, y, z, life) in enumerate(seen["mobs"][: seen["mob_slots"]].tolist()):
+            if number:
+                mob = creatures[slot + 1]
+                motion = *_fields(mob, "vx", "vy", "vz"), yaw_of(mob), 0.0
+                entities.append(
+                    self._entity(game.name_of(number, kind), number, x, y, z, *motion) | {"life": life}
+                )
+        for shot in world["projectiles"][: world["projectile_count"]]:
+            kind, number, x, y, z, vx, vy, vz = _fields(shot, "kind", "id", "x", "y", "z", "vx", "vy", "vz")
+            angles = math.degrees(math.atan2(vx, vz)), math.degrees(math.atan2(vy, math.hypot(vx, vz)))
+            entities.append(self._entity(PROJECTILE_NAMES[kind], number, x, y, z, vx, vy, vz, *angles))
+        return entities
+
+    def _entity(self, name: str, number: int, *figures: float) -> Json:
+        keys = ("x", "y", "z", "motionX", "motionY", "motionZ", "yaw", "pitch")
+        return dict(
+            zip(keys, figures, strict=True), id=f"{self._game.uuid_start}-8000-{number:012x}", name=name
+        )
+
+    def _grid(self, node: Node) -> Json:
+        feet = tuple(map(math.floor, _fields(self._game.player, "x", "y", "z")))
+        if (state := (feet, int(self._game.world.terrain.changes))) != self._grids[0]:
+            self._grids = (
+                state,
+                {grid.attrib["name"]: self._block_names(grid, feet) for grid in node.every("Grid")},
+            )
+        return self._grids[1]
+
+    def _block_names(self, grid: Node, feet: tuple[int, ...]) -> list[str]:
+        x, y, z = (0, 0, 0) if grid.flag("absoluteCoords") else feet
+        low, high = ((x + dx, y + dy, z + dz) for dx, dy, dz in grid_corners(grid))
+        return [material.name for material in self._surroundings.materials(low, high)]
+
+    def _ray(self, _: Node) -> Json:
+        game = self._game
+        ray.look(game.world, self._sighting)
+        what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._sighting).item()
+        if what == ray.NOTHING:
+            return {}
+        found: Json = {"x": x, "y": y, "z": z, "distance": distance}
+        if what == ray.BLOCK:
+            [material] = self._surroundings.materials((cell_x, cell_y, cell_z), (cell_x, cell_y, cell_z))
+            found |= {"hitType": "block", "type": material.name, "inRange": distance <= BLOCK_REACH}
+            looks = {"colour": material.colour, "variant": material.variant, "facing": material.face}
+            return {"LineOfSight": found | {key: value for key, value in looks.items() if value}}
+        if what == ray.MOB:
+            mob = game.world.creatures[index]
+            name, yaw = game.name_of(mob.id, mob.kind), yaw_of(mob)
+        else:
+            name, yaw = PROJECTILE_NAMES[game.world.projectiles[index].kind], 0.0
+        found |= {
+            "hitType": "entity",
+            "type": name,
+            "yaw": yaw,
+            "pitch": 0.0,
+            "inRange": distance <= MOB_REACH,
+        }
+        return {"LineOfSight": found}
+
+    def _flat_stacks(self, prefix: str, slots: int) -> Json:
+        found: Json = {}
+        for slot, (name, count) in enumerate(self._game.stacks()[:slots]):
+            found |= {f"{prefix}{slot}_size": count, f"{prefix}{slot}_item": name}
+        return found
+
+    def _full_inventory(self, node: Node) -> Json:
+        found = {
+            "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
+            "currentItemIndex": int(self._game.world.player.slot),
+        }
+        if node.flag("flat"):
+            return found | self._flat_stacks("InventorySlot_", SLOTS)
+        stacks = [
+            {"type": name, "index": slot, "quantity": count, "inventory": "inventory"}
+            for slot, (name, count) in enumerate(self._game.stacks())
+            if count
+        ]
+        return found | {"inventory": stacks}
+
+    def _distance(self, node: Node) -> Json:
+        return {
+            f"distanceFrom{marker.get('name')}": self._game.distance_to(marker)
+            for marker in node.every("Marker")
+        }
+
+    def _discrete_cell(self, _: Node) -> Json:
+        body = self._game.body
+        return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
+
+
+def _fields(record: Any, *names: str) -> list[Any]:
+    """As plain numbers. Reading a field by name is several times faster than as an attribute."""
+    return [record[name].item() for name in names]

@@ -1,0 +1,73 @@
+"""One mission, a tick at a time, in the order in which Malmo does things. It knows nothing of sockets."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engine.game.rules import PEACEFUL
+from engine.game.species import MOB_KEYS
+from engine.malmo.server.commands import Commands
+from engine.malmo.server.endings import Endings
+from engine.malmo.server.game import Game
+from engine.malmo.server.observations import Json, Observer
+from engine.malmo.server.rewards import DIED, Rewards
+from engine.malmo.server.surroundings import Surroundings
+from engine.malmo.server.words import Rejected
+from engine.sim.spawning import remove
+
+_DYING_TICKS = 20
+
+
+class Tick(NamedTuple):
+    observation: Json
+    rewards: dict[int, float]
+    ending: str | None = None  # the quit text; such a tick has no observation
+
+
+class Session:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.ticks = 0
+        self.waiting: deque[str] = deque()
+        surroundings = Surroundings(game)
+        self._observer, self._endings = Observer(game, surroundings), Endings(game, surroundings)
+        self._rewards = Rewards(game, surroundings)
+        self._commands = Commands(game, self._observer, self._endings)
+        self._dead_for = 0
+
+    def tick(self) -> Tick:
+        game, body = self.game, self.game.body
+        x, z = body.x, body.z
+        game.simulator.tick()
+        self.ticks += 1
+        game.walked += math.hypot(body.x - x, body.z - z)
+        if game.world.difficulty == PEACEFUL:
+            for mob in game.mobs():
+                if MOB_KEYS[mob.kind] != "wolf":
+                    remove(game.world, mob)
+        self._dead_for += int(game.player.health <= 0)
+        ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
+        observation = self._observer.observe(self.ticks) if ending is None else {}
+        return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
+
+    def obey(self, lines: Iterable[str]) -> list[tuple[str, bool]]:
+        """They act in the next tick. Returns those dealt with, and whether each was accepted."""
+        self._commands.arrive()
+        self.waiting.extend(lines)
+        dealt_with = []
+        while self.waiting and self._endings.asked_for is None:
+            line = self.waiting.popleft()
+            try:
+                if not line:
+                    raise Rejected("an empty line is no command")
+                accepted = self._commands.carry_out(line)
+            except Rejected as error:
+                text = f"{line[:60]!r}: {error}. As in Malmo, the commands behind it wait a tick."
+                self.game.journal.say_once("ignored", text)
+                dealt_with.append((line, False))
+                break
+            if accepted:
+                self._rewards.command_accepted()
+            dealt_with.append((line, accepted))
+        return dealt_with

@@ -1,0 +1,62 @@
+"""DiscreteMovementCommands: whole blocks and quarter turns, at once."""
+
+import math
+
+from engine.game.stage import AIR, WORLD_HEIGHT
+from engine.malmo.server import ray
+from engine.malmo.server.game import Game
+from engine.malmo.server.observations import BLOCK_REACH
+from engine.malmo.server.words import number
+from engine.missions.document import Node
+from engine.sim.collision import fits
+from engine.sim.terrain import holds_body, set_block
+
+_COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}  # by quarter turns of yaw
+
+
+def discrete(game: Game, handler: Node, verb: str, rest: str) -> bool:
+    """Return whether the command was accepted."""
+    body, up = game.body, verb.startswith("jump")
+    quarter = int((body.yaw + 45) / 90)  # towards zero, as Malmo rounds it
+    way = verb.removeprefix("jump") if up else verb
+    if way in ("move", "strafe", "turn", "look"):
+        if not rest:
+            return False
+        sign = (number(rest) > 0) - (number(rest) < 0)
+        if way == "turn":
+            body.yaw = (quarter + sign) % 4 * 90
+        elif way == "look":
+            body.pitch = max(-90.0, min(90.0, body.pitch + 45 * sign))
+        elif sign or up:
+            dx, dz = list(_COMPASS.values())[(quarter + (way == "strafe")) % 4]
+            _step(game, handler, dx * sign, up, dz * sign)
+        return bool(sign or up or way in ("turn", "look"))
+    if way == "attack":
+        ray.look(game.world, sighting := ray.Sighting.new())
+        if sighting.what == ray.BLOCK and sighting.distance <= BLOCK_REACH:
+            set_block(game.world.terrain, sighting.cell_x, sighting.cell_y, sighting.cell_z, AIR)
+    elif way == "use":
+        game.journal.say_once("ignored", f"{verb!r} places a block, which is not simulated.")
+    else:
+        dx, dz = _COMPASS.get(way.removeprefix("move"), (0, 0))
+        _step(game, handler, dx, up, dz)
+    return True
+
+
+def _step(game: Game, handler: Node, dx: int, up: bool, dz: int) -> None:
+    """Malmo undoes a step that does not end on a block's centre."""
+    body, terrain = game.body, game.world.terrain
+    x, y, z = body.x + dx, body.y, body.z + dz
+    if abs(x - math.floor(x) - 0.5) + abs(z - math.floor(z) - 0.5) > 0.01:
+        return
+    up = up or (handler.flag("autoJump") and not fits(terrain, body, (x, y, z)))
+    if up and fits(terrain, body, (body.x, y + 1, body.z)):
+        y += 1
+    if not fits(terrain, body, (x, y, z)):
+        return
+    if handler.flag("autoFall"):
+        for _ in range(WORLD_HEIGHT):
+            if not fits(terrain, body, (x, below := math.ceil(y) - 1.0, z)):
+                break
+            y = below
+    body.x, body.y, body.z, body.in_room = x, y, z, holds_body(terrain.room, body, x, y, z)

@@ -1,0 +1,56 @@
+"""The blocks round the player, as grids, rays and touch handlers read them."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from engine.compiled.records import raw
+from engine.game.stage import AIR, WORLD_HEIGHT
+from engine.malmo.server.game import Game
+from engine.missions.document import Node
+from engine.missions.shapes import Cell, Material
+from engine.missions.terrain import cell_slices
+
+_TOUCH = 0.001
+
+
+class Surroundings:
+    def __init__(self, game: Game) -> None:
+        self._body, self._landscape = game.body, game.mission.stage.landscape
+        cells = self._landscape.cells
+        self._cells = raw(game.world.terrain.cells)[: cells.size].reshape(cells.shape)  # as blasts leave them
+        drawn = game.mission.terrain.materials
+        self._materials = (*drawn, *(Material(block.name) for block in game.palette[len(drawn) :]))
+
+    def materials(self, low: Cell, high: Cell) -> list[Material]:
+        """In Malmo's order: x varies fastest, then z, then y."""
+        origin, layers = self._landscape.origin, self._landscape.layers
+        found = np.empty([max(0, high[axis] - low[axis] + 1) for axis in (1, 2, 0)], np.uint8)
+        for level, y in zip(found, range(low[1], high[1] + 1), strict=True):
+            level[:] = layers[y] if 0 <= y < WORLD_HEIGHT else AIR
+        inside = self._cells[cell_slices(low, high, origin)]
+        if inside.size:
+            y, z, x = (max(0, origin[axis] - low[axis]) for axis in (1, 2, 0))
+            found[y : y + inside.shape[0], z : z + inside.shape[1], x : x + inside.shape[2]] = inside
+        return [self._materials[index] for index in found.ravel().tolist()]
+
+    def touching(self, wanted: list[Node]) -> Iterator[tuple[Cell, Node]]:
+        """Each block against the player's box that one of these <Block> elements describes."""
+        if not wanted:
+            return
+        body = self._body
+        x, y, z, reach = body.x, body.y, body.z, body.half_width + _TOUCH
+        low = math.floor(x - reach), math.floor(y - _TOUCH), math.floor(z - reach)
+        high = math.floor(x + reach), math.floor(y + body.height + _TOUCH), math.floor(z + reach)
+        cells = product(*(range(low[axis], high[axis] + 1) for axis in (1, 2, 0)))
+        for (cell_y, cell_z, cell_x), material in zip(cells, self.materials(low, high), strict=True):
+            yield from (((cell_x, cell_y, cell_z), node) for node in wanted if _describes(node, material))
+
+
+def _describes(node: Node, material: Material) -> bool:
+    looks = ((node.get("colour"), material.colour), (node.get("variant"), material.variant))
+    return material.name in node.attrib["type"].split() and all(
+        not wanted or own in wanted.split() for wanted, own in looks
+    )

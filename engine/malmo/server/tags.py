@@ -1,0 +1,47 @@
+"""The data tags of chat commands, such as `{Health:10f,HandItems:[{id:bow,Count:1},{}]}`."""
+
+import math
+import re
+from collections import deque
+from typing import Any
+
+from engine.malmo.server.words import Rejected
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],:]|[^{}\[\],:"\s][^{}\[\],:"]*|"')
+_NUMBER = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)[bslfd]?", re.IGNORECASE)
+_CLOSERS = {"{": "}", "[": "]"}
+
+
+def parse_tags(text: str) -> dict[str, Any]:
+    """Values are dicts, lists, floats and strings. Raises Rejected. Chat's length limits the nesting."""
+    tokens = deque(token.strip() for token in _TOKEN.findall(text))
+    try:
+        tags = _value(tokens)
+    except IndexError:
+        raise Rejected("a bracket in the tags is not closed") from None
+    if tokens or not isinstance(tags, dict):
+        raise Rejected("tags must be written as {Name:value,...}")
+    return tags
+
+
+def _value(tokens: deque[str]) -> Any:
+    token = tokens.popleft()
+    if token in _CLOSERS:
+        pairs = []
+        while tokens[0] != _CLOSERS[token]:
+            named = token == "{" or (tokens[0].isdigit() and tokens[1] == ":")  # a list may number its items
+            name = tokens.popleft().strip('"') if named else ""
+            if named and tokens.popleft() != ":":
+                raise Rejected(f"the tag {name} needs a colon and a value")
+            pairs.append((name, _value(tokens)))
+            if tokens[0] != _CLOSERS[token] and tokens.popleft() != ",":
+                raise Rejected("a comma is missing between tags")
+        tokens.popleft()
+        return dict(pairs) if token == "{" else [value for _, value in pairs]
+    if token in ("}", "]", ",", ":", '"'):
+        raise Rejected(f"a value is missing before {token}")
+    while tokens[0] == ":":  # minecraft:bow needs no quotes
+        token += tokens.popleft() + tokens.popleft()
+    if (number := _NUMBER.fullmatch(token)) and math.isfinite(float(number[1])):
+        return float(number[1])
+    return {"true": 1.0, "false": 0.0}.get(token.lower(), token.strip('"'))

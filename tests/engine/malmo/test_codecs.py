@@ -1,0 +1,96 @@
+"""Through Malmo's JSON and commands, a bot sees and does exactly what it does in the simulator."""
+
+import msgspec
+import pytest
+
+from engine.bots.files import load_bot
+from engine.bots.policy import Policy
+from engine.compiled.records import raw
+from engine.errors import GladiatorError
+from engine.fights.simulated import SimulatedSeries
+from engine.game.observation import Observation
+from engine.malmo import wire
+from engine.malmo.addresses import Address, Game
+from engine.malmo.client.briefing import briefing
+from engine.malmo.client.orders import commands_for
+from engine.malmo.client.sight import Sight
+from engine.malmo.server import game as served
+from engine.malmo.server.journal import Journal
+from engine.malmo.server.session import Session
+from engine.missions.document import write_xml
+from engine.missions.files import find_mission
+from engine.missions.mission import read_mission
+from engine.missions.scenarios import build_scenario
+from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, needs_schemas, needs_wild, schema
+
+
+def sent_for(name):
+    files = find_mission(name)
+    return briefing(read_mission(files.xml, files.name), time_limit=500, ms_per_tick=50, new_world=False)
+
+
+def figures(seen):
+    own = {name: raw(seen)[name].tolist() for name in Observation.dtype.names}
+    own["mobs"] = [mob[1:] for mob in own["mobs"] if mob[0]]
+    own["projectiles"] = own["projectiles"][: seen.projectile_count]
+    return own | {"tick": 0, "mob_slots": 0}
+
+
+@pytest.mark.parametrize(
+    ("bot", "mission", "mobs"),
+    [
+        ("dumb", "duel", "ghast+blaze+witch"),
+        ("random", "arena", "zombie"),
+        ("gladiator-discrete", "arena", "zombie"),
+    ],
+)
+def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
+    scenario = build_scenario(find_mission(mission), mobs=mobs)
+    direct = SimulatedSeries(scenario, Policy.untrained(load_bot(bot)), 3, learning=True)
+    game = served.Game(
+        read_mission(write_xml(sent_for(mission)), "sent"), scenario.rules, 0, journal := Journal()
+    )
+    session, sight = Session(game), Sight(Observation.new())
+    session.tick()
+    assert sight.read(msgspec.json.encode(session.tick().observation))
+
+    direct.advance(ticks=1)
+    for name in ("tick", "chance", "last_id", "creature_count", "client", "player", "seen", "creatures"):
+        raw(game.world)[name] = raw(direct.match.world)[name]
+    while direct.in_fight and direct.seen.tick < 400:
+        commands = commands_for(direct.fighter.controls)
+        direct.advance(ticks=1)
+        assert sight.read(msgspec.json.encode(session.tick().observation))
+        assert figures(sight.seen) == figures(direct.seen)
+        session.obey(commands)
+    assert direct.seen.tick > 50 and not journal.entries
+
+
+@needs_schemas
+@needs_wild
+def test_our_messages_are_valid_for_malmo():
+    from lxml import etree
+
+    names = ["arena", "duel", *(path for path in WILD.glob("*.xml") if path.stem not in REFUSED_IN_THE_WILD)]
+    for name in names:
+        message = wire.mission_init(sent_for(name), wire.VERSION, {})
+        assert message.isascii() and "\n" not in message
+        schema("MissionInit").assertValid(etree.fromstring(message))
+    for rewards in ({}, {0: -1e-7, 2: 1e20}):
+        schema("MissionEnded").assertValid(etree.fromstring(wire.mission_ended("ENDED", "<é>", rewards)))
+
+
+def test_frames_survive_any_cutting():
+    stream, frames = b"".join(map(wire.framed, [b"one", b"", b"three"])), wire.Frames()
+    assert [frame for byte in stream for frame in frames.feed(bytes([byte]))] == [b"one", b"", b"three"]
+    with pytest.raises(wire.NotMalmo):
+        frames.feed(b"HTTP/1.1 400")
+
+
+def test_addresses():
+    texts = ("box:10001", "box", "10001", ":10001")
+    wanted = [("box", 10001), ("box", 10000), ("127.0.0.1", 10001), ("127.0.0.1", 10001)]
+    assert [Game.parse(text).address for text in texts] == [Address(*pair) for pair in wanted]
+    for text in ("box:port", "box:70000", "http://box:1", ""):
+        with pytest.raises(GladiatorError, match="takes HOST:PORT"):
+            Game.parse(text)

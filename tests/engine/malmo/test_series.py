@@ -1,0 +1,215 @@
+"""A bot against a game on real sockets, by both routes."""
+
+import math
+import socket
+import socketserver
+import sys
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+
+from engine.bots.files import load_bot
+from engine.bots.policy import Policy
+from engine.errors import GladiatorError
+from engine.fights.results import DEATH, TIMEOUT
+from engine.malmo import wire
+from engine.malmo.addresses import Game
+from engine.malmo.client.answering import answer
+from engine.malmo.series import MalmoSeries, Patience
+from engine.missions.files import find_mission
+from engine.missions.scenarios import build_scenario
+from tests.malmo_support import (
+    OFFICIAL_PYTHON,
+    entity,
+    make_mission,
+    needs_official,
+    said,
+    serving,
+    wait_until,
+)
+
+SHORT = make_mission(entity("Zombie", 0.5, 4, 15), ending='<ServerQuitFromTimeUp timeLimitMs="1500"/>')
+
+
+@pytest.fixture(params=["direct", pytest.param("official", marks=needs_official)])
+def python(request):
+    return OFFICIAL_PYTHON if request.param == "official" else None
+
+
+def series_at(port, python=None, bot="charge", mission=SHORT, listen=None, speed=25, **options):
+    game, policy = Game.parse(f"127.0.0.1:{port}", python, listen), Policy.untrained(load_bot(bot))
+    scenario = build_scenario(mission, **options)
+    series = MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
+    series.speed, series.patience = speed, Patience(warning=0.5, silence=1.5, ending=0.5, retry=0.1)
+    answer.prepare()
+    return closing(series)
+
+
+def play_until(series, condition):
+    results = []
+
+    def step():
+        while True:
+            results.extend(series.advance())
+            if condition() or not series.in_fight or series.problem:
+                return condition()
+
+    wait_until(step, 20)
+    return results
+
+
+def play(series, fights):
+    return play_until(series, lambda last=series.fights_done + fights: series.fights_done == last)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def mock_game(reply):
+    """A control port that answers each request with `reply(line)`, and does nothing else."""
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            if line := self.rfile.readline().decode():
+                self.wfile.write(wire.framed(reply(line).encode()))
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Handler) as game:
+        threading.Thread(target=game.serve_forever, args=(0.01,), daemon=True).start()
+        yield game.server_address[1]
+        game.shutdown()
+
+
+def test_a_bot_learns_through_the_port(python):
+    with (
+        serving() as server,
+        series_at(
+            server.address.port, python, "general", find_mission("duel"), mobs="zombie,spider"
+        ) as series,
+    ):
+        results = play(series, 2)
+        assert [series.mob_keys[one["mob"]] for one in results] == ["zombie", "spider"]
+        assert all(
+            one["damage_dealt"] > 0 and one["decisions"] == math.ceil((one["ticks"] - 1) / 4)
+            for one in results
+        )
+        assert series.policy.values(0).any() and series.frame().outcome
+    assert "ignored" not in said(server.journal) and "refused" not in said(server.journal)
+
+
+def test_mobs_are_replaced_until_the_player_dies(python):
+    with (
+        serving() as server,
+        series_at(server.address.port, python, mission=find_mission("arena"), count=3, speed=50) as series,
+    ):
+        assert [one["outcome"] for one in play(series, 2)] == [DEATH, DEATH]
+
+
+def test_each_fight_starts_clean_in_a_reused_world(python):
+    with serving() as server, series_at(server.address.port, python) as series:
+        assert [(one["outcome"], one["ticks"]) for one in play(series, 1)] == [(TIMEOUT, 30)]
+        wait_until(lambda: not server.snapshot.running)
+        left = server._game
+        left.summon(10, left.mission.stage.start.__class__(30, 4, 30))
+        left.player.affected, left.player.effect_ticks[4], left.player.effect_levels[4] = 1 << 4, 9999, 1
+        [result] = play(series, 1)
+        assert "Mobs left" in said(server.journal)
+        assert (result["kills"], result["damage_taken"], len(series.frame().mobs)) == (0, 0, 1)
+
+
+def test_closing_ends_the_mission_at_once(python):
+    with serving() as server:
+        with series_at(server.address.port, python, mission=find_mission("arena"), speed=1) as series:
+            play_until(series, lambda: series.seen.tick > 2)
+        wait_until(lambda: not server.snapshot.running, 2)
+        assert series.fights_done == 0 and "lost" not in said(server.journal)
+
+
+def test_a_restarted_game_costs_only_the_fight_in_progress(python):
+    port = free_port()
+    with series_at(port, python, speed=5) as series:
+        with serving(port):
+            play_until(series, lambda: series.seen.tick > 2)
+        assert play_until(series, lambda: "out of reach" in (series.problem or "")) == []
+        with serving(port):
+            assert [one["fight"] for one in play(series, 1)] == [1]
+            assert series.problem is None
+
+
+def test_a_hung_game_is_reported_and_outlived(python, monkeypatch):
+    with serving() as server, series_at(server.address.port, python, speed=5) as series:
+        play_until(series, lambda: series.seen.tick > 2)
+        thaw = threading.Event()
+        monkeypatch.setattr(server, "_sleep_until", lambda moment: thaw.wait())
+        assert play_until(series, lambda: "gone silent" in (series.problem or "")) == []
+        assert play_until(series, lambda: "busy" in series.problem) == []
+        monkeypatch.undo()
+        thaw.set()
+        assert [(one["fight"], one["ticks"]) for one in play(series, 1)] == [(1, 30)]
+
+
+def test_nothing_listening_says_how_to_start_malmo(python):
+    with series_at(free_port(), python) as series, pytest.raises(GladiatorError, match="launchClient"):
+        series.advance()
+
+
+def test_a_refusal_shows_the_games_own_reason(python):
+    def reply(line):
+        return "MALMOERRORcvc-complex-type.2.4.a: no good" if "<MissionInit" in line else wire.OK
+
+    with (
+        mock_game(reply) as port,
+        series_at(port, python) as series,
+        pytest.raises(GladiatorError, match="no good"),
+    ):
+        play(series, 1)
+
+
+def test_a_call_back_that_never_comes_is_diagnosed(python):
+    with mock_game(lambda line: wire.OK) as port, series_at(port, python) as series:
+        play_until(series, lambda: series.problem)
+        assert "has not called back" in series.problem
+
+
+def test_the_games_version_is_adopted_and_only_its_interface_is_listened_on():
+    requests = []
+
+    def reply(line):
+        requests.append(line)
+        return (
+            wire.OK if '"0.36.0"' in line else f"{wire.WRONG_VERSION} (Got 0.37.0, expected 0.36.0 - check)"
+        )
+
+    with mock_game(reply) as port, series_at(port) as series:
+        play_until(series, lambda: series.problem)
+        assert len(requests) == 2 and "called back to 127.0.0.1, ports" in series.problem
+
+
+@needs_official
+def test_a_package_of_another_version_is_explained():
+    with mock_game(lambda line: f"{wire.WRONG_VERSION} (expected MALMO_REQUEST_CLIENT:0.37.0:)") as port:  # noqa: SIM117
+        with (
+            series_at(port, OFFICIAL_PYTHON) as series,
+            pytest.raises(GladiatorError, match=r"Malmo 0\.37\.0"),
+        ):
+            play(series, 1)
+
+
+def test_an_interpreter_without_the_package_is_explained():
+    with mock_game(str) as port, series_at(port, sys.executable) as series:  # noqa: SIM117
+        with pytest.raises(GladiatorError, match="cannot load the official package"):
+            series.advance()
+
+
+def test_listen_fixes_the_ports():
+    first = 20000 + free_port() % 10000  # below the ports that the system hands out
+    with serving() as server, series_at(server.address.port, listen=f"127.0.0.1:{first}") as series:
+        play(series, 2)
+        for port in range(first, first + 3):
+            socket.create_connection(("127.0.0.1", port)).close()
+        with series_at(server.address.port, listen=f"127.0.0.1:{first}") as second:  # noqa: SIM117
+            with pytest.raises(GladiatorError, match="Cannot listen"):
+                second.advance()

@@ -1,0 +1,163 @@
+"""The server on real sockets: against the official client, and against agents that misbehave."""
+
+import json
+import os
+import socket
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from engine.errors import GladiatorError
+from engine.malmo import wire
+from engine.malmo.client.official import write_version_marks
+from engine.malmo.server import agent
+from engine.malmo.server.journal import Journal
+from engine.malmo.server.server import Server
+from engine.missions.document import parse_xml
+from tests.malmo_support import (
+    OFFICIAL_PYTHON,
+    REFUSED_IN_THE_WILD,
+    WILD,
+    make_mission,
+    needs_official,
+    needs_wild,
+    said,
+    serving,
+    wait_until,
+)
+
+SEEING = """<ContinuousMovementCommands/><ChatCommands/><MissionQuitCommands/><ObservationFromFullStats/>
+<ObservationFromNearbyEntities><Range name="entities" xrange="9" yrange="9" zrange="9"/></ObservationFromNearbyEntities>"""
+
+
+class RawAgent(ExitStack):
+    """Starts a mission with bare sockets."""
+
+    def __init__(self, server, handlers=SEEING, connect=True):
+        super().__init__()
+        names = ("AgentMissionControlPort", "AgentObservationsPort", "AgentRewardsPort", "AgentVideoPort")
+        self.listeners = [self.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
+        ports = {
+            name: listener.getsockname()[1] for name, listener in zip(names, self.listeners, strict=True)
+        }
+        mission = parse_xml(make_mission(handlers=handlers, ending="").xml, "test")
+        assert wire.ask(server.address, wire.mission_init(mission, "0.21.0", ports), 5) == wire.OK
+        self.control = self.messages(0)
+        port = int(parse_xml(next(self.control).decode(), "echo").findtext(".//ClientCommandsPort"))
+        if connect:
+            self.commands = self.enter_context(socket.create_connection(("127.0.0.1", port)))
+
+    def messages(self, channel):
+        connection, frames = self.enter_context(self.listeners[channel].accept()[0]), wire.Frames()
+        connection.settimeout(10)
+        while data := connection.recv(1 << 16):
+            yield from frames.feed(data)
+
+    def ending(self):
+        return parse_xml(list(self.control)[-1].decode(), "end").findtext("HumanReadableStatus")
+
+
+def still_serves(server):
+    wait_until(lambda: not server.snapshot.running)
+    with RawAgent(server) as polite:
+        polite.commands.sendall(b"quit\n")
+        assert polite.ending() == ""
+
+
+def run_official(server, missions, path, folder):
+    write_version_marks(folder, "0.36.0")
+    script = Path(__file__).with_name("official_script.py")
+    command = [OFFICIAL_PYTHON, script, str(server.address.port), str(missions), path]
+    return subprocess.run(
+        command, env=os.environ | {"MALMO_XSD_PATH": str(folder)}, capture_output=True, text=True, timeout=120
+    )
+
+
+@needs_official
+def test_the_official_client_plays_a_hundred_missions_without_an_error(tmp_path):
+    reward = '<RewardForMissionEnd><Reward description="late" reward="2.5"/></RewardForMissionEnd>'
+    ending = '<ServerQuitFromTimeUp timeLimitMs="500" description="late"/>'
+    generator = '<FlatWorldGenerator forceReset="true"/>'
+    (path := tmp_path / "m.xml").write_text(
+        make_mission(handlers=SEEING + reward, ending=ending, generator=generator).xml
+    )
+    with serving(speed=25) as server:
+        done = run_official(server, 100, path, tmp_path)
+    records = [json.loads(line) for line in done.stdout.splitlines()]
+    assert done.returncode == 0, done.stderr
+    assert [(one["errors"], one["reward"]) for one in records] == [([], 2.5)] * 100
+    assert sum(one["observations"] for one in records) > 900
+    assert any("Zombie" in one["names"] for one in records)
+
+
+@needs_official
+@needs_wild
+@pytest.mark.parametrize("path", sorted(WILD.glob("*.xml")), ids=lambda path: path.stem)
+def test_other_peoples_missions_under_the_official_client(path, tmp_path):
+    with serving(speed=50) as server:
+        done = run_official(server, 1, path, tmp_path)
+    if path.stem in REFUSED_IN_THE_WILD:
+        assert done.returncode == 1 and "refused" in said(server.journal)
+        return
+    assert done.returncode == 0, done.stderr
+    record = json.loads(done.stdout)
+    assert record["errors"] == [] and record["observations"] > 100
+    assert (
+        (record["frames"] > 0)
+        == ("<VideoProducer" in path.read_text())
+        == ("blank frames" in said(server.journal))
+    )
+
+
+def test_reservations():
+    with serving() as server:
+        requests = ["MALMO_REQUEST_CLIENT:0.36.0:20000:a"] * 2 + [wire.CANCEL] * 2 + ["MALMO_FIND_SERVERa"]
+        replies = [wire.ask(server.address, request, 5)[:13] for request in requests]
+    assert replies == ["MALMOOK", "MALMOBUSY", "MALMOOK", "MALMOERRORThe", "MALMONOSERVER"]
+
+
+def test_a_refused_mission_is_explained_to_both_sides():
+    mission = parse_xml(make_mission(generator="<DefaultWorldGenerator/>").xml, "test")
+    with serving() as server:
+        assert "only flat worlds" in wire.ask(server.address, wire.mission_init(mission, wire.VERSION, {}), 5)
+        assert "only flat worlds" in said(server.journal)
+        still_serves(server)
+
+
+def test_rubbish_on_the_control_port():
+    with serving() as server, socket.create_connection(server.address):  # this one never says anything
+        with pytest.raises(wire.NotMalmo):
+            wire.ask(server.address, "GET / HTTP/1.1\x1b[2J", 5)
+        assert wire.ask(server.address, "<MissionInit><", 5).startswith(wire.ERROR)
+        assert "not a Malmo request" in said(server.journal) and "\x1b" not in said(server.journal)
+        still_serves(server)
+
+
+@pytest.mark.parametrize("fault", ["vanishes", "never connects", "never reads", "babbles"])
+def test_it_outlives_an_agent_that(fault, monkeypatch):
+    monkeypatch.setattr(agent, "PATIENCE_SECONDS", 0.5)
+    video = "<VideoProducer><Width>2000</Width><Height>1000</Height></VideoProducer>" * (
+        fault == "never reads"
+    )
+    with serving(speed=50) as server:
+        with RawAgent(server, SEEING + video, connect=fault != "never connects") as rude:
+            if fault == "vanishes":
+                rude.commands.close()
+            elif fault == "babbles":
+                rude.commands.sendall(b"\xff\x00\n\nmove \xfe\n" + b"x" * 100_000)
+            assert rude.ending() == "MALMO_AGENT_NOT_RESPONDING"
+        still_serves(server)
+
+
+def test_stopping_ends_the_mission():
+    with serving() as server, RawAgent(server) as script:
+        next(script.messages(1))
+        server.stop()
+        assert script.ending() == "The server was stopped."
+
+
+def test_a_port_in_use_is_explained():
+    with serving() as server, pytest.raises(GladiatorError, match="another --port"):
+        Server(server.address, Journal())

@@ -1,0 +1,84 @@
+import pytest
+
+from engine.missions.checking import check_mission
+from engine.missions.files import built_in_missions, find_mission
+from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, cuboid, entity, make_mission, needs_wild
+
+QUIT = "<MissionQuitCommands quitDescription='done'/>"
+SMOOTH, STEPPED = "<ContinuousMovementCommands/>", "<DiscreteMovementCommands/>"
+AIR = cuboid((-9, 4, -9), (9, 9, 9), "air")
+
+
+def ending_reward(description):
+    return (
+        f'{QUIT}<RewardForMissionEnd><Reward description="{description}" reward="1"/></RewardForMissionEnd>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("parts", "level", "words"),
+    [
+        ({"drawing": entity("Zombie", 3, 4, 3) + AIR}, "trap", "erased by the <DrawCuboid> on line 8"),
+        ({"drawing": entity("Skeleton", 3, 4, 3)}, "trap", "no bow"),
+        ({"drawing": entity("Zombie", 3, 3, 3)}, "trap", "inside a block"),
+        ({"handlers": QUIT + STEPPED + SMOOTH}, "trap", "No mob can be hit"),
+        ({"handlers": SMOOTH}, "trap", "`quit`"),
+        ({"handlers": ending_reward("victory")}, "trap", "never paid"),
+        (
+            {
+                "handlers": f'{QUIT}<RewardForDamagingEntity><Mob type="CaveSpider" reward="1"/></RewardForDamagingEntity>'
+            },
+            "trap",
+            "never paid",
+        ),
+        ({"inventory": '<InventoryItem slot="36" type="iron_helmet"/>'}, "trap", "worn in slot 39"),
+        ({"inventory": '<InventoryItem slot="0" type="bow"/>'}, "trap", "no arrows"),
+        ({"ending": '<ServerQuitFromTimeUp timeLimitMs="30"/>'}, "trap", "milliseconds"),
+        ({"conditions": "<AllowSpawning> true </AllowSpawning>"}, "ignored", "spawn naturally"),
+        ({"handlers": QUIT + "<SimpleCraftCommands/>"}, "ignored", "SimpleCraftCommands"),
+        ({"drawing": cuboid((5, 1, 5), (6, 1, 6), "water")}, "ignored", "out of the player's way"),
+        ({"drawing": cuboid((5, 3, 5), (6, 3, 6), "water")}, "refused", "swimming"),
+        ({"drawing": cuboid((5, 4, 5), (5, 4, 5), "lava")}, "refused", "flowing lava"),
+        ({"drawing": entity("Enderman", 3, 4, 3)}, "refused", "Enderman"),
+        ({"generator": "<DefaultWorldGenerator/>"}, "refused", "only flat worlds"),
+        ({"mode": "Creative"}, "refused", "Creative"),
+    ],
+)
+def test_each_fault_gives_its_one_finding(parts, level, words):
+    [finding] = check_mission(make_mission(**parts))
+    assert finding.level == level and words in finding.text
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"drawing": AIR + entity("Zombie", 3, 4, 3)},
+        {"handlers": QUIT + SMOOTH + STEPPED},
+        {"handlers": ending_reward("DONE")},
+        {"handlers": ending_reward("late")},
+        {"drawing": cuboid((5, 3, 5), (6, 3, 6), "lava")},
+    ],
+)
+def test_the_right_way_gives_none(parts):
+    assert check_mission(make_mission(**parts)) == []
+
+
+@pytest.mark.parametrize("name", built_in_missions())
+def test_built_in_missions_are_clean(name):
+    assert check_mission(find_mission(name)) == []
+
+
+@needs_wild
+def test_verdicts_on_other_peoples_missions():
+    found = {path.stem: check_mission(find_mission(path)) for path in WILD.glob("*.xml")}
+    fatal = {name: [one.text for one in findings if one.fatal] for name, findings in found.items()}
+    assert len(found) == 12
+    assert {name for name, reasons in fatal.items() if reasons} == set(REFUSED_IN_THE_WILD)
+    assert all(words in fatal[name][0] for name, words in REFUSED_IN_THE_WILD.items())
+    traps = {
+        "fight-club-spiders": "description 'quit'",
+        "open-field-zombie": "`quit`",
+        "pigman-discrete": "never hurts a mob",
+        "wool-box-zombie": "no time limit",
+    }
+    assert all(any(words in one.text for one in found[name]) for name, words in traps.items())

@@ -1,0 +1,117 @@
+"""Missions, servers and outside files for the tests of missions and of Malmo."""
+
+import os
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from engine.missions.files import MissionFiles
+
+SHARED = Path(__file__).parent.parent.parent / "shared"
+WILD, SCHEMAS = SHARED / "missions-in-the-wild", SHARED / "malmo" / "schemas"
+OFFICIAL_PYTHON = os.environ.get("GLADIATOR_MALMO_PYTHON")
+REFUSED_IN_THE_WILD = {
+    "defend-player": "2 agents",
+    "four-weapon-deathmatch": "4 agents",
+    "mob-fun": "spawners",
+}
+
+needs_wild = pytest.mark.skipif(not WILD.is_dir(), reason="other people's missions are not in ../shared")
+needs_schemas = pytest.mark.skipif(not SCHEMAS.is_dir(), reason="Malmo's schemas are not in ../shared")
+needs_official = pytest.mark.skipif(
+    not OFFICIAL_PYTHON, reason="GLADIATOR_MALMO_PYTHON names no interpreter; see .ci/install-malmo"
+)
+
+TEMPLATE = """<?xml version="1.0" encoding="UTF-8"?>
+<Mission xmlns="http://ProjectMalmo.microsoft.com">
+  <About><Summary>Test</Summary></About>
+  <ServerSection>
+    <ServerInitialConditions>{conditions}</ServerInitialConditions>
+    <ServerHandlers>
+      {generator}
+      {drawing}
+      {ending}
+    </ServerHandlers>
+  </ServerSection>
+  <AgentSection mode="{mode}">
+    <Name>Tester</Name>
+    <AgentStart><Placement {start}/><Inventory>{inventory}</Inventory></AgentStart>
+    <AgentHandlers>{handlers}</AgentHandlers>
+  </AgentSection>
+</Mission>
+"""
+DEFAULTS = {
+    "conditions": "<Time><StartTime>18000</StartTime></Time>",
+    "generator": '<FlatWorldGenerator generatorString="3;7,2*3,2;1;"/>',
+    "ending": '<ServerQuitFromTimeUp timeLimitMs="10000" description="late"/>',
+    "mode": "Survival",
+    "start": 'x="0.5" y="4" z="0.5"',
+    "inventory": '<InventoryItem slot="0" type="iron_sword"/>',
+    "handlers": "<ContinuousMovementCommands/><MissionQuitCommands/>",
+}
+
+
+def make_mission(drawing="", opponents=None, **parts):
+    """A small mission on a plain whose surface is at y = 4. Its drawing is on line 8."""
+    drawing = drawing and f"<DrawingDecorator>{drawing}</DrawingDecorator>"
+    return MissionFiles("test.xml", TEMPLATE.format(drawing=drawing, **DEFAULTS | parts), opponents)
+
+
+def cuboid(low, high, block, extra=""):
+    corners = zip(("x1", "y1", "z1", "x2", "y2", "z2"), (*low, *high), strict=True)
+    return (
+        "<DrawCuboid "
+        + " ".join(f'{name}="{value}"' for name, value in corners)
+        + f' type="{block}" {extra}/>'
+    )
+
+
+def entity(name, x, y, z):
+    return f'<DrawEntity type="{name}" x="{x}" y="{y}" z="{z}"/>'
+
+
+def schema(name):
+    from lxml import etree
+
+    return etree.XMLSchema(file=str(SCHEMAS / f"{name}.xsd"))
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def said(journal):
+    return "\n".join(f"{entry.kind}: {entry.text}" for entry in list(journal.entries))
+
+
+@contextmanager
+def serving(port=0, **options):
+    """A real server on a thread. Whatever it raises fails the test."""
+    from engine.malmo.addresses import Address
+    from engine.malmo.server.journal import Journal
+    from engine.malmo.server.server import Server
+
+    server, failures = Server(Address("127.0.0.1", port), Journal(), **{"seed": 1} | options), []
+
+    def run():
+        try:
+            server.run()
+        except Exception as error:
+            failures.append(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        wait_until(lambda: server.journal.entries or failures, 300)
+        yield server
+    finally:
+        server.stop()
+        thread.join(30)
+        if failures:
+            raise failures[0]
