@@ -1,0 +1,179 @@
+"""What a turn of the worker means: in the simulator, which waits for it, and in Minecraft, which does not."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, cast
+
+from engine.bots.state import NO_LEARNING
+from engine.errors import GladiatorError
+from engine.fights.frames import Frame
+from engine.fights.results import Results, no_results
+from engine.fights.series import KEPT_STEPS, UNLIMITED
+from engine.fights.simulated import SimulatedSeries
+from engine.live.pacing import FASTEST_TO_FOLLOW, LAST_LOOK, Clock, Rate, Slices
+from engine.live.reels import Camera, Reel, Rerun
+from engine.live.showing import Showing
+from engine.live.source import IDLE_SECONDS
+from engine.runs.run import Run
+
+if TYPE_CHECKING:
+    from engine.malmo.series import MalmoSeries
+
+_SLICE_SECONDS_SHOWN = 0.01  # a key waits for the end of a slice
+_SLICE_SECONDS = 0.05
+
+
+class Driver(ABC):
+    def __init__(self, run: Run, shown: bool) -> None:
+        self.run, self.shown = run, shown
+        self.frame: Frame | None = None
+        self.showing = False  # the frame is no part of the run
+        self.rate = Rate()
+
+    @abstractmethod
+    def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
+        """Play for a moment, at most `fights` of the run. Returns those that ended, and seconds to wait."""
+
+    @abstractmethod
+    def step(self, greedy: bool) -> Results: ...
+
+    @abstractmethod
+    def reel(self, results: Results, index: int) -> Reel | None:
+        """One of the fights that the latest turn returned."""
+
+    @property
+    def cannot_wait(self) -> bool:
+        return False
+
+    @property
+    def notes(self) -> tuple[str, str | None]:
+        """What the game is doing, and what is wrong with it."""
+        return "", None
+
+    def _advance(self, ticks: int, decisions: int, fights: int) -> tuple[Results, int]:
+        """Returns the ticks played too."""
+        series = self.run.series
+        before = series.seen.tick if series.in_fight else 0
+        results = self.run.advance(ticks=ticks, decisions=decisions, fights=fights)
+        played = max(0, int(results["ticks"].sum() + (series.seen.tick if series.in_fight else 0) - before))
+        self.rate.count(played)
+        return results, played
+
+
+class SimulatorDriver(Driver):
+    def __init__(self, run: Run, shown: bool) -> None:
+        super().__init__(run, shown)
+        self._clock, self._slices = Clock(), Slices(_SLICE_SECONDS_SHOWN if shown else _SLICE_SECONDS)
+        self._showing: Showing | None = None
+
+    def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
+        followed = self.shown and speed <= FASTEST_TO_FOLLOW
+        results, wait = self._train(speed, fights, followed) if fights else (no_results(), IDLE_SECONDS)
+        if self.shown and (greedy or not followed):
+            wait = min(wait, self._current_showing().play(speed))
+            self._look(showing=True)
+        elif self.showing:
+            self._look(showing=False)
+        return results, wait
+
+    def step(self, greedy: bool) -> Results:
+        results = no_results()
+        if greedy:
+            self._current_showing().step()
+        else:
+            results, _ = self._advance(UNLIMITED, 1, 1)
+        self._look(showing=greedy)
+        return results
+
+    def reel(self, results: Results, index: int) -> Reel | None:
+        recording = cast(SimulatedSeries, self.run.series).recording(results, index)
+        return Rerun(recording, int(results["ticks"][index])) if recording else None
+
+    def _train(self, speed: float, fights: int, followed: bool) -> tuple[Results, float]:
+        flat_out, results = speed == math.inf, no_results()
+        if ticks := min(self._slices.ticks, UNLIMITED if flat_out else self._clock.due(speed)):
+            # Stop before the fight in progress drops out of the ring that replays are cut from.
+            room = KEPT_STEPS - 1 - self.run.series.decisions_made if self.shown else UNLIMITED
+            started = time.perf_counter()
+            results, played = self._advance(
+                ticks, room if room > 0 else KEPT_STEPS, 1 if followed else fights
+            )
+            self._slices.took(played, time.perf_counter() - started)
+            if not flat_out:
+                self._clock.spend(played + followed * len(results) * LAST_LOOK)
+            if followed:
+                self._look(showing=False)
+        return results, 0.0 if flat_out else self._clock.wait(speed)
+
+    def _current_showing(self) -> Showing:
+        series = self.run.series
+        self._showing = self._showing or Showing(series.scenario, series.policy, series.seed)
+        self._showing.keep_up_with(series.scenario, series.policy)
+        return self._showing
+
+    def _look(self, showing: bool) -> None:
+        self.showing = showing
+        self.frame = self._showing.frame if showing and self._showing else self.run.series.frame()
+
+
+class GameDriver(Driver):
+    """A pause, a new speed and greedy fights all begin when the fight in progress ends."""
+
+    def __init__(self, run: Run, shown: bool) -> None:
+        super().__init__(run, shown)
+        self._series = cast("MalmoSeries", run.series)
+        self._camera = Camera()
+        self._film: Reel | None = None
+        self._unlogged = False  # the fight in progress is a showing
+        self._showings = 0
+
+    @property
+    def cannot_wait(self) -> bool:
+        return self._series.in_fight
+
+    @property
+    def notes(self) -> tuple[str, str | None]:
+        return self._series.status, self._series.problem
+
+    def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
+        series, problem = self._series, self._series.problem
+        series.speed = speed
+        if not series.in_fight:
+            self._unlogged = greedy
+            if not (fights or greedy):
+                return no_results(), IDLE_SECONDS
+        results = self._show() if self._unlogged else self._train()
+        if series.problem and not problem:
+            self.run.checkpoint()
+        return results, 0.0
+
+    def step(self, greedy: bool) -> Results:
+        raise GladiatorError("Minecraft cannot be stepped. A replay of its fights can.")
+
+    def reel(self, results: Results, index: int) -> Reel | None:
+        return self._film
+
+    def _train(self) -> Results:
+        results, played = self._advance(1 if self.shown else UNLIMITED, UNLIMITED, 1)
+        if self.shown and (played or len(results)) and (frame := self._series.frame()):
+            self.frame, self.showing = frame, False
+            self._camera.shoot(frame)
+            if len(results):
+                self._film = self._camera.cut()
+        return results
+
+    def _show(self) -> Results:
+        """There is only one game, so the run's own series plays, and is put back as it was."""
+        series, fighter, agent = self._series, self._series.fighter, self._series.fighter.agent
+        kept, tick = (fighter.fights_done, agent.rule, agent.epsilon), series.seen.tick
+        fighter.fights_done += self._showings
+        if series.policy.bot.learns:
+            agent.rule, agent.epsilon = NO_LEARNING, 0.0
+        try:
+            self._showings += len(series.advance(ticks=1, fights=1))
+            if series.seen.tick > tick:
+                self.frame, self.showing = series.frame(), True
+        finally:
+            fighter.fights_done, agent.rule, agent.epsilon = kept
+        return no_results()

@@ -1,0 +1,155 @@
+"""Replay files. They hold the frames themselves, so they outlast any change to the simulator."""
+
+import itertools
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from engine.bots.files import bot_from_data, bot_to_data
+from engine.bots.layout import Layout, layout_of
+from engine.bots.policy import Policy
+from engine.errors import GladiatorError
+from engine.fights.frames import Decision, Frame
+from engine.fights.results import OUTCOMES
+from engine.live.highlights import Highlight
+from engine.live.reels import Film
+from engine.live.snapshot import Snapshot
+from engine.live.source import IDLE_SECONDS, Source
+from engine.runs.setup import Setup
+from engine.runs.storage import encode, read_json, read_member, reading, write_archive, writing
+
+SUFFIX = ".replay"
+FOLDER = "replays"
+MAX_FRAME_BYTES = 200 << 20
+_LARGEST = 1e9  # of a coordinate, an angle, a speed or a health
+
+
+class _Header(msgspec.Struct, frozen=True):
+    bot: dict[str, Any]
+    setup: Setup
+    reason: str
+    mob: str
+
+
+def is_replay(path: Path) -> bool:
+    return path.suffix.casefold() == SUFFIX
+
+
+def save_replay(highlight: Highlight, setup: Setup, run: Path | None) -> Path:
+    """Under replays/ in the run's folder, or else in the current one. No earlier file is overwritten."""
+    read, frames, size = highlight.reel.reader(), [], 0
+    for index in range(len(highlight.reel)):
+        frames.append(msgspec.Raw(msgspec.msgpack.encode(read(index))))
+        if (size := size + len(frames[-1])) > MAX_FRAME_BYTES - 8:
+            raise GladiatorError(
+                f"This fight is too long to save: a replay may have {MAX_FRAME_BYTES >> 20} MB."
+            )
+    folder = (run or Path()) / FOLDER
+    with writing(folder):
+        folder.mkdir(exist_ok=True)
+    names = (f"fight-{highlight.fight}{f'-{copy}' * (copy > 1)}{SUFFIX}" for copy in itertools.count(1))
+    path = next(folder / name for name in names if not (folder / name).exists())
+    header = _Header(bot_to_data(highlight.bot), setup, highlight.reason, highlight.mob)
+    write_archive(path, {"replay.json": encode(header), "frames.msgpack": msgspec.msgpack.encode(frames)}, 6)
+    return path
+
+
+def load_replay(path: Path) -> tuple[Highlight, Setup]:
+    with reading(path), zipfile.ZipFile(path) as archive:
+        header = read_json(archive, "replay.json", _Header)
+        bot = bot_from_data(header.bot)
+        content = read_member(archive, "frames.msgpack", MAX_FRAME_BYTES)
+        if not (frames := msgspec.msgpack.decode(content, type=list[msgspec.Raw])):
+            raise ValueError("it has no frames")
+    film = _StoredFilm(frames, path, layout_of(bot))
+    last = film.reader()(len(film) - 1)
+    ending = last.outcome or "timeout", last.kills, last.player.life, last.tick
+    return Highlight(header.reason, last.fight, header.mob, *ending, bot, film), header.setup
+
+
+@dataclass(frozen=True)
+class _StoredFilm(Film):
+    """Each frame is checked as it is read, so that a long replay opens at once."""
+
+    path: Path
+    layout: Layout
+
+    def reader(self) -> Callable[[int], Frame]:
+        unchecked = super().reader()
+
+        def read(index: int) -> Frame:
+            with reading(self.path):
+                if not _is_sound(frame := unchecked(index), self.layout):
+                    raise ValueError(f"frame {index + 1} is impossible")
+                return frame
+
+        return read
+
+
+def _is_sound(frame: Frame, layout: Layout) -> bool:
+    figures = (frame.player, *frame.mobs)
+    numbers = [frame.yaw, *(n for f in figures for n in (f.x, f.z, f.full_life))]
+    numbers += [n for p in frame.projectiles for n in (p.x, p.z, p.vx, p.vz)]
+    return (
+        all(abs(number) < _LARGEST for number in numbers)
+        and all(0 <= f.life <= f.full_life and f.full_life > 0 and 0 <= f.fuse <= 2 for f in figures)
+        and frame.target in (None, *range(len(frame.mobs)))
+        and frame.outcome in (None, *OUTCOMES)
+        and all(abs(worth) < 1e39 for worth in (frame.last_reward or {}).values())
+        and (frame.decision is None or _fits(frame.decision, layout))
+    )
+
+
+def _fits(decision: Decision, layout: Layout) -> bool:
+    numbers = [*decision.reward.values()]
+    for choice, table in zip(decision.choices, layout.tables, strict=True):
+        update, actions = choice.update, len(table.actions)
+        numbers += [*choice.values, *((update.old, update.target, update.new) if update else ())]
+        if {len(choice.allowed), len(choice.values), len(choice.visits)} != {actions} or not all(
+            0 <= pick.state < table.states and 0 <= pick.action < actions
+            for pick in (choice, update or choice)
+        ):
+            return False
+    bins = zip(decision.bins, layout.features, strict=True)
+    return all(abs(number) < 1e39 for number in numbers) and all(0 <= at < len(f.labels) for at, f in bins)
+
+
+class ReplayFile(Source):
+    """A source with no run behind it."""
+
+    def __init__(self, path: Path, speed: float = 1.0, paused: bool = False) -> None:
+        super().__init__(speed, paused=True)
+        highlight, setup = load_replay(path)
+        with reading(path):
+            stage = setup.scenario().stage
+        self._still = Snapshot("replaying", Policy.untrained(highlight.bot), setup, stage, phase="done")
+        super().replay(highlight)
+        self.shift_speed(lambda _: speed)
+        if paused:
+            self.toggle_pause()
+        self.publish()
+
+    def replay(self, highlight: Highlight | None) -> None:
+        """There is nothing else to go to."""
+
+    def toggle_greedy(self) -> None:
+        raise GladiatorError("A replay holds one fight, and no policy to fight others with.")
+
+    def close(self) -> None:
+        pass
+
+    def _prepare(self) -> None:
+        pass
+
+    def _step(self) -> None:
+        pass
+
+    def _turn(self) -> float:
+        return IDLE_SECONDS
+
+    def _describe(self) -> Snapshot:
+        return self._still

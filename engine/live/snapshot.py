@@ -1,0 +1,50 @@
+"""What a source publishes for the screen or the progress bar."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from engine.bots.policy import Policy
+from engine.fights.frames import Frame
+from engine.game.stage import Stage
+from engine.live.highlights import Highlight
+from engine.live.history import History
+from engine.live.playback import Position
+from engine.runs.headers import Change
+from engine.runs.setup import Setup
+
+Phase = Literal["compiling", "running", "paused", "done"]
+Role = Literal["training", "watching", "following", "replaying"]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Nothing here changes afterwards, except the values in the policy's tables, which are not copied."""
+
+    role: Role
+    policy: Policy
+    setup: Setup
+    stage: Stage
+    folder: Path | None = None
+    in_minecraft: bool = False
+
+    phase: Phase = "compiling"
+    compiled: float = 0.0  # the share done
+    speed: float = 1.0
+    paused: bool = False  # as asked for; Minecraft goes on to the end of its fight
+    greedy: bool = False
+    status: str = ""
+    problem: str | None = None
+
+    fights_done: int = 0
+    played: int = 0  # by this command
+    epsilon: float = 0.0
+    ticks_per_second: float = 0.0
+    saved_at: float | None = None  # by `time.monotonic`
+
+    frame: Frame | None = None
+    showing: bool = False  # the frame is of a fight that is no part of the run
+    replay: Position | None = None  # if the frame is of a replay; the policy's bot is then as it was
+    history: History = field(default_factory=History.empty)
+    changes: tuple[Change, ...] = ()
+    highlights: tuple[Highlight, ...] = ()

@@ -1,0 +1,154 @@
+"""The one worker: it advances a run in short slices, with or without a screen."""
+
+import math
+import time
+from pathlib import Path
+
+from engine.bots.files import with_settings
+from engine.fights.results import Results
+from engine.fights.series import UNLIMITED
+from engine.fights.simulated import SimulatedSeries
+from engine.live.drivers import Driver, GameDriver, SimulatorDriver
+from engine.live.highlights import Highlights
+from engine.live.history import History
+from engine.live.pacing import FASTEST_TO_FOLLOW
+from engine.live.snapshot import Phase, Snapshot
+from engine.live.source import IDLE_SECONDS, Source
+from engine.runs.run import Run
+from engine.runs.spans import joined
+
+_REPORT_SECONDS = 0.1
+_CURVE_SECONDS = 0.5
+
+
+class Worker(Source):
+    def __init__(
+        self,
+        run: Run,
+        fights: int | None = None,
+        speed: float = math.inf,
+        paused: bool = False,
+        shown: bool = False,
+    ) -> None:
+        """If it is `shown`, it keeps frames, curves and replays, and stays on when its fights are done."""
+        super().__init__(speed, paused)
+        self.run, self.shown = run, shown
+        self._last_fight = run.series.fights_done + (UNLIMITED if fights is None else fights)
+        kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
+        self._driver: Driver = kind(run, shown)
+        self._history, self._highlights = History.empty(), Highlights()
+        self._uncounted: list[Results] = []
+        self._counted_at = 0.0
+        self.snapshot = self._describe()
+
+    # Commands, for `ask`
+
+    def nudge_epsilon(self, by: float) -> None:
+        epsilon = min(1.0, max(0.0, round(self.run.series.epsilon + by, 6)))
+        if epsilon != self.run.series.epsilon:
+            self.run.change([f"epsilon={epsilon}"])
+
+    def tune(self, settings: list[str], opponents: tuple[str | None, int | None, bool] | None) -> None:
+        """All of it or, if any is refused, none."""
+        with_settings(self.run.series.policy.bot, settings)
+        if opponents:
+            self.run.change_opponents(*opponents)
+        if settings:
+            self.run.change(settings)
+
+    def save_policy(self, name: str | None = None) -> Path:
+        path = self.run.save_policy(name)
+        self.run.checkpoint()
+        return path
+
+    def restore(self, path: Path) -> Path:
+        newer = self.run.restore(path)
+        self.run.checkpoint()
+        return newer
+
+    def close(self) -> None:
+        self.run.close()
+
+    # The loop
+
+    @property
+    def _fights_left(self) -> int:
+        return self._last_fight - self.run.series.fights_done
+
+    def _prepare(self) -> None:
+        if self.shown and self.run.log:
+            self._history = self._history.plus(self.run.log.parts(), self.run.series.mob_keys)
+        self.run.series.prepare(self._compiling)
+
+    def _step(self) -> None:
+        if self.greedy or self._fights_left:
+            self._take(self._driver.step(self.greedy))
+
+    def _turn(self) -> float:
+        driver, wait = self._driver, IDLE_SECONDS
+        before = driver.frame, driver.notes
+        if driver.cannot_wait or not self.paused:
+            training = self._fights_left > 0 and not self.greedy
+            results, wait = driver.turn(self.speed, self._fights_left if training else 0, self.greedy)
+            self._take(results)
+        if not self.shown:
+            self._stopping |= not self._fights_left
+            self.publish(_REPORT_SECONDS)
+        elif self._count() or driver.frame is not before[0] or driver.notes != before[1]:
+            self.publish()
+        return wait
+
+    def _take(self, results: Results) -> None:
+        if len(results) and self.shown:
+            if not self._fights_left:
+                self.run.checkpoint()
+            self._uncounted.append(results)
+            series = self.run.series
+            self._highlights.pick_from(
+                results, series.mob_keys, series.policy.bot, lambda index: self._driver.reel(results, index)
+            )
+
+    def _count(self) -> bool:
+        """Add the latest fights to the history. In a rush, let them gather for a while first."""
+        rushing = self.speed > FASTEST_TO_FOLLOW and self._fights_left and not self.paused
+        if not self._uncounted or (rushing and time.monotonic() - self._counted_at < _CURVE_SECONDS):
+            return False
+        self._history = self._history.plus([joined(self._uncounted)], self.run.series.mob_keys)
+        self._uncounted, self._counted_at = [], time.monotonic()
+        return True
+
+    def _phase(self) -> Phase:
+        if not self._ready:
+            return "compiling"
+        if self.paused and not self._driver.cannot_wait:
+            return "paused"
+        return "running" if self._fights_left else "done"
+
+    def _describe(self) -> Snapshot:
+        run, series, driver = self.run, self.run.series, self._driver
+        status, problem = driver.notes
+        return Snapshot(
+            role="training" if run.folder else "watching",
+            policy=series.policy,
+            setup=run.setup,
+            stage=series.scenario.stage,
+            folder=run.folder,
+            in_minecraft=isinstance(driver, GameDriver),
+            phase=self._phase(),
+            compiled=self.compiled,
+            speed=self.speed,
+            paused=self.paused,
+            greedy=self.greedy,
+            status=status,
+            problem=problem,
+            fights_done=series.fights_done,
+            played=run.fights_played,
+            epsilon=series.epsilon,
+            ticks_per_second=driver.rate.value,
+            saved_at=run.saved_at if run.folder else None,
+            frame=driver.frame,
+            showing=driver.showing,
+            history=self._history,
+            changes=tuple(run.changes),
+            highlights=self._highlights.all(),
+        )
