@@ -14,6 +14,7 @@ COMMANDS = {
     "watch": ("watch:watch", "Show a policy fighting, a run that is training elsewhere, or a replay."),
     "eval": ("evaluate:evaluate", "Score a policy in greedy fights, with 95% intervals."),
     "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),
+    "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
     "list": ("listing:listing", "List bots, missions, mobs and runs, or print a built-in file."),
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141

@@ -9,11 +9,9 @@ from engine.live.worker import Worker
 from engine.missions.mission import read_mission
 from engine.missions.support import unsupported
 from engine.runs.run import Run
+from gladiator_tui.figures import HEADINGS, NOTE, cells_of
 from gladiator_tui.progress import ProgressBar, stopping_on_signals
 from gladiator_tui.terminal import show, show_json, table, tell
-
-_MEANS = {"kills": "mean_kills", "health": "mean_health", "damage": "mean_damage_taken"}
-_MEANS |= {"seconds": "mean_game_seconds"}
 
 
 def play_headless(run: Run, fights: int | None, *, speed: float | None, as_json: bool) -> int:
@@ -58,11 +56,8 @@ def describe(summary: dict[str, Any], *, learning: bool) -> str:
     ]
     if mobs := summary["by_mob"]:
         mobs = mobs | {"all": summary["overall"]} if len(mobs) > 1 else mobs
-        rows = [_row(mob, figures) for mob, figures in mobs.items()]
-        lines += ["", table([["mob", "fights", "won", "died", *_MEANS], *rows]), ""]
-        lines.append(
-            "Means of a fight, ± the 95% interval. Health is what was left; damage is what was taken."
-        )
+        rows = [[mob, *cells_of(figures)] for mob, figures in mobs.items()]
+        lines += ["", table([["mob", *HEADINGS], *rows]), "", NOTE]
     if summary["run"] and learning:
         folder = shlex.quote(summary["run"])
         lines.append(
@@ -72,17 +67,3 @@ def describe(summary: dict[str, Any], *, learning: bool) -> str:
     elif summary["run"]:
         lines.append(f"Saved in {summary['run']}.")
     return "\n".join(lines)
-
-
-def _row(mob: str, figures: dict[str, Any]) -> list[str]:
-    fights = figures["fights"]
-    means = []
-    for key in _MEANS.values():
-        interval = figures["ci95"][key]
-        means.append(f"{figures[key]:.2f}" + (f" ±{interval[1] - figures[key]:.2f}" if interval else ""))
-    return [mob, f"{fights:,}", _share(figures["wins"], fights), _share(figures["deaths"], fights), *means]
-
-
-def _share(count: int, total: int) -> str:
-    """Rounding never turns a few into none, or nearly all into all."""
-    return f"{count / total:.0%}" if count in (0, total) else f"{min(0.999, max(0.001, count / total)):.1%}"

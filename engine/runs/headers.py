@@ -24,6 +24,8 @@ class Settings(Struct, frozen=True):
     created: str
     seed: Annotated[int, Meta(ge=0)]
     learning: bool
+    minecraft: bool
+    source: str  # for an evaluation, the policy as the user named it
     bot: dict[str, Any]
     overrides: tuple[str, ...]  # the --set options that made that bot from its file
     setup: Setup

@@ -27,12 +27,14 @@ class Keeper:
         self.folder, self.log, self._lock = folder, log, lock
 
     @classmethod
-    def create(cls, folder: Path | None, plan: Plan) -> Self:
+    def create(cls, folder: Path | None, plan: Plan, *, minecraft: bool) -> Self:
         bot, setup = plan.policy.bot, plan.setup
         folder = folder or folders.new_folder(bot.name, Path(setup.mission.name).stem)
         keeper = cls(folder, folders.claim_new(folder), FightLog(folder / folders.LOG))
         created = datetime.now().astimezone().isoformat(timespec="seconds")
-        settings = Settings(created, plan.seed, plan.learning, bot_to_data(bot), plan.overrides, setup)
+        settings = Settings(
+            created, plan.seed, plan.learning, minecraft, plan.source, bot_to_data(bot), plan.overrides, setup
+        )
         try:
             with write_atomically(folder / folders.SETTINGS) as file:
                 file.write(encode(settings))

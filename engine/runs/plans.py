@@ -30,6 +30,7 @@ class Plan:
     seed: int
     learning: bool
     overrides: tuple[str, ...] = ()  # the settings that were applied to the bot
+    source: str = ""  # the name or path of a policy that does not learn
 
 
 def plan_training(bot: str | Bot | None, options: Options) -> Plan:
@@ -45,8 +46,8 @@ def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
     bot = with_settings(saved.policy.bot, options.settings)
     if layout_of(bot).tables != saved.policy.layout.tables:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
-    setup = options.applied_to(saved.setup)
-    return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,))
+    setup, name = options.applied_to(saved.setup), source if isinstance(source, str) else ""
+    return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,), name)
 
 
 def evaluation_fights(scenario: Scenario) -> int:

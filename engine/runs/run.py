@@ -55,7 +55,8 @@ class Run:
     ) -> Self:
         """In a new or empty folder, by default under runs/."""
         run = cls(plan, explain=explain, game=game)
-        run._keeper, run._new, run._unnamed = Keeper.create(folder, plan), True, folder is None
+        run._keeper = Keeper.create(folder, plan, minecraft=game is not None)
+        run._new, run._unnamed = True, folder is None
         try:
             run.checkpoint()
         except BaseException:

@@ -1,0 +1,93 @@
+"""What a chart shows, as plain data. drawing.py turns it into a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+PUBLISHED = -1  # the colour of figures from elsewhere. Others are places in the palette.
+
+
+@dataclass(frozen=True)
+class Line:
+    x: ArrayLike
+    y: ArrayLike
+    label: str = ""
+    colour: int = 0
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Band:
+    x: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+    label: str = ""
+    colour: int = 0
+
+
+@dataclass(frozen=True)
+class Dots:
+    x: ArrayLike
+    y: ArrayLike
+    label: str = ""
+    colour: int = 0
+    crosses: bool = False
+
+
+@dataclass(frozen=True)
+class Whiskers:
+    x: ArrayLike
+    y: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+    label: str = ""
+    colour: int = 0
+
+
+@dataclass(frozen=True)
+class Level:
+    """A line across the whole panel, such as a mean."""
+
+    y: float
+    label: str = ""
+    colour: int = 0
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Upright lines, where something happened."""
+
+    x: ArrayLike
+    label: str = ""
+    colour: int = PUBLISHED
+
+
+Mark = Line | Band | Dots | Whiskers | Level | Moments
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    marks: Sequence[Mark]
+    x_label: str = ""
+    y_label: str = ""
+    x_ticks: Sequence[str] = ()  # the names of categories at 0, 1, 2 and so on
+    y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A grid of panels with one legend, which is made from the marks' labels."""
+
+    panels: Sequence[Panel]
+    columns: int = 1
+    caption: str = ""
+
+
+def seed_band(x: ArrayLike, curves: ArrayLike, label: str = "", colour: int = 0) -> list[Mark]:
+    """The mean of `curves[seed, point]` in a band from the 5th to the 95th percentile. NaN is a gap."""
+    values = np.asarray(curves, np.float64)
+    low, high = np.nanpercentile(values, (5, 95), axis=0)
+    return [Band(x, low, high, label, colour), Line(x, np.nanmean(values, axis=0), label, colour)]

@@ -1,0 +1,70 @@
+"""One HTML file with no script, and nothing to fetch."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from engine.errors import GladiatorError
+from engine.runs.storage import write_atomically, writing
+from gladiator_tui.reports.charts import Chart
+
+_FIGURE = re.compile(r"[-+−–(\[\d]|$")
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    blocks: Sequence[str | Table | Chart]  # text is a paragraph
+
+
+def write_page(path: Path, title: str, sections: Sequence[Section]) -> None:
+    check_destination(path)
+    style = Path(__file__).with_name("page.css").read_text("utf-8")
+    body = "\n".join(
+        f"<section>\n<h2>{escape(section.heading)}</h2>\n{''.join(map(_html_of, section.blocks))}</section>"
+        for section in sections
+    )
+    page = (
+        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n<style>\n{style}</style>\n"
+        f"<main>\n<h1>{escape(title)}</h1>\n{body}\n</main>\n</html>\n"
+    )
+    with write_atomically(path) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def check_destination(path: Path) -> None:
+    """A page may replace an earlier page, but not a policy or a bot file. Call this before long work."""
+    with writing(path):
+        if path.is_dir():
+            raise GladiatorError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
+        if path.exists() and path.suffix.casefold() not in (".html", ".htm"):
+            raise GladiatorError(f"{path} exists, and is not a page. Name a file that ends in .html.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _html_of(block: str | Table | Chart) -> str:
+    if isinstance(block, str):
+        return f"<p>{escape(block)}</p>\n"
+    if isinstance(block, Chart):
+        from gladiator_tui.reports.drawing import svg_of
+
+        return f"<figure>{svg_of(block)}<figcaption>{escape(block.caption)}</figcaption></figure>\n"
+    numeric = [all(map(_FIGURE.match, column)) for _, *column in zip(block.header, *block.rows, strict=True)]
+
+    def row(tag: str, cells: Sequence[str]) -> str:
+        starts = (f'<{tag} class="figures">' if right else f"<{tag}>" for right in numeric)
+        html = (f"{start}{escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
+        return f"<tr>{''.join(html)}</tr>\n"
+
+    head, rows = row("th", block.header), "".join(row("td", cells) for cells in block.rows)
+    return f'<div class="scrolls"><table><thead>{head}</thead><tbody>\n{rows}</tbody></table></div>\n'

@@ -1,0 +1,119 @@
+"""A run's log, boiled down to what can be plotted."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.fights.results import Result, Results, no_results
+from engine.runs.log import FIRST, LATEST, FightLog
+from engine.runs.spans import MEASURES, Spans, joined
+from engine.runs.summaries import Tally
+
+WINDOW = 50  # fights in the moving mean, as in the zombie study
+POINTS = 600
+CURVES = ("kills", "decisions", "reward")
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One measure. Each point stands for a bucket of fights, which in a short run is a single one."""
+
+    fights: Floats  # the last of each bucket
+    least: Floats
+    most: Floats
+    moving: tuple[Floats, Floats]  # the line of the 50-fight mean, through each bucket's lowest and highest
+    overall: Floats  # the mean of all fights so far
+    # At the points that all runs of a report share, and NaN after this one's end:
+    smooth: Floats  # the mean of the last `smoothing(...)` fights
+    shared_overall: Floats
+
+
+@dataclass(frozen=True)
+class Trace:
+    curves: dict[str, Curve]
+    sample: Results  # evenly spaced among each mob's logged fights
+    tally: Tally
+    aggregated: tuple[int, int] | None  # the first and last fight that the log keeps only in spans
+
+
+def grid(fights: int) -> Floats:
+    """Where to plot a run of this length."""
+    return np.unique(np.linspace(1, fights, min(fights, POINTS)).round())
+
+
+def smoothing(fights: int) -> int:
+    return max(WINDOW, fights // 100)
+
+
+def trace_of(log: FightLog, longest: int, dots: int) -> Trace:
+    """`longest` is the most fights of the runs that it is compared with; `dots` is for each mob."""
+    tally, parts, samples = Tally(), [], [no_results()]
+    for part in log.parts():
+        if part.dtype == Result.dtype:
+            tally.add(part)
+            parts.append(_steps_of_rows(part))
+            samples.append(_thinned(part, max(1, 4 * dots * len(part) // min(log.fights, FIRST + LATEST))))
+        else:
+            tally.add_spans(part)
+            parts.append(_steps_of_spans(part))
+    ends, totals, least, most = (np.concatenate(column, axis=-1) for column in zip(*parts, strict=True))
+    curves = {
+        measure: _curve(ends, totals[index], least[index], most[index], longest)
+        for index, measure in enumerate(CURVES)
+    }
+    aggregated = (int(spans["first"][0]), int(spans["last"][-1])) if len(spans := log.spans) else None
+    return Trace(curves, _thinned(joined(samples), dots), tally, aggregated)
+
+
+def _steps_of_rows(rows: Results) -> tuple[Any, ...]:
+    values = np.array([rows[measure] for measure in CURVES], np.float32)
+    return rows["fight"].astype(np.float64), values, values, values
+
+
+def _steps_of_spans(spans: Spans) -> tuple[Any, ...]:
+    ends, starts = np.unique(spans["last"], return_index=True)
+    columns = [MEASURES.index(measure) for measure in CURVES]
+    folds = ((np.add, "totals"), (np.minimum, "least"), (np.maximum, "most"))
+    return ends.astype(np.float64), *(
+        fold.reduceat(spans[name][:, columns], starts).T for fold, name in folds
+    )
+
+
+def _curve(ends: Floats, totals: Floats, least: Floats, most: Floats, longest: int) -> Curve:
+    """A step is a fight or a span, and ends with the fight in `ends`."""
+    known, sums = np.append(0, ends), np.append(0, np.cumsum(totals, dtype=np.float64))
+
+    def mean_before(fights: Floats, window: float) -> Floats:
+        starts = np.maximum(fights - window, 0)
+        mean: Floats = (np.interp(fights, known, sums) - np.interp(starts, known, sums)) / (fights - starts)
+        return mean
+
+    lasts = np.unique(np.searchsorted(ends, grid(int(ends[-1]))))
+    firsts, fights = np.append(0, lasts[:-1] + 1), ends[lasts]
+    moving = mean_before(ends, WINDOW)
+    if len(lasts) < len(ends):
+        extremes = [
+            first + place
+            for first, last in zip(firsts, lasts + 1, strict=True)
+            for place in sorted({moving[first:last].argmin(), moving[first:last].argmax()})
+        ]
+        line = ends[extremes], moving[extremes]
+    else:
+        line = ends, moving
+    shared = grid(longest)
+    shared[shared > ends[-1]] = np.nan
+    smooth, overall = mean_before(shared, smoothing(longest)), mean_before(shared, np.inf)
+    low, high = np.minimum.reduceat(least, firsts), np.maximum.reduceat(most, firsts)
+    return Curve(fights, low, high, line, mean_before(fights, np.inf), smooth, overall)
+
+
+def _thinned(rows: Results, most: int) -> Results:
+    kept = [np.zeros(0, np.intp)]
+    for mob in np.unique(rows["mob"]):
+        places = np.flatnonzero(rows["mob"] == mob)
+        kept.append(places[np.linspace(0, len(places) - 1, min(most, len(places))).round().astype(np.intp)])
+    return rows[np.sort(np.concatenate(kept))]
