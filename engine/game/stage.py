@@ -22,6 +22,7 @@ class Block:
     opaque: bool = True  # suffocates, and stops light
     glow: int = 0
     slipperiness: float = 0.6
+    dig_ticks: float = 150.0  # by hand
 
     @property
     def is_obstacle(self) -> bool:
@@ -57,3 +58,4 @@ class Stage:
     turn_speed: float = 180.0  # degrees a second at `turn 1`
     time_of_day: int = 0
     time_passes: bool = False
+    may_dig: bool = True  # not in adventure mode

@@ -1,5 +1,6 @@
 """What each block is like. One that is not named here is a plain cube as hard as stone."""
 
+import math
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
@@ -57,6 +58,23 @@ _RESISTANCES = {
     "leaves* snow *_mushroom_block bed": 0.2,
     "carpet": 0.1,
 }
+_DIG_TICKS = {
+    "bedrock barrier *command_block structure_block end_portal_frame": math.inf,
+    "obsidian": 5000.0,
+    "iron_* diamond_block emerald_block redstone_block coal_block anvil mob_spawner": 500.0,
+    "*_ore gold_block lapis_block end_stone": 300.0,
+    "*cobblestone* brick_* nether_brick* *stone_slab* stone_stairs": 200.0,
+    "*hardened_clay": 125.0,
+    "*sandstone* quartz_*": 80.0,
+    "planks log* *fence *_gate *wooden_slab oak_stairs spruce_stairs birch_stairs jungle_stairs "
+    "acacia_stairs dark_oak_stairs": 60.0,
+    "netherrack": 40.0,
+    "wool": 24.0,
+    "grass* gravel clay sponge mycelium farmland": 18.0,
+    "dirt *sand *ice hay_block": 15.0,
+    "glowstone *glass* sea_lantern *redstone_lamp": 9.0,
+    "leaves* carpet": 6.0,
+}
 _GLOWS = {
     "glowstone fire *lava sea_lantern lit_pumpkin lit_redstone_lamp beacon": 15,
     "torch end_rod": 14,
@@ -109,6 +127,7 @@ def make_block(name: str, variant: str = "", face: str = "", joins: int = 0) -> 
         opaque=boxes == (CUBE,) and not matches(name, _SEE_THROUGH),
         glow=_look_up(_GLOWS, name, 0),
         slipperiness=0.98 if matches(name, "ice *_ice") else 0.6,
+        dig_ticks=_look_up(_DIG_TICKS, name, Block.dig_ticks),
     )
 
 

@@ -88,6 +88,7 @@ def mission_from(root: Node, file: str) -> Mission:
         turn_speed=180.0 if wheels is None else wheels.number("turnSpeedDegs"),
         time_of_day=int(root.findtext(".//Time/StartTime", "0")),
         time_passes=root.findtext(".//Time/AllowPassageOfTime", "true") == "true",
+        may_dig=agent.get("mode") != "Adventure",
     )
     return Mission(root, stage, terrain, shapes, entities, erased)
 

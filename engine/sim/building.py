@@ -9,13 +9,13 @@ from engine.compiled.records import assign, overwrite, raw
 from engine.game import rules as game
 from engine.game.items import ITEMS, item_id
 from engine.game.species import species_under
-from engine.game.stage import CUBE, WORLD_HEIGHT, Block, Landscape, Stage
+from engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Stage
 from engine.sim.hunger import FULL_FOOD
 from engine.sim.mobs.behaviours import BEHAVIOURS
 from engine.sim.mobs.goals import IDLE
 from engine.sim.movement import RESTING_FALL, face
 from engine.sim.rooms import find_room
-from engine.sim.state import NOBODY, BlockFigures, Terrain, Traits, World
+from engine.sim.state import MAX_FIRES, NOBODY, BlockFigures, Terrain, Traits, World
 
 _EGG = Block("monster_egg", resistance=0.75)
 
@@ -30,6 +30,7 @@ def build_world(world: World, stage: Stage, rules: str) -> None:
         fire_ages=True,
         natural_regeneration=True,
         mob_spawning=True,
+        may_dig=stage.may_dig,
     )
     assign(world, time_passes=stage.time_passes, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
     turn = math.radians(world.rules.turn_limit)
@@ -50,7 +51,13 @@ def build_world(world: World, stage: Stage, rules: str) -> None:
 
 def _build_start(world: World, stage: Stage) -> None:
     start, at = world.start, stage.start
-    start.time_of_day = stage.time_of_day
+    fires = np.argwhere(stage.landscape.cells == FIRE_BLOCK)[:MAX_FIRES, (2, 0, 1)] + stage.landscape.origin
+    assign(
+        start,
+        time_of_day=stage.time_of_day,
+        fire_count=len(fires),
+        fires=list(map(tuple, fires)) or [(0, 0, 0)],
+    )
     assign(start.nobody, target=NOBODY, foe=NOBODY, attacker=NOBODY, answered=True, goal=IDLE)
     assign(start.nobody, hurt_limit=20, fire=-1, burnt_at=-1000)
 
@@ -121,9 +128,11 @@ def _write_block(figures: BlockFigures, block: Block) -> None:
         opaque=block.opaque and block.boxes == (CUBE,),
         resistance=block.resistance,
         slipperiness=block.slipperiness,
+        dig_ticks=block.dig_ticks,
         fire=block.name == "fire",
         lava=block.name in ("lava", "flowing_lava"),
         grass=block.name == "grass",
         stone=block.name == "stone",
         infestable=block.name in ("stone", "cobblestone", "stonebrick"),
+        feeds_fire=block.name == "netherrack",
     )

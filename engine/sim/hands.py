@@ -3,6 +3,7 @@
 from engine.compiled.jit import inlined, kernel
 from engine.game.items import BOW, OFF_HAND_SLOT, SHIELD, SWORD
 from engine.game.observation import FIREBALL
+from engine.sim.digging import dig
 from engine.sim.inventory import arrow_slot, item_in
 from engine.sim.launching import look_of
 from engine.sim.rays import NO_HIT, Vector, first_block, span_in_body
@@ -19,12 +20,12 @@ def handle_keys(world: World) -> None:
     client = world.client
     client.use_delay = max(0, client.use_delay - 1)
     client.miss_lock = max(0, client.miss_lock - 1)
-    if client.wanted_slot != client.slot:
-        client.using = NOBODY if client.using == client.slot else client.using
-        client.slot = client.wanted_slot
+    client.sent_slot, client.slot = client.slot, client.wanted_slot
     if client.using != NOBODY:  # clicks are dropped, in the tick of release too
         if not client.use_held:
             client.using, client.released = NOBODY, True
+        elif client.using != client.slot and client.using != OFF_HAND_SLOT:
+            client.using = NOBODY
     elif client.attack_clicked | client.attack_held | client.use_clicked | client.use_held:
         _work_hands(world)
     client.attack_clicked = client.use_clicked = False
@@ -34,23 +35,37 @@ def handle_keys(world: World) -> None:
 @kernel
 def _work_hands(world: World) -> None:
     client = world.client
-    if client.miss_lock == 0 and (
-        client.attack_clicked or (client.attack_held and world.rules.attacks_charge)
-    ):
-        mob, fireball, on_block = _under_crosshair(world)
-        client.swung = (
-            client.attack_clicked or on_block
-        )  # a held key digs at a block, and so spends the charge
-        if client.attack_clicked:
-            client.struck, client.struck_fireball = mob, fireball
-            if mob == NOBODY and fireball == NOBODY and not on_block:
-                client.miss_lock = _MISS_LOCK
+    if client.miss_lock == 0 and (client.attack_clicked or client.attack_held):
+        _swing(world)
     if client.use_clicked or (client.use_held and client.use_delay == 0):
-        client.use_delay = _USE_DELAY
+        client.use_delay, client.sent_slot = _USE_DELAY, client.slot
         for slot in (client.slot, OFF_HAND_SLOT):
             if _can_use(world, slot):
                 client.using, client.started_using = slot, True
                 break
+
+
+@kernel
+def _swing(world: World) -> None:
+    """A click strikes or misses. A held key only digs at a block, which also spends the charge."""
+    client, body = world.client, world.client.body
+    x, y, z = look_of(body)
+    eye, along = (body.x, body.y + body.eye, body.z), (x * _BLOCK_REACH, y * _BLOCK_REACH, z * _BLOCK_REACH)
+    block = first_block(world.terrain, eye, along)
+    if block == NO_HIT and not client.attack_clicked:
+        return
+    mob, fireball, at = _first_in_line(world, eye, along, min(1.0, block))
+    picked = mob != NOBODY or fireball != NOBODY
+    client.swung = client.attack_clicked
+    if picked and at * _BLOCK_REACH <= _MOB_REACH:
+        if client.attack_clicked:
+            client.struck, client.struck_fireball, client.sent_slot = mob, fireball, client.slot
+    elif block != NO_HIT and not (picked and world.rules.far_mobs_hide_blocks):
+        client.swung, at = True, block + 1e-6
+        if client.attack_held:
+            dig(world, (eye[0] + at * along[0], eye[1] + at * along[1], eye[2] + at * along[2]))
+    elif client.attack_clicked:
+        client.miss_lock = _MISS_LOCK
 
 
 @kernel
@@ -65,13 +80,9 @@ def _can_use(world: World, slot: int) -> bool:
 
 
 @kernel
-def _under_crosshair(world: World) -> tuple[int, int, bool]:
-    """The creature or fireball within reach, else whether a block is, going by the late copies."""
-    body, seen = world.client.body, world.seen
-    x, y, z = look_of(body)
-    eye, along = (body.x, body.y + body.eye, body.z), (x * _BLOCK_REACH, y * _BLOCK_REACH, z * _BLOCK_REACH)
-    block = first_block(world.terrain, eye, along)
-    mob, fireball, nearest = NOBODY, NOBODY, min(1.0, block)
+def _first_in_line(world: World, eye: Vector, along: Vector, nearest: float) -> tuple[int, int, float]:
+    """The creature or the fireball that the ray enters first, and where, going by the late copies."""
+    seen, mob, fireball = world.seen, NOBODY, NOBODY
     for slot in range(seen.mob_slots):
         copy, real = seen.mobs[slot], world.creatures[slot + 1]
         if copy.id != 0:
@@ -86,10 +97,7 @@ def _under_crosshair(world: World) -> tuple[int, int, bool]:
             at = _entry(eye, along, (shot.x, shot.y, shot.z), 0.5, 1.0, 1.0)
             if at < nearest:
                 mob, fireball, nearest = NOBODY, index, at
-    picked = mob != NOBODY or fireball != NOBODY
-    if picked and nearest * _BLOCK_REACH <= _MOB_REACH:
-        return mob, fireball, False
-    return NOBODY, NOBODY, block != NO_HIT and not (picked and world.rules.far_mobs_hide_blocks)
+    return mob, fireball, nearest
 
 
 @inlined

@@ -4,13 +4,11 @@ import math
 
 from engine.compiled.chance import below
 from engine.compiled.jit import inlined, kernel
-from engine.compiled.records import overwrite
-from engine.game.stage import AIR, FIRE_BLOCK
 from engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, suffer
 from engine.sim.effects import run_effects
 from engine.sim.movement import push_neighbours
-from engine.sim.state import MAX_FIRES, PLAYER, Creature, World
-from engine.sim.terrain import block_at, block_id, set_block
+from engine.sim.state import PLAYER, Creature, World
+from engine.sim.terrain import block_at
 
 _VOID = -64
 _CROWD = 24
@@ -113,34 +111,3 @@ def jostle(world: World, creature: Creature) -> None:
         and below(world.chance, 4) == 0
     ):
         suffer(world, creature, 6.0, CRUSH)
-
-
-@kernel
-def light_fire(world: World, x: int, y: int, z: int) -> None:
-    """In an empty cell with a full block beneath."""
-    terrain = world.terrain
-    if (
-        world.fire_count < MAX_FIRES
-        and block_id(terrain, x, y, z) == AIR
-        and block_at(terrain, x, y - 1, z).full
-    ):
-        if set_block(terrain, x, y, z, FIRE_BLOCK):
-            fire = world.fires[world.fire_count]
-            fire.x, fire.y, fire.z, fire.age, fire.due = x, y, z, 0, world.tick + 30 + below(world.chance, 10)
-            world.fire_count += 1
-
-
-@kernel
-def age_fires(world: World) -> None:
-    for index in range(world.fire_count - 1, -1, -1):
-        fire = world.fires[index]
-        if fire.due <= world.tick:
-            burning = block_id(world.terrain, fire.x, fire.y, fire.z) == FIRE_BLOCK
-            if burning and fire.age <= 3:
-                fire.age += below(world.chance, 3) == 0
-                fire.due = world.tick + 30 + below(world.chance, 10)
-            else:
-                if burning:
-                    set_block(world.terrain, fire.x, fire.y, fire.z, AIR)
-                world.fire_count -= 1
-                overwrite(world.fires[index], world.fires[world.fire_count])

@@ -1,7 +1,7 @@
 """Food, healing and starving."""
 
-from engine.compiled.jit import inlined
-from engine.game.rules import EASY, HARD
+from engine.compiled.jit import inlined, kernel
+from engine.game.rules import EASY, HARD, PEACEFUL
 from engine.sim.damage import STARVING, heal, suffer
 from engine.sim.state import PLAYER, World
 
@@ -15,7 +15,7 @@ def digest(world: World) -> None:
         player.exhaustion = min(player.exhaustion, 40.0) - 4
         if player.saturation > 0:
             player.saturation = max(0.0, player.saturation - 1)
-        else:
+        elif world.difficulty != PEACEFUL:
             player.food = max(0, player.food - 1)
     mending = world.natural_regeneration and 0 < body.health < body.traits.health
     player.food_timer += 1
@@ -34,3 +34,10 @@ def digest(world: World) -> None:
         player.food_timer = 0
         if body.health > (0 if world.difficulty == HARD else 10 if world.difficulty <= EASY else 1):
             suffer(world, body, 1.0, STARVING)
+
+
+@kernel
+def recover_in_peace(world: World) -> None:
+    if world.natural_regeneration and world.tick % 10 == 0:
+        world.player.food = min(FULL_FOOD, world.player.food + 1)
+        heal(world.creatures[PLAYER], 1.0 if world.tick % 20 == 0 else 0.0)

@@ -27,6 +27,8 @@ def use_up(world: World, slot: int) -> None:
     stack.count, stack.wear = stack.count - 1, 0
     if stack.count <= 0:
         stack.thing = NO_ITEM
+        if world.player.using == slot:  # a shield has broken
+            world.player.using = world.client.using = NOBODY
     world.player.inventory_changed = True
 
 

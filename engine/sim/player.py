@@ -19,11 +19,11 @@ from engine.sim.weapons import loose_arrow, strike
 def handle_actions(world: World) -> None:
     """They arrive before the position report, so they are judged from where the player last stood."""
     client, player = world.client, world.player
-    if client.slot != player.slot:
-        player.using = NOBODY if player.using == player.slot else player.using
-        player.slot = client.slot
+    was_held, player.slot = player.slot, client.sent_slot
     if client.released | client.swung | client.started_using:
         _use_hands(world)
+    if was_held != player.slot and player.using == was_held:
+        player.using = NOBODY
 
 
 @kernel

@@ -9,7 +9,8 @@ from engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THRO
 from engine.sim import damage
 from engine.sim.damage import hurt
 from engine.sim.explosions import explode
-from engine.sim.hazards import ignite, light_fire
+from engine.sim.fires import light_fire
+from engine.sim.hazards import ignite
 from engine.sim.inventory import pick_up_arrow
 from engine.sim.launching import ARROW_EXEMPTION, deflect
 from engine.sim.potions import splash

@@ -42,13 +42,14 @@ def span_in_body(
 
 @kernel
 def first_block(terrain: Terrain, start: Vector, along: Vector) -> float:
-    """Where the segment first meets a block, or NO_HIT."""
+    """Where the segment first meets a block, or NO_HIT. To end on a block's face is not to meet it."""
     room = terrain.room
     if holds_point(room, start[0], start[1], start[2]):
         if holds_point(room, start[0] + along[0], start[1] + along[1], start[2] + along[2]):
             return NO_HIT
         if room.walled:
-            return span_in_box(start, along, (room.x0, room.y0, room.z0), (room.x1, room.y1, room.z1))[1]
+            leaves = span_in_box(start, along, (room.x0, room.y0, room.z0), (room.x1, room.y1, room.z1))[1]
+            return leaves if leaves < 1 else NO_HIT
     return _walk_cells(terrain, start, along)
 
 
@@ -62,12 +63,12 @@ def _walk_cells(terrain: Terrain, start: Vector, along: Vector) -> float:
             low = (x + edges[box], y + edges[box + 1], z + edges[box + 2])
             high = (x + edges[box + 3], y + min(1.0, edges[box + 4]), z + edges[box + 5])
             enters, leaves = span_in_box(start, along, low, high)
-            if enters <= leaves and leaves > 0 and enters <= 1:
+            if enters <= leaves and leaves > 0 and enters < 1:
                 nearest = min(nearest, max(0.0, enters))
         x_out = cell_exit(start[0], along[0], x)
         y_out = cell_exit(start[1], along[1], y)
         z_out = cell_exit(start[2], along[2], z)
-        if nearest != NO_HIT or not min(x_out, y_out, z_out) <= 1:
+        if nearest != NO_HIT or not min(x_out, y_out, z_out) < 1:
             return nearest
         if x_out <= y_out and x_out <= z_out:
             x += 1 if along[0] > 0 else -1

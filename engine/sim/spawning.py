@@ -6,9 +6,11 @@ from engine.compiled.records import overwrite
 from engine.game.controls import Spawn
 from engine.game.items import ARMOUR_MATERIALS, item_id
 from engine.game.observation import MAX_MOBS
-from engine.game.rules import HARD
+from engine.game.rules import HARD, REGENERATION, SPEED, STRENGTH
 from engine.game.species import mob_kind
 from engine.sim.damage import enrage, forget
+from engine.sim.effects import add_effect
+from engine.sim.fires import start_ageing
 from engine.sim.movement import face
 from engine.sim.rays import Vector
 from engine.sim.state import NOBODY, PLAYER, Creature, World
@@ -16,6 +18,9 @@ from engine.sim.terrain import holds_body, restore_terrain, set_time
 
 _CAVE_SPIDER, _SKELETON = mob_kind("cave_spider"), mob_kind("skeleton")
 _ZOMBIE, _PIGMAN = mob_kind("zombie"), mob_kind("zombie_pigman")
+_SPIDER, _WOLF = mob_kind("spider"), mob_kind("wolf")
+_SPIDER_GIFTS = (SPEED, SPEED, STRENGTH, REGENERATION)
+_FOR_EVER = 2**31 - 1
 _BOW, _GOLDEN_SWORD = item_id("bow"), item_id("golden_sword")
 _IRON_SWORD, _IRON_SHOVEL = item_id("iron_sword"), item_id("iron_shovel")
 _ARMOUR_POINTS = tuple(points for points, _, _ in ARMOUR_MATERIALS.values())
@@ -36,6 +41,9 @@ def reset(world: World) -> None:
     overwrite(world.player, world.start.player)
     overwrite(world.client, world.start.client)
     overwrite(world.creatures[PLAYER], world.start.client.body)
+    for index in range(world.start.fire_count):
+        fire = world.start.fires[index]
+        start_ageing(world, fire.x, fire.y, fire.z)
 
 
 @kernel
@@ -85,6 +93,14 @@ def remove(world: World, mob: Creature) -> None:
 
 
 @kernel
+def banish_monsters(world: World) -> None:
+    """As the peaceful difficulty does."""
+    for index in range(1, world.creature_count):
+        if world.creatures[index].id != 0 and world.creatures[index].kind != _WOLF:
+            remove(world, world.creatures[index])
+
+
+@kernel
 def roll_make_up(world: World, mob: Creature) -> None:
     """What a mob gets from /summon without a tag."""
     chance, traits, hard = world.chance, mob.traits, world.difficulty == HARD
@@ -102,6 +118,13 @@ def roll_make_up(world: World, mob: Creature) -> None:
         mob.knockback_resistance = 0.05 * uniform(chance)
         if uniform(chance) < 0.05:
             make_baby(mob)
+        if hard and uniform(chance) < 0.05 * _HARD_REGION:  # a leader
+            traits.health *= 2 + 3 * uniform(chance)
+            mob.reinforcement_chance += 0.5 + 0.25 * uniform(chance)
+    if hard and mob.kind == _SPIDER and uniform(chance) < 0.1 * _HARD_REGION:
+        gift = below(chance, 5)
+        if gift < len(_SPIDER_GIFTS):  # the fifth is invisibility, which Malmo sees through
+            add_effect(mob, _SPIDER_GIFTS[gift], _FOR_EVER, 1)
 
 
 @kernel

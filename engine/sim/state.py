@@ -230,11 +230,15 @@ class Client(Record):
     wanted_slot: int
 
     slot: int
+    sent_slot: int  # a change is sent in the next tick, unless a hit or a use sends it first
     using: int
     use_delay: int
     miss_lock: int
     sprint_by: int  # the tick before which a second tap starts a sprint
     was_running: bool
+    dug: float  # ticks of work on one block
+    dug_cell: int
+    dug_at: int
 
     # This tick's messages to the server, besides the slot and the body
     released: bool
@@ -297,9 +301,11 @@ class BlockFigures(Record):
     grass: bool
     stone: bool
     infestable: bool
+    feeds_fire: bool  # for ever
     top: float
     resistance: float
     slipperiness: float
+    dig_ticks: float
     boxes: Annotated[Array[float], 12]
 
 
@@ -375,6 +381,8 @@ class Start(Record):
     client: Client
     player: Player
     nobody: Creature  # an empty slot
+    fire_count: int
+    fires: Annotated[Array[Place], MAX_FIRES]  # that the mission draws
 
 
 class World(Record):
@@ -386,6 +394,7 @@ class World(Record):
     fire_ages: bool
     natural_regeneration: bool
     mob_spawning: bool
+    may_dig: bool
     time_passes: bool
     time_of_day: int
     darkness: int  # taken off the sky's light

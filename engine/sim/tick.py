@@ -1,12 +1,15 @@
 """One tick of the game: the server's, then the client's, then what Malmo would report."""
 
 from engine.compiled.jit import inlined
+from engine.game.rules import PEACEFUL
 from engine.sim.client import client_tick
-from engine.sim.hazards import age_fires
+from engine.sim.fires import age_fires
+from engine.sim.hunger import recover_in_peace
 from engine.sim.mobs.update import update_mob
 from engine.sim.observing import observe
 from engine.sim.player import accept_report, handle_actions, send_knock, update_player
 from engine.sim.projectiles import fly_all
+from engine.sim.spawning import banish_monsters
 from engine.sim.state import PLAYER, World
 from engine.sim.terrain import set_time
 from engine.sim.tracking import report_mobs
@@ -30,6 +33,9 @@ def server_tick(world: World) -> None:
         set_time(world, world.time_of_day + 1)
     if world.fire_count > 0 and world.fire_ages:
         age_fires(world)
+    if world.difficulty == PEACEFUL:
+        banish_monsters(world)
+        recover_in_peace(world)
     player = world.creatures[PLAYER]
     player.hurt_timer = max(0, player.hurt_timer - 1)
     for index in range(1, world.creature_count):

@@ -42,7 +42,8 @@ def strike(world: World, victim: Creature) -> None:
     critical = (
         strong and body.fall > 0 and not body.on_ground and not (body.sprinting and rules.attacks_charge)
     )
-    if not hurt(world, victim, amount * (1.5 if critical else 1.0), SWING, PLAYER, body.x, body.z):
+    amount *= 1.5 if critical else 1.0
+    if amount == 0 or not hurt(world, victim, amount, SWING, PLAYER, body.x, body.z):
         return
     use = item_in(world, player.slot).use
     if strong and body.sprinting:

@@ -8,7 +8,7 @@ import math
 from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.game.stage import AIR
-from engine.sim.hazards import light_fire
+from engine.sim.fires import light_fire
 from engine.sim.rays import Vector, length, squared_length
 from engine.sim.state import BLAST_SPAN, BlastCell, World
 from engine.sim.terrain import block_at, block_id, set_block

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 RULES = "1.8"
 
-# Project Gladiator (github.com/keiki83/CS175_Project_AI): one run, as means per fight of each block of fights.
+# Project Gladiator (github.com/keiki83/CS175_Project_AI): one run, as each block's means per fight.
 ARENA_FIGHTS = 500
 ARENA_BLOCK = 50
 ARENA = {

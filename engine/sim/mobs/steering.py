@@ -44,7 +44,7 @@ def _has_reached(world: World, mob: Creature, index: int) -> bool:
     dx, dy, dz = waypoint.x + 0.5 - mob.x, waypoint.y - mob.y, waypoint.z + 0.5 - mob.z
     if world.rules.reaches_waypoint_within_width:
         wider = (cells_across(mob) - 1) / 2
-        return squared_length(dx + wider, math.floor(dy + 0.5), dz + wider) < width * width
+        return squared_length(dx + wider, waypoint.y - math.floor(mob.y + 0.5), dz + wider) < width * width
     return max(abs(dx), abs(dz)) < (width / 2 if width > 0.75 else 0.75 - width / 2) and abs(dy) < 1
 
 

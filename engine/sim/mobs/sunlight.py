@@ -18,7 +18,7 @@ def bask(world: World, mob: Creature) -> None:
 @kernel
 def _bask(world: World, mob: Creature) -> None:
     sky = packed_light(world.terrain, math.floor(mob.x), math.floor(mob.y + mob.eye), math.floor(mob.z)) >> 4
-    if sky == FULL_LIGHT and not (mob.baby or mob.helmeted):
+    if sky == FULL_LIGHT and mob.traits.burns_by_day and not (mob.baby or mob.helmeted):
         light = light_on(world, mob)
         if uniform(world.chance) < (light / (60 - 3 * light) - 0.4) / 15:
             ignite(mob, 160)
