@@ -67,6 +67,7 @@ class Rules(Record):
     # Mobs
     notices_only_nearby_levels: bool = _either(True, False)
     forgets_when_hit: bool = _either(True, False)
+    goals_restart_at_once: bool = _either(True, False)  # if they stop at a check
     melee_needs_path: bool = _either(True, False)
     greedy_paths: bool = _either(True, False)  # from the box's corner, by squared distance, heedless of fire
     reaches_waypoint_within_width: bool = _either(True, False)

@@ -56,6 +56,7 @@ class Stage:
     start: Placement
     inventory: dict[int, tuple[str, int]] = field(default_factory=dict)  # slot: item name and quantity
     turn_speed: float = 180.0  # degrees a second at `turn 1`
+    frame_ticks: float = 0.0  # how long a frame lasts, up to 1; a turn reaches the player a frame late
     time_of_day: int = 0
     time_passes: bool = False
     may_dig: bool = True  # not in adventure mode

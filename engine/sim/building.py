@@ -31,6 +31,7 @@ def build_world(world: World, stage: Stage, rules: str) -> None:
         natural_regeneration=True,
         mob_spawning=True,
         may_dig=stage.may_dig,
+        frame_ticks=stage.frame_ticks,
     )
     assign(world, time_passes=stage.time_passes, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
     turn = math.radians(world.rules.turn_limit)

@@ -18,8 +18,7 @@ _RUNNING = 0.8
 @inlined
 def client_tick(world: World) -> None:
     client, body = world.client, world.client.body
-    face(body, body.yaw + client.turn * world.degrees_per_tick)
-    body.pitch = clamped(body.pitch + client.pitch * world.degrees_per_tick, 90.0)
+    _turn_view(world)
     if client.life > 0:
         handle_keys(world)
         _read_inputs(world)
@@ -30,6 +29,18 @@ def client_tick(world: World) -> None:
     if world.terrain.has_lava:
         body.in_lava = flames_on(world, body)[1]
     _move_copies(world)
+
+
+@inlined
+def _turn_view(world: World) -> None:
+    client, body = world.client, world.client.body
+    turn, pitch = client.turn, client.pitch
+    if world.frame_ticks > 0:
+        late_turn, late_pitch = world.frame_ticks * turn, world.frame_ticks * pitch
+        turn, pitch = turn + client.undrawn_turn - late_turn, pitch + client.undrawn_pitch - late_pitch
+        client.undrawn_turn, client.undrawn_pitch = late_turn, late_pitch
+    face(body, body.yaw + turn * world.degrees_per_tick)
+    body.pitch = clamped(body.pitch + pitch * world.degrees_per_tick, 90.0)
 
 
 @inlined

@@ -221,6 +221,8 @@ class Client(Record):
     strafe: float
     turn: float
     pitch: float
+    undrawn_turn: float  # made since the latest frame
+    undrawn_pitch: float
     jump: bool
     crouch: bool
     attack_held: bool
@@ -399,6 +401,7 @@ class World(Record):
     time_of_day: int
     darkness: int  # taken off the sky's light
     degrees_per_tick: float
+    frame_ticks: float
     turn_sin: float  # of the most that a mob turns in a tick
     turn_cos: float
 

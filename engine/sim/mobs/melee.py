@@ -23,11 +23,15 @@ _ZOMBIE = mob_kind("zombie")
 @kernel
 def melee(world: World, mob: Creature, pace: float) -> None:
     """Unless dogged, a mob gives up when its path ends, and its cooldown waits until it starts again."""
-    if mob.goal == ATTACKING:
-        if mob.target == NOBODY or not (mob.traits.dogged or has_path(mob)):
-            mob.goal = IDLE
-            drop_path(mob)
-    elif mob.target != NOBODY and may_start(mob, ATTACKING):
+    stops = mob.goal == ATTACKING and (mob.target == NOBODY or not (mob.traits.dogged or has_path(mob)))
+    if stops:
+        mob.goal = IDLE
+        drop_path(mob)
+    if (
+        may_start(mob, ATTACKING)
+        and mob.target != NOBODY
+        and (world.rules.goals_restart_at_once or not stops)
+    ):
         _start(world, mob, world.creatures[mob.target], pace)
     if mob.goal != ATTACKING:
         return
