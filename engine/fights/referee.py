@@ -11,6 +11,8 @@ from engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from engine.game.controls import SUMMON, Controls, Spawn
 from engine.game.observation import MAX_MOBS, Observation
 
+_AFTERMATH = 2  # ticks; what a creeper's blast did may be reported after the creeper has gone
+
 
 class Entrant(Record):
     place_count: int
@@ -27,6 +29,7 @@ class Card(Record):
 
 class Referee(Record):
     time_limit: int
+    cleared_at: int  # the tick in which the last mob went, or 0
     respawn: bool
     keep_away: float
     start_x: float
@@ -57,6 +60,7 @@ def _write_card(card: Card, lineup: Lineup, key: int, armed: bool) -> None:
 @kernel
 def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) -> None:
     reseed(referee.chance, seed, fight, REFEREE_STREAM)
+    referee.cleared_at = 0
     card = cards[(fight - 1) % len(cards)]
     referee.card.key, referee.card.count = card.key, card.count
     for index in range(card.count):
@@ -75,6 +79,9 @@ def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
     if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or time_is_up):
         corpses = memory.listed
         if memory.kills + memory.escapes + corpses >= referee.card.count:
+            referee.cleared_at = referee.cleared_at or seen.tick
+            if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not time_is_up:
+                return UNDECIDED
             memory.kills += corpses
             return SELF_DESTRUCT if memory.escapes else WIN
     return TIMEOUT if time_is_up else UNDECIDED
