@@ -2,21 +2,19 @@
 bot file's [reward] gives its price. To add one, write another function like these.
 """
 
-import math
 from collections.abc import Callable
 
-from engine.bots.senses import USE_OF_ITEM, bearing_of, flat_distance
+from engine.bots import slips
+from engine.bots.senses import NEAR, USE_OF_ITEM, bearing_of, flat_distance, health_band, whole_blocks
 from engine.bots.state import NOBODY, Memory
-from engine.compiled.jit import inlined, kernel, switch
+from engine.compiled.jit import kernel, switch
 from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
 from engine.game.items import SWORD
 from engine.game.observation import Observation
-from engine.game.rules import PLAYER_HEALTH
 
 Function = Callable[[Memory, Observation], float]
 
 REWARDS: dict[str, Function] = {}
-_NEAR = 10  # blocks; distance counts only within this
 
 
 def reward(function: Function) -> Function:
@@ -85,13 +83,13 @@ def closer(memory: Memory, seen: Observation) -> float:
     """Each block closer to the same target, and minus each further; rounded, and within 10."""
     if memory.target_id == 0 or memory.target_id != memory.earlier_target_id:
         return 0
-    return _whole_blocks(memory.earlier_distance) - _whole_blocks(flat_distance(seen, memory.target))
+    return whole_blocks(memory.earlier_distance) - whole_blocks(flat_distance(seen, memory.target))
 
 
 @reward
 def nearness(memory: Memory, seen: Observation) -> float:
     """From 1 at the target down to 0 at 10 blocks."""
-    return max(0.0, 1 - flat_distance(seen, memory.target) / _NEAR)
+    return max(0.0, 1 - flat_distance(seen, memory.target) / NEAR)
 
 
 @reward
@@ -133,26 +131,5 @@ def self_destruct(memory: Memory, seen: Observation) -> float:
 # The zombie study's script paid these two by mistake, and `gladiator-2017` repeats that.
 
 
-@reward
-def further(memory: Memory, seen: Observation) -> float:
-    """As `closer` with the opposite sign, and whether or not the target is the same."""
-    return _whole_blocks(flat_distance(seen, memory.target)) - _whole_blocks(memory.earlier_distance)
-
-
-@reward
-def late_injury(memory: Memory, seen: Observation) -> float:
-    """As `injury`, a decision late."""
-    return health_band(memory.earlier_life) if memory.earlier_taken > 0 else 0
-
-
-@inlined
-def health_band(life: float) -> int:
-    return math.ceil((PLAYER_HEALTH - life) / 5)
-
-
-@inlined
-def _whole_blocks(distance: float) -> int:
-    return min(_NEAR, int(distance + 0.5))
-
-
+REWARDS |= {slip.__name__: slip for slip in slips.REWARDS}
 amount_of = switch(list(REWARDS.values()))

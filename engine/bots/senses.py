@@ -13,6 +13,7 @@ from engine.game.rules import PLAYER_HEALTH
 
 FAR = 1000.0  # the distance to nobody
 USE_OF_ITEM = np.array([item.use for item in ITEMS])
+NEAR = 10  # blocks; rewards count distance only within this
 _LOYALTY = 0.5  # another mob must be this much nearer to become the target
 
 
@@ -134,3 +135,13 @@ def bearing_of(seen: Observation, x: float, z: float) -> float:
 def clearance_on(seen: Observation, side: int) -> int:
     """Free cells to the front, right, back or left (0 to 3), going by the nearest compass direction."""
     return seen.clearance[(quarter_of(seen.yaw) + side) & 3]
+
+
+@inlined
+def health_band(life: float) -> int:
+    return math.ceil((PLAYER_HEALTH - life) / 5)
+
+
+@inlined
+def whole_blocks(distance: float) -> int:
+    return min(NEAR, int(distance + 0.5))

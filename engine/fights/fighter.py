@@ -10,7 +10,7 @@ from engine.compiled.jit import inlined, kernel
 from engine.compiled.records import Array, Record
 from engine.fights.referee import Card, Referee, call_opponents, replace_departed, verdict
 from engine.fights.results import UNKNOWN_CAUSE, Result
-from engine.game.controls import SUMMON, Controls
+from engine.game.controls import PITCH, SUMMON, TURN, Controls
 from engine.game.observation import Observation
 
 
@@ -57,10 +57,11 @@ def follow_through(fighter: Fighter, seen: Observation, decided: bool) -> None:
     agent = fighter.agent
     if decided or agent.aiming.every_tick:
         aim(agent, seen, fighter.controls)
-    if agent.memory.departed_count > 0 and fighter.referee.respawn:
+    if agent.memory.departed_count > 0 and fighter.referee.respawn and (decided or agent.rest == 0):
         replace_departed(fighter.referee, agent.memory, seen, fighter.controls)
-        if fighter.controls.sent & SUMMON:
-            agent.next_decision = max(agent.next_decision, seen.tick + agent.rest)
+        if fighter.controls.sent & SUMMON and agent.rest > 0:  # it rests with its last turn still in force
+            agent.next_decision += agent.rest
+            fighter.controls.sent &= ~(TURN | PITCH)
 
 
 @kernel
