@@ -39,6 +39,10 @@ def is_replay(path: Path) -> bool:
     return path.suffix.casefold() == SUFFIX
 
 
+def saved_replays(run: Path | None) -> list[Path]:
+    return sorted(((run or Path()) / FOLDER).glob(f"*{SUFFIX}"))
+
+
 def save_replay(highlight: Highlight, setup: Setup, run: Path | None) -> Path:
     """Under replays/ in the run's folder, or else in the current one. No earlier file is overwritten."""
     read, frames, size = highlight.reel.reader(), [], 0

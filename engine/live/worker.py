@@ -5,6 +5,8 @@ import time
 from pathlib import Path
 
 from engine.bots.files import with_settings
+from engine.bots.layout import layout_of
+from engine.errors import GladiatorError
 from engine.fights.results import Results
 from engine.fights.series import UNLIMITED
 from engine.fights.simulated import SimulatedSeries
@@ -12,10 +14,12 @@ from engine.live.drivers import Driver, GameDriver, SimulatorDriver
 from engine.live.highlights import Highlights
 from engine.live.history import History
 from engine.live.pacing import FASTEST_TO_FOLLOW
+from engine.live.replays import load_replay
 from engine.live.snapshot import Phase, Snapshot
 from engine.live.source import IDLE_SECONDS, Source
 from engine.runs.run import Run
 from engine.runs.spans import joined
+from engine.runs.storage import reading
 
 _REPORT_SECONDS = 0.1
 _CURVE_SECONDS = 0.5
@@ -60,6 +64,20 @@ class Worker(Source):
         path = self.run.save_policy(name)
         self.run.checkpoint()
         return path
+
+    def saved_policies(self) -> list[tuple[Path, float]]:
+        """The latest first, each with the time of its saving."""
+        with reading(self.run.folder or Path()):
+            return [(path, path.stat().st_mtime) for path in reversed(self.run.saved_policies())]
+
+    def replay_file(self, path: Path) -> None:
+        highlight, setup = load_replay(path)
+        if (layout_of(highlight.bot), setup.mission) != (
+            self.run.series.policy.layout,
+            self.run.setup.mission,
+        ):
+            raise GladiatorError(f"That is of another bot or mission. Open it with `gladiator watch {path}`.")
+        self.replay(highlight)
 
     def restore(self, path: Path) -> Path:
         newer = self.run.restore(path)

@@ -1,0 +1,54 @@
+"""The form fields that two dialogs share."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import Checkbox, Input, Label
+
+from engine.errors import GladiatorError
+from engine.game.observation import MAX_MOBS
+from engine.game.species import MOB_KEYS
+from engine.runs.setup import Setup
+
+
+def field(label: str, control: Widget, label_width: int) -> Horizontal:
+    return Horizontal(Label(label.ljust(label_width), markup=False), control, classes="row")
+
+
+class _MobSuggester(Suggester):
+    async def get_suggestion(self, value: str) -> str | None:
+        begun = value.replace("+", ",").rpartition(",")[2].strip()
+        return next(
+            (value + key[len(begun) :] for key in ("all", *MOB_KEYS) if begun and key.startswith(begun)), None
+        )
+
+
+class OpponentFields(Horizontal):
+    DEFAULT_CSS = """
+    OpponentFields { height: 1; }
+    OpponentFields > .row { width: 1fr; margin-right: 2; }
+    OpponentFields > .count { width: 13; }
+    OpponentFields Checkbox { width: auto; background: transparent; }
+    """
+
+    def __init__(self, setup: Setup | None, label_width: int) -> None:
+        super().__init__()
+        mobs, count = (setup and setup.mobs) or "", str((setup and setup.count) or "")
+        hint = "the mission's, or: zombie,spider"
+        self._mobs = Input(mobs, hint, suggester=_MobSuggester(), compact=True, id="mobs")
+        self._count = Input(count, compact=True, id="count")
+        self._armed = Checkbox("armed", bool(setup and setup.armed), compact=True)
+        self._label_width = label_width
+
+    def compose(self) -> ComposeResult:
+        yield field("mobs", self._mobs, self._label_width)
+        yield field("count", self._count, 6).add_class("count")
+        yield self._armed
+
+    def read(self) -> tuple[str | None, int | None, bool]:
+        """As --mob, --count and --armed."""
+        count = self._count.value.strip()
+        if count and not (count.isascii() and count.isdigit() and len(count) < 9):
+            raise GladiatorError(f"The count must be a whole number from 1 to {MAX_MOBS}.")
+        return self._mobs.value.strip() or None, int(count) if count else None, self._armed.value

@@ -1,0 +1,91 @@
+"""Changes the learner, the reward and the opponents while the run goes on."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Button, Input, Static
+
+from engine.bots.rewards import REWARDS
+from engine.errors import GladiatorError
+from engine.live.worker import Worker
+from gladiator_tui.monitor.dialogs.base import Dialog
+from gladiator_tui.monitor.dialogs.fields import OpponentFields, field
+from gladiator_tui.monitor.runner import Runner
+
+_LEARNER = {
+    "alpha": "How far a value moves towards its target, from 0 to 1.",
+    "gamma": "What a reward one decision later is worth, from 0 to 1.",
+    "n": "How many decisions back each reward reaches, from 1 to 100.",
+    "epsilon": "The chance of a random action, from 0 to 1.",
+    "epsilon_decay": "Epsilon is multiplied by this after each fight.",
+    "epsilon_floor": "Where that decay stops.",
+    "alpha_decay": "Alpha is multiplied by this after each fight.",
+    "trace_decay": "λ. Below 1, nearer rewards weigh more in the target.",
+}
+_OPPONENTS = "Commas part fights, + joins mobs. From the next fight on."
+
+
+class TuneDialog(Dialog[None]):
+    DEFAULT_CSS = """
+    TuneDialog #columns, TuneDialog #columns > Vertical { height: auto; }
+    TuneDialog #columns { margin-bottom: 1; }
+    TuneDialog #columns > Vertical { margin-right: 2; }
+    TuneDialog #columns > Vertical:last-of-type { margin-right: 0; }
+    TuneDialog #about { margin-top: 1; height: 2; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
+    ]
+
+    def __init__(self, runner: Runner, worker: Worker) -> None:
+        super().__init__("Tune", "↑↓ move · enter apply")
+        self._runner, self._worker, self._setup = runner, worker, worker.snapshot.setup
+        bot = worker.snapshot.policy.bot
+        values = {key: getattr(bot.learner, key) for key in _LEARNER} | {"epsilon": worker.snapshot.epsilon}
+        values |= {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
+        self._before = {key: "" if value is None else f"{value:.6g}" for key, value in values.items()}
+        self._inputs = {key: Input(text, "·", name=key, compact=True) for key, text in self._before.items()}
+
+    def content(self) -> ComposeResult:
+        rewards = [key for key in self._inputs if key not in _LEARNER]
+        half = (len(rewards) + 1) // 2
+        with Horizontal(id="columns"):
+            for heading, keys in (("learner", [*_LEARNER]), ("reward", rewards[:half]), ("", rewards[half:])):
+                labels = {key: key.removeprefix("reward.").replace("_", " ") for key in keys}
+                width = max(map(len, labels.values())) + 1
+                fields = (field(label, self._inputs[key], width) for key, label in labels.items())
+                yield Vertical(Static(heading, classes="heading"), *fields)
+        yield Static("opponents", classes="heading")
+        yield OpponentFields(self._setup, 5)
+        yield Static(id="about", classes="note", markup=False)
+        yield Horizontal(Button("Apply", variant="primary", compact=True), classes="buttons")
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        key = event.widget.name or ""
+        reward = REWARDS.get(key.removeprefix("reward."))
+        about = f"Paid for: {reward.__doc__}" if reward else _LEARNER.get(key, _OPPONENTS)
+        self.query_one("#about", Static).update("" if isinstance(event.widget, Button) else about)
+
+    def on_button_pressed(self) -> None:
+        self.on_input_submitted()
+
+    def on_input_submitted(self) -> None:
+        typed = {key: box.value.strip() for key, box in self._inputs.items()}
+        settings = [
+            f"{key}={text or ('' if key in _LEARNER else 0)}"
+            for key, text in typed.items()
+            if text != self._before[key]
+        ]
+        try:
+            opponents = self.query_one(OpponentFields).read()
+        except GladiatorError as error:
+            self.refuse(str(error))
+            return
+        same = opponents == (self._setup.mobs, self._setup.count, self._setup.armed)
+        self._runner.ask(
+            self._worker.tune, settings, None if same else opponents, then=self.close, refused=self.refuse
+        )

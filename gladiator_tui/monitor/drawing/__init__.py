@@ -1,0 +1,1 @@
+"""Turns numbers into lines of coloured text. Nothing here is a widget."""

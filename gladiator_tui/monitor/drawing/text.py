@@ -1,0 +1,121 @@
+"""Lines of text in pieces, each with its ink. No piece is ever read as markup."""
+
+import math
+import textwrap
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Span(NamedTuple):
+    text: str
+    ink: str = ""  # see `themes.style_of`
+    action: str = ""  # what a click on it runs
+
+
+Line = list[Span]
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(span.text) for span in line)
+
+
+def fit(text: str, width: int) -> str:
+    """Padded or shortened to exactly that width."""
+    if width <= 0:
+        return ""
+    return set_cell_size(text, width - 1) + "…" if cell_len(text) > width else set_cell_size(text, width)
+
+
+def padded(line: Line, width: int) -> Line:
+    """Likewise, for a whole line."""
+    kept: Line = []
+    for span in line:
+        if (length := cell_len(span.text)) > width:
+            return [*kept, span._replace(text=fit(span.text, width))]
+        kept.append(span)
+        width -= length
+    return [*kept, Span(" " * width)]
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """One at each edge. The right one is left out if there is no room for both."""
+    gap = width - width_of(left) - width_of(right)
+    return [*left, Span(" " * gap), *right] if gap > 0 else left
+
+
+def as_many_as_fit(pieces: Iterable[Line], width: int, between: str = "  ") -> Line:
+    line: Line = []
+    for piece in pieces:
+        longer = [*line, Span(between, "faint"), *piece] if line else piece
+        if width_of(longer) <= width:
+            line = longer
+    return line
+
+
+def flowed(pieces: Iterable[Line], width: int, between: str = "  ") -> list[Line]:
+    lines: list[Line] = []
+    for piece in pieces:
+        if lines and width_of(lines[-1]) + len(between) + width_of(piece) <= width:
+            lines[-1] = [*lines[-1], Span(between), *piece]
+        else:
+            lines.append(piece)
+    return lines
+
+
+def paragraph(text: str, width: int, ink: str = "dim") -> list[Line]:
+    return [[Span(line, ink)] for line in textwrap.wrap(text, max(1, width))]
+
+
+def notice(text: str, width: int, height: int) -> list[Line]:
+    """In the middle of a panel that has nothing else to show."""
+    lines = textwrap.wrap(text, max(1, min(width, 56)))
+    return [*[[]] * ((height - len(lines)) // 2), *([Span(line.center(width), "dim")] for line in lines)]
+
+
+def bar(share: float, width: int, ink: str) -> Span:
+    whole, part = divmod(round(min(1.0, max(0.0, share)) * width * 8), 8)
+    return Span(("█" * whole + _EIGHTHS[part].strip()).ljust(width), ink)
+
+
+def gauge(share: float, width: int, ink: str) -> Line:
+    """A thin bar on a track, so that several can lie one above the other."""
+    whole, half = divmod(math.ceil(min(1.0, max(0.0, share)) * width * 2), 2)
+    return [Span("━" * whole + "╸" * half, ink), Span("─" * (width - whole - half), "line")]
+
+
+def number(value: float, signed: bool = False) -> str:
+    """In five characters or so."""
+    size = abs(value)
+    text = f"{size:.1f}" if size < 99.95 else count(size)
+    return ("−" if value < 0 and text != "0.0" else "+" if signed and value > 0 else "") + text
+
+
+def count(value: float) -> str:
+    """In four characters: 1234, 12k, 1.2M."""
+    if value < 9999.5:
+        return f"{value:.0f}"
+    for suffix in "kMGT":
+        value /= 1000
+        if value < 999.5:
+            return f"{value:.1f}{suffix}" if value < 9.95 else f"{value:.0f}{suffix}"
+    return f"{value * 1e12:.0e}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def ago(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{seconds // length:.0f} {unit} ago"
+    return f"{max(0, int(seconds))} s ago"

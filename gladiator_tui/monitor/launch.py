@@ -1,0 +1,43 @@
+"""Opens the monitor. However it ends, every run is saved and the terminal is restored."""
+
+import sys
+from pathlib import Path
+
+from engine.live.following import Follower
+from engine.live.replays import ReplayFile
+from engine.live.source import Source
+from engine.live.worker import Worker
+from engine.runs.run import Run
+from gladiator_tui.monitor.app import Monitor
+from gladiator_tui.terminal import tell
+
+_SWITCH_SECONDS = 0.001  # how long the worker may have to wait for the interpreter while the screen draws
+
+
+def open_monitor(run: Run, fights: int | None = None, speed: float = 1.0, paused: bool = False) -> None:
+    _open(Worker(run, fights, speed, paused, shown=True))
+
+
+def open_following(folder: Path, speed: float = 1.0, paused: bool = False) -> None:
+    _open(Follower(folder, speed, paused))
+
+
+def open_replay(path: Path, speed: float = 1.0, paused: bool = False) -> None:
+    _open(ReplayFile(path, speed, paused))
+
+
+def _open(source: Source) -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    app = Monitor(source)
+    try:
+        app.run()
+    finally:
+        app.finish()
+    for runner in app.runners:
+        if isinstance(worker := runner.source, Worker) and (run := worker.run).folder and run.saved_fights:
+            saved = f"{run.saved_fights:,} fight{'s' * (run.saved_fights > 1)}"
+            tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {run.folder}")
+    if app.runner.error:
+        raise app.runner.error
+    if app.return_code:
+        sys.exit(app.return_code)

@@ -1,0 +1,1 @@
+"""One panel a file. `base.py` says how to add one."""

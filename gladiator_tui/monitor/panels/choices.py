@@ -1,0 +1,103 @@
+"""One table's Q-values in the present state, and the action that it chose."""
+
+import math
+
+from textual.app import ComposeResult
+from textual.containers import Grid
+
+from engine.bots.definition import MAX_TABLES
+from engine.bots.layout import Layout, TableLayout
+from engine.fights.frames import Choice
+from engine.live.snapshot import Snapshot
+from gladiator_tui.monitor.drawing.text import Line, Span, bar, count, fit, number, words
+from gladiator_tui.monitor.panels.base import Panel
+
+
+class ChoicePanel(Panel):
+    NAME = "Q-values"
+    ABOUT = (
+        "What each action is thought to be worth here. ▶ was chosen as the best, ? at random; × counts tries."
+    )
+    DEFAULT_CSS = "ChoicePanel { padding: 0; }"
+
+    def __init__(self, index: int) -> None:
+        super().__init__()
+        self.index = index
+
+    def follow(self, snapshot: Snapshot) -> None:
+        tables, decision = snapshot.policy.layout.tables, snapshot.frame and snapshot.frame.decision
+        if self.index < len(tables):
+            self.show(tables[self.index], decision and decision.choices[self.index])
+
+    def draw(self, table: TableLayout, choice: Choice | None) -> list[Line]:
+        if choice is None:
+            self.label(words(table.name))
+            return [[Span(f"  {words(name)}", "faint")] for name in table.actions]
+        width, height = self.size
+        shown = _most_telling(choice, height)
+        left_out = len(table.actions) - len(shown)
+        self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *_manner(choice))
+
+        visits_width, margin = (7, " ") if width >= 30 else (0, "")
+        room = width - 8 - visits_width - len(margin)
+        name_width = min(max(map(len, table.actions)), max(room - 3, room * 2 // 3))
+        bar_width = room - name_width - 1
+        offered = [value for value, allowed in zip(choice.values, choice.allowed, strict=True) if allowed]
+        low, high = min([0.0, *offered]), max(offered, default=0.0)
+        lines = []
+        for action in shown:
+            value, visits, allowed = choice.values[action], choice.visits[action], choice.allowed[action]
+            if action == choice.action:
+                sign, ink = ("?", "bold chance") if choice.explored else ("▶", "bold accent")
+            else:
+                sign, ink = " ", "text" if allowed else "faint"
+            line = [Span(f"{sign} {fit(words(table.actions[action]), name_width)} ", ink)]
+            if not allowed:
+                line.append(Span("n/a".rjust(bar_width + 6), "faint"))
+            elif visits == 0 and value == 0:
+                line.append(Span("untried".rjust(bar_width + 6), "italic dim"))
+            else:
+                share = max(0.15 / max(1, bar_width), (value - low) / (high - low) if high > low else 0)
+                colour = ink if action == choice.action else "bad/60" if value < 0 else "you/45"
+                line += [bar(share, bar_width, colour), Span(number(value).rjust(6), ink)]
+                line += [Span(f"×{count(visits)}".rjust(visits_width), "dim")] * bool(visits_width)
+            lines.append(line)
+        return lines
+
+
+class Choices(Grid):
+    """A panel for each of the bot's tables."""
+
+    def compose(self) -> ComposeResult:
+        return map(ChoicePanel, range(MAX_TABLES))
+
+    def arrange_for(self, layout: Layout, width: int, most_height: int) -> int:
+        """Returns the height taken."""
+        tables = layout.tables
+        across = len(tables) if width // len(tables) >= 22 + 8 * (len(tables) > 2) else min(2, len(tables))
+        down = math.ceil(len(tables) / across)
+        wanted = [2 + max(len(t.actions) for t in tables[row * across :][:across]) for row in range(down)]
+        while sum(wanted) > most_height and max(wanted) > 3:
+            wanted[wanted.index(max(wanted))] -= 1
+        self.set_styles(
+            f"grid-size: {across}; grid-rows: {' '.join(map(str, wanted))}; height: {sum(wanted)};"
+        )
+        for panel in self.query(ChoicePanel):
+            panel.display = panel.index < len(tables)
+            panel.styles.column_span = 2 if (panel.index, len(tables), across) == (2, 3, 2) else 1
+        return sum(wanted)
+
+
+def _manner(choice: Choice) -> tuple[str, str]:
+    if choice.explored:
+        return "explored", "bold chance"
+    return ("only choice" if sum(choice.allowed) == 1 else "greedy"), ""
+
+
+def _most_telling(choice: Choice, rows: int) -> list[int]:
+    """The chosen action and the best available ones, in their usual order."""
+    ranked = sorted(
+        range(len(choice.values)),
+        key=lambda action: (action != choice.action, not choice.allowed[action], -choice.values[action]),
+    )
+    return sorted(ranked[:rows])

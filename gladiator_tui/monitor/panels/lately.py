@@ -1,0 +1,38 @@
+"""The rolling statistics, over a curve of the kills."""
+
+from engine.live.curves import WINDOW, curve_of
+from engine.live.history import History
+from engine.live.snapshot import Snapshot
+from engine.live.standings import lately
+from engine.runs.headers import Change
+from gladiator_tui.monitor.drawing.chart import Trace, chart
+from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notice, number, percent
+from gladiator_tui.monitor.panels.base import Panel
+from gladiator_tui.monitor.panels.curve import MOST_MARKS, mean_text
+
+
+class LatelyPanel(Panel):
+    NAME = f"last {WINDOW} fights"
+    ABOUT = "Means over the latest fights, and how their mean of kills has moved over the whole run."
+
+    def follow(self, snapshot: Snapshot) -> None:
+        self.show(snapshot.history, snapshot.changes[-MOST_MARKS:])
+
+    def draw(self, history: History, changes: tuple[Change, ...]) -> list[Line]:
+        (width, height), standing, curve = self.size, lately(history), curve_of(history, "kills")
+        if not (standing and curve):
+            self.label(self.NAME)
+            return notice("No fight has ended yet.", width, height)
+        self.label("last fight" if standing.fights == 1 else f"last {standing.fights} fights")
+        figures = [
+            [Span("kills ", "dim"), Span(mean_text(standing.kills), "bold accent")],
+            [Span("deaths ", "dim"), Span(percent(standing.deaths), "bold")],
+            [Span("health ", "dim"), Span(number(standing.health), "bold")],
+            [Span(number(standing.seconds), "bold"), Span("s", "dim")],
+            [Span("reward ", "dim"), Span(number(standing.reward), "bold")],
+            [Span("wins ", "dim"), Span(percent(standing.wins), "bold")],
+        ]
+        head = [as_many_as_fit(figures, width, " " * (1 + (width > 44) + (width > 80))), *[[]] * (height > 8)]
+        marks = [(change.fight, "┊") for change in changes]
+        trace = Trace(curve.fights, curve.moving, "accent", "area")
+        return head + chart([trace], (1, history.last_fight), marks, width, height - len(head))

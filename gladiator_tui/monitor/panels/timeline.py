@@ -1,0 +1,60 @@
+"""Where a replay has got to. It can be scrubbed with the mouse."""
+
+from textual import events
+from textual.message import Message
+
+from engine.game.rules import TICKS_PER_SECOND
+from engine.live.playback import Position
+from engine.live.snapshot import Snapshot
+from gladiator_tui.monitor.drawing.text import Line, Span, spread, words
+from gladiator_tui.monitor.panels.base import Panel
+
+
+class TimelinePanel(Panel):
+    NAME = "replay"
+    ABOUT = "Where a replay has got to. Click or drag to scrub; the other panels show that moment."
+
+    class Scrubbed(Message):
+        def __init__(self, index: int) -> None:
+            super().__init__()
+            self.index = index
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._frames = 0
+
+    def follow(self, snapshot: Snapshot) -> None:
+        if self.display != bool(snapshot.replay):
+            self.display = bool(snapshot.replay)
+        if snapshot.replay and snapshot.frame:
+            self._frames = len(snapshot.replay.highlight.reel)
+            self.show(snapshot.replay, snapshot.frame.tick)
+
+    def draw(self, position: Position, tick: int) -> list[Line]:
+        fight, width = position.highlight, self.size.width
+        self.label(
+            f"replay · {fight.reason} · fight {fight.fight:,} · {words(fight.mob)} · {words(fight.outcome)}"
+        )
+        clock = f"{tick / TICKS_PER_SECOND:.2f} / {fight.ticks / TICKS_PER_SECOND:.2f} s"
+        done = round(position.index / max(1, self._frames - 1) * (self._track - 1))
+        track = [Span("━" * done + "●", "accent"), Span("─" * (self._track - 1 - done), "line")]
+        return [spread(track, [Span(clock, "dim")], width)]
+
+    @property
+    def _track(self) -> int:
+        return max(2, self.size.width - 20)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._scrub(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._scrub(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _scrub(self, event: events.MouseEvent) -> None:
+        share = event.get_content_offset_capture(self).x / (self._track - 1)
+        self.post_message(self.Scrubbed(round(share * (self._frames - 1))))

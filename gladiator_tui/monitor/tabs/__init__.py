@@ -1,0 +1,1 @@
+"""One tab a file: which panels it holds, how they share its room, and its own keys."""

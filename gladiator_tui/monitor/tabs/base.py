@@ -1,0 +1,40 @@
+"""What every tab shares."""
+
+from typing import ClassVar
+
+from textual.containers import Horizontal
+
+from engine.bots.layout import Layout
+from engine.live.snapshot import Snapshot
+from gladiator_tui.monitor.panels.base import Panel
+
+
+class Tab(Horizontal, can_focus=True):
+    """The tab in view has the focus, so its BINDINGS are in force."""
+
+    NAME: ClassVar[str]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(id=self.NAME)
+        self.snapshot = snapshot
+        self._panels: list[Panel] = []
+        self._arranged_for: object = None
+
+    def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
+        """Share out the room. Called when the size, the bot or the number of opponents has changed."""
+
+    def follow(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        wanted = (self.size, id(snapshot.policy.layout), len(snapshot.history.mob_keys), snapshot.setup)
+        if self.size and wanted != self._arranged_for:
+            self._arranged_for = wanted
+            self.arrange_panels(snapshot.policy.layout, *self.size)
+        self._panels = self._panels or list(self.query(Panel))
+        for panel in self._panels:
+            panel.follow(snapshot)
+
+    def look_again(self) -> None:
+        self.follow(self.snapshot)
+
+    def on_resize(self) -> None:
+        self.look_again()

@@ -1,0 +1,63 @@
+"""How the bot fares against each opponent."""
+
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+
+from engine.bots.layout import Layout
+from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
+from gladiator_tui.monitor.panels.mobs import MobsPanel
+from gladiator_tui.monitor.tabs.base import Tab
+
+
+class MobsTab(Tab):
+    NAME = "mobs"
+    DEFAULT_CSS = "MobsTab CurvePanel { width: 1fr; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "sort(1)", "sort", key_display="←→", tooltip="Sort by the next column"),
+        Binding("left", "sort(-1)", show=False, tooltip="Sort by the column before"),
+        Binding("enter", "sort(0)", "reverse", tooltip="Reverse the order"),
+        Binding("down", "move(1)", "mob", key_display="↑↓", tooltip="Select the next mob"),
+        Binding("up", "move(-1)", show=False, tooltip="Select the mob before"),
+        Binding("w", "extent", "whole/recent", tooltip="Count the whole run, or the latest fights"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        self._table = MobsPanel()
+        self._curves = [CurvePanel(Plot(measure)) for measure in ("kills", "health", "ticks")]
+        yield Vertical(self._table, Horizontal(*self._curves, id="plots"))
+
+    def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
+        table = max(2, len(self.snapshot.history.mob_keys)) + 3
+        self.query_one("#plots").display = height - table >= 6
+        self._table.styles.height = table if height - table >= 6 else height
+
+    def action_sort(self, by: int) -> None:
+        columns, now = [-1, *self._table.columns], self._table.listing.sort_by
+        self.action_sort_by(columns[((columns.index(now) if now in columns else 0) + by) % len(columns)])
+
+    def action_sort_by(self, column: int) -> None:
+        """The same column again reverses the order."""
+        listing = self._table.listing
+        self._change(
+            sort_by=column, descending=not listing.descending if column == listing.sort_by else column >= 0
+        )
+
+    def action_move(self, by: int) -> None:
+        mobs, now = [None, *self._table.order], self._table.listing.selected
+        self.action_select(mobs[((mobs.index(now) if now in mobs else 0) + by) % len(mobs)])
+
+    def action_select(self, mob: str | None) -> None:
+        for panel in self._curves:
+            panel.plot = replace(panel.plot, mob=mob)
+        self._change(selected=mob)
+
+    def action_extent(self) -> None:
+        self._change(whole_run=not self._table.listing.whole_run)
+
+    def _change(self, **changes: Any) -> None:
+        self._table.listing = replace(self._table.listing, **changes)
+        self.look_again()

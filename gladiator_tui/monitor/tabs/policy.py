@@ -1,0 +1,91 @@
+"""The whole policy, as maps."""
+
+import math
+from typing import ClassVar
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Vertical
+
+from engine.bots.definition import MAX_TABLES
+from engine.bots.layout import Layout
+from gladiator_tui.monitor.panels.arena import ArenaPanel
+from gladiator_tui.monitor.panels.features import FeaturesPanel
+from gladiator_tui.monitor.panels.policy_map import Cut, MapPanel, bins_now
+from gladiator_tui.monitor.tabs.base import Tab
+
+
+class PolicyTab(Tab):
+    NAME = "policy"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", "feature", key_display="↑↓", tooltip="Point at the next feature"),
+        Binding("up", "move(-1)", show=False, tooltip="Point at the feature before"),
+        Binding("x", "axis('across')", "across", tooltip="Run the map across this feature"),
+        Binding("y", "axis('down')", "down", tooltip="Run the map down this feature"),
+        Binding("right", "hold(1)", "hold", key_display="←→", tooltip="Hold this feature at its next bin"),
+        Binding("left", "hold(-1)", show=False, tooltip="Hold this feature at the bin before"),
+        Binding("f", "release", "follow", tooltip="Let every feature follow the fight again"),
+        Binding("m", "next_table", "table", tooltip="Put the next table's map first"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        self._features, self._maps = FeaturesPanel(), [MapPanel(index) for index in range(MAX_TABLES)]
+        yield Vertical(self._features, ArenaPanel(), id="cut")
+        yield Grid(*self._maps)
+
+    def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
+        side = max(26, min(50, width // 4))
+        self.query_one("#cut").styles.width = side
+        listed = max(1, len(layout.features)) + 2
+        self.query_one(ArenaPanel).display = height - listed >= 9
+        self.query_one(ArenaPanel).styles.height = min(height - listed, side // 2 + 1)
+
+        tables = len(layout.tables)
+        tallest = max((max(table.bin_counts, default=1) for table in layout.tables), default=1)
+        down = max(1, min(tables, height // (min(tallest, 12) + 6)))
+        across = min(math.ceil(tables / down), max(1, (width - side) // 44))
+        shown = min(tables, across * down)
+        self.query_one(Grid).set_styles(f"grid-size: {across} {math.ceil(shown / across)};")
+        for place, panel in enumerate(self._maps):
+            panel.index, panel.display = (self._features.table + place) % tables, place < shown
+
+    def action_move(self, by: int) -> None:
+        self.action_point((self._features.cursor + by) % max(1, len(self.snapshot.policy.layout.features)))
+
+    def action_point(self, feature: int) -> None:
+        self._features.cursor = feature
+        self.look_again()
+
+    def action_axis(self, name: str, feature: int | None = None) -> None:
+        """Choosing the feature of the other axis swaps the two."""
+        feature = self._features.cursor if feature is None else feature
+        cut, table = self._features.cut, self.snapshot.policy.layout.tables[self._features.table]
+        across, down = cut.axes(table)
+        if name == "across":
+            self._use(replace(cut, across=feature, down=across if down == feature else down), feature)
+        else:
+            self._use(replace(cut, down=feature, across=down if across == feature else across), feature)
+
+    def action_hold(self, by: int, feature: int | None = None) -> None:
+        feature = self._features.cursor if feature is None else feature
+        if features := self.snapshot.policy.layout.features:
+            cut = self._features.cut
+            at = (cut.held(bins_now(self.snapshot))[feature] + by) % len(features[feature].labels)
+            self._use(replace(cut, pinned=tuple((dict(cut.pinned) | {feature: at}).items())), feature)
+
+    def action_release(self, feature: int | None = None) -> None:
+        cut = self._features.cut
+        pinned = tuple(pin for pin in cut.pinned if feature not in (None, pin[0]))
+        self._use(replace(cut, pinned=pinned), self._features.cursor)
+
+    def action_next_table(self) -> None:
+        self._features.table = (self._features.table + 1) % len(self.snapshot.policy.layout.tables)
+        self.arrange_panels(self.snapshot.policy.layout, *self.size)
+        self.look_again()
+
+    def _use(self, cut: Cut, cursor: int) -> None:
+        self._features.cut = cut
+        for panel in self._maps:
+            panel.cut = cut
+        self.action_point(cursor)

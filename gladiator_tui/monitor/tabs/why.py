@@ -1,0 +1,39 @@
+"""Why the bot chose as it did, and what it learned."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from engine.bots.layout import Layout
+from gladiator_tui.monitor.panels.arena import ArenaPanel
+from gladiator_tui.monitor.panels.choices import Choices
+from gladiator_tui.monitor.panels.decisions import DecisionsPanel
+from gladiator_tui.monitor.panels.reward import RewardPanel
+from gladiator_tui.monitor.panels.state import StatePanel
+from gladiator_tui.monitor.panels.update import UpdatePanel
+from gladiator_tui.monitor.tabs.base import Tab
+from gladiator_tui.monitor.tabs.fight import state_height
+
+
+class WhyTab(Tab):
+    NAME = "why"
+    DEFAULT_CSS = """
+    WhyTab RewardPanel { width: 2fr; max-width: 50; }
+    WhyTab UpdatePanel { width: 3fr; }
+    """
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(ArenaPanel(), StatePanel(), id="context")
+        yield Vertical(Choices(), Horizontal(RewardPanel(), UpdatePanel(), id="learning"), DecisionsPanel())
+
+    def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
+        context = min(width - 78, width * 2 // 5) if width >= 112 else 0
+        self.query_one("#context").display = context > 0
+        self.query_one("#context").styles.width = context
+        self.query_one(StatePanel).styles.height = state_height(layout, context, height)
+
+        tables = len(layout.tables)
+        least = min(height // 2, 2 * tables + 2)
+        rest = height - self.query_one(Choices).arrange_for(layout, width - context, height - max(8, least))
+        learning = max(5 * tables + 4, len(self.snapshot.policy.bot.reward) + 5)
+        self.query_one(DecisionsPanel).display = rest - learning >= 5
+        self.query_one("#learning").styles.height = learning if rest - learning >= 5 else rest
