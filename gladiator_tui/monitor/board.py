@@ -22,7 +22,7 @@ from gladiator_tui.terminal import harmless
 
 TABS: tuple[type[Tab], ...] = (FightTab, WhyTab, PolicyTab, CurvesTab, MobsTab)
 _NEED_A_LEARNER = ("save", "policies")
-_WHEN_FOLLOWING = ("pause", "start")
+_WHEN_FOLLOWING = ("pause", "step(1)", "start")
 
 
 class Board(Screen[None], inherit_bindings=False):
@@ -63,9 +63,9 @@ class Board(Screen[None], inherit_bindings=False):
         if (problem := snapshot.problem or "") != self._problem_shown:
             self._problem_shown, self._problem.display = problem, bool(problem)
             self._problem.update(harmless(f"! {problem}"))
-        if (wanted := (self.tab, bool(snapshot.replay))) != self._hints_for:
-            self._hints_for = wanted
-            self._keys.show(self._hints(), keys.hints(keys.APP))
+        if (wanted := (self.tab, bool(snapshot.replay), snapshot.paused)) != self._hints_for:
+            self._hints_for, (palette, *always) = wanted, keys.hints(keys.APP)
+            self._keys.show((*self._hints(), palette), tuple(always))
 
     def action_tab(self, name: str) -> None:
         self.tab = next((tab for tab in self.tabs if name == tab.NAME), self.tab)
@@ -79,6 +79,8 @@ class Board(Screen[None], inherit_bindings=False):
         own, run, role = keys.hints(self.tab.BINDINGS, "focused."), keys.hints(keys.RUN), self.snapshot.role
         if self.snapshot.replay and not own:
             return (run[0], *keys.hints(keys.REPLAY[: -1 if role == "replaying" else None]), run[1])
+        if self.snapshot.paused:
+            run = (("space", "go on", "pause"), (".", "step", "step(1)"), *run[1:])
         if role == "following":
             return (*own, *(hint for hint in run if hint[2] in _WHEN_FOLLOWING))
         return (*own, *(hint for hint in run if role == "training" or hint[2] not in _NEED_A_LEARNER))

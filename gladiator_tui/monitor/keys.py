@@ -15,9 +15,13 @@ RUN = [
     Binding("right_square_bracket", "faster", "speed", key_display="[ ]", tooltip="Go faster"),
     Binding("left_square_bracket", "slower", key_display="[", tooltip="Go slower"),
     Binding(
-        "plus,equals_sign", "epsilon(0.05)", "ε", key_display="+ -", tooltip="Explore more: ε up by 0.05"
+        "plus,equals_sign",
+        "epsilon(0.05)",
+        "ε",
+        key_display="+ -",
+        tooltip="Explore more: epsilon (ε) up by 0.05",
     ),
-    Binding("minus", "epsilon(-0.05)", key_display="-", tooltip="Explore less: ε down by 0.05"),
+    Binding("minus", "epsilon(-0.05)", key_display="-", tooltip="Explore less: epsilon down by 0.05"),
     Binding("s", "save", "save", tooltip="Save the policy"),
     Binding("t", "tune", "tune", tooltip="Tune the learner, the reward and the opponents"),
     Binding("g", "greedy", "greedy", tooltip="Show greedy fights, or go back to the run"),
@@ -40,7 +44,7 @@ APP = [
     Binding("tab", "next_tab(1)", tooltip="Next tab, or press its number"),
     Binding("shift+tab", "next_tab(-1)", tooltip="The tab before"),
     Binding("d", "switch_theme", tooltip="Dark or light theme"),
-    Binding("ctrl+p", "command_palette", tooltip="Find any command"),
+    Binding("ctrl+p", "command_palette", "commands", key_display="^p", tooltip="Find any command"),
     Binding("question_mark", "help", "help", key_display="?", tooltip="Help"),
     Binding("q", "quit", "quit", tooltip="Save and quit"),
 ]
@@ -53,7 +57,7 @@ _KEY_NAMES = {
     "up": "↑",
     "down": "↓",
 }
-_KEY_NAMES |= {"escape": "esc"}
+_KEY_NAMES |= {"escape": "esc", "ctrl+p": "ctrl+p"}
 
 
 def only_bindings(bindings: Iterable[BindingType]) -> list[Binding]:

@@ -40,8 +40,8 @@ class HelpDialog(Dialog[None]):
         signs += [(Span("3", "bold bad"), "fuse, counting"), (glyphs.FIRE, "fire")]
         signs += [(span, name) for name, span in (glyphs.PROJECTILES | glyphs.MARKS).items()]
         sections = {
-            "Keys": self._key_table([*keys.only_bindings(self._tab.BINDINGS), *keys.RUN, *keys.APP], across),
             "On this tab": self._table(((Span(name, "bold"), about) for name, about in here.items()), 1),
+            "Keys": self._key_table([*keys.only_bindings(self._tab.BINDINGS), *keys.RUN, *keys.APP], across),
             "Elsewhere": self._table(
                 ((Span(n, "bold"), about) for n, about in everywhere.items() if n not in here), 1
             ),

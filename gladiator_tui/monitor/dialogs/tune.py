@@ -62,13 +62,13 @@ class TuneDialog(Dialog[None]):
         yield Static("opponents", classes="heading")
         yield OpponentFields(self._setup, 5)
         yield Static(id="about", classes="note", markup=False)
-        yield Horizontal(Button("Apply", variant="primary", compact=True), classes="buttons")
+        yield Horizontal(Button("Apply", variant="primary", compact=True, id="apply"), classes="buttons")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         key = event.widget.name or ""
         reward = REWARDS.get(key.removeprefix("reward."))
         about = f"Paid for: {reward.__doc__}" if reward else _LEARNER.get(key, _OPPONENTS)
-        self.query_one("#about", Static).update("" if isinstance(event.widget, Button) else about)
+        self.query_one("#about", Static).update("" if event.widget.id == "apply" else about)
 
     def on_button_pressed(self) -> None:
         self.on_input_submitted()

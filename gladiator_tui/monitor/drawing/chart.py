@@ -1,6 +1,5 @@
 """Charts in Braille dots, of which a character holds two across and four down."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,15 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.live.history import Floats
+from gladiator_tui.monitor.drawing.axes import value_axis, value_label, x_labels
 from gladiator_tui.monitor.drawing.scene import BRAILLE, DOT_BITS
-from gladiator_tui.monitor.drawing.text import Line, Span, count
+from gladiator_tui.monitor.drawing.text import Line, Span
 
-_GUTTER = 6
 _BITS = np.array(DOT_BITS)
+_BLANK, _FULL = ord(" "), BRAILLE + 0xFF
+
+Places = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
+    """Every one of a trace's `points` counts, so peaks survive. Where they crowd, they become a band."""
+
     x: Floats
     y: Floats
     ink: str
@@ -33,51 +37,53 @@ def chart(
     height: int,
 ) -> list[Line]:
     """Later traces cover earlier ones. A mark is an upright line at some x, with one character on top."""
-    columns, rows = width - _GUTTER, height - (height >= 6)
-    if columns < 4 or rows < 1:
+    first, last, rows = span[0], max(span[1], span[0] + 1), height - (height >= 6)
+    values = np.concatenate([trace.y[(trace.x >= first) & (trace.x <= last)] for trace in traces])
+    if width < 12 or rows < 1 or not len(values):
         return []
-    first, last = span[0], max(span[1], span[0] + 1)
-    placed = [(trace, (trace.x - first) / (last - first) * (2 * columns - 1)) for trace in traces]
-    points = [(trace, *_points(trace, x, 2 * columns)) for trace, x in placed]
-    values = np.concatenate([[0.0], *(y for _, _, y in points)])
-    ticks = _round_numbers(float(values.min()), float(values.max()), max(1, min(6, rows // 3)))
-    low, high = ticks[0], ticks[-1]
+    low, high, ticks = value_axis(float(values.min()), float(values.max()), rows)
 
-    def dot_row(y: Floats) -> NDArray[np.intp]:
-        return np.round((high - y) / (high - low) * (4 * rows - 1)).astype(np.intp)
+    def dot_row(y: Floats) -> Places:
+        return np.round(np.clip((high - y) / (high - low), 0, 1) * (4 * rows - 1)).astype(np.intp)
 
-    codes, inks = np.full((rows, columns), ord(" "), np.uint32), np.zeros((rows, columns), np.intp)
+    labels = dict(zip((dot_row(np.array(ticks)) // 4).tolist(), map(value_label, ticks), strict=True))
+    gutter = max(3, *map(len, labels.values())) + 1
+    columns = width - gutter
+    codes, inks = np.full((rows, columns), _BLANK, np.uint32), np.zeros((rows, columns), np.intp)
+    palette = ["chance/60"]
+
+    def paint(where: NDArray[np.bool_], code: NDArray[np.int64] | int, ink: str) -> None:
+        np.copyto(codes, code, "unsafe", where)
+        inks[where] = len(palette)
+        palette.append(ink)
+
+    for trace in traces:
+        across, y = _points(trace, (trace.x - first) / (last - first) * (2 * columns - 1), 2 * columns)
+        crowded = trace.style == "points" and len(across) > 12 * columns
+        dots = _dots("band" if crowded else trace.style, across, dot_row(y), rows, columns)
+        if trace.style == "area":
+            paint(np.maximum.accumulate(dots > 0), _FULL, f"{trace.ink}/20")
+        paint(dots > 0, BRAILLE + dots, "line" if crowded else trace.ink)
     for x, glyph in marks:
         if first <= x <= last:
             column = int((x - first) / (last - first) * (columns - 0.5))
-            codes[:, column], inks[:, column] = ord("┊"), len(traces)
-            codes[0, column] = ord(glyph)
-    for index, (trace, across, y) in enumerate(points):
-        dots = _dots(trace, across, dot_row(y), rows, columns)
-        if trace.style != "points":
-            inks[(dots > 0)] = index
-        drawn = (dots > 0) & ((inks == index) | (inks == 0))
-        codes[drawn], inks[drawn] = BRAILLE + dots[drawn], index
-        if trace.style == "area":
-            beneath = np.maximum.accumulate(drawn) & ~drawn & (codes == ord(" "))
-            codes[beneath], inks[beneath] = BRAILLE + 0xFF, len(traces) + 1
+            beside_line = inks[:, column] != len(palette) - 1
+            codes[beside_line, column], inks[beside_line, column] = ord("┊"), 0
+            if glyph:
+                codes[0, column], inks[0, column] = ord(glyph), -1
+    palette.append("bold chance")
 
-    palette = [*(trace.ink for trace in traces), "chance", f"{traces[-1].ink}/18"]
-    labels = dict(zip((dot_row(np.array(ticks)) // 4).tolist(), map(_label, ticks), strict=True))
     lines = []
-    for row in range(rows):
-        text, edges = codes[row].tobytes().decode("utf-32-le"), np.flatnonzero(np.diff(inks[row])) + 1
-        axis = [
-            Span(labels.get(row, "").rjust(_GUTTER - 1), "dim"),
-            Span("┤" if row in labels else "│", "line"),
-        ]
-        runs = pairwise([0, *edges.tolist(), columns])
-        lines.append([*axis, *(Span(text[start:end], palette[inks[row, start]]) for start, end in runs)])
-    return [*lines, _x_labels(first, last, columns)][:height]
+    for row, changes in enumerate(np.diff(inks) != 0):
+        text, label = codes[row].tobytes().decode("utf-32-le"), labels.get(row, "")
+        runs = pairwise([0, *(changes.nonzero()[0] + 1).tolist(), columns])
+        line = [Span(label.rjust(gutter - 1), "dim"), Span("┤" if label else "│", "line")]
+        lines.append(line + [Span(text[start:end], palette[inks[row, start]]) for start, end in runs])
+    return [*lines, [Span(" " * gutter + x_labels(first, last, columns), "dim")]][:height]
 
 
-def _points(trace: Trace, x: Floats, dots_across: int) -> tuple[NDArray[np.intp], Floats]:
-    """Every point of a scatter, so that peaks survive. Of a line, one point for each column of dots."""
+def _points(trace: Trace, x: Floats, dots_across: int) -> tuple[Places, Floats]:
+    """Of a line, one point for each column of dots: the mean of those that fall into it."""
     columns = np.round(x).astype(np.intp)
     inside = (columns >= 0) & (columns < dots_across)
     if trace.style == "points":
@@ -88,50 +94,18 @@ def _points(trace: Trace, x: Floats, dots_across: int) -> tuple[NDArray[np.intp]
     return across, np.where(counts > 1, totals / np.maximum(counts, 1), np.interp(across, x, trace.y))
 
 
-def _dots(
-    trace: Trace, across: NDArray[np.intp], down: NDArray[np.intp], rows: int, columns: int
-) -> NDArray[np.int64]:
+def _dots(style: str, across: Places, down: Places, rows: int, columns: int) -> NDArray[np.int64]:
     """Each character's Braille bits."""
     on = np.zeros((4 * rows, 2 * columns), bool)
-    if trace.style in ("line", "area") and len(across):
+    if style in ("line", "area") and len(across):
         before, heights = np.append(down[0], down[:-1]), np.arange(4 * rows)[:, None]
         on[:, across] = (np.minimum(before + 1, down) <= heights) & (heights <= np.maximum(before - 1, down))
     else:
-        kept = {"dotted": across % 2 == 0, "dashed": across % 6 < 4}.get(trace.style, slice(None))
+        kept = {"dotted": across % 2 == 0, "dashed": across % 6 < 4}.get(style, slice(None))
         on[down[kept], across[kept]] = True
-    bits: NDArray[np.int64] = np.einsum("rdca,da->rc", on.reshape(rows, 4, columns, 2), _BITS)
+    if style == "band":
+        on = np.maximum.accumulate(on) & np.maximum.accumulate(on[::-1])[::-1]
+    bits: NDArray[np.int64] = (
+        on.reshape(rows, 4, columns, 2).swapaxes(1, 2).reshape(rows, columns, 8) @ _BITS.ravel()
+    )
     return bits
-
-
-def _round_numbers(low: float, high: float, steps: int) -> list[float]:
-    """About that many steps, which cover low to high."""
-    high = high if high - low > 1e-6 else low + 1
-    power = 10 ** math.floor(math.log10((high - low) / steps))
-    step = next(power * lead for lead in (1, 2, 2.5, 5, 10) if power * lead * (steps + 0.5) >= high - low)
-    return [step * index for index in range(math.floor(low / step + 1e-6), math.ceil(high / step - 1e-6) + 1)]
-
-
-def _label(value: float) -> str:
-    size = abs(value)
-    if size < 9999.5:
-        text = f"{size:.4g}"
-    else:
-        text = (
-            f"{size / 1000:g}k"
-            if size < 100_000
-            else f"{size / 1e6:g}M"
-            if 1e6 <= size < 1e8
-            else count(size)
-        )
-    return "−" * (value < 0) + text
-
-
-def _x_labels(first: float, last: float, columns: int) -> Line:
-    text = " " * _GUTTER
-    for fight in _round_numbers(first, last, max(1, columns // 14)):
-        label = f"{fight:,.0f}" if last - first < last / 4 or last < 1e4 else _label(fight)
-        start = _GUTTER + int((fight - first) / (last - first) * (columns - 0.5)) - len(label) // 2
-        start = min(start, _GUTTER + columns - len(label))
-        if first <= fight <= last and fight == int(fight) and (start > len(text) or not text.strip()):
-            text = text.ljust(start) + label
-    return [Span(text, "dim")]

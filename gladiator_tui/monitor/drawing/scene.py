@@ -18,6 +18,7 @@ DOT_BITS = ((1, 8), (2, 16), (4, 32), (64, 128))  # by a dot's row and column wi
 _WIDTHS = {species.key: species.width for species in SPECIES}
 _SIGHT = 3.0  # blocks; about the sword's reach
 _BLAST = 3.0
+_ROOMY = 2.5  # pixels a block, from which fighters are drawn larger
 _NUDGES = ((0, 0), (1, 0), (0, 1), (2, 0), (-1, 0), (0, -1), (-2, 0), (2, 1), (-2, 1), (2, -1), (-2, -1))
 
 
@@ -60,20 +61,28 @@ class Scene:
         for figure, token in zip((player, *living), tokens, strict=True):
             if figure.life <= 0 or traces.just_hurt(figure) or (figure.fuse and frame.tick // 3 % 2):
                 token = Span(token.text if figure.life > 0 else "@×", "bold ground on bad")
-            placed.append((figure, self._put_token(figure.x, figure.z, token, away_from=player)))
-        for figure, (column, row) in placed:
+            placed.append((figure, token, self._put_token(figure.x, figure.z, token, away_from=player)))
+        roomy = self.view.scale >= _ROOMY
+        for figure, token, (column, row) in placed:
+            if roomy:
+                self._enlarge(column, row, token.ink.partition(" on ")[2])
             badges = [glyphs.MARKS[mark] for mark in figure.marks if mark in glyphs.MARKS]
             if figure.fuse:
                 badges.insert(0, Span(str(max(1, math.ceil(3 * (1 - figure.fuse)))), "bold bad"))
-            side = 2 if (column + 2, row) not in self._taken else -len(badges)
+            side = 2 + roomy if (column + 2 + roomy, row) not in self._taken else -len(badges) - roomy
             for offset, badge in enumerate(badges):
                 self._put(column + side + offset, row, badge)
         for hit in traces.hits:
             left, top = self.view.place(hit.x, hit.z)
             ink = "bold bad" if hit.on_player else "bold good"
-            self._put(
-                left - 1, top - 1 - (frame.tick - hit.tick) // 7, Span(f"−{math.ceil(hit.amount)}", ink)
-            )
+            row = int(top) - 1 - roomy - (frame.tick - hit.tick) // 7
+            while any((int(left) + across, row) in self._taken for across in (-1, 0, 1)):
+                row -= 1
+            self._put(left - 1, row, Span(f"−{math.ceil(hit.amount)}", ink))
+
+    def _enlarge(self, column: int, row: int, colour: str) -> None:
+        for down, rim in enumerate(("▄▄▄▄", "█  █", "▀▀▀▀"), -1):
+            self._put(column - 1, row + down, Span(rim, colour))
 
     def _draw_beneath(self, mob: Figure) -> None:
         if mob.life <= 0:
@@ -81,7 +90,7 @@ class Scene:
             return
         if mob.fuse:
             self._ring(mob, _BLAST * mob.fuse, "bad")
-        if (width := _WIDTHS.get(mob.key, 0)) * self.view.scale > 3:
+        if (width := _WIDTHS.get(mob.key, 0)) > 2:
             half = width / 2
             for corner, along in ((-half, width), (half, -width)):
                 self._streak(mob.x + corner, mob.z + corner, along, 0, "dim")

@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-_EIGHTHS = " ▏▎▍▌▋▊▉"
-
 
 class Span(NamedTuple):
     text: str
@@ -77,8 +75,17 @@ def notice(text: str, width: int, height: int) -> list[Line]:
 
 
 def bar(share: float, width: int, ink: str) -> Span:
-    whole, part = divmod(round(min(1.0, max(0.0, share)) * width * 8), 8)
-    return Span(("█" * whole + _EIGHTHS[part].strip()).ljust(width), ink)
+    return Span(("▇" * round(min(1.0, share) * width) or "▏" * (share > 0 and width > 0)).ljust(width), ink)
+
+
+def signed_bar(value: float, low: float, high: float, width: int, ink: str) -> Line:
+    """From zero, which lies where it must for all from `low` to `high` to fit."""
+    low, high = min(low, 0), max(high, 0)
+    below = round(width * -low / (high - low)) if low < 0 else 0
+    below = max(low < 0, min(below, width - (high > 0)))
+    if value >= 0:
+        return [Span(" " * below), bar(value / (high or 1), width - below, ink)]
+    return [Span(("▇" * round(value / low * below) or "▕").rjust(below).ljust(width), ink)]
 
 
 def gauge(share: float, width: int, ink: str) -> Line:

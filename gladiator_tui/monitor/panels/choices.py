@@ -9,7 +9,7 @@ from engine.bots.definition import MAX_TABLES
 from engine.bots.layout import Layout, TableLayout
 from engine.fights.frames import Choice
 from engine.live.snapshot import Snapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, bar, count, fit, number, words
+from gladiator_tui.monitor.drawing.text import Line, Span, count, fit, number, signed_bar, words
 from gladiator_tui.monitor.panels.base import Panel
 
 
@@ -38,12 +38,12 @@ class ChoicePanel(Panel):
         left_out = len(table.actions) - len(shown)
         self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *_manner(choice))
 
-        visits_width, margin = (7, " ") if width >= 30 else (0, "")
-        room = width - 8 - visits_width - len(margin)
-        name_width = min(max(map(len, table.actions)), max(room - 3, room * 2 // 3))
-        bar_width = room - name_width - 1
+        visits_width = 6 if width >= 30 else 0
+        room = width - 8 - visits_width - (width >= 26)
+        name_width = min(max(map(len, table.actions)), max(1, room - 3))
+        bar_width = max(0, room - name_width - 1)
         offered = [value for value, allowed in zip(choice.values, choice.allowed, strict=True) if allowed]
-        low, high = min([0.0, *offered]), max(offered, default=0.0)
+        low, high = min(offered, default=0.0), max(offered, default=0.0)
         lines = []
         for action in shown:
             value, visits, allowed = choice.values[action], choice.visits[action], choice.allowed[action]
@@ -57,9 +57,8 @@ class ChoicePanel(Panel):
             elif visits == 0 and value == 0:
                 line.append(Span("untried".rjust(bar_width + 6), "italic dim"))
             else:
-                share = max(0.15 / max(1, bar_width), (value - low) / (high - low) if high > low else 0)
                 colour = ink if action == choice.action else "bad/60" if value < 0 else "you/45"
-                line += [bar(share, bar_width, colour), Span(number(value).rjust(6), ink)]
+                line += [*signed_bar(value, low, high, bar_width, colour), Span(number(value).rjust(6), ink)]
                 line += [Span(f"×{count(visits)}".rjust(visits_width), "dim")] * bool(visits_width)
             lines.append(line)
         return lines

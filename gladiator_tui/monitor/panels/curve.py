@@ -38,16 +38,17 @@ class Plot(Struct, frozen=True):
     recent: bool = False
     overlays: tuple[Overlay, ...] = ()
     published: bool = False
+    singles: bool = True  # without them, the means have the whole height
 
 
 class CurvePanel(Panel):
     NAME = "curves"
-    ABOUT = "Dots are single fights (in a long run, the extremes), with their moving and overall means."
-    DEFAULT_CSS = "CurvePanel { padding: 0 1 0 0; }"
+    ABOUT = "Grey is single fights (in a long run, their range), with their moving and overall means."
+    DEFAULT_CSS = "CurvePanel { padding: 0 1; }"
 
-    def __init__(self, plot: Plot, legend: bool = False) -> None:
+    def __init__(self, plot: Plot, detailed: bool = False) -> None:
         super().__init__()
-        self.plot, self._has_legend = plot, legend
+        self.plot, self._detailed = plot, detailed
 
     def follow(self, snapshot: Snapshot) -> None:
         study = snapshot.setup.mission.name, snapshot.policy.bot.name
@@ -62,26 +63,31 @@ class CurvePanel(Panel):
         if curve is None:
             self.label(title)
             return notice("The curve begins when a fight ends.", width, height)
-        self.label(title, mean_text(curve.moving[-1]), "bold accent")
+        self.label(title, mean_text(curve.moving[-1]), "bold accent" if self._detailed else "bold teal")
         others = list(_laid_over(plot, history.last_fight, *study))
+        ends = [history.last_fight, *(trace.x[-1] for _, trace in others if not plot.recent)]
+        span = (curve.fights[0] if plot.recent else 1, max(ends))
+        marks = [(change.fight, mark_of(made - len(changes) + at)) for at, change in enumerate(changes)]
+        if not self._detailed:
+            calm = [
+                *(trace for _, trace in others),
+                Trace(curve.fights, curve.moving, "teal", "line" if others else "area"),
+            ]
+            return chart(calm, span, marks, width, height)
+        singles = Trace(np.tile(curve.fights, 2), np.append(curve.least, curve.most), "faint", "points")
         traces = [
-            Trace(np.tile(curve.fights, 2), np.append(curve.least, curve.most), "faint", "points"),
+            *[singles] * plot.singles,
             Trace(curve.fights, curve.overall, "teal", "dotted"),
             *(trace for _, trace in others),
             Trace(curve.fights, curve.moving, "accent"),
         ]
-        ends = [history.last_fight, *(trace.x[-1] for _, trace in others if not plot.recent)]
-        span = (curve.fights[0] if plot.recent else 1, max(ends))
-        marks = [(change.fight, mark_of(made - len(changes) + at)) for at, change in enumerate(changes)]
-        if not self._has_legend:
-            return chart(traces, span, marks, width, height)
         keys = [
             [Span("⠤⠤", "accent"), Span(f" mean of {curve.window:,}", "dim")],
             *([Span("⠤⠤", trace.ink), Span(f" {name}", "dim")] for name, trace in others),
             [Span("⠄⠄", "teal"), Span(f" overall {mean_text(curve.overall[-1])}", "dim")],
             [
-                Span("⠂⠄", "faint"),
-                Span(" fights" if np.array_equal(curve.least, curve.most) else " extremes", "dim"),
+                Span("⠢⠌", "faint"),
+                Span(" single fights", "dim"),
             ],
         ]
         return [

@@ -5,8 +5,18 @@ import math
 from engine.fights.frames import Figure, Frame
 from engine.game.rules import TICKS_PER_SECOND
 from engine.live.snapshot import Snapshot
-from gladiator_tui.monitor.drawing import glyphs
-from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, fit, flowed, gauge, spread, words
+from gladiator_tui.monitor.drawing import faces, glyphs
+from gladiator_tui.monitor.drawing.text import (
+    Line,
+    Span,
+    as_many_as_fit,
+    fit,
+    flowed,
+    gauge,
+    padded,
+    spread,
+    words,
+)
 from gladiator_tui.monitor.panels.base import Panel
 
 _LEVELS = "×▁▂▃▄▅▆▇█"
@@ -24,40 +34,52 @@ class HealthPanel(Panel):
         if not frame:
             return []
         width, height = self.size
-        lines = [self._row(frame.player, Span("@ ", "bold ground on you"))]
+        if len(frame.mobs) > 1 or height < 4 or width < 48:
+            return self._list(frame, width, height)
+        mine, gap = faces.face_of("player", frame.player.life <= 0), Span("  ")
+        theirs = (
+            faces.face_of(frame.mobs[0].key, frame.mobs[0].life <= 0) if frame.mobs else faces.face_of("")
+        )
+        inner = width - 2 * (faces.SIZE + 2)
+        rows = zip(mine, self._list(frame, inner, len(mine)), theirs, strict=True)
+        return [[*left, gap, *padded(middle, inner), gap, *right] for left, middle, right in rows]
+
+    def _list(self, frame: Frame, width: int, height: int) -> list[Line]:
+        lines = [_row(frame.player, Span("@ ", "bold ground on you"), width)]
         if len(frame.mobs) < height:
-            lines += [self._row(mob, glyphs.token(mob.key)) for mob in frame.mobs]
+            lines += [_row(mob, glyphs.token(mob.key), width) for mob in frame.mobs]
         else:
-            lines += self._crowd(frame.mobs, height - 1)
+            lines += _crowd(frame.mobs, width, height - 1)
         if len(lines) < height:
             clock = [Span(f"{frame.tick // TICKS_PER_SECOND} s", "dim")]
             notes = as_many_as_fit(_notes(frame), width - 6, " · ")
             lines += [*[[]] * (height - len(lines) - 1), spread(notes, clock, width)]
         return lines
 
-    def _row(self, figure: Figure, token: Span) -> Line:
-        width, is_player = self.size.width, figure.key == "player"
-        name = fit("you" if is_player else words(figure.key), 13 if width >= 40 else 11)
-        share = figure.life / figure.full_life
-        ink = "bad" if share <= 0.3 else "you" if is_player else "accent"
-        life = Span(f"{math.ceil(figure.life):>3}", "bold" if figure.life > 0 else "dim")
-        return [token, Span(f" {name} "), *gauge(share, width - len(name) - 7, ink), life]
 
-    def _crowd(self, mobs: tuple[Figure, ...], rows: int) -> list[Line]:
-        """A short bar each or, failing that, one character."""
-        width = self.size.width
-        cell = (width + 1) // math.ceil(len(mobs) / max(1, rows))
-        if cell >= 7:
-            bars = (gauge(mob.life / mob.full_life, cell - 4, "accent") for mob in mobs)
-            pieces = ([glyphs.token(mob.key), Span(" "), *bar] for mob, bar in zip(mobs, bars, strict=True))
-            return flowed(pieces, width, " ")
-        levels = [Span(_LEVELS[math.ceil(8 * mob.life / mob.full_life)], "accent") for mob in mobs]
-        if cell >= 4:
-            return flowed(
-                ([glyphs.token(m.key), level] for m, level in zip(mobs, levels, strict=True)), width, " "
-            )
-        living = Span(f"{sum(mob.life > 0 for mob in mobs)} mobs ")
-        return flowed(([span] for span in (living, *levels)), width, "")
+def _row(figure: Figure, token: Span, width: int) -> Line:
+    is_player = figure.key == "player"
+    name = fit("you" if is_player else words(figure.key), 13 if width >= 40 else 11)
+    share = figure.life / figure.full_life
+    ink = "bad" if share <= 0.3 else "you" if is_player else "accent"
+    life = Span(f"{math.ceil(figure.life):>3}", "bold" if figure.life > 0 else "dim")
+    return [token, Span(f" {name} "), *gauge(share, width - len(name) - 7, ink), life]
+
+
+def _crowd(mobs: tuple[Figure, ...], width: int, rows: int) -> list[Line]:
+    """A short bar each or, failing that, one character."""
+    cell = (width + 1) // math.ceil(len(mobs) / max(1, rows))
+    if cell >= 7:
+        bars = (gauge(mob.life / mob.full_life, cell - 4, "accent") for mob in mobs)
+        pieces = ([glyphs.token(mob.key), Span(" "), *bar] for mob, bar in zip(mobs, bars, strict=True))
+        return flowed(pieces, width, " ")
+    levels = [Span(_LEVELS[math.ceil(8 * mob.life / mob.full_life)], "accent") for mob in mobs]
+    if cell >= 4:
+        return flowed(
+            ([glyphs.token(m.key), level] for m, level in zip(mobs, levels, strict=True)), width, " "
+        )
+    living = Span(f"{sum(mob.life > 0 for mob in mobs)} mobs ")
+    return flowed(([span] for span in (living, *levels)), width, "")
 
 
 def _notes(frame: Frame) -> list[Line]:

@@ -33,6 +33,6 @@ class LatelyPanel(Panel):
             [Span("wins ", "dim"), Span(percent(standing.wins), "bold")],
         ]
         head = [as_many_as_fit(figures, width, " " * (1 + (width > 44) + (width > 80))), *[[]] * (height > 8)]
-        marks = [(change.fight, "┊") for change in changes]
+        marks = [(change.fight, "") for change in changes]
         trace = Trace(curve.fights, curve.moving, "accent", "area")
         return head + chart([trace], (1, history.last_fight), marks, width, height - len(head))

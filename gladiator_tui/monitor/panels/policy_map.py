@@ -97,8 +97,8 @@ class MapPanel(Panel):
             for axis, most in ((across, (width - 6) // 3), (down, height - len(legend) - 1))
         )
         label_width = min(max(map(len, rows.values())), max(5, width - 3 * len(columns) - 1))
-        cell_width = max(3, min(18, (width - label_width - 1) // len(columns)))
-        cell_height = max(1, min(5, (height - len(legend) - 2) // len(rows), cell_width // 2))
+        cell_width = max(3, min(24, (width - label_width - 1) // len(columns)))
+        cell_height = max(1, min(5, (height - len(legend) - 1) // len(rows), cell_width // 2))
         on_map = all(
             held[feature] == now[feature] for feature in table.features if feature not in (across, down)
         )
@@ -128,7 +128,8 @@ class MapPanel(Panel):
                     fit(label if y == (cell_height - 1) // 2 else "", label_width).rstrip().rjust(label_width)
                 )
                 lines.append([Span(name + " ", label_ink(row, 0)), *spans])
-        return [*lines, *[[]] * (len(lines) + len(legend) < height), *legend]
+        spare = height - len(lines) - len(legend)
+        return [*[[]] * (spare // 2), *lines, *[[]] * (spare - spare // 2), *legend]
 
 
 def _window(layout: Layout, axis: int | None, held: tuple[int, ...], most: int) -> dict[int, str]:
@@ -162,7 +163,8 @@ def _cell(
         level = round((value - low) / (high - low) * (len(HEAT) - 1)) if high > low else len(HEAT) // 2
         ink = f"{'bold ' * is_here}{'black' if level >= len(HEAT) // 2 else 'white'} on {HEAT[level]}"
         named = width >= max(map(len, table.actions)) + 4
-        texts = [f"{glyphs[action]} {words(table.actions[action])}" if named else glyphs[action]]
+        glyph, name = glyphs[action], words(table.actions[action])
+        texts = [glyph if not named else name if glyph.isalnum() else f"{glyph} {name}"]
         if height > 1 and width >= 6:
             texts.append(number(value))
         elif width >= 9 and not named:

@@ -8,7 +8,7 @@ from engine.live.snapshot import Snapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, number, paragraph, spread, words
 from gladiator_tui.monitor.panels.base import Panel
 
-_WORTH_HERE = {"q-learning": "best value", "sarsa": "chosen value", "expected-sarsa": "expected value"}
+_WORTH_HERE = {"q-learning": "best Q", "sarsa": "chosen Q", "expected-sarsa": "expected Q"}
 
 
 class UpdatePanel(Panel):

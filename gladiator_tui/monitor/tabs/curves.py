@@ -45,10 +45,11 @@ class CurvesTab(Tab):
         Binding("up", "mob(-1)", show=False, tooltip="Plot the mob before alone"),
         Binding("w", "extent", "whole/recent", tooltip="Plot the whole run, or its recent part"),
         Binding("o", "overlay", "overlay", tooltip="Lay an earlier run or a study over the curves"),
+        Binding("h", "singles", "hide dots", tooltip="Hide or show the single fights"),
     ]
 
     def compose(self) -> ComposeResult:
-        self._main = CurvePanel(Plot(), legend=True)
+        self._main = CurvePanel(Plot(), detailed=True)
         self._others = [CurvePanel(Plot(measure)) for measure in MEASURES[1:]]
         yield Vertical(PlotBar(), self._main, Horizontal(*self._others, id="others"), ChangesPanel())
 
@@ -77,6 +78,9 @@ class CurvesTab(Tab):
 
     def action_extent(self) -> None:
         self._change(recent=not self._main.plot.recent)
+
+    def action_singles(self) -> None:
+        self._change(singles=not self._main.plot.singles)
 
     def action_overlay(self) -> None:
         from gladiator_tui.monitor.dialogs.overlays import overlay_dialog

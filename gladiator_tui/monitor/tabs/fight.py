@@ -27,7 +27,7 @@ class FightTab(Tab):
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         crowd = max(map(len, self.snapshot.setup.scenario().lineups))
-        health = 4 if height < 21 else max(5, min(crowd + 4, height // 5))
+        health = 4 if height < 21 else max(5 + (height >= 30), min(crowd + 4, height // 5))
         self.query_one(HealthPanel).styles.height = health
         self.query_one(HealthPanel).display = height >= 12
         field = width if width < 60 else max(34, min(2 * (height - health) - 2, width // 2))

@@ -11,6 +11,7 @@ from textual.containers import Grid, Vertical
 from engine.bots.definition import MAX_TABLES
 from engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
+from gladiator_tui.monitor.panels.choices import ChoicePanel
 from gladiator_tui.monitor.panels.features import FeaturesPanel
 from gladiator_tui.monitor.panels.policy_map import Cut, MapPanel, bins_now
 from gladiator_tui.monitor.tabs.base import Tab
@@ -31,15 +32,19 @@ class PolicyTab(Tab):
 
     def compose(self) -> ComposeResult:
         self._features, self._maps = FeaturesPanel(), [MapPanel(index) for index in range(MAX_TABLES)]
-        yield Vertical(self._features, ArenaPanel(), id="cut")
+        yield Vertical(self._features, ChoicePanel(0), ArenaPanel(), id="cut")
         yield Grid(*self._maps)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
-        side = max(26, min(50, width // 4))
+        side = max(26, min(56, width * 3 // 10))
         self.query_one("#cut").styles.width = side
         listed = max(1, len(layout.features)) + 2
-        self.query_one(ArenaPanel).display = height - listed >= 9
-        self.query_one(ArenaPanel).styles.height = min(height - listed, side // 2 + 1)
+        arena = min(height - listed, side // 2 + 1) * (height - listed >= 9)
+        self.query_one(ArenaPanel).display = arena > 0
+        self.query_one(ArenaPanel).styles.height = arena
+        choices, actions = self.query_one(ChoicePanel), len(layout.tables[self._features.table].actions)
+        choices.index, choices.display = self._features.table, height - listed - arena >= 5
+        choices.styles.height = min(actions + 2, max(0, height - listed - arena))
 
         tables = len(layout.tables)
         tallest = max((max(table.bin_counts, default=1) for table in layout.tables), default=1)

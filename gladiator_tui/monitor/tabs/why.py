@@ -7,6 +7,7 @@ from engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.decisions import DecisionsPanel
+from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.panels.reward import RewardPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.panels.update import UpdatePanel
@@ -17,16 +18,17 @@ from gladiator_tui.monitor.tabs.fight import state_height
 class WhyTab(Tab):
     NAME = "why"
     DEFAULT_CSS = """
+    WhyTab HealthPanel { height: 6; }
     WhyTab RewardPanel { width: 2fr; max-width: 50; }
     WhyTab UpdatePanel { width: 3fr; }
     """
 
     def compose(self) -> ComposeResult:
-        yield Vertical(ArenaPanel(), StatePanel(), id="context")
+        yield Vertical(ArenaPanel(), HealthPanel(), StatePanel(), id="context")
         yield Vertical(Choices(), Horizontal(RewardPanel(), UpdatePanel(), id="learning"), DecisionsPanel())
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
-        context = min(width - 78, width * 2 // 5) if width >= 112 else 0
+        context = min(width - 76, width * 9 // 20) if width >= 112 else 0
         self.query_one("#context").display = context > 0
         self.query_one("#context").styles.width = context
         self.query_one(StatePanel).styles.height = state_height(layout, context, height)
