@@ -15,6 +15,8 @@ COMMANDS = {
     "eval": ("evaluate:evaluate", "Score a policy in greedy fights, with 95% intervals."),
     "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),
     "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
+    "check": ("check:check", "Say what is wrong with a mission file, and what the simulator ignores."),
+    "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),
     "list": ("listing:listing", "List bots, missions, mobs and runs, or print a built-in file."),
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141

@@ -1,13 +1,16 @@
 """Missions, servers and outside files for the tests of missions and of Malmo."""
 
 import os
+import socket
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
+from engine.malmo import wire
+from engine.missions.document import parse_xml
 from engine.missions.files import MissionFiles
 
 SHARED = Path(__file__).parent.parent.parent / "shared"
@@ -115,3 +118,35 @@ def serving(port=0, **options):
         thread.join(30)
         if failures:
             raise failures[0]
+
+
+SEEING = """<ContinuousMovementCommands/><ChatCommands/><MissionQuitCommands/><ObservationFromFullStats/>
+<ObservationFromNearbyEntities><Range name="entities" xrange="9" yrange="9" zrange="9"/>
+</ObservationFromNearbyEntities>"""
+
+
+class RawAgent(ExitStack):
+    """Starts a mission with bare sockets."""
+
+    def __init__(self, server, handlers=SEEING, connect=True):
+        super().__init__()
+        names = ("AgentMissionControlPort", "AgentObservationsPort", "AgentRewardsPort", "AgentVideoPort")
+        self.listeners = [self.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
+        ports = {
+            name: listener.getsockname()[1] for name, listener in zip(names, self.listeners, strict=True)
+        }
+        mission = parse_xml(make_mission(handlers=handlers, ending="").xml, "test")
+        assert wire.ask(server.address, wire.mission_init(mission, "0.21.0", ports), 5) == wire.OK
+        self.control = self.messages(0)
+        port = int(parse_xml(next(self.control).decode(), "echo").findtext(".//ClientCommandsPort"))
+        if connect:
+            self.commands = self.enter_context(socket.create_connection(("127.0.0.1", port)))
+
+    def messages(self, channel):
+        connection, frames = self.enter_context(self.listeners[channel].accept()[0]), wire.Frames()
+        connection.settimeout(10)
+        while data := connection.recv(1 << 16):
+            yield from frames.feed(data)
+
+    def ending(self):
+        return parse_xml(list(self.control)[-1].decode(), "end").findtext("HumanReadableStatus")

@@ -32,7 +32,9 @@ Waiting = Generator[None, None, T]  # yields whenever `advance` may return
 
 _SLICE_SECONDS = 0.025
 _POLL_SECONDS = 0.02
+_SLOWEST_MS = 1000  # Malmo counts whole ticks a second
 _MOST_MISSED_TICKS = 200
+_WOLF = mob_kind("wolf")
 _WRECKERS = {mob_kind(name) for name in ("creeper", "ghast", "blaze", "silverfish")}
 
 
@@ -69,7 +71,7 @@ class MalmoSeries(Series):
         self.status = ""  # what is being waited for, between fights
         self.problem: str | None = None  # what is wrong, until a fight is under way again
         self._name = f"The game at {game.address}"
-        self._link = OfficialLink(game) if game.python else DirectLink(game)
+        self.link = OfficialLink(game) if game.python else DirectLink(game)
         self._mission = read_mission(mission.xml, mission.name)
         self._redraws = redraws_itself(self._mission)
         self._seen, self._result = Observation.new(), Result.many(1)
@@ -80,7 +82,7 @@ class MalmoSeries(Series):
 
     def prepare(self, progress: Progress) -> None:
         if not self._opened:
-            self._link.open()
+            self.link.open()
             self._opened = True
         answer.prepare(progress)
 
@@ -110,9 +112,16 @@ class MalmoSeries(Series):
         """From the request for a mission on, since that cannot be left waiting either."""
         return self._engaged
 
+    def set_opponents(self, scenario: Scenario) -> None:
+        if scenario.armed and any(mob.kind == _WOLF for lineup in scenario.lineups for mob in lineup):
+            raise GladiatorError(
+                "No Minecraft command makes a wolf hostile. Leave it out of --mob, or drop --armed."
+            )
+        super().set_opponents(scenario)
+
     def close(self) -> None:
         if self._running:
-            self._link.send([CLEAR_MOBS, "quit"])
+            self.link.send([CLEAR_MOBS, "quit"])
             for _ in self._see_out():
                 pass
         self._break_off()
@@ -124,13 +133,13 @@ class MalmoSeries(Series):
                 yield from self._fight()
                 yield from self._see_out()
             except Setback as setback:
-                self._link.send(["quit"])
+                self.link.send(["quit"])
                 self._break_off()
                 self.status, self.problem = "Trying again", f"{self._name} {setback}. Trying again."
                 yield from _rest(self.patience.retry)
 
     def _break_off(self) -> None:
-        self._link.drop()
+        self.link.drop()
         self._events.clear()
         if self._engaged:
             self._seen.tick = 0
@@ -141,10 +150,10 @@ class MalmoSeries(Series):
         patience, asked = self.patience, time.monotonic()
         self.status = "Starting a mission"
         while True:
-            ms_per_tick = max(1, round(MS_PER_TICK / self.speed))
+            ms_per_tick = min(_SLOWEST_MS, max(1, round(MS_PER_TICK / self.speed)))
             time_limit, self._engaged, self._seen.tick = self.scenario.time_limit, True, 0
             self._events.clear()
-            self._link.start(
+            self.link.start(
                 briefing(
                     self._mission, time_limit=time_limit, ms_per_tick=ms_per_tick, new_world=self._new_world
                 )
@@ -162,7 +171,7 @@ class MalmoSeries(Series):
 
         self.status = "Waiting for the world"
         unheard = (
-            f"took the mission, but has not called back to {self._link.where_we_listen()}. "
+            f"took the mission, but has not called back to {self.link.where_we_listen()}. "
             "If it runs in a container or behind a firewall, use --listen and open those ports"
         )
         event = yield from self._expect(patience.loading, unheard)
@@ -186,7 +195,7 @@ class MalmoSeries(Series):
         fighter.controls.slot = 0
         opening = [fighter.referee.opening[index] for index in range(fighter.referee.card.count)]
         self._new_world = not self._redraws and any(spawn.kind in _WRECKERS for spawn in opening)
-        self._link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
+        self.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
         for _ in range(_MOST_MISSED_TICKS):
             yield from self._observe(sight)
             if sight.mob_count >= len(opening):
@@ -200,12 +209,12 @@ class MalmoSeries(Series):
             if not fighter.in_fight:
                 break
             if fighter.controls.sent:
-                self._link.send(commands_for(fighter.controls))
+                self.link.send(commands_for(fighter.controls))
             yield
             passed = yield from self._observe(sight)
             self.problem = None
-        self._link.send([CLEAR_MOBS, "quit"])
-        self._engaged = self._running = False
+        self.link.send([CLEAR_MOBS, "quit"])
+        self._engaged = False
         yield
 
     def _answer(self) -> None:
@@ -236,10 +245,11 @@ class MalmoSeries(Series):
         try:
             while event := (yield from self._wait(deadline - time.monotonic())):
                 if event.kind == "ended":
+                    self._running = False
                     return
         except Setback:
             pass
-        self._link.drop()
+        self._break_off()
 
     def _expect(self, seconds: float, complaint: str, since: float | None = None) -> Waiting[Event]:
         start = since or time.monotonic()
@@ -255,7 +265,7 @@ class MalmoSeries(Series):
         deadline = time.monotonic() + seconds
         while not self._events:
             yield
-            self._events.extend(self._link.poll(_POLL_SECONDS))
+            self._events.extend(self.link.poll(_POLL_SECONDS))
             if not self._events and time.monotonic() >= deadline:
                 return None
         event = self._events.popleft()

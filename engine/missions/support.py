@@ -20,6 +20,8 @@ from engine.missions.terrain import cell_slices
 
 NEAR = 48  # steps through open cells from the start, within which a block can change the fight
 MAX_GRID_CELLS = 1 << 18
+MAX_ENTRIES = 256  # of one handler
+MAX_TURN_SPEED = 100_000
 MAX_PIXELS = 1 << 23
 PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapProducer")
 
@@ -160,6 +162,10 @@ def _agent(mission: Mission) -> Iterator[Finding]:
             yield node.finding("refused", f"<{node.tag}> is not simulated. Use <ContinuousMovementCommands>.")
         elif node.tag in grammar.OTHER_HANDLERS:
             yield node.finding("ignored", f"<{node.tag}> is not simulated, and does nothing.")
+        elif len(node) > MAX_ENTRIES:
+            yield node.finding("refused", f"<{node.tag}> has more than {MAX_ENTRIES} entries.")
+        elif not 1 <= float(node.get("turnSpeedDegs", 1)) <= MAX_TURN_SPEED:
+            yield node.finding("refused", f"turnSpeedDegs must be between 1 and {MAX_TURN_SPEED:,}.")
         elif node.tag in PICTURES:
             width, height = picture_size(node)
             if min(width, height) < 1 or width * height > MAX_PIXELS:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from engine.game.items import ARMOUR, BOOTS_SLOT, HOTBAR_SLOTS, ITEMS, PLAIN, item_id
-from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
+from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH, TICKS_PER_SECOND
 from engine.game.species import SPECIES
 from engine.missions.findings import Finding
 from engine.missions.handlers import NEVER_PAID_FOR, allowed_verbs
 from engine.missions.mission import KIND_NAMED, Mission, placement
 from engine.missions.places import body, in_blocks
+from engine.missions.scenarios import DEFAULT_TIME_LIMIT
 
 _PIECES = ("boots", "leggings", "chestplate", "helmet")
 _DRAWN_MOBS = {
@@ -122,7 +123,10 @@ def _endings(mission: Mission) -> Iterator[Finding]:
                 "trap", f"The mission ends after {node.get('timeLimitMs')} milliseconds, not seconds."
             )
     if mission.time_limit is None and not any(node.tag.startswith("AgentQuit") for node in mission.handlers):
-        text = "There is no time limit, and killing the mobs ends nothing: only death or `quit` does."
+        text = (
+            "There is no time limit, and killing the mobs ends nothing: only death or `quit` does. "
+            f"Gladiator's own fights stop after {DEFAULT_TIME_LIMIT // TICKS_PER_SECOND} s."
+        )
         yield mission.root.every("ServerSection/ServerHandlers")[0].finding("trap", text)
 
 

@@ -4,7 +4,7 @@ import socket
 import struct
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 
 import msgspec
@@ -75,9 +75,12 @@ class Agent:
         return [line.decode(errors="replace") for line in lines]
 
     def tell(
-        self, observation: Mapping[str, object], rewards: Mapping[int, float], view: tuple[float, ...]
+        self,
+        observation: Mapping[str, object],
+        rewards: Mapping[int, float],
+        view: Callable[[], tuple[float, ...]],
     ) -> None:
-        """`view` is the x, y, z, yaw and pitch that head a picture."""
+        """`view` gives the x, y, z, yaw and pitch that head a picture."""
         if observation:
             self._observations.sendall(wire.framed(msgspec.json.encode(observation)))
         if rewards:
@@ -87,7 +90,7 @@ class Agent:
         if self._pictures and now >= self._next_picture:
             self._next_picture = now + _FRAME_SECONDS
             for connection, blank in self._pictures:
-                connection.sendall(wire.framed(struct.pack(">5f", *view) + blank))
+                connection.sendall(wire.framed(struct.pack(">5f", *view()) + blank))
         if self._control and now >= self._next_ping:
             self._next_ping = now + _PING_SECONDS
             self._control.sendall(wire.framed(wire.PING))

@@ -33,6 +33,7 @@ class Commands:
     def __init__(self, game: Game, observer: Observer, endings: Endings) -> None:
         self._game, self._observer, self._endings = game, observer, endings
         self._controls, self._chat = Controls.new(), Chat(game)
+        self._sent = 0
         self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
         handlers: dict[str, Handler] = {
             "ContinuousMovementCommands": self._continuous,
@@ -76,12 +77,18 @@ class Commands:
             self._game.teleport(self._game.player, x, y, z)
             self._destination = []
 
+    def flush(self) -> None:
+        """Hand the keys pressed so far to the simulator."""
+        if self._sent:
+            raw(self._controls)["sent"], self._sent = self._sent, 0
+            self._game.simulator.obey(self._controls)
+
     def _press(self, sent: int, **values: float) -> bool:
-        controls = raw(self._controls)
-        controls["sent"] = sent
+        if self._sent >= sent:  # one Controls takes effect in the order of its bits
+            self.flush()
+        self._sent |= sent
         for name, value in values.items():
-            controls[name] = value
-        self._game.simulator.obey(self._controls)
+            raw(self._controls)[name] = value
         return True
 
     def _continuous(self, _: Node, verb: str, rest: str) -> bool:

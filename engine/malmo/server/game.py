@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
-from typing import Self
+from typing import Any, Self
+
+import numpy as np
 
 from engine.compiled.records import assign, raw
 from engine.fights.frames import Frame
@@ -20,7 +22,7 @@ from engine.sim.building import palette_of
 from engine.sim.detail import with_detail
 from engine.sim.movement import yaw_of
 from engine.sim.simulator import Simulator
-from engine.sim.state import NOBODY, Creature
+from engine.sim.state import NOBODY, PLAYER, Creature
 from engine.sim.terrain import holds_body, set_time
 
 FASTEST = 10.0  # blocks a tick, beyond which the game discards a velocity
@@ -46,6 +48,9 @@ class Game:
         self.simulator = Simulator(mission.stage, rules, seed)
         self.world, self.player = self.simulator.world, self.simulator.player
         self.body = self.world.client.body  # the real position and angles; `player` is the server's copy
+        self.worlds = np.asarray(self.world).reshape(1)  # the same memory, which entries take faster
+        # And once more, to be read by name: many times faster than by attribute.
+        self.fields: Any = self.worlds.view(np.dtype((np.void, self.worlds.dtype)))[0]
         self.name = mission.root.findtext("AgentSection/Name", "")
         self.palette = palette_of(mission.stage.landscape)
         self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
@@ -59,6 +64,10 @@ class Game:
                 push(mob, [node.number(name) for name in ("xVel", "yVel", "zVel")])
         if before and self._reuses(before):
             self._inherit(before)
+
+    @property
+    def alive(self) -> bool:
+        return bool(self.fields["creatures"][PLAYER]["health"] > 0)
 
     def mobs(self) -> list[Creature]:
         """Corpses too."""
@@ -74,7 +83,7 @@ class Game:
 
     def view(self) -> tuple[float, ...]:
         """The player's real x, y, z, yaw and pitch."""
-        return tuple(float(raw(self.body)[name]) for name in ("x", "y", "z", "yaw", "pitch"))
+        return tuple(numbers(self.fields["client"]["body"], "x", "y", "z", "yaw", "pitch"))
 
     def frame(self, number: int) -> Frame:
         world = self.world
@@ -96,7 +105,7 @@ class Game:
         """Each slot's item and quantity."""
         return [
             (self.item_names.get(slot, "other") if thing == OTHER_ITEM else ITEMS[thing].name, count)
-            for slot, (thing, count, _) in enumerate(raw(self.world.player.inventory).tolist())
+            for slot, (thing, count, _) in enumerate(self.fields["player"]["inventory"].tolist())
         ]
 
     def put(self, slot: int, name: str, count: int, wear: int = 0) -> None:
@@ -106,10 +115,10 @@ class Game:
 
     def statistics(self) -> dict[str, int]:
         """They belong to the world, so they run on from one mission to the next."""
-        player, tick, earlier = raw(self.world.player), int(self.world.tick), self.earlier
+        player, tick, earlier = self.fields["player"], int(self.fields["tick"]), self.earlier
         return {
             "DistanceTravelled": earlier["DistanceTravelled"] + round(100 * self.walked),
-            "TimeAlive": earlier["TimeAlive"] + tick if self.player.health > 0 else 0,
+            "TimeAlive": earlier["TimeAlive"] + tick if self.alive else 0,
             "MobsKilled": earlier["MobsKilled"] + int(player["kills"]),
             "DamageTaken": earlier["DamageTaken"] + round(10 * sum(player["damage"].tolist())),
             "DamageDealt": earlier["DamageDealt"] + round(10 * player["damage_dealt"]),
@@ -133,7 +142,7 @@ class Game:
             raw(world.player.inventory)[:], self.item_names = before.world.player.inventory, before.item_names
         world.client.slot = world.client.wanted_slot = world.player.slot = before.world.client.slot
         world.player.wielded = world.player.inventory[world.player.slot].thing
-        if before.player.health > 0:
+        if before.alive:
             _copy(self.player, before.player, _EFFECTS)
         survivors = [
             mob for mob in before.mobs() if mob.health > 0 and not _drawn_over(mob, self.mission.shapes)
@@ -145,6 +154,10 @@ class Game:
         if survivors:
             text = f"Mobs left from the last mission: {len(survivors)}. Set forceReset for a new world."
             self.journal.say_once("trap", text)
+
+
+def numbers(record: Any, *names: str) -> list[float]:
+    return [float(record[name]) for name in names]
 
 
 def stack_limit(name: str) -> int:

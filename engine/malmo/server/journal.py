@@ -9,6 +9,7 @@ from engine.missions.findings import Level
 
 Kind = Level | Literal["info"]
 _KEPT = 200
+_LONGEST = 300
 _MOST_REMEMBERED = 1000
 
 
@@ -20,11 +21,14 @@ class Entry(NamedTuple):
 class Journal:
     def __init__(self, listener: Callable[[Entry], None] = lambda entry: None) -> None:
         self.entries: deque[Entry] = deque(maxlen=_KEPT)
+        self.notes: deque[Entry] = deque(maxlen=_KEPT)  # all but info, which would crowd them out
         self._listener = listener
         self._said: set[str] = set()
 
     def say(self, kind: Kind, text: str) -> None:
         self.entries.append(entry := Entry(kind, printable(text)))
+        if kind != "info":
+            self.notes.append(entry)
         self._listener(entry)
 
     def say_once(self, kind: Kind, text: str) -> None:
@@ -35,6 +39,49 @@ class Journal:
                 self._said.clear()
             self._said.add(gist)
             self.say(kind, text)
+
+
+class Command(NamedTuple):
+    tick: int
+    text: str
+    accepted: bool
+
+
+class Reward(NamedTuple):
+    tick: int
+    text: str
+
+
+class Traffic:
+    """The commands and rewards of one mission. `trace` is given a line for each."""
+
+    def __init__(self, trace: Callable[[str], None] | None) -> None:
+        self.commands: deque[Command] = deque(maxlen=_KEPT)
+        self.rewards: deque[Reward] = deque(maxlen=_KEPT)
+        self.total_reward = 0.0  # in dimension 0
+        self._ticks = self._accepted = self._declined = 0
+        self._trace = trace
+
+    def note(self, rewards: dict[int, float], commands: list[tuple[str, bool]]) -> None:
+        """Once a tick."""
+        self._ticks += 1
+        if rewards:
+            self.total_reward += rewards.get(0, 0.0)
+            text = "  ".join(
+                f"{value:+g}" + (f" in dimension {at}" if at else "") for at, value in rewards.items()
+            )
+            self.rewards.append(Reward(self._ticks, text))
+            if self._trace:
+                self._trace(f"tick {self._ticks}: reward {text}")
+        for line, accepted in commands:
+            self.commands.append(command := Command(self._ticks, printable(line[:_LONGEST]), accepted))
+            self._accepted, self._declined = self._accepted + accepted, self._declined + (not accepted)
+            if self._trace:
+                self._trace(f"tick {self._ticks}: {command.text}{'' if accepted else '  (not accepted)'}")
+
+    def totals(self) -> str:
+        declined = f" and {self._declined} not accepted" if self._declined else ""
+        return f"{self._ticks} ticks, {self._accepted} commands{declined}, reward {self.total_reward:g}"
 
 
 def printable(text: str) -> str:

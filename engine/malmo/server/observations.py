@@ -7,15 +7,18 @@ from typing import Any
 from engine.compiled.records import raw
 from engine.game.items import HOTBAR_SLOTS, SLOTS
 from engine.malmo.server import ray
-from engine.malmo.server.game import Game
+from engine.malmo.server.game import Game, numbers
 from engine.malmo.server.surroundings import Surroundings
 from engine.malmo.wire import PROJECTILE_NAMES
 from engine.missions.document import Node
 from engine.missions.support import grid_corners
 from engine.sim.movement import yaw_of
+from engine.sim.state import PLAYER
 
 Json = dict[str, Any]
 MOB_REACH, BLOCK_REACH = 3.0, 4.5
+_MOTION = ("x", "y", "z", "vx", "vy", "vz")
+_ENTITY_KEYS = ("x", "y", "z", "motionX", "motionY", "motionZ", "yaw", "pitch")
 # The real game fetches these from its server, so a mission's first observation lacks them.
 _FROM_THE_SERVER = ("FullStats", "Grid", "FullInventory")
 
@@ -57,13 +60,15 @@ class Observer:
 
     def _full_stats(self, _: Node) -> Json:
         game = self._game
-        x, y, z, yaw, pitch, life = _fields(game.player, "x", "y", "z", "yaw", "pitch", "health")
+        x, y, z, yaw, pitch, life = numbers(
+            game.fields["creatures"][PLAYER], "x", "y", "z", "yaw", "pitch", "health"
+        )
         return {
             **game.statistics(),
             "PlayersKilled": 0,
             "Life": life,
             "Score": 0,
-            "Food": int(game.world.player.food),
+            "Food": int(game.fields["player"]["food"]),
             "XP": 0,
             "IsAlive": True,
             "Air": 300,
@@ -73,7 +78,7 @@ class Observer:
             "ZPos": z,
             "Pitch": pitch,
             "Yaw": math.fmod(yaw, 360),
-            "WorldTime": int(game.world.time_of_day),
+            "WorldTime": int(game.fields["time_of_day"]),
         }
 
     def _nearby_entities(self, node: Node) -> Json:
@@ -93,32 +98,31 @@ class Observer:
 
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""
-        game, world = self._game, raw(self._game.world)
-        seen, creatures = world["seen"], game.world.creatures
-        own = _fields(seen, "x", "y", "z", "vx", "vy", "vz", "yaw", "pitch")
-        entities = [self._entity(game.name, 0, *own) | {"life": float(seen["life"])}]
-        for slot, (number, kind, x, y, z, life) in enumerate(seen["mobs"][: seen["mob_slots"]].tolist()):
+        game, world = self._game, self._game.fields
+        seen, count = world["seen"], int(world["seen"]["mob_slots"])
+        entities = [
+            self._entity(game.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
+        ]
+        bodies = world["creatures"][1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
+        for (number, kind, x, y, z, life), (vx, vy, vz, east, south) in zip(
+            seen["mobs"][:count].tolist(), bodies, strict=True
+        ):
             if number:
-                mob = creatures[slot + 1]
-                motion = *_fields(mob, "vx", "vy", "vz"), yaw_of(mob), 0.0
-                entities.append(
-                    self._entity(game.name_of(number, kind), number, x, y, z, *motion) | {"life": life}
-                )
-        for shot in world["projectiles"][: world["projectile_count"]]:
-            kind, number, x, y, z, vx, vy, vz = _fields(shot, "kind", "id", "x", "y", "z", "vx", "vy", "vz")
+                name, yaw = game.name_of(number, kind), math.degrees(math.atan2(-east, south))
+                entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, 0.0, life=life))
+        flying = world["projectiles"][: world["projectile_count"]][["kind", "id", *_MOTION]]
+        for kind, number, x, y, z, vx, vy, vz in flying.tolist():
             angles = math.degrees(math.atan2(vx, vz)), math.degrees(math.atan2(vy, math.hypot(vx, vz)))
             entities.append(self._entity(PROJECTILE_NAMES[kind], number, x, y, z, vx, vy, vz, *angles))
         return entities
 
-    def _entity(self, name: str, number: int, *figures: float) -> Json:
-        keys = ("x", "y", "z", "motionX", "motionY", "motionZ", "yaw", "pitch")
-        return dict(
-            zip(keys, figures, strict=True), id=f"{self._game.uuid_start}-8000-{number:012x}", name=name
-        )
+    def _entity(self, name: str, number: int, *figures: float, **more: float) -> Json:
+        uuid = f"{self._game.uuid_start}-8000-{number:012x}"
+        return dict(zip(_ENTITY_KEYS, figures, strict=True), id=uuid, name=name, **more)
 
     def _grid(self, node: Node) -> Json:
-        feet = tuple(map(math.floor, _fields(self._game.player, "x", "y", "z")))
-        if (state := (feet, int(self._game.world.terrain.changes))) != self._grids[0]:
+        feet = tuple(map(math.floor, numbers(self._game.fields["creatures"][PLAYER], "x", "y", "z")))
+        if (state := (feet, int(self._game.fields["terrain"]["changes"]))) != self._grids[0]:
             self._grids = (
                 state,
                 {grid.attrib["name"]: self._block_names(grid, feet) for grid in node.every("Grid")},
@@ -132,7 +136,7 @@ class Observer:
 
     def _ray(self, _: Node) -> Json:
         game = self._game
-        ray.look(game.world, self._sighting)
+        ray.look(game.worlds, self._sighting)
         what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._sighting).item()
         if what == ray.NOTHING:
             return {}
@@ -165,7 +169,7 @@ class Observer:
     def _full_inventory(self, node: Node) -> Json:
         found = {
             "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
-            "currentItemIndex": int(self._game.world.player.slot),
+            "currentItemIndex": int(self._game.fields["player"]["slot"]),
         }
         if node.flag("flat"):
             return found | self._flat_stacks("InventorySlot_", SLOTS)
@@ -185,8 +189,3 @@ class Observer:
     def _discrete_cell(self, _: Node) -> Json:
         body = self._game.body
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
-
-
-def _fields(record: Any, *names: str) -> list[Any]:
-    """As plain numbers. Reading a field by name is several times faster than as an attribute."""
-    return [record[name].item() for name in names]

@@ -3,7 +3,7 @@
 import math
 
 from engine.compiled.jit import entry
-from engine.compiled.records import Record
+from engine.compiled.records import Array, Record
 from engine.game.observation import FIREBALL
 from engine.sim.launching import look_of
 from engine.sim.rays import NO_HIT, first_block, span_in_body
@@ -27,7 +27,8 @@ class Sighting(Record):
 
 
 @entry
-def look(world: World, sighting: Sighting) -> None:
+def look(worlds: Array[World], sighting: Sighting) -> None:
+    world = worlds[0]
     body, seen = world.client.body, world.seen
     dx, dy, dz = look_of(body)
     eye, along = (body.x, body.y + body.eye, body.z), (dx * RAY_LENGTH, dy * RAY_LENGTH, dz * RAY_LENGTH)

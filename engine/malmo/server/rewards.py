@@ -60,7 +60,7 @@ class Rewards:
     def _for_click(self, handler: Node) -> None:
         """Malmo sees only the client's side of a hit, which knows the charge but not the weapon."""
         game, world = self._game, self._game.world
-        if world.client.struck == NOBODY:
+        if game.fields["client"]["struck"] == NOBODY:
             return
         mob, charge, body = world.creatures[world.client.struck], charge_of(world), game.player
         name = SPECIES[mob.kind].malmo_name

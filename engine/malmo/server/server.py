@@ -3,7 +3,7 @@
 import random
 import threading
 import time
-from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from queue import Empty
@@ -17,7 +17,7 @@ from engine.malmo.server import ray
 from engine.malmo.server.agent import Agent
 from engine.malmo.server.desk import Desk, Request
 from engine.malmo.server.game import Game
-from engine.malmo.server.journal import Journal, printable
+from engine.malmo.server.journal import Command, Journal, Reward, Traffic, printable
 from engine.malmo.server.rewards import DIED
 from engine.malmo.server.session import Session
 from engine.missions.mission import MS_PER_TICK
@@ -27,13 +27,12 @@ SHORTEST_TICK = 0.001
 _MOST_DEBT = 0.05  # seconds of lateness that are made up for
 _SNAPSHOT_SECONDS = 0.05
 _IDLE_SECONDS = 0.1
-_LINES_KEPT = 100
 _UNREACHABLE, _STOPPED = "MALMO_AGENT_NOT_RESPONDING", "The server was stopped."
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """What a screen shows. Commands and rewards are the latest, each with its tick."""
+    """What a screen shows. Commands and rewards are the latest of the mission."""
 
     missions: int = 0
     running: bool = False
@@ -41,9 +40,13 @@ class Snapshot:
     stage: Stage | None = None
     frame: Frame | None = None
     ticks_per_second: float = 0.0
-    commands: tuple[tuple[int, str, bool], ...] = ()  # and whether it was accepted
-    rewards: tuple[tuple[int, dict[int, float]], ...] = ()
+    commands: tuple[Command, ...] = ()
+    rewards: tuple[Reward, ...] = ()
     total_reward: float = 0.0
+
+
+class _Stopped(Exception):
+    pass
 
 
 class Server:
@@ -56,13 +59,14 @@ class Server:
         speed: float | None = None,
         seed: int | None = None,
         shown: bool = False,
+        trace: Callable[[str], None] | None = None,
     ) -> None:
-        """`speed` overrides each mission's MsPerTick. `shown` keeps `snapshot` up to date within missions."""
+        """`speed` overrides each mission's MsPerTick. `shown` keeps the fight in `snapshot`."""
         rule_column(rules)
         self.journal, self.rules, self.speed, self.snapshot = journal, rules, speed, Snapshot()
         self._desk = Desk(address, journal)
         self.address = Address(address.host, self._desk.server_address[1])
-        self._seeds, self._shown = random.Random(seed), shown
+        self._seeds, self._shown, self._trace = random.Random(seed), shown, trace
         self._stopping = threading.Event()
         self._game: Game | None = None
 
@@ -70,17 +74,22 @@ class Server:
         """From any thread or a signal handler. A running mission is ended first."""
         self._stopping.set()
 
-    def run(self, progress: Progress = lambda share: None) -> None:
-        """Serve until stopped."""
+    def prepare(self, progress: Progress) -> None:
+        """Load the machine code, unless `stop` comes first."""
 
         def report(share: float) -> None:
             if self._stopping.is_set():
-                raise InterruptedError
+                raise _Stopped
             progress(share)
 
-        with self._desk, suppress(InterruptedError):
+        with suppress(_Stopped):
             Simulator.prepare(report)
             ray.look.prepare(report)
+
+    def run(self) -> None:
+        """Serve until stopped."""
+        with self._desk:
+            self.prepare(lambda share: None)
             threading.Thread(target=self._desk.serve_forever, args=(_IDLE_SECONDS,), daemon=True).start()
             self.journal.say(
                 "info", f"Listening on {self.address}, under the rules of Minecraft {self.rules}."
@@ -95,17 +104,19 @@ class Server:
                     self._host(self._desk.requests.get_nowait())
 
     def _host(self, request: Request) -> None:
-        mission, agent, number = request.mission, Agent(request), self.snapshot.missions + 1
-        summary = printable(mission.root.findtext("About/Summary", "").strip()[:80])
-        self.snapshot = Snapshot(number, True, summary, mission.stage)
+        agent, traffic, number = Agent(request), Traffic(self._trace), self.snapshot.missions + 1
+        summary = printable(request.mission.root.findtext("About/Summary", "").strip()[:80])
+        self.snapshot = replace(self.snapshot, missions=number, running=True, summary=summary)
         for finding in request.findings:
             self.journal.say_once(finding.level, finding.text)
-        status, text, rewards, session = "MOD_CRASHED", "The server failed.", dict[int, float](), None
+        status, text, rewards = "MOD_CRASHED", "The server failed.", dict[int, float]()
         try:
-            self._game = Game(mission, self.rules, self._seeds.getrandbits(62), self.journal, self._game)
+            self._game = Game(
+                request.mission, self.rules, self._seeds.getrandbits(62), self.journal, self._game
+            )
             session = Session(self._game)
             agent.greet(self.address.host, self._stopping)
-            text, rewards = self._keep_time(session, agent)
+            text, rewards = self._keep_time(session, agent, traffic)
             status = {DIED: "PLAYER_DIED", _STOPPED: "MOD_SERVER_ABORTED_MISSION"}.get(text, "ENDED")
         except OSError as error:
             status, text = "ENDED", _UNREACHABLE
@@ -113,42 +124,33 @@ class Server:
         finally:
             self._desk.idle = not self._stopping.is_set()  # first, since a script may ask again at once
             agent.end(status, text, rewards)
+        self.journal.say("info", f"Mission {number} ended{f' ({text})' if text else ''}: {traffic.totals()}.")
         self.snapshot = replace(self.snapshot, running=False)
-        ticks, why = session.ticks if session else 0, f" ({text})" if text else ""
-        self.journal.say(
-            "info",
-            f"Mission {number} ended after {ticks} ticks{why}, with reward {self.snapshot.total_reward:g}.",
-        )
 
-    def _keep_time(self, session: Session, agent: Agent) -> tuple[str, dict[int, float]]:
+    def _keep_time(self, session: Session, agent: Agent, traffic: Traffic) -> tuple[str, dict[int, float]]:
         """Returns the quit text and the last rewards."""
-        own = int(session.game.mission.root.findtext("ModSettings/MsPerTick", str(MS_PER_TICK)))
+        game = session.game
+        own = int(game.mission.root.findtext("ModSettings/MsPerTick", str(MS_PER_TICK)))
         length = max(SHORTEST_TICK, (MS_PER_TICK / self.speed if self.speed else own) / 1000)
-        commands: deque[tuple[int, str, bool]] = deque(maxlen=_LINES_KEPT)
-        rewards: deque[tuple[int, dict[int, float]]] = deque(maxlen=_LINES_KEPT)
-        total, due = 0.0, time.perf_counter()
-        began = shown_at = due
+        due = began = show_at = time.perf_counter()
         while not self._stopping.is_set():
-            started, tick = time.perf_counter(), session.tick()
-            total += tick.rewards.get(0, 0.0)
-            if tick.rewards:
-                rewards.append((session.ticks, tick.rewards))
+            started, tick, dealt_with = time.perf_counter(), session.tick(), []
             if tick.ending is None:
                 # Read first, so that the answer to this observation cannot act a tick too soon.
                 lines = [] if session.waiting else agent.commands()
-                agent.tell(tick.observation, tick.rewards, session.game.view())
-                commands.extend(
-                    (session.ticks, printable(line[:200]), took) for line, took in session.obey(lines)
-                )
-            if tick.ending is not None or (self._shown and started >= shown_at):
-                shown_at = started + _SNAPSHOT_SECONDS
+                agent.tell(tick.observation, tick.rewards, game.view)
+                dealt_with = session.obey(lines)
+            traffic.note(tick.rewards, dealt_with)
+            if self._shown and (tick.ending is not None or started >= show_at):
+                show_at = started + _SNAPSHOT_SECONDS
                 self.snapshot = replace(
                     self.snapshot,
-                    frame=session.game.frame(self.snapshot.missions),
+                    stage=game.mission.stage,
+                    frame=game.frame(self.snapshot.missions),
                     ticks_per_second=(session.ticks - 1) / max(started - began, length),
-                    commands=tuple(commands),
-                    rewards=tuple(rewards),
-                    total_reward=total,
+                    commands=tuple(traffic.commands),
+                    rewards=tuple(traffic.rewards),
+                    total_reward=traffic.total_reward,
                 )
             if tick.ending is not None:
                 return tick.ending, tick.rewards

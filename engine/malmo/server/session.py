@@ -37,16 +37,16 @@ class Session:
         self._dead_for = 0
 
     def tick(self) -> Tick:
-        game, body = self.game, self.game.body
-        x, z = body.x, body.z
+        game, body = self.game, self.game.fields["client"]["body"]
+        x, z = body["x"], body["z"]
         game.simulator.tick()
         self.ticks += 1
-        game.walked += math.hypot(body.x - x, body.z - z)
-        if game.world.difficulty == PEACEFUL:
+        game.walked += math.hypot(body["x"] - x, body["z"] - z)
+        if game.fields["difficulty"] == PEACEFUL:
             for mob in game.mobs():
                 if MOB_KEYS[mob.kind] != "wolf":
                     remove(game.world, mob)
-        self._dead_for += int(game.player.health <= 0)
+        self._dead_for += not game.alive
         ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
         observation = self._observer.observe(self.ticks) if ending is None else {}
         return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
@@ -70,4 +70,5 @@ class Session:
             if accepted:
                 self._rewards.command_accepted()
             dealt_with.append((line, accepted))
+        self._commands.flush()
         return dealt_with

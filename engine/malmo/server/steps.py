@@ -32,7 +32,7 @@ def discrete(game: Game, handler: Node, verb: str, rest: str) -> bool:
             _step(game, handler, dx * sign, up, dz * sign)
         return bool(sign or up or way in ("turn", "look"))
     if way == "attack":
-        ray.look(game.world, sighting := ray.Sighting.new())
+        ray.look(game.worlds, sighting := ray.Sighting.new())
         if sighting.what == ray.BLOCK and sighting.distance <= BLOCK_REACH:
             set_block(game.world.terrain, sighting.cell_x, sighting.cell_y, sighting.cell_z, AIR)
     elif way == "use":

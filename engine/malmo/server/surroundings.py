@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.compiled.records import raw
 from engine.game.stage import AIR, WORLD_HEIGHT
-from engine.malmo.server.game import Game
+from engine.malmo.server.game import Game, numbers
 from engine.missions.document import Node
 from engine.missions.shapes import Cell, Material
 from engine.missions.terrain import cell_slices
@@ -18,7 +18,7 @@ _TOUCH = 0.001
 
 class Surroundings:
     def __init__(self, game: Game) -> None:
-        self._body, self._landscape = game.body, game.mission.stage.landscape
+        self._body, self._landscape = game.fields["client"]["body"], game.mission.stage.landscape
         cells = self._landscape.cells
         self._cells = raw(game.world.terrain.cells)[: cells.size].reshape(cells.shape)  # as blasts leave them
         drawn = game.mission.terrain.materials
@@ -40,10 +40,10 @@ class Surroundings:
         """Each block against the player's box that one of these <Block> elements describes."""
         if not wanted:
             return
-        body = self._body
-        x, y, z, reach = body.x, body.y, body.z, body.half_width + _TOUCH
+        x, y, z, half_width, height = numbers(self._body, "x", "y", "z", "half_width", "height")
+        reach = half_width + _TOUCH
         low = math.floor(x - reach), math.floor(y - _TOUCH), math.floor(z - reach)
-        high = math.floor(x + reach), math.floor(y + body.height + _TOUCH), math.floor(z + reach)
+        high = math.floor(x + reach), math.floor(y + height + _TOUCH), math.floor(z + reach)
         cells = product(*(range(low[axis], high[axis] + 1) for axis in (1, 2, 0)))
         for (cell_y, cell_z, cell_x), material in zip(cells, self.materials(low, high), strict=True):
             yield from (((cell_x, cell_y, cell_z), node) for node in wanted if _describes(node, material))

@@ -13,12 +13,16 @@ from engine.bots.files import load_bot
 from engine.bots.policy import Policy
 from engine.errors import GladiatorError
 from engine.fights.results import DEATH, TIMEOUT
+from engine.game.rules import POISONED
+from engine.game.species import mob_kind
+from engine.game.stage import Placement
 from engine.malmo import wire
 from engine.malmo.addresses import Game
 from engine.malmo.client.answering import answer
 from engine.malmo.series import MalmoSeries, Patience
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
+from engine.sim.effects import add_effect
 from tests.malmo_support import (
     OFFICIAL_PYTHON,
     entity,
@@ -113,8 +117,8 @@ def test_each_fight_starts_clean_in_a_reused_world(python):
         assert [(one["outcome"], one["ticks"]) for one in play(series, 1)] == [(TIMEOUT, 30)]
         wait_until(lambda: not server.snapshot.running)
         left = server._game
-        left.summon(10, left.mission.stage.start.__class__(30, 4, 30))
-        left.player.affected, left.player.effect_ticks[4], left.player.effect_levels[4] = 1 << 4, 9999, 1
+        left.summon(mob_kind("zombie"), Placement(30, 4, 30))
+        add_effect(left.player, POISONED, 9990, 1)
         [result] = play(series, 1)
         assert "Mobs left" in said(server.journal)
         assert (result["kills"], result["damage_taken"], len(series.frame().mobs)) == (0, 0, 1)
@@ -213,3 +217,8 @@ def test_listen_fixes_the_ports():
         with series_at(server.address.port, listen=f"127.0.0.1:{first}") as second:  # noqa: SIM117
             with pytest.raises(GladiatorError, match="Cannot listen"):
                 second.advance()
+
+
+def test_an_armed_wolf_is_refused_since_it_would_be_calm():
+    with pytest.raises(GladiatorError, match="wolf"):
+        series_at(free_port(), mobs="wolf", armed=True)

@@ -15,7 +15,8 @@ from tests.malmo_support import cuboid, entity, make_mission, said
 
 SMOOTH, STEPPED = "<ContinuousMovementCommands/>", "<DiscreteMovementCommands/>"
 SENSES = """<ObservationFromFullStats/><ObservationFromRay/><ObservationFromFullInventory/>
-<ObservationFromNearbyEntities><Range name="near" xrange="20" yrange="9" zrange="20"/></ObservationFromNearbyEntities>
+<ObservationFromNearbyEntities><Range name="near" xrange="20" yrange="9" zrange="20"/>
+</ObservationFromNearbyEntities>
 <InventoryCommands/><AbsoluteMovementCommands/><ChatCommands/><MissionQuitCommands quitDescription="bye"/>"""
 DUMMY = "chat /summon zombie 0 4 2 {NoAI:1}"
 
@@ -209,7 +210,8 @@ def test_rewards_for_commands_time_and_the_ending():
     script = Script(
         SMOOTH + '<RewardForSendingCommand reward="-2"/>'
         '<RewardForTimeTaken initialReward="9" delta="0.5" density="PER_TICK" dimension="1"/>'
-        '<RewardForMissionEnd rewardForDeath="-50"><Reward description="BYE" reward="7"/></RewardForMissionEnd>'
+        '<RewardForMissionEnd rewardForDeath="-50"><Reward description="BYE" reward="7"/>'
+        "</RewardForMissionEnd>"
     )
     script.play("move 0", "attack 0", "dance", ticks=2)
     assert script.play("quit", "move 1") == {}
@@ -232,12 +234,14 @@ def test_death_ends_the_mission_a_second_later():
         ('<AgentQuitFromTimeUp timeLimitMs="500" description="soon"/>', "soon", 11),
         ('<AgentQuitFromReachingCommandQuota total="2" description="spent"/>', "spent", 1),
         (
-            '<AgentQuitFromReachingPosition><Marker x="0.5" y="4" z="2.5" description="there"/></AgentQuitFromReachingPosition>',
+            '<AgentQuitFromReachingPosition><Marker x="0.5" y="4" z="2.5" description="there"/>'
+            "</AgentQuitFromReachingPosition>",
             "there",
             1,
         ),
         (
-            '<AgentQuitFromTouchingBlockType><Block type="gold_block" description="rich"/></AgentQuitFromTouchingBlockType>',
+            '<AgentQuitFromTouchingBlockType><Block type="gold_block" description="rich"/>'
+            "</AgentQuitFromTouchingBlockType>",
             "rich",
             1,
         ),
@@ -252,7 +256,8 @@ def test_endings(handler, ending, ticks):
 def test_rewards_for_places_and_blocks():
     script = Script(
         STEPPED + '<RewardForTouchingBlockType><Block type="grass" reward="1"/></RewardForTouchingBlockType>'
-        '<RewardForReachingPosition><Marker x="0.5" y="4" z="1.5" reward="100" tolerance="0.1"/></RewardForReachingPosition>'
+        '<RewardForReachingPosition><Marker x="0.5" y="4" z="1.5" reward="100" tolerance="0.1"/>'
+        "</RewardForReachingPosition>"
     )
     for command in ("turn 0", "move 1", "move 1", "move -1"):
         script.play(command)
@@ -311,7 +316,7 @@ lines = (
 )
 
 
-@settings(max_examples=120, deadline=None, derandomize=True)
+@settings(max_examples=120)
 @given(st.lists(lines, max_size=12), st.booleans())
 def test_no_command_can_break_the_game(commands, stepped):
     script = Script(STEPPED if stepped else SMOOTH)

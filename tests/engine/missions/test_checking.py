@@ -26,7 +26,8 @@ def ending_reward(description):
         ({"handlers": ending_reward("victory")}, "trap", "never paid"),
         (
             {
-                "handlers": f'{QUIT}<RewardForDamagingEntity><Mob type="CaveSpider" reward="1"/></RewardForDamagingEntity>'
+                "handlers": f'{QUIT}<RewardForDamagingEntity><Mob type="CaveSpider" reward="1"/>'
+                "</RewardForDamagingEntity>"
             },
             "trap",
             "never paid",
@@ -41,6 +42,7 @@ def ending_reward(description):
         ({"drawing": cuboid((5, 4, 5), (5, 4, 5), "lava")}, "refused", "flowing lava"),
         ({"drawing": entity("Enderman", 3, 4, 3)}, "refused", "Enderman"),
         ({"generator": "<DefaultWorldGenerator/>"}, "refused", "only flat worlds"),
+        ({"handlers": QUIT + '<ContinuousMovementCommands turnSpeedDegs="0"/>'}, "refused", "turnSpeedDegs"),
         ({"mode": "Creative"}, "refused", "Creative"),
     ],
 )

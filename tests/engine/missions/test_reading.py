@@ -135,7 +135,7 @@ def edited(changes):
     return "".join(dict(changes).get(index, piece) for index, piece in enumerate(_PIECES))
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=150)
 @given(edits | value_edits)
 def test_any_damage_gives_a_message_or_a_scenario(changes):
     try:
@@ -151,7 +151,7 @@ def test_any_damage_gives_a_message_or_a_scenario(changes):
 def test_the_grammar_agrees_with_malmos_schema():
     official = schema("Mission")
 
-    @settings(max_examples=150, deadline=None, derandomize=True)
+    @settings(max_examples=150)
     @given(edits | value_edits)
     def agree(changes):
         try:

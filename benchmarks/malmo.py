@@ -1,0 +1,82 @@
+"""Both ends of the Malmo protocol, each in its own process, over loopback."""
+
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import numpy as np
+
+from benchmarks.measuring import ENVIRONMENT, GLADIATOR, Figure
+from engine.bots.files import load_bot
+from engine.bots.policy import Policy
+from engine.malmo.addresses import Game
+from engine.malmo.client.direct import DirectLink
+from engine.malmo.client.link import Event
+from engine.malmo.series import MalmoSeries
+from engine.missions.files import find_mission
+from engine.missions.scenarios import build_scenario
+
+SECONDS = 10
+
+
+class TimedLink(DirectLink):
+    """Notes when each observation comes off the socket, and when the answer has been written to it."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self.gaps: list[float] = []
+        self.answers: list[float] = []
+        self._arrived = 0.0
+
+    def poll(self, seconds: float) -> list[Event]:
+        events = super().poll(seconds)
+        now = time.perf_counter()
+        for event in events:
+            if event.kind == "observation":
+                self.gaps += [now - self._arrived] if self._arrived else []
+                self._arrived = now
+            elif event.kind == "began":
+                self._arrived = 0.0
+        return events
+
+    def send(self, commands: list[str]) -> None:
+        super().send(commands)
+        self.answers += [time.perf_counter() - self._arrived] if self._arrived else []
+
+
+@contextmanager
+def serving() -> Iterator[str]:
+    command = [*GLADIATOR, "serve", "--headless", "--port", "0"]
+    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(
+                found[1] for line in server.stderr or () if (found := re.search(r"Listening on (\S+),", line))
+            )
+        finally:
+            server.terminate()
+
+
+def measure() -> Iterator[Figure]:
+    for name, bot, count in (("arena", "gladiator", 1), ("duel", "general", 1), ("duel", "general", 8)):
+        mission, label = find_mission(name), f"{bot} in {name}, {count} at once"
+        scenario, policy = build_scenario(mission, count=count), Policy.untrained(load_bot(bot))
+        with serving() as address:
+            game = Game.parse(address)
+            with closing(
+                MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
+            ) as series:
+                series.link = link = TimedLink(game)
+                series.speed = 50
+                series.prepare(lambda share: None)
+                deadline = time.monotonic() + SECONDS
+                while time.monotonic() < deadline:
+                    series.advance()
+        # MsPerTick is 1, so the server aims at 1,000 and never above it.
+        rate = round(len(link.gaps) / sum(link.gaps))
+        yield Figure(f"serve, {label}", rate, "ticks a second", at_least=1000)
+        median, worst = 1000 * np.percentile(link.answers, [50, 99])
+        yield Figure(
+            f"answer, {label}", worst, "ms at the 99th percentile", at_most=2, note=f"median {median:.2f} ms"
+        )

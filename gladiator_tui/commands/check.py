@@ -1,0 +1,33 @@
+from collections import Counter
+
+from gladiator_tui.terminal import show
+
+_COUNTED = {
+    "error": ("error", "errors"),
+    "refused": ("thing that is not simulated", "things that are not simulated"),
+    "ignored": ("thing that it ignores", "things that it ignores"),
+    "trap": ("trap", "traps"),
+}
+
+
+def check(mission: str, /) -> int:
+    """Say what is wrong with a mission, what of it the simulator ignores, and which of Malmo's traps it has.
+
+    The exit code is 0 if the simulator can run it.
+
+    Args:
+        mission: A Malmo XML file, or the name of a built-in mission.
+    """
+    from engine.missions.checking import check_mission
+    from engine.missions.files import find_mission
+
+    findings = check_mission(find_mission(mission))
+    for finding in findings:
+        show(finding.describe(mission))
+    counts, fatal = Counter[str](finding.level for finding in findings), any(one.fatal for one in findings)
+    listed = [
+        f"{counts[level]} {words[counts[level] > 1]}" for level, words in _COUNTED.items() if counts[level]
+    ]
+    details = f": {', '.join(listed)}" if listed else ""
+    show(f"The simulator {'cannot' if fatal else 'can'} run {mission}{details}.")
+    return int(fatal)

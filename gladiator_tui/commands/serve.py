@@ -1,0 +1,61 @@
+import time
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from engine.malmo.addresses import DEFAULT_PORT, LAST_PORT, LOOPBACK, Address
+from gladiator_tui.commands.options import need_terminal, speed_of
+from gladiator_tui.terminal import tell
+
+if TYPE_CHECKING:
+    from engine.malmo.server.journal import Entry
+
+Switch = Annotated[bool, Parameter(show_default=False)]
+
+
+def serve(
+    *,
+    port: Annotated[
+        int, Parameter(metavar="N", validator=validators.Number(gte=0, lte=LAST_PORT))
+    ] = DEFAULT_PORT,
+    host: Annotated[str, Parameter(metavar="ADDRESS")] = LOOPBACK,
+    speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
+    rules: Annotated[str, Parameter(metavar="1.8|1.11.2")] = "1.11.2",
+    seed: Annotated[int | None, Parameter(metavar="N")] = None,
+    headless: Switch = False,
+    trace: Switch = False,
+) -> int:
+    """Play Minecraft's part on a Malmo port, so that a single-agent Malmo script fights in the simulator.
+
+    Args:
+        port: The port that scripts connect to. With 0, any free one.
+        host: The address to listen on. Malmo has no passwords, so whoever reaches it can run missions.
+        speed: A multiple of real time, instead of each mission's MsPerTick. max is 1 ms a tick.
+        rules: The version of the game.
+        seed: For the mobs' random choices. Default: a random one.
+        headless: Log to standard error instead of showing the fight.
+        trace: Log every command and reward too. It implies --headless.
+    """
+    pace, headless = speed_of(speed) if speed else None, headless or trace
+    if not headless:
+        need_terminal("Use --headless to log instead.")
+    from engine.malmo.server.journal import Journal
+    from engine.malmo.server.server import Server
+    from gladiator_tui.progress import ProgressBar, stopping_on_signals
+
+    journal = Journal(_log) if headless else Journal()
+    address, tracer = Address(host, port), tell if trace else None
+    server = Server(address, journal, rules=rules, speed=pace, seed=seed, shown=not headless, trace=tracer)
+    if not headless:
+        from gladiator_tui.serving.app import show_server
+
+        return show_server(server)
+    with stopping_on_signals(server.stop) as exit_codes:
+        with ProgressBar() as bar:
+            server.prepare(bar.compiling)
+        server.run()
+    return exit_codes[0] if exit_codes else 0
+
+
+def _log(entry: "Entry") -> None:
+    tell(f"{time.strftime('%H:%M:%S')} {'' if entry.kind == 'info' else f'{entry.kind}: '}{entry.text}")

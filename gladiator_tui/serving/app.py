@@ -1,0 +1,116 @@
+"""Shows a server at work. The server runs on a thread, and the screen reads its snapshots."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
+
+from engine.malmo.server.server import Server
+from gladiator_tui.monitor import themes
+from gladiator_tui.monitor.panels.arena import ArenaPanel
+from gladiator_tui.monitor.panels.health import HealthPanel
+from gladiator_tui.monitor.signals import exit_on_signals
+from gladiator_tui.serving.panels import CommandsPanel, NotesPanel, RewardsPanel
+
+_REDRAW_SECONDS = 0.1
+
+
+class ServerApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,ctrl+c", "quit", priority=True),
+        Binding("up", "scroll_notes(1)"),
+        Binding("down", "scroll_notes(-1)"),
+    ]
+    CSS = """
+    HealthPanel { height: 30%; min-height: 5; max-height: 10; }
+    CommandsPanel { height: 2fr; }
+    RewardsPanel { height: 30%; min-height: 5; max-height: 10; }
+    NotesPanel { height: 25%; min-height: 6; }
+    Static { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    #latest { width: 1fr; color: $foreground 60%; }
+    #keys { width: auto; }
+    #foot { height: 1; }
+    """
+
+    def __init__(self, server: Server) -> None:
+        super().__init__()
+        themes.install(self)
+        self.server, self.compiled = server, 0.0
+        self.stopped = threading.Event()
+        self._texts: dict[str, str] = {}
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="status")
+        with Horizontal():
+            yield Vertical(ArenaPanel(), HealthPanel())
+            yield Vertical(CommandsPanel(), RewardsPanel())
+        yield NotesPanel()
+        yield Horizontal(Static(id="latest"), Static("[b $accent]q[/] quit", id="keys"), id="foot")
+
+    def on_mount(self) -> None:
+        exit_on_signals(self)
+        self.query_one(ArenaPanel).label("arena")
+        self.set_interval(_REDRAW_SECONDS, self._follow)
+        self._follow()
+
+    def serve(self) -> None:
+        """On the server's thread."""
+        try:
+            self.server.prepare(lambda share: setattr(self, "compiled", share))
+            self.server.run()
+        finally:
+            self.stopped.set()
+
+    def action_scroll_notes(self, lines: int) -> None:
+        notes = self.query_one(NotesPanel)
+        notes.back += lines
+        notes.redraw()
+
+    def _follow(self) -> None:
+        if self.stopped.is_set():
+            self.exit()
+        if not self.query(NotesPanel):  # the timer may fire once more while the screen is taken down
+            return
+        snapshot, journal = self.server.snapshot, self.server.journal
+        if snapshot.stage:
+            self.query_one(ArenaPanel).show(snapshot.stage, snapshot.frame)
+        self.query_one(HealthPanel).show(snapshot.frame)
+        self.query_one(CommandsPanel).show(snapshot.commands)
+        self.query_one(RewardsPanel).show(snapshot.rewards, snapshot.total_reward)
+        self.query_one(NotesPanel).show(tuple(journal.notes))
+        self._write("status", f"serving {self.server.address} · {self._state()}")
+        self._write(
+            "latest", next((text for kind, text in list(journal.entries)[::-1] if kind == "info"), "")
+        )
+
+    def _state(self) -> str:
+        snapshot = self.server.snapshot
+        if not self.server.journal.entries:
+            return f"compiling the simulator, {self.compiled:.0%}" if self.compiled else "starting"
+        if not snapshot.running:
+            return "waiting for a Malmo script to connect"
+        return f"mission {snapshot.missions} · {snapshot.ticks_per_second:,.0f} ticks/s · {snapshot.summary}"
+
+    def _write(self, line: str, text: str) -> None:
+        if self._texts.get(line) != text:
+            self._texts[line] = text
+            self.query_one(f"#{line}", Static).update(Text(text), layout=False)
+
+
+def show_server(server: Server) -> int:
+    """Returns the exit code. However the screen closes, a running mission is ended properly first."""
+    app = ServerApp(server)
+    with ThreadPoolExecutor(1) as thread:
+        serving = thread.submit(app.serve)
+        try:
+            app.run()
+        finally:
+            server.stop()
+        serving.result()
+    return app.return_code or 0
