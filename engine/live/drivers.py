@@ -3,6 +3,7 @@
 import math
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from engine.bots.state import NO_LEARNING
@@ -16,17 +17,19 @@ from engine.live.reels import Camera, Reel, Rerun
 from engine.live.showing import Showing
 from engine.live.source import IDLE_SECONDS
 from engine.runs.run import Run
+from engine.runs.spans import joined
 
 if TYPE_CHECKING:
     from engine.malmo.series import MalmoSeries
 
-_SLICE_SECONDS_SHOWN = 0.01  # a key waits for the end of a slice
 _SLICE_SECONDS = 0.05
+_SLICE_SECONDS_SHOWN = 0.006  # a key waits for the end of a slice
+_MOST_SLICES_SHOWN = 5  # in one turn, while no key is waiting
 
 
 class Driver(ABC):
-    def __init__(self, run: Run, shown: bool) -> None:
-        self.run, self.shown = run, shown
+    def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
+        self.run, self.shown, self._undisturbed = run, shown, undisturbed
         self.frame: Frame | None = None
         self.showing = False  # the frame is no part of the run
         self.rate = Rate()
@@ -51,19 +54,23 @@ class Driver(ABC):
         """What the game is doing, and what is wrong with it."""
         return "", None
 
-    def _advance(self, ticks: int, decisions: int, fights: int) -> tuple[Results, int]:
-        """Returns the ticks played too."""
-        series = self.run.series
+    def _advance(self, ticks: int, decisions: int, fights: int, slices: int = 1) -> tuple[Results, int]:
+        """Each slice has the limits of ticks and decisions to itself. Returns the ticks played too."""
+        series, batches = self.run.series, []
         before = series.seen.tick if series.in_fight else 0
-        results = self.run.advance(ticks=ticks, decisions=decisions, fights=fights)
+        for _ in range(slices):
+            batches.append(self.run.advance(ticks=ticks, decisions=decisions, fights=fights))
+            if not (fights := fights - len(batches[-1])) or not self._undisturbed():
+                break
+        results = joined(batches) if len(batches) > 1 else batches[0]
         played = max(0, int(results["ticks"].sum() + (series.seen.tick if series.in_fight else 0) - before))
         self.rate.count(played)
         return results, played
 
 
 class SimulatorDriver(Driver):
-    def __init__(self, run: Run, shown: bool) -> None:
-        super().__init__(run, shown)
+    def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
+        super().__init__(run, shown, undisturbed)
         self._clock, self._slices = Clock(), Slices(_SLICE_SECONDS_SHOWN if shown else _SLICE_SECONDS)
         self._showing: Showing | None = None
 
@@ -93,18 +100,20 @@ class SimulatorDriver(Driver):
     def _train(self, speed: float, fights: int, followed: bool) -> tuple[Results, float]:
         flat_out, results = speed == math.inf, no_results()
         if ticks := min(self._slices.ticks, UNLIMITED if flat_out else self._clock.due(speed)):
-            # Stop before the fight in progress drops out of the ring that replays are cut from.
-            room = KEPT_STEPS - 1 - self.run.series.decisions_made if self.shown else UNLIMITED
+            slices = _MOST_SLICES_SHOWN if flat_out and self.shown else 1
             started = time.perf_counter()
-            results, played = self._advance(
-                ticks, room if room > 0 else KEPT_STEPS, 1 if followed else fights
-            )
-            self._slices.took(played, time.perf_counter() - started)
+            results, played = self._advance(ticks, self._room(slices), 1 if followed else fights, slices)
+            self._slices.took(played / slices, (time.perf_counter() - started) / slices)
             if not flat_out:
                 self._clock.spend(played + followed * len(results) * LAST_LOOK)
             if followed:
                 self._look(showing=False)
         return results, 0.0 if flat_out else self._clock.wait(speed)
+
+    def _room(self, slices: int) -> int:
+        """The decisions for each slice, so that no fight drops out of the ring that replays are cut from."""
+        room = (KEPT_STEPS - 1 - self.run.series.decisions_made) // slices
+        return room if self.shown and room > 0 else UNLIMITED
 
     def _current_showing(self) -> Showing:
         series = self.run.series
@@ -120,8 +129,8 @@ class SimulatorDriver(Driver):
 class GameDriver(Driver):
     """A pause, a new speed and greedy fights all begin when the fight in progress ends."""
 
-    def __init__(self, run: Run, shown: bool) -> None:
-        super().__init__(run, shown)
+    def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
+        super().__init__(run, shown, undisturbed)
         self._series = cast("MalmoSeries", run.series)
         self._camera = Camera()
         self._film: Reel | None = None

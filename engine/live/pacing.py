@@ -50,10 +50,10 @@ class Slices:
         self.seconds = seconds
         self.ticks = 200
 
-    def took(self, ticks: int, seconds: float) -> None:
-        fitting = ticks * self.seconds / max(seconds, 1e-6)
-        if seconds > self.seconds or ticks >= self.ticks:
-            self.ticks = max(1, int(min(fitting, 2 * self.ticks)))
+    def took(self, ticks: float, seconds: float) -> None:
+        if ticks >= self.ticks / 2 or seconds > self.seconds:  # a few ticks cost mostly overhead
+            fitting = ticks * self.seconds / max(seconds, 1e-6)
+            self.ticks = max(1, int(min(max(fitting, self.ticks / 4), 2 * self.ticks)))
 
 
 class Rate:

@@ -39,7 +39,7 @@ class Worker(Source):
         self.run, self.shown = run, shown
         self._last_fight = run.series.fights_done + (UNLIMITED if fights is None else fights)
         kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
-        self._driver: Driver = kind(run, shown)
+        self._driver: Driver = kind(run, shown, self._commands.empty)
         self._history, self._highlights = History.empty(), Highlights()
         self._uncounted: list[Results] = []
         self._counted_at = 0.0

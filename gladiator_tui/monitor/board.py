@@ -26,6 +26,7 @@ _WHEN_FOLLOWING = ("pause", "step(1)", "start")
 
 
 class Board(Screen[None], inherit_bindings=False):
+    BLANK = True
     DEFAULT_CSS = """
     Board { overflow: hidden; }
     Board TimelinePanel { height: 3; display: none; }

@@ -11,41 +11,34 @@ from typing import Any, ClassVar
 from msgspec import Struct
 from rich.cells import cell_len
 from rich.segment import Segment
-from rich.text import Text
 from textual import events
-from textual.geometry import Region
+from textual.color import BLACK
+from textual.geometry import Region, Size, Spacing
 from textual.strip import Strip
 from textual.widget import Widget
 
 from engine.live.snapshot import Snapshot
-from gladiator_tui.monitor.drawing.text import Line, Span
+from gladiator_tui.monitor.drawing.text import Line, Span, fit, padded
 from gladiator_tui.monitor.themes import style_of
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Panel(Widget):
+    """It paints its own border and padding, which halves what Textual spends on a frame."""
+
     NAME: ClassVar[str] = ""
     ABOUT: ClassVar[str] = ""  # its line in the help
     ALLOW_SELECT = False
-    DEFAULT_CSS = """
-    Panel {
-        border: round $border-blurred;
-        border-title-color: $foreground;
-        border-title-style: bold;
-        border-subtitle-color: $foreground 60%;
-        padding: 0 1;
-        height: 1fr;
-    }
-    """
+    DEFAULT_CSS = "Panel { border: round $border-blurred; padding: 0 1; height: 1fr; }"
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.auto_links = False
         self._things: tuple[Any, ...] | None = None
-        self._lines: list[Line] = []
-        self._labels: tuple[str, str, str] | None = None
-        self._on_view = False
+        self._labels = Span(""), Span("")
+        self._lines: list[Line] = []  # border and all
+        self._strips: list[Strip] = []
+        self._outside, self._edges = Size(), Spacing()  # no size while it is hidden
 
     def follow(self, snapshot: Snapshot) -> None:
         """Call `show` with what this panel needs."""
@@ -59,66 +52,78 @@ class Panel(Widget):
         if before is None or len(before) != len(things) or not all(map(_same, before, things)):
             self.redraw()
 
-    def redraw(self) -> None:
-        if not self._on_view or self._things is None or not (size := self.size):
-            return
-        before, self._lines = self._lines, self.draw(*self._things)[: size.height]
-        rows = range(max(len(before), len(self._lines)))
-        changed = [Region(0, y, size.width, 1) for y in rows if before[y : y + 1] != self._lines[y : y + 1]]
-        if changed:
-            self.refresh(*changed)
-
     def label(self, title: str, footnote: str = "", ink: str = "") -> None:
-        """Write on the border, above and below. The ink is the footnote's."""
-        if self._labels != (title, footnote, ink):
-            self._labels = title, footnote, ink
-            self.border_title = Text(_printable(title))
-            self.border_subtitle = Text(_printable(footnote), style_of(ink, self.app.theme) if ink else "")
+        """Write on the border, above and below. Call this in `draw`. The ink is the footnote's."""
+        self._labels = Span(title, "bold"), Span(footnote, ink or "dim")
 
-    def render_line(self, y: int) -> Strip:
-        theme, line = self.app.theme, self._lines[y] if y < len(self._lines) else ()
-        strip = Strip(
-            [Segment(_printable(span.text), style_of(span.ink, theme)) for span in line if span.text]
-        )
-        return strip.adjust_cell_length(self.size.width, style_of("", theme))
+    def redraw(self) -> None:
+        if not self._outside:
+            return
+        inside = self.draw(*self._things) if self._things is not None and self.size else []
+        before, self._lines = self._lines, self._framed(inside)
+        if len(before) != len(self._lines):
+            self._strips = [self._strip(line) for line in self._lines]
+            self.refresh()
+        elif changed := [y for y, line in enumerate(self._lines) if line != before[y]]:
+            for y in changed:
+                self._strips[y] = self._strip(self._lines[y])
+            top, _, _, left = self._edges
+            self.refresh(*(Region(-left, y - top, self._outside.width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._outside != self.outer_size:
+            self._measure()
+        strips = self._strips[crop.y : crop.bottom]
+        return strips if crop.width == self._outside.width else [s.crop(crop.x, crop.right) for s in strips]
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, self._repaint)
-
-    def _repaint(self, _: object) -> None:
-        self._labels = None
-        self.redraw()
-        self.refresh()
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._outside and self._measure())
 
     def on_show(self) -> None:
-        self._on_view = True
-        self.redraw()
+        if not self._outside:
+            self.refresh()
 
     def on_hide(self) -> None:
-        self._on_view = False
-
-    def on_resize(self) -> None:
-        self.on_show()
+        self._outside = Size()
 
     async def on_click(self, event: events.Click) -> None:
         """A span's action runs on the nearest of this panel and its ancestors to have it."""
-        place = event.get_content_offset(self)
-        span = self._span_at(*place) if place is not None else None
-        if span and span.action:
-            method = "action_" + span.action.partition("(")[0]
-            owner = next((node for node in self.ancestors_with_self if hasattr(node, method)), self)
-            await self.app.run_action(span.action, owner)
-
-    def _span_at(self, x: int, y: int) -> Span | None:
-        for span in self._lines[y] if y < len(self._lines) else ():
+        x = event.x
+        for span in self._lines[event.y] if 0 <= event.y < len(self._lines) else ():
             if (x := x - cell_len(span.text)) < 0:
-                return span
-        return None
+                method = "action_" + span.action.partition("(")[0]
+                if owner := next((node for node in self.ancestors_with_self if hasattr(node, method)), None):
+                    await self.app.run_action(span.action, owner)
+                return
+
+    def _measure(self) -> None:
+        self._outside, self._edges, self._lines = self.outer_size, self.styles.gutter, []
+        self.redraw()
+
+    def _framed(self, inside: list[Line]) -> list[Line]:
+        (width, height), (border, right, _, left) = self._outside, self._edges
+        rows, columns = max(0, height - 2 * border), max(0, width - left - right)
+        first, last = Span(("│" * border).ljust(left), "line"), Span(("│" * border).rjust(right), "line")
+        lines = [[first, *padded(line, columns), last] for line in [*inside, *[[]] * rows][:rows]]
+        if not border:
+            return lines
+        title, footnote = (
+            span._replace(text=f" {fit(span.text, width - 6).rstrip()} " * bool(span.text))
+            for span in self._labels
+        )
+        above, below = ("─" * (width - 3 - cell_len(span.text)) for span in (title, footnote))
+        top = [Span("╭─", "line"), title, Span(above + "╮", "line")]
+        return [top, *lines, [Span("╰" + below, "line"), footnote, Span("─╯", "line")]]
+
+    def _strip(self, line: Line) -> Strip:
+        theme, printable = self.app.theme, _CONTROL_CHARACTERS.sub
+        strip = Strip(
+            [Segment(printable("?", span.text), style_of(span.ink, theme)) for span in line if span.text]
+        )
+        for effect in self.get_line_filters():  # such as NO_COLOR's
+            strip = strip.apply_filter(effect, BLACK)
+        return strip.adjust_cell_length(self._outside.width, style_of("", theme))
 
 
 def _same(old: Any, new: Any) -> bool:
     return old is new or (isinstance(new, Struct | str | int | float | tuple) and bool(old == new))
-
-
-def _printable(text: str) -> str:
-    return _CONTROL_CHARACTERS.sub("?", text)

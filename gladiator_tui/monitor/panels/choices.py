@@ -67,6 +67,8 @@ class ChoicePanel(Panel):
 class Choices(Grid):
     """A panel for each of the bot's tables."""
 
+    BLANK = True
+
     def compose(self) -> ComposeResult:
         return map(ChoicePanel, range(MAX_TABLES))
 

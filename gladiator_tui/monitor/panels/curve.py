@@ -85,10 +85,7 @@ class CurvePanel(Panel):
             [Span("⠤⠤", "accent"), Span(f" mean of {curve.window:,}", "dim")],
             *([Span("⠤⠤", trace.ink), Span(f" {name}", "dim")] for name, trace in others),
             [Span("⠄⠄", "teal"), Span(f" overall {mean_text(curve.overall[-1])}", "dim")],
-            [
-                Span("⠢⠌", "faint"),
-                Span(" single fights", "dim"),
-            ],
+            *[[Span("⠢⠌", "faint"), Span(" single fights", "dim")]] * plot.singles,
         ]
         return [
             [Span("  "), *as_many_as_fit(keys, width - 2)],

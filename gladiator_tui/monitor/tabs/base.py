@@ -2,14 +2,22 @@
 
 from typing import ClassVar
 
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 
 from engine.bots.layout import Layout
 from engine.live.snapshot import Snapshot
 from gladiator_tui.monitor.panels.base import Panel
 
 
-class Tab(Horizontal, can_focus=True):
+class Row(Horizontal):
+    BLANK = True  # its panels cover it, so there is nothing to paint
+
+
+class Column(Vertical):
+    BLANK = True
+
+
+class Tab(Row, can_focus=True):
     """The tab in view has the focus, so its BINDINGS are in force."""
 
     NAME: ClassVar[str]

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
 
 from engine.bots.layout import Layout
 from engine.errors import GladiatorError
@@ -17,7 +16,7 @@ from gladiator_tui.monitor.drawing.text import Line, Span, spread, words
 from gladiator_tui.monitor.panels.bars import Bar
 from gladiator_tui.monitor.panels.changes import ChangesPanel
 from gladiator_tui.monitor.panels.curve import MEASURE_NAMES, OVERLAY_INKS, CurvePanel, Overlay, Plot
-from gladiator_tui.monitor.tabs.base import Tab
+from gladiator_tui.monitor.tabs.base import Column, Row, Tab
 
 
 class PlotBar(Bar):
@@ -51,7 +50,7 @@ class CurvesTab(Tab):
     def compose(self) -> ComposeResult:
         self._main = CurvePanel(Plot(), detailed=True)
         self._others = [CurvePanel(Plot(measure)) for measure in MEASURES[1:]]
-        yield Vertical(PlotBar(), self._main, Horizontal(*self._others, id="others"), ChangesPanel())
+        yield Column(PlotBar(), self._main, Row(*self._others, id="others"), ChangesPanel())
 
     def on_mount(self) -> None:
         self._change()

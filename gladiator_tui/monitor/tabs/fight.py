@@ -3,7 +3,6 @@
 import math
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 
 from engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
@@ -13,15 +12,15 @@ from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.panels.lately import LatelyPanel
 from gladiator_tui.monitor.panels.mobs import MobsPanel
 from gladiator_tui.monitor.panels.state import StatePanel
-from gladiator_tui.monitor.tabs.base import Tab
+from gladiator_tui.monitor.tabs.base import Column, Tab
 
 
 class FightTab(Tab):
     NAME = "fight"
 
     def compose(self) -> ComposeResult:
-        yield Vertical(ArenaPanel(), HealthPanel(), id="field")
-        yield Vertical(
+        yield Column(ArenaPanel(), HealthPanel(), id="field")
+        yield Column(
             StatePanel(), Choices(), LatelyPanel(), CurvePanel(Plot("reward")), MobsPanel(), id="mind"
         )
 

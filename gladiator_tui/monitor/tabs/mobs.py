@@ -5,12 +5,11 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
 
 from engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
 from gladiator_tui.monitor.panels.mobs import MobsPanel
-from gladiator_tui.monitor.tabs.base import Tab
+from gladiator_tui.monitor.tabs.base import Column, Row, Tab
 
 
 class MobsTab(Tab):
@@ -28,7 +27,7 @@ class MobsTab(Tab):
     def compose(self) -> ComposeResult:
         self._table = MobsPanel()
         self._curves = [CurvePanel(Plot(measure)) for measure in ("kills", "health", "ticks")]
-        yield Vertical(self._table, Horizontal(*self._curves, id="plots"))
+        yield Column(self._table, Row(*self._curves, id="plots"))
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         table = max(2, len(self.snapshot.history.mob_keys)) + 3

@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Grid, Vertical
+from textual.containers import Grid
 
 from engine.bots.definition import MAX_TABLES
 from engine.bots.layout import Layout
@@ -14,7 +14,11 @@ from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import ChoicePanel
 from gladiator_tui.monitor.panels.features import FeaturesPanel
 from gladiator_tui.monitor.panels.policy_map import Cut, MapPanel, bins_now
-from gladiator_tui.monitor.tabs.base import Tab
+from gladiator_tui.monitor.tabs.base import Column, Tab
+
+
+class Maps(Grid):
+    BLANK = True
 
 
 class PolicyTab(Tab):
@@ -32,8 +36,8 @@ class PolicyTab(Tab):
 
     def compose(self) -> ComposeResult:
         self._features, self._maps = FeaturesPanel(), [MapPanel(index) for index in range(MAX_TABLES)]
-        yield Vertical(self._features, ChoicePanel(0), ArenaPanel(), id="cut")
-        yield Grid(*self._maps)
+        yield Column(self._features, ChoicePanel(0), ArenaPanel(), id="cut")
+        yield Maps(*self._maps)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         side = max(26, min(56, width * 3 // 10))
@@ -51,7 +55,7 @@ class PolicyTab(Tab):
         down = max(1, min(tables, height // (min(tallest, 12) + 6)))
         across = min(math.ceil(tables / down), max(1, (width - side) // 44))
         shown = min(tables, across * down)
-        self.query_one(Grid).set_styles(f"grid-size: {across} {math.ceil(shown / across)};")
+        self.query_one(Maps).set_styles(f"grid-size: {across} {math.ceil(shown / across)};")
         for place, panel in enumerate(self._maps):
             panel.index, panel.display = (self._features.table + place) % tables, place < shown
 

@@ -1,7 +1,6 @@
 """Why the bot chose as it did, and what it learned."""
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 
 from engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
@@ -11,7 +10,7 @@ from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.panels.reward import RewardPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.panels.update import UpdatePanel
-from gladiator_tui.monitor.tabs.base import Tab
+from gladiator_tui.monitor.tabs.base import Column, Row, Tab
 from gladiator_tui.monitor.tabs.fight import state_height
 
 
@@ -24,8 +23,8 @@ class WhyTab(Tab):
     """
 
     def compose(self) -> ComposeResult:
-        yield Vertical(ArenaPanel(), HealthPanel(), StatePanel(), id="context")
-        yield Vertical(Choices(), Horizontal(RewardPanel(), UpdatePanel(), id="learning"), DecisionsPanel())
+        yield Column(ArenaPanel(), HealthPanel(), StatePanel(), id="context")
+        yield Column(Choices(), Row(RewardPanel(), UpdatePanel(), id="learning"), DecisionsPanel())
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         context = min(width - 76, width * 9 // 20) if width >= 112 else 0
