@@ -15,6 +15,7 @@ from numba.core import caching, cgutils, compiler, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
+from engine.compiled.atomics import fetch_add
 from engine.compiled.cache import cache_folder
 from engine.compiled.jit import KERNELS
 from engine.compiled.pipeline import Pipeline
@@ -102,6 +103,18 @@ def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     size = context.get_constant(types.intp, signature.args[0].size)
     cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
     return context.get_dummy_value()
+
+
+@infer_global(fetch_add)
+class _FetchAdd(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        return types.int64(arguments[0], types.int64, types.int64)
+
+
+@numba.extending.lower_builtin(fetch_add, types.Array, types.int64, types.int64)
+def _add_atomically(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    counters = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.atomic_rmw("add", builder.gep(counters.data, [arguments[1]]), arguments[2], "acq_rel")
 
 
 class _Locator(caching.InTreeCacheLocator):

@@ -1,0 +1,85 @@
+"""Training, evaluating and loading policies from Python. docs/python.md is the manual."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import GladiatorError
+from engine.fights.results import OUTCOMES, Results, no_results
+from engine.game.rules import CAUSES
+from engine.runs.plans import DEFAULT_BOT, find_policy, plan_showing, plan_training
+from engine.runs.policies import SavedPolicy, save_policy
+from engine.runs.run import Run
+from gladiator_tui.keywords import options_from
+
+Source = str | os.PathLike[str]
+
+FIGHTS_A_MOB = 100
+_TICKS_A_SLICE = 500_000  # short enough that Ctrl+C is heard
+
+
+class Policy:
+    """A bot's tables, each under its name. The arrays are the policy's own, not copies."""
+
+    def __init__(self, saved: SavedPolicy) -> None:
+        self._saved = saved
+        policy, layout = saved.policy, saved.policy.layout
+        self.values = {table.name: policy.values(index) for index, table in enumerate(layout.tables)}
+        self.visits = {table.name: policy.visits(index) for index, table in enumerate(layout.tables)}
+        self.actions = {table.name: table.actions for table in layout.tables}
+        self.features = {
+            table.name: {layout.features[index].name: layout.features[index].labels for index in table.features}
+            for table in layout.tables
+        }
+
+    def save(self, path: Source) -> None:
+        save_policy(Path(path), self._saved)
+
+    def __repr__(self) -> str:
+        return f"<Policy of {self._saved.policy.bot.name}, after {self._saved.fights:,} fights>"
+
+
+def train(
+    bot: Source = DEFAULT_BOT, *, fights: int, out: Source | None = None, **options: Any
+) -> tuple[Policy, NDArray[Any]]:
+    """Train a bot from nothing. Returns its policy and a row for each fight; with `out`, also saves a run."""
+    plan = plan_training(os.fspath(bot), options_from(options))
+    with Run(plan) if out is None else Run.create(plan, Path(out)) as run:
+        rows = _play(run, fights)
+    return Policy(SavedPolicy(plan.policy, plan.setup, run.series.fights_done, run.series.epsilon)), rows
+
+
+def evaluate(policy: Policy | Source, *, fights: int | None = None, **options: Any) -> NDArray[Any]:
+    """Greedy fights without learning, by default 100 a mob. Returns a row for each."""
+    source = policy._saved if isinstance(policy, Policy) else os.fspath(policy)
+    with Run(plan_showing(source, options_from(options))) as run:
+        return _play(run, FIGHTS_A_MOB * len(run.series.scenario.lineups) if fights is None else fights)
+
+
+def load_policy(source: Source, *, mission: Source | None = None, rules: str | None = None) -> Policy:
+    """From a policy file, a run folder or a built-in bot, of whose policies the keywords choose one."""
+    return Policy(find_policy(os.fspath(source), options_from({"mission": mission, "rules": rules})))
+
+
+def _play(run: Run, fights: int) -> NDArray[Any]:
+    if not isinstance(fights, int | np.integer) or fights < 1:
+        raise GladiatorError(f"fights must be a whole number from 1 up, not {fights!r}.")
+    batches = [no_results()]
+    while run.fights_played < fights:
+        batches.append(run.advance(fights=int(fights) - run.fights_played, ticks=_TICKS_A_SLICE))
+    return _readable(np.concatenate(batches), run.series.mob_keys)
+
+
+def _readable(results: Results, mob_keys: list[str]) -> NDArray[Any]:
+    numbers = ("kills", "decisions", "ticks", "reward", "health", "damage_dealt", "damage_taken", "epsilon")
+    columns = {
+        "fight": results["fight"],
+        "mob": np.array(mob_keys)[results["mob"]],
+        "outcome": np.array(OUTCOMES)[results["outcome"]],
+        **{name: results[name] for name in numbers},
+        **{f"damage_{cause}": results["damage_by"][:, index] for index, cause in enumerate(CAUSES)},
+    }
+    return np.rec.fromarrays(list(columns.values()), names=list(columns)).view(np.ndarray)
