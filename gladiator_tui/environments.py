@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import gymnasium
 import numpy as np
@@ -15,12 +16,13 @@ from numpy.typing import NDArray
 from engine.environments.worlds import DEFAULT_BOT, Worlds
 from engine.errors import GladiatorError, unknown
 from engine.fights.results import OUTCOMES
-from engine.fights.stepping import RESTART
 from engine.fights.vectors import NAMES
 from engine.game.rules import TICKS_PER_SECOND
 from engine.runs.plans import plan_training
 from gladiator_tui.keywords import options_from
-from gladiator_tui.sketch import sketch
+
+if TYPE_CHECKING:
+    from gladiator_tui.sketch import Sketcher
 
 Info = dict[str, Any]
 
@@ -76,7 +78,13 @@ class _Fights:
     def _drawn(self, index: int) -> str:
         if not self._started:
             raise ResetNeeded("Call reset() before render().")
-        return sketch(self.worlds.scenario.stage, self.worlds.frame(index))
+        return self._sketcher.draw(self.worlds.frame(index))
+
+    @cached_property
+    def _sketcher(self) -> "Sketcher":
+        from gladiator_tui.sketch import Sketcher
+
+        return Sketcher(self.worlds.scenario.stage)
 
     def _refuse(self, action: Any) -> GladiatorError:
         return GladiatorError(f"{action!r} is not an action. Each table needs a whole number below its size: {self._sizes}.")

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import os
+import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -128,6 +129,13 @@ class _CacheFiles(caching.CompileResultCacheImpl):
 
 class _Cache(caching.FunctionCache):
     _impl_class = _CacheFiles
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (EOFError, pickle.UnpicklingError):  # cut short, as by a power failure
+            self.flush()
+            return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError):  # a full disk costs the next launch its head start, and no more

@@ -17,7 +17,7 @@ from engine.fights.framing import frame_of
 from engine.fights.scenario import Scenario
 from engine.fights.series import MAX_SEED
 from engine.fights.simulated import SimulatedSeries
-from engine.fights.stepping import RESTART, SIGNALS, WAIT, Report, Seat, work
+from engine.fights.stepping import RESTART, ROUNDS, SIGNALS, WAIT, Report, Seat, work
 from engine.fights.vectors import WIDTH
 from engine.sim.detail import with_detail
 
@@ -40,8 +40,8 @@ class Worlds:
         self.actions = np.zeros((count, len(policy.layout.tables)), np.int64)
         self.vectors = np.zeros((count, WIDTH), np.float32)
         self.reports: NDArray[Any] = np.zeros(count, Report.dtype)
-        self._work, self._rounds, self._threads = work.prepare(), 0, min(threads, count)
-        signals = np.zeros(SIGNALS, np.int64)
+        self._work, self._threads = work.prepare(), min(threads, count)
+        self._signals = signals = np.zeros(SIGNALS, np.int64)
         self._arrays: Any = (self.seats, model.cards, self.actions.ravel(), self.vectors.ravel(), self.reports, signals)
         self._helpers = [_Helper(self._arrays, index, self._threads) for index in range(1, self._threads)]
         self.close = weakref.finalize(self, _dismiss, self._helpers)
@@ -59,9 +59,8 @@ class Worlds:
     def step(self) -> None:
         """The actions must be in range. A world whose fight is over ignores its own, and starts the next."""
         if self._helpers:
-            self._step_together()
-        else:
-            self._rounds = self._work(*self._arrays, 0, 1, self._rounds)
+            self._ring_for_help()
+        self._work(*self._arrays, 0, self._threads, 0)
 
     def frame(self, index: int) -> Frame:
         match = self.seats[index].match
@@ -69,13 +68,12 @@ class Worlds:
         frame = frame_of(match.world.seen, int(fighter.fights_done + fighter.in_fight), int(memory.kills), memory.slot)
         return with_detail(frame, match.world)
 
-    def _step_together(self) -> None:
+    def _ring_for_help(self) -> None:
         if not all(helper.is_alive() for helper in self._helpers):
             raise GladiatorError("These worlds' threads have gone: they were closed, or the process was forked.")
         for helper in self._helpers:
-            helper.wanted = self._rounds + 1
+            helper.wanted = self._signals[ROUNDS] + 1
             helper.bell.set()
-        self._rounds = self._work(*self._arrays, 0, self._threads, self._rounds)
 
 
 class _Helper(threading.Thread):

@@ -55,7 +55,7 @@ def work(
     """
     idle = 0
     if thread == 0:
-        fetch_add(signals, ROUNDS, 1)
+        done = fetch_add(signals, ROUNDS, 1)
     while idle < _PATIENCE:
         idle += 1
         if fetch_add(signals, ROUNDS, 0) > done:
