@@ -31,7 +31,9 @@ class Policy:
         self.visits = {table.name: policy.visits(index) for index, table in enumerate(layout.tables)}
         self.actions = {table.name: table.actions for table in layout.tables}
         self.features = {
-            table.name: {layout.features[index].name: layout.features[index].labels for index in table.features}
+            table.name: {
+                layout.features[index].name: layout.features[index].labels for index in table.features
+            }
             for table in layout.tables
         }
 

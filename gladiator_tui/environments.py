@@ -57,7 +57,9 @@ class _Fights:
         self._frames_a_second = TICKS_PER_SECOND / definition.timing.ticks
         self._first_seed, self._started = options.seed, False
         self._sizes = [len(table.actions) for table in tables]
-        self._masked = any(one.after for table in definition.tables.values() for one in table.actions.values())
+        self._masked = any(
+            one.after for table in definition.tables.values() for one in table.actions.values()
+        )
         self._mask_tables = np.repeat(np.arange(len(tables)), self._sizes)
         self._mask_bits = np.concatenate([np.arange(size) for size in self._sizes])
 
@@ -68,11 +70,18 @@ class _Fights:
         elif len({table.features for table in tables}) == 1:
             observations, self._observed = spaces.Discrete(tables[0].states), states[:, 0]
         else:
-            observations, self._observed = spaces.MultiDiscrete([t.states for t in tables]), states[:, : len(tables)]
-        return observations, spaces.MultiDiscrete(self._sizes) if len(tables) > 1 else spaces.Discrete(self._sizes[0])
+            observations, self._observed = (
+                spaces.MultiDiscrete([t.states for t in tables]),
+                states[:, : len(tables)],
+            )
+        return observations, spaces.MultiDiscrete(self._sizes) if len(tables) > 1 else spaces.Discrete(
+            self._sizes[0]
+        )
 
     def _masks(self) -> NDArray[np.int8]:
-        masks: NDArray[np.int8] = (self.worlds.reports["allowed"][:, self._mask_tables] >> self._mask_bits & 1).astype(np.int8)
+        masks: NDArray[np.int8] = (
+            self.worlds.reports["allowed"][:, self._mask_tables] >> self._mask_bits & 1
+        ).astype(np.int8)
         return masks
 
     def _drawn(self, index: int) -> str:
@@ -87,7 +96,9 @@ class _Fights:
         return Sketcher(self.worlds.scenario.stage)
 
     def _refuse(self, action: Any) -> GladiatorError:
-        return GladiatorError(f"{action!r} is not an action. Each table needs a whole number below its size: {self._sizes}.")
+        return GladiatorError(
+            f"{action!r} is not an action. Each table needs a whole number below its size: {self._sizes}."
+        )
 
 
 class GladiatorEnv(_Fights, gymnasium.Env[Any, Any]):
@@ -146,7 +157,10 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
         self.single_observation_space, self.single_action_space = self._set_up(num_envs, threads, **keywords)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.metadata = GladiatorEnv.metadata | {"render_fps": self._frames_a_second, "autoreset_mode": self._mode}
+        self.metadata = GladiatorEnv.metadata | {
+            "render_fps": self._frames_a_second,
+            "autoreset_mode": self._mode,
+        }
         self._limits = np.tile(np.array(self._sizes, np.uint64), (num_envs, 1))
         self._words = {"outcome": np.array(OUTCOMES, object), "mob": np.array(self.worlds.mob_keys, object)}
         self._over = np.zeros(num_envs, bool)
@@ -164,7 +178,9 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             seeds = seed
         which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
         if len(seeds) != self.num_envs or which.shape != (self.num_envs,):
-            raise GladiatorError(f"A list of seeds, and a reset mask, need an entry for each of {self.num_envs} worlds.")
+            raise GladiatorError(
+                f"A list of seeds, and a reset mask, need an entry for each of {self.num_envs} worlds."
+            )
         if not (self._started or which.all()):
             raise ResetNeeded("The first reset() must be of every world.")
         for index in np.flatnonzero(which).tolist():
@@ -186,14 +202,23 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             raise self._refuse(actions)
         worlds.step()
         reports = worlds.reports
-        rewards, terminated, truncated = reports["reward"].copy(), reports["terminated"].copy(), reports["truncated"].copy()
+        rewards, terminated, truncated = (
+            reports["reward"].copy(),
+            reports["terminated"].copy(),
+            reports["truncated"].copy(),
+        )
         self._over = terminated | truncated
         info = self._endings() if self._over.any() else {}
         if info and self._mode is AutoresetMode.SAME_STEP:
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(self._over):
                 last[index] = self._observed[index].copy()
-            info = {"final_obs": last, "_final_obs": self._over, "final_info": info, "_final_info": self._over}
+            info = {
+                "final_obs": last,
+                "_final_obs": self._over,
+                "final_info": info,
+                "_final_info": self._over,
+            }
             worlds.restart(self._over)
         return self._observed.copy(), rewards, terminated, truncated, self._with_masks(info)
 

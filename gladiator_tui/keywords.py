@@ -27,7 +27,9 @@ def options_from(keywords: Mapping[str, Any]) -> Options:
     if isinstance(given.get("rules"), float):
         given["rules"] = str(given["rules"])
     try:
-        return msgspec.convert(given | {"settings": [settings] if isinstance(settings, str) else settings}, Options)
+        return msgspec.convert(
+            given | {"settings": [settings] if isinstance(settings, str) else settings}, Options
+        )
     except msgspec.ValidationError as error:
         raise GladiatorError(str(error).replace("`", "").replace("- at $.", "for ")) from None
 

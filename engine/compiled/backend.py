@@ -13,6 +13,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import llvmlite.binding
 import numba
 from numba.core import caching, cgutils, compiler, types
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
@@ -20,7 +21,8 @@ from engine.compiled.atomics import fetch_add
 from engine.compiled.cache import cache_folder
 from engine.compiled.jit import KERNELS
 from engine.compiled.pipeline import Pipeline
-from engine.compiled.records import Array, dtype_of, overwrite
+from engine.compiled.records import Array, Record, dtype_of, overwrite
+from engine.errors import GladiatorError
 
 Function = Callable[..., Any]
 
@@ -85,12 +87,24 @@ def _translate(kernel: Function) -> Any:
     flags.forceinline = KERNELS[kernel]
     typing, target = cpu_target.typing_context, cpu_target.target_context
     returns = _type_of(get_type_hints(kernel)["return"])
-    result = compiler.compile_extra(
-        typing, target, kernel, _argument_types(kernel), returns, flags, {}, pipeline_class=Pipeline
-    )
+    try:
+        result = compiler.compile_extra(
+            typing, target, kernel, _argument_types(kernel), returns, flags, {}, pipeline_class=Pipeline
+        )
+    except NumbaError as error:  # which each caller in turn would wrap in pages of its own
+        raise GladiatorError(
+            f"{kernel.__name__} cannot be compiled. {_with_class_names(str(error))}"
+        ) from None
     if _tally_kernels:
         os.write(sys.stdout.fileno(), b".")
     return result
+
+
+def _with_class_names(message: str) -> str:
+    """Numba names a record by listing all its fields."""
+    for record in reversed(Record.__subclasses__()):  # outer records are defined after inner ones
+        message = message.replace(str(_type_of(record)), record.__name__)
+    return message
 
 
 @infer_global(overwrite)

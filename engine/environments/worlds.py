@@ -42,7 +42,14 @@ class Worlds:
         self.reports: NDArray[Any] = np.zeros(count, Report.dtype)
         self._work, self._threads = work.prepare(), min(threads, count)
         self._signals = signals = np.zeros(SIGNALS, np.int64)
-        self._arrays: Any = (self.seats, model.cards, self.actions.ravel(), self.vectors.ravel(), self.reports, signals)
+        self._arrays: Any = (
+            self.seats,
+            model.cards,
+            self.actions.ravel(),
+            self.vectors.ravel(),
+            self.reports,
+            signals,
+        )
         self._helpers = [_Helper(self._arrays, index, self._threads) for index in range(1, self._threads)]
         self.close = weakref.finalize(self, _dismiss, self._helpers)
 
@@ -65,12 +72,16 @@ class Worlds:
     def frame(self, index: int) -> Frame:
         match = self.seats[index].match
         fighter, memory = match.fighter, match.fighter.agent.memory
-        frame = frame_of(match.world.seen, int(fighter.fights_done + fighter.in_fight), int(memory.kills), memory.slot)
+        frame = frame_of(
+            match.world.seen, int(fighter.fights_done + fighter.in_fight), int(memory.kills), memory.slot
+        )
         return with_detail(frame, match.world)
 
     def _ring_for_help(self) -> None:
         if not all(helper.is_alive() for helper in self._helpers):
-            raise GladiatorError("These worlds' threads have gone: they were closed, or the process was forked.")
+            raise GladiatorError(
+                "These worlds' threads have gone: they were closed, or the process was forked."
+            )
         for helper in self._helpers:
             helper.wanted = self._signals[ROUNDS] + 1
             helper.bell.set()

@@ -14,7 +14,18 @@ from engine.game.species import MOB_KEYS
 
 MOBS_SHOWN = 4
 _PLAYER = (
-    *("health", "food", "arrows", "holds_bow", "charge", "draw", "was_hit", "landed_hit", "fire_near", "pitch"),
+    *(
+        "health",
+        "food",
+        "arrows",
+        "holds_bow",
+        "charge",
+        "draw",
+        "was_hit",
+        "landed_hit",
+        "fire_near",
+        "pitch",
+    ),
     *("speed_ahead", "speed_right", "speed_up", "free_front", "free_right", "free_back", "free_left", "time"),
 )
 _THING = ("present", "ahead", "right", "up", "distance", "speed_ahead", "speed_right")
@@ -43,12 +54,12 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
         seen.life / PLAYER_HEALTH,
         seen.food / 20,
         seen.arrows / 64,
-        float(USE_OF_ITEM[seen.hotbar[memory.slot]] == BOW),
+        1.0 * (USE_OF_ITEM[seen.hotbar[memory.slot]] == BOW),
         (seen.tick - history.swung_at) / 20,
         (seen.tick - history.using_since) / 20 if history.using else 0.0,
-        float(memory.taken > 0),
-        float(memory.dealt > 0),
-        float(seen.fires != 0),
+        1.0 * (memory.taken > 0),
+        1.0 * (memory.dealt > 0),
+        1.0 * (seen.fires != 0),
         seen.pitch / 90,
         2 * (seen.vz * cos - seen.vx * sin),
         2 * (-seen.vx * cos - seen.vz * sin),
@@ -77,7 +88,9 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
     nearest = _nearest_incoming(seen)
     if nearest != NOBODY:
         shot = seen.projectiles[nearest]
-        _write_thing(seen, (shot.x, shot.y, shot.z), shot.vx / 2, shot.vz / 2, (sin, cos), out, at + _PROJECTILE)
+        _write_thing(
+            seen, (shot.x, shot.y, shot.z), shot.vx / 2, shot.vz / 2, (sin, cos), out, at + _PROJECTILE
+        )
 
 
 @inlined

@@ -14,7 +14,9 @@ print(*sorted({"textual", "rich", "gladiator_tui"} & set(sys.modules)), len(sys.
 
 
 def test_the_engine_imports_nothing_of_the_screen():
-    output = subprocess.check_output([sys.executable, "-c", EVERYTHING], cwd=Path(__file__).parents[2], text=True)
+    output = subprocess.check_output(
+        [sys.executable, "-c", EVERYTHING], cwd=Path(__file__).parents[2], text=True
+    )
     *leaked, loaded = output.split()
     assert not leaked
     assert int(loaded) > 200

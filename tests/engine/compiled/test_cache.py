@@ -65,3 +65,21 @@ except ZeroDivisionError:
 """
     assert launch(give_up) == ["gave-up"]
     assert launch() == ["14"]
+
+
+def test_a_mistake_in_a_kernel_is_named_briefly(launch, tmp_path):
+    (tmp_path / "engine/sim/callee.py").write_text(
+        CALLEE.format("1")
+        + "from engine.sim.state import World\n@kernel\ndef slip(world: World) -> int:\n    return world.tock\n"
+    )
+    code = """
+from engine.compiled import backend
+from engine.sim.callee import slip
+try:
+    backend._translate(slip)
+except Exception as error:
+    print(error)
+"""
+    words = launch(code)
+    assert {"slip", "'tock'", "World"} <= set(words)
+    assert len("".join(words)) < 600

@@ -32,12 +32,17 @@ def test_slices_and_explaining_change_no_fight(seed, ticks, jitter, rules):
 
 
 @pytest.mark.parametrize("rules", ["1.8", "1.11.2"])
-@pytest.mark.parametrize(("mission", "mobs"), [("duel", "all"), ("horde", "creeper+ghast"), ("arena", "blaze")])
+@pytest.mark.parametrize(
+    ("mission", "mobs"), [("duel", "all"), ("horde", "creeper+ghast"), ("arena", "blaze")]
+)
 def test_nothing_carries_over_from_one_fight_to_the_next(mission, mobs, rules):
     options = {"mobs": mobs, "armed": True, "rules": rules, "jitter": True}
     in_a_row = series_of("dumb", mission, **options).run(36)
     for fight in range(12, 36):
-        assert series_of("dumb", mission, fights_done=fight, **options).run(1).tobytes() == in_a_row[fight].tobytes()
+        assert (
+            series_of("dumb", mission, fights_done=fight, **options).run(1).tobytes()
+            == in_a_row[fight].tobytes()
+        )
 
 
 @pytest.mark.parametrize(("bot", "mission"), [("general", "duel"), ("gladiator", "arena")])
@@ -77,5 +82,7 @@ def test_the_arena_summons_each_zombie_in_a_corner_away_from_the_player():
 def test_new_opponents_start_with_the_next_fight():
     series = series_of("general", "duel", mobs="zombie")
     series.advance(ticks=10)
-    series.set_opponents(replace(series.scenario, lineups=build_scenario(find_mission("duel"), mobs="wolf").lineups))
+    series.set_opponents(
+        replace(series.scenario, lineups=build_scenario(find_mission("duel"), mobs="wolf").lineups)
+    )
     assert [series.mob_keys[mob] for mob in series.run(2)["mob"]] == ["zombie", "wolf"]
