@@ -91,6 +91,8 @@ def _translate(kernel: Function) -> Any:
         result = compiler.compile_extra(
             typing, target, kernel, _argument_types(kernel), returns, flags, {}, pipeline_class=Pipeline
         )
+    except KeyError as error:
+        raise GladiatorError(f"{kernel.__name__} uses a field {error} that its record lacks.") from None
     except NumbaError as error:  # which each caller in turn would wrap in pages of its own
         raise GladiatorError(
             f"{kernel.__name__} cannot be compiled. {_with_class_names(str(error))}"

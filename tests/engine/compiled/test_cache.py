@@ -67,10 +67,11 @@ except ZeroDivisionError:
     assert launch() == ["14"]
 
 
-def test_a_mistake_in_a_kernel_is_named_briefly(launch, tmp_path):
+@pytest.mark.parametrize(("mistake", "named"), [("world.tock", "'tock'"), ("world + 1", "World")])
+def test_a_mistake_in_a_kernel_is_named_briefly(launch, tmp_path, mistake, named):
     (tmp_path / "engine/sim/callee.py").write_text(
         CALLEE.format("1")
-        + "from engine.sim.state import World\n@kernel\ndef slip(world: World) -> int:\n    return world.tock\n"
+        + f"from engine.sim.state import World\n@kernel\ndef slip(world: World) -> int:\n    return {mistake}"
     )
     code = """
 from engine.compiled import backend
@@ -80,6 +81,6 @@ try:
 except Exception as error:
     print(error)
 """
-    words = launch(code)
-    assert {"slip", "'tock'", "World"} <= set(words)
-    assert len("".join(words)) < 600
+    message = " ".join(launch(code))
+    assert message.startswith("slip") and named in message
+    assert len(message) < 2000

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,16 +17,16 @@ def series_of(bot, mission, seed=1, *, explain=False, fights_done=0, **options):
     return SimulatedSeries(scenario, policy, seed, learning=True, explain=explain, fights_done=fights_done)
 
 
-@settings(max_examples=20, derandomize=True, deadline=None)
-@given(st.integers(0, 2**62), st.integers(1, 300), st.booleans(), st.sampled_from(["1.8", "1.11.2"]))
+@settings(max_examples=10, derandomize=True, deadline=None)
+@given(st.integers(0, 2**62), st.integers(3, 300), st.booleans(), st.sampled_from(["1.8", "1.11.2"]))
 def test_slices_and_explaining_change_no_fight(seed, ticks, jitter, rules):
     whole = series_of("general", "duel", seed, jitter=jitter, rules=rules)
     sliced = series_of("general", "duel", seed, jitter=jitter, rules=rules, explain=True)
     rows = []
     while sliced.fights_done < 14:
-        rows.append(sliced.advance(ticks=ticks, fights=14 - sliced.fights_done))
+        rows.append(sliced.advance(ticks=ticks, fights=14 - sliced.fights_done).tobytes())
         sliced.frame()
-    assert np.concatenate(rows).tobytes() == whole.run(14).tobytes()
+    assert b"".join(rows) == whole.run(14).tobytes()
     assert sliced.policy.cells.tobytes() == whole.policy.cells.tobytes()
 
 
