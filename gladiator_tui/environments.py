@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
@@ -20,9 +19,6 @@ from engine.fights.vectors import NAMES
 from engine.game.rules import TICKS_PER_SECOND
 from engine.runs.plans import plan_training
 from gladiator_tui.keywords import options_from
-
-if TYPE_CHECKING:
-    from gladiator_tui.sketch import Sketcher
 
 Info = dict[str, Any]
 
@@ -87,13 +83,11 @@ class _Fights:
     def _drawn(self, index: int) -> str:
         if not self._started:
             raise ResetNeeded("Call reset() before render().")
-        return self._sketcher.draw(self.worlds.frame(index))
+        from gladiator_tui.monitor.drawing.scene import arena_text
 
-    @cached_property
-    def _sketcher(self) -> "Sketcher":
-        from gladiator_tui.sketch import Sketcher
-
-        return Sketcher(self.worlds.scenario.stage)
+        frame = self.worlds.frame(index)
+        healths = ", ".join(f"{one.key} {one.life:.3g}" for one in (frame.player, *frame.mobs))
+        return f"{arena_text(self.worlds.scenario.stage, frame, 42, 21)}\ntick {frame.tick}: {healths}\n"
 
     def _refuse(self, action: Any) -> GladiatorError:
         return GladiatorError(

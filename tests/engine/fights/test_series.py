@@ -66,7 +66,7 @@ def test_each_outcome_means_what_it_says():
 
 def test_the_arena_summons_each_zombie_in_a_corner_away_from_the_player():
     series, corners, last = series_of("gladiator", "arena", explain=True), set(), None
-    while series.fights_done < 3:
+    for _ in range(4000):
         series.advance(ticks=1)
         frame = series.frame()
         assert len(frame.mobs) <= 1
