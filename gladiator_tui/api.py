@@ -84,4 +84,7 @@ def _readable(results: Results, mob_keys: list[str]) -> NDArray[Any]:
         **{name: results[name] for name in numbers},
         **{f"damage_{cause}": results["damage_by"][:, index] for index, cause in enumerate(CAUSES)},
     }
-    return np.rec.fromarrays(list(columns.values()), names=list(columns)).view(np.ndarray)
+    rows = np.zeros(len(results), [(name, column.dtype) for name, column in columns.items()])
+    for name, column in columns.items():
+        rows[name] = column
+    return rows

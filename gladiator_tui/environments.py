@@ -34,6 +34,7 @@ class _Fights:
         self,
         count: int,
         threads: int,
+        /,
         *,
         bot: str | os.PathLike[str] = DEFAULT_BOT,
         observation: str = "vector",
@@ -101,7 +102,8 @@ class GladiatorEnv(_Fights, gymnasium.Env[Any, Any]):
     def __init__(self, **keywords: Any) -> None:
         self.observation_space, self.action_space = self._set_up(1, 1, **keywords)
         self.metadata = self.metadata | {"render_fps": self._frames_a_second}  # type: ignore[misc]
-        self._ending, self._in_fight = self.worlds.reports[["reward", "terminated", "truncated"]], False
+        self._ending: Any = self.worlds.reports[["reward", "terminated", "truncated"]]
+        self._in_fight = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         seed = self._first_seed if seed is None and not self._started else seed
@@ -210,7 +212,7 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             info = {
                 "final_obs": last,
                 "_final_obs": self._over,
-                "final_info": info,
+                "final_info": self._with_masks(info, self._over),
                 "_final_info": self._over,
             }
             worlds.restart(self._over)
@@ -231,7 +233,8 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             info[name][ended] = words[results[name][ended]]
         return info | {f"_{name}": over for name in info}
 
-    def _with_masks(self, info: Info) -> Info:
-        if self._masked:
-            info |= {"action_mask": self._masks(), "_action_mask": np.ones(self.num_envs, bool)}
-        return info
+    def _with_masks(self, info: Info, which: NDArray[np.bool_] | bool = True) -> Info:
+        if not self._masked:
+            return info
+        which = np.full(self.num_envs, which)
+        return info | {"action_mask": self._masks() * which[:, None], "_action_mask": which}

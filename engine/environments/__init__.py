@@ -1,1 +1,1 @@
-"""The simulator for learners other than Gladiator's own. `gladiator_tui/environments.py` dresses it for Gymnasium."""
+"""The simulator for other learners. `gladiator_tui/environments.py` dresses it for Gymnasium."""

@@ -3,6 +3,8 @@
 import mmap
 import threading
 import weakref
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +42,8 @@ class Worlds:
         self.actions = np.zeros((count, len(policy.layout.tables)), np.int64)
         self.vectors = np.zeros((count, WIDTH), np.float32)
         self.reports: NDArray[Any] = np.zeros(count, Report.dtype)
-        self._work, self._threads = work.prepare(), min(threads, count)
+        self._work: Callable[..., int] = work.prepare()
+        self._threads = min(threads, count)
         self._signals = signals = np.zeros(SIGNALS, np.int64)
         self._arrays: Any = (
             self.seats,
@@ -50,7 +53,10 @@ class Worlds:
             self.reports,
             signals,
         )
-        self._helpers = [_Helper(self._arrays, index, self._threads) for index in range(1, self._threads)]
+        self._helpers = [
+            _Helper(partial(self._work, *self._arrays, index, self._threads))
+            for index in range(1, self._threads)
+        ]
         self.close = weakref.finalize(self, _dismiss, self._helpers)
 
     def seed(self, index: int, seed: int) -> None:
@@ -88,10 +94,10 @@ class Worlds:
 
 
 class _Helper(threading.Thread):
-    def __init__(self, arrays: Any, index: int, threads: int) -> None:
-        super().__init__(daemon=True, name=f"gladiator-worlds-{index}")
+    def __init__(self, work_from: Callable[[int], int]) -> None:
+        super().__init__(daemon=True, name="gladiator-worlds")
         self.bell, self.wanted, self.dismissed = threading.Event(), 0, False
-        self._arguments = (*arrays, index, threads)
+        self._work_from = work_from
         self.start()
 
     def run(self) -> None:
@@ -99,7 +105,7 @@ class _Helper(threading.Thread):
         while self.bell.wait() and not self.dismissed:
             self.bell.clear()
             while done < self.wanted and not self.dismissed:
-                done = work(*self._arguments, done)  # type: ignore[call-arg]
+                done = self._work_from(done)
             if self.dismissed:
                 return
 
