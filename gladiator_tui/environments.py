@@ -48,7 +48,9 @@ class _Fights:
         options = options_from(keywords)
         plan = plan_training(os.fspath(bot), options)
         tables, definition = plan.policy.layout.tables, plan.policy.bot
-        self.worlds = Worlds(plan.setup.scenario(), plan.policy, count, threads)
+        self.worlds = Worlds(
+            plan.setup.scenario(), plan.policy, count, threads, states=observation == "state"
+        )
         self.action_names = {table.name: table.actions for table in tables}
         self.render_mode: str | None = render_mode
         self._frames_a_second = TICKS_PER_SECOND / definition.timing.ticks

@@ -45,14 +45,17 @@ class Array(Protocol[T]):
 
 class Record:
     dtype: ClassVar[np.dtype[Any]]
+    # The same, with fields as attributes. Numba knows a dtype quickly only if it is the very same object.
+    attribute_dtype: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
         hints = get_type_hints(cls, include_extras=True)
-        del hints["dtype"]
+        del hints["dtype"], hints["attribute_dtype"]
         if taken := [name for name in hints if hasattr(np.record, name)]:
             raise TypeError(f"{cls.__name__}: NumPy already uses the names {taken}")
         fields = [(name, dtype_of(hint)) for name, hint in hints.items()]
         cls.dtype = np.dtype(fields, align=True)
+        cls.attribute_dtype = np.dtype((np.record, cls.dtype))
 
     @classmethod
     def new(cls, **values: Any) -> Self:
@@ -62,7 +65,7 @@ class Record:
 
     @classmethod
     def many(cls, count: int) -> Array[Self]:
-        return cast(Array[Self], np.zeros(count, cls.dtype).view((np.record, cls.dtype)))
+        return cast(Array[Self], np.zeros(count, cls.dtype).view(cls.attribute_dtype))
 
 
 def assign(record: Record, **values: Any) -> None:

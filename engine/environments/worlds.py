@@ -32,11 +32,14 @@ _PAGE = 4096
 class Worlds:
     """Write `actions`, call `step`, and read `vectors` and `reports`. Each has a row for each world."""
 
-    def __init__(self, scenario: Scenario, policy: Policy, count: int, threads: int = 1) -> None:
+    def __init__(self, scenario: Scenario, policy: Policy, count: int, threads: int, *, states: bool) -> None:
+        """Without `states`, the reports' states are all 0, which is quicker."""
         if not (1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
         model = SimulatedSeries(scenario, policy, 0, learning=False)
-        model.fighter.agent.tracks = True  # the vectors need it
+        if not states:
+            agent = model.fighter.agent
+            agent.feature_count = raw(agent.tables)["feature_count"][:] = 0
         self.scenario, self.mob_keys = scenario, model.mob_keys
         self.seats = _copies(model, count)
         self.actions = np.zeros((count, len(policy.layout.tables)), np.int64)
@@ -127,4 +130,4 @@ def _copies(model: SimulatedSeries, count: int) -> Any:
     rows = np.frombuffer(memory, np.uint8).reshape(count, -1)
     for page in np.flatnonzero(np.maximum.reduceat(source, np.arange(0, len(source), _PAGE))):
         rows[:, page * _PAGE : (page + 1) * _PAGE] = source[page * _PAGE : (page + 1) * _PAGE]
-    return np.frombuffer(memory, Seat.dtype).view((np.record, Seat.dtype))
+    return np.frombuffer(memory, Seat.dtype).view(Seat.attribute_dtype)

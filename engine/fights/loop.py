@@ -26,7 +26,7 @@ class Match(Record):
 
 @entry
 def play(
-    match: Match,
+    matches: Array[Match],  # just one: passing a large record by itself takes NumPy 100 µs
     cards: Array[Card],
     cells: Array[Cell],
     steps: Array[Step],
@@ -35,6 +35,7 @@ def play(
     decisions: int,
 ) -> int:
     """Play until a limit is reached or `results` is full, and return how many fights ended."""
+    match = matches[0]
     fighter, ended = match.fighter, 0
     last_step = fighter.agent.next_step + decisions
     while ticks > 0 and fighter.agent.next_step < last_step and ended < len(results):

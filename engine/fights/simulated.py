@@ -10,7 +10,7 @@ from engine.bots.definition import Bot
 from engine.bots.policy import Policy
 from engine.bots.state import Step
 from engine.compiled.cache import Progress
-from engine.compiled.records import raw
+from engine.compiled.records import assign, raw
 from engine.fights.frames import Frame
 from engine.fights.loop import Match, play
 from engine.fights.results import Result, Results, no_results
@@ -38,7 +38,9 @@ class Recording:
 class SimulatedSeries(Series):
     def __init__(self, scenario: Scenario, policy: Policy, seed: int, **options: Any) -> None:
         super().__init__(scenario, policy, seed, **options)
-        self.match = Match.new(jitter=scenario.jitter, fighter=self.fighter)
+        self._matches = Match.many(1)
+        self.match = self._matches[0]
+        assign(self.match, jitter=scenario.jitter, fighter=self.fighter)
         self.fighter = self.match.fighter
         build_world(self.match.world, scenario.stage, scenario.rules)
         self._results = Result.many(_MOST_FIGHTS_A_CALL)
@@ -52,7 +54,7 @@ class SimulatedSeries(Series):
     ) -> Results:
         """A fight's end counts as one of the `decisions`."""
         results = raw(self._results)[: max(0, fights)]
-        ended = play(self.match, self.cards, raw(self.policy.cells), self.steps, results, ticks, decisions)
+        ended = play(self._matches, self.cards, raw(self.policy.cells), self.steps, results, ticks, decisions)
         copy: Results = results[:ended].view(np.uint8).copy().view(Result.dtype)
         return copy
 

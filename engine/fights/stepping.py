@@ -5,6 +5,7 @@ from typing import Annotated
 from engine.bots.agent import act, assess
 from engine.bots.definition import MAX_TABLES
 from engine.bots.state import UNDECIDED, Step
+from engine.bots.tracking import note_commands, track
 from engine.compiled.atomics import fetch_add
 from engine.compiled.jit import entry, inlined, kernel
 from engine.compiled.records import Array, Float32, Record
@@ -85,7 +86,10 @@ def _play_on(seat: Seat, cards: Array[Card], actions: Array[int], first: int, re
     if deciding:
         for table in range(agent.table_count):
             step.picks[table].action = _available(step.picks[table].allowed, actions[first + table])
+        earlier_slot = agent.memory.slot
         act(agent, seen, step, fighter.controls)
+        if not agent.tracks:
+            note_commands(agent.memory, seen, fighter.controls, earlier_slot)
         agent.next_step += 1
     else:
         fighter.fights_done += fighter.in_fight
@@ -98,6 +102,10 @@ def _play_on(seat: Seat, cards: Array[Card], actions: Array[int], first: int, re
         if observed and take_in(fighter, seen):
             break
     assess(agent, seen, step)
+    if not agent.tracks:  # the vector needs a history, but not that of every tick
+        height = agent.memory.target_height
+        track(agent.memory, seen)
+        agent.memory.target_height = height
     outcome = agent.memory.outcome
     report.reward, report.truncated = step.reward, outcome == TIMEOUT
     report.terminated = outcome != UNDECIDED and outcome != TIMEOUT
