@@ -155,7 +155,11 @@ class MalmoSeries(Series):
             self._events.clear()
             self.link.start(
                 briefing(
-                    self._mission, time_limit=time_limit, ms_per_tick=ms_per_tick, new_world=self._new_world
+                    self._mission,
+                    time_limit=time_limit,
+                    ms_per_tick=ms_per_tick,
+                    new_world=self._new_world,
+                    mend=not self._redraws,
                 )
             )
             reply = yield from self._expect(patience.loading, "does not answer")

@@ -10,7 +10,7 @@ from engine.game.items import OTHER_ITEM, item_id
 from engine.game.observation import MAX_MOBS
 from engine.game.stage import CUBE
 from engine.missions import grammar
-from engine.missions.blocks import matches, missing_mechanic
+from engine.missions.blocks import BURNING, matches, missing_mechanic
 from engine.missions.document import Node
 from engine.missions.findings import Finding
 from engine.missions.light import brightest_neighbour
@@ -23,11 +23,12 @@ MAX_GRID_CELLS = 1 << 18
 MAX_ENTRIES = 256  # of one handler
 MAX_TURN_SPEED = 100_000
 MAX_PIXELS = 1 << 23
+_FLAMMABLE = "wool carpet planks *wooden_slab log* leaves* fence [sbjad]*_fence *_gate bookshelf hay_block"
 PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapProducer")
 
 
 def unsupported(mission: Mission) -> list[Finding]:
-    return [*_world(mission), *_blocks(mission), *_entities(mission), *_agent(mission)]
+    return [*_world(mission), *_blocks(mission), *_kindling(mission), *_entities(mission), *_agent(mission)]
 
 
 def redraws_itself(mission: Mission) -> bool:
@@ -95,8 +96,7 @@ def _blocks(mission: Mission) -> Iterator[Finding]:
         if not found.any():
             continue
         near = _near_start(mission) if near is None else near
-        drawn = (shape.node for shape in mission.shapes if shape.material.name == name)
-        node = next(drawn, mission.root.every("ServerSection/ServerHandlers/*")[0])
+        node = _source_of(mission, name)
         if (found & near).any() or lack == "spawners":
             yield node.finding(
                 "refused", f"The simulator has no {lack}, which this {name} would bring into the fight."
@@ -105,6 +105,21 @@ def _blocks(mission: Mission) -> Iterator[Finding]:
             yield node.finding(
                 "ignored", f"The simulator has no {lack}. This {name} is out of the player's way."
             )
+
+
+def _kindling(mission: Mission) -> Iterator[Finding]:
+    names = {material.name for material in mission.terrain.materials if matches(material.name, _FLAMMABLE)}
+    flames = any(shape.material.name in BURNING for shape in mission.shapes)
+    if names and (flames or any(mob.get("type") in ("Blaze", "Ghast") for mob in mission.mobs)):
+        name = min(names)
+        yield _source_of(mission, name).finding(
+            "ignored", f"Fire does not spread, so this {name} never burns."
+        )
+
+
+def _source_of(mission: Mission, block: str) -> Node:
+    drawn = (shape.node for shape in mission.shapes if shape.material.name == block)
+    return next(drawn, mission.root.every("ServerSection/ServerHandlers/*")[0])
 
 
 def _beside_air(cells: NDArray[np.uint8], sideways: bool) -> NDArray[np.bool_]:

@@ -3,7 +3,9 @@
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
+from engine.game.stage import Stage
 from engine.missions.mission import MS_PER_TICK, Mission
+from engine.missions.terrain import START_MARGIN
 
 AGENT_NAME = "Gladiator"
 SIGHT = 256
@@ -32,8 +34,11 @@ _HANDLERS = f"""<AgentHandlers>
 </AgentHandlers>"""
 
 
-def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: bool) -> Element:
-    """The referee brings on the mobs and ends the fight, so the mission's own are left out."""
+def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: bool, mend: bool) -> Element:
+    """The referee brings on the mobs and ends the fight, so the mission's own are left out.
+
+    `mend` redraws the ground round the start, where a held attack key may have dug holes.
+    """
     stage, root = mission.stage, Element("Mission")
     root.append(mission.root.every("About")[0])
     settings = SubElement(root, "ModSettings")
@@ -50,11 +55,12 @@ def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: 
     handlers = SubElement(server, "ServerHandlers")
     generator = mission.root.every(".//FlatWorldGenerator")[0].attrib
     SubElement(handlers, "FlatWorldGenerator", generator | {"forceReset": str(new_world).lower()})
-    drawing = [
+    drawing: list[Element] = [
         node
         for node in mission.root.every(".//DrawingDecorator/*")
         if node.tag not in ("DrawEntity", "DrawItem")
     ]
+    drawing = [*_topsoil(mission.stage), *drawing] if mend else drawing
     if drawing:
         SubElement(handlers, "DrawingDecorator").extend(drawing)
     # Only so that the game ends a mission whose agent has hung.
@@ -69,3 +75,13 @@ def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: 
     agent.append(fromstring(_HANDLERS))
     agent[-1][0].set("turnSpeedDegs", f"{stage.turn_speed:f}")
     return root
+
+
+def _topsoil(stage: Stage) -> list[Element]:
+    landscape, x, z = stage.landscape, int(stage.start.x), int(stage.start.z)
+    square = {"x1": x - START_MARGIN, "z1": z - START_MARGIN, "x2": x + START_MARGIN, "z2": z + START_MARGIN}
+    levels = [y for y in landscape.layers.nonzero()[0][-2:] if abs(y - stage.start.y) <= START_MARGIN]
+    layers = (
+        {**square, "y1": y, "y2": y, "type": landscape.palette[landscape.layers[y]].name} for y in levels
+    )
+    return [Element("DrawCuboid", {name: str(value) for name, value in layer.items()}) for layer in layers]

@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.game.rules import PEACEFUL
-from engine.game.species import MOB_KEYS
 from engine.malmo.server.commands import Commands
 from engine.malmo.server.endings import Endings
 from engine.malmo.server.game import Game
@@ -14,7 +12,6 @@ from engine.malmo.server.observations import Json, Observer
 from engine.malmo.server.rewards import DIED, Rewards
 from engine.malmo.server.surroundings import Surroundings
 from engine.malmo.server.words import Rejected
-from engine.sim.spawning import remove
 
 _DYING_TICKS = 20
 
@@ -42,10 +39,6 @@ class Session:
         game.simulator.tick()
         self.ticks += 1
         game.walked += math.hypot(body["x"] - x, body["z"] - z)
-        if game.fields["difficulty"] == PEACEFUL:
-            for mob in game.mobs():
-                if MOB_KEYS[mob.kind] != "wolf":
-                    remove(game.world, mob)
         self._dead_for += not game.alive
         ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
         observation = self._observer.observe(self.ticks) if ending is None else {}

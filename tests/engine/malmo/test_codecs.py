@@ -1,16 +1,21 @@
 """Through Malmo's JSON and commands, a bot sees and does exactly what it does in the simulator."""
 
 import msgspec
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from engine.bots.files import load_bot
+from engine.bots.files import built_in_bots, load_bot
 from engine.bots.policy import Policy
 from engine.compiled.records import raw
 from engine.errors import GladiatorError
+from engine.fights.results import Result
 from engine.fights.simulated import SimulatedSeries
 from engine.game.observation import Observation
 from engine.malmo import wire
 from engine.malmo.addresses import Address, Game
+from engine.malmo.client.answering import answer
 from engine.malmo.client.briefing import briefing
 from engine.malmo.client.orders import commands_for
 from engine.malmo.client.sight import Sight
@@ -26,7 +31,9 @@ from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, needs_schemas, needs_
 
 def sent_for(name):
     files = find_mission(name)
-    return briefing(read_mission(files.xml, files.name), time_limit=500, ms_per_tick=50, new_world=False)
+    return briefing(
+        read_mission(files.xml, files.name), time_limit=500, ms_per_tick=50, new_world=False, mend=True
+    )
 
 
 def figures(seen):
@@ -64,6 +71,36 @@ def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
         assert figures(sight.seen) == figures(direct.seen)
         session.obey(commands)
     assert direct.seen.tick > 50 and not journal.entries
+
+
+odd = st.sampled_from([0, -1, 0.5, 20, 1e9, -1e9, 1e300, "x", None])
+plain = st.floats(-1e9, 1e9) | st.floats(-30, 30)
+entities = st.fixed_dictionaries(
+    {
+        "name": st.sampled_from(["Zombie", "Creeper", "Arrow", "Fireball", "Pig"]),
+        "id": st.sampled_from("abcdef"),
+    }
+    | dict.fromkeys(("x", "y", "z", "yaw", "pitch", "life", "motionX", "motionY"), plain)
+)
+reports = st.tuples(entities, st.lists(entities, max_size=4), st.sampled_from([1, 1, 200]), plain | odd)
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(list(built_in_bots())), st.lists(reports, max_size=12))
+def test_no_report_can_upset_the_compiled_bot(bot, sequence):
+    series = SimulatedSeries(
+        build_scenario(find_mission("arena")), Policy.untrained(load_bot(bot)), 1, learning=True
+    )
+    sight = Sight(seen := Observation.new())
+    for me, others, copies, number in sequence:
+        crowd = [one | {"id": f"{one['id']}{copy}"} for one in others for copy in range(copies)]
+        report = {"entities": [me | {"name": "Gladiator", "id": "me"}, *crowd], "Food": 20, "inventory": []}
+        report |= {"row": ["air"] * 17, "column": ["?"] * 17, "around": ["lava"] * 49}
+        if sight.read(msgspec.json.encode(report | dict.fromkeys(("XPos", "YPos", "ZPos"), number))):
+            seen.tick += 4
+            answer(series.fighter, seen, series.cards, raw(series.policy.cells), series.steps, Result.new())
+            assert not any("nan" in command for command in commands_for(series.fighter.controls))
+    assert np.isfinite(series.policy.values(0)).all()
 
 
 @needs_schemas

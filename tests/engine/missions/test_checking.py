@@ -43,6 +43,11 @@ def ending_reward(description):
         ({"drawing": entity("Enderman", 3, 4, 3)}, "refused", "Enderman"),
         ({"generator": "<DefaultWorldGenerator/>"}, "refused", "only flat worlds"),
         ({"handlers": QUIT + '<ContinuousMovementCommands turnSpeedDegs="0"/>'}, "refused", "turnSpeedDegs"),
+        (
+            {"drawing": cuboid((5, 4, 5), (5, 4, 5), "wool") + entity("Blaze", 3, 4, 3)},
+            "ignored",
+            "never burns",
+        ),
         ({"mode": "Creative"}, "refused", "Creative"),
     ],
 )
