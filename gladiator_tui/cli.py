@@ -17,15 +17,10 @@ COMMANDS = {
     "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
     "check": ("check:check", "Say what is wrong with a mission file, and what the simulator ignores."),
     "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),
+    "sweep": ("sweep:sweep", "Search a bot's settings over many seeds."),
     "list": ("listing:listing", "List bots, missions, mobs and runs, or print a built-in file."),
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141
-
-
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("gladiator-tui")
 
 
 def build_app() -> App:
@@ -33,7 +28,6 @@ def build_app() -> App:
         name="gladiator",
         help="Watch a tabular agent learn to fight in Minecraft, live in your terminal.",
         help_format="plaintext",
-        version=_version,
         default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
         result_action="return_value",
         print_error=False,

@@ -1,9 +1,13 @@
 """Finding, listing and locking run folders. This loads no heavy library, so that listing them is quick."""
 
 import itertools
+import os
 import re
+import shutil
+import threading
 import time
 import zipfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,17 +84,31 @@ def new_folder(*words: str) -> Path:
     return folder
 
 
-def claim_new(folder: Path) -> "BaseFileLock":
-    """Lock a folder that is new or empty, or holds only the start of a run that was never saved."""
+def claim_new(folder: Path, fill: Callable[[Path], None]) -> "BaseFileLock":
+    """Lock a new or empty folder, and have `fill` write its first files. A new one appears only with them."""
     with writing(folder):
-        if folder.is_file():
+        if not folder.exists():
+            draft = folder.with_name(f".{os.getpid()}-{threading.get_ident()}.draft")
+            try:
+                draft.mkdir(parents=True, exist_ok=True)
+                fill(draft)
+                draft.rename(folder)
+                return claim(folder)
+            except GladiatorError as error:
+                raise GladiatorError(str(error).replace(draft.name, folder.name)) from None
+            except OSError:
+                if not folder.exists():  # or else another process was quicker
+                    raise
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+        if not folder.is_dir():
             raise GladiatorError(f"{folder} is a file. Name a new or empty folder.")
-        folder.mkdir(parents=True, exist_ok=True)
         _refuse_if_used(folder)
         lock = claim(folder)
         try:
             _refuse_if_used(folder)
-        except GladiatorError:
+            fill(folder)
+        except BaseException:
             lock.release()
             raise
     return lock
@@ -100,7 +118,7 @@ def _refuse_if_used(folder: Path) -> None:
     names = {path.name for path in folder.iterdir() if not path.name.startswith(".") or path.name == LOCK}
     if CHECKPOINT in names:
         raise GladiatorError(f"{folder} already holds a run. Go on with --resume, or name another folder.")
-    if names and not (LOCK in names and names <= {LOCK, SETTINGS}):
+    if names and not (LOCK in names and names <= {LOCK, SETTINGS}):  # the start of a run that was never saved
         raise GladiatorError(f"{folder} is not empty. Name a new or empty folder.")
 
 

@@ -27,21 +27,21 @@ class Keeper:
         self.folder, self.log, self._lock = folder, log, lock
 
     @classmethod
-    def create(cls, folder: Path | None, plan: Plan, *, minecraft: bool) -> Self:
+    def create(cls, folder: Path | None, plan: Plan, progress: Progress, *, minecraft: bool) -> Self:
         bot, setup = plan.policy.bot, plan.setup
-        folder = folder or folders.new_folder(bot.name, Path(setup.mission.name).stem)
-        keeper = cls(folder, folders.claim_new(folder), FightLog(folder / folders.LOG))
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         settings = Settings(
             created, plan.seed, plan.learning, minecraft, plan.source, bot_to_data(bot), plan.overrides, setup
         )
-        try:
-            with write_atomically(folder / folders.SETTINGS) as file:
+
+        def fill(place: Path) -> None:
+            with write_atomically(place / folders.SETTINGS) as file:
                 file.write(encode(settings))
-        except BaseException:
-            keeper.discard()
-            raise
-        return keeper
+            first = SavedPolicy(plan.policy, setup, 0, progress.epsilon)
+            _write_checkpoint(place, first, progress, FightLog(place / folders.LOG))
+
+        folder = folder or folders.new_folder(bot.name, Path(setup.mission.name).stem)
+        return cls(folder, folders.claim_new(folder, fill), FightLog(folder / folders.LOG))
 
     @classmethod
     def resume(cls, folder: Path) -> tuple[Self, SavedRun]:
@@ -56,8 +56,7 @@ class Keeper:
         return cls(folder, lock, saved.log), saved
 
     def checkpoint(self, saved: SavedPolicy, progress: Progress) -> None:
-        members = policy_members(saved) | {"progress.json": encode(progress)} | self.log.save()
-        write_archive(self.folder / folders.CHECKPOINT, members, level=1)
+        _write_checkpoint(self.folder, saved, progress, self.log)
 
     def save_policy(self, saved: SavedPolicy, name: str | None) -> Path:
         """Under a name that is not yet taken, by adding a number if need be."""
@@ -91,3 +90,8 @@ class Keeper:
         with suppress(OSError):
             (self.folder / folders.LOCK).unlink()
             self.folder.rmdir()
+
+
+def _write_checkpoint(folder: Path, saved: SavedPolicy, progress: Progress, log: FightLog) -> None:
+    members = policy_members(saved) | {"progress.json": encode(progress)} | log.save()
+    write_archive(folder / folders.CHECKPOINT, members, level=1)

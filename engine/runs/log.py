@@ -80,6 +80,12 @@ class FightLog:
         for start in range(0, len(rows), _ROWS_A_READ):
             yield rows[start : start + _ROWS_A_READ]
 
+    def holds(self, fights: int) -> bool:
+        """Whether each of that many fights is in it once."""
+        summed = sum(int(spans["fights"].sum()) for spans in self._spans)
+        placed = min(self._placed, FIRST) + summed + BLOCK * len(self._blocks)
+        return placed == self._placed and fights == self.fights == placed + sum(map(len, self._waiting))
+
     @property
     def spans(self) -> Spans:
         return joined([no_spans(), *self._spans])

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 SAVE_EVERY = 2.0  # seconds, or longer if saving would take more than this share of the time:
 SAVING_SHARE = 0.01
+LONGEST_UNSAVED = 60.0
 
 
 class Run:
@@ -55,13 +56,8 @@ class Run:
     ) -> Self:
         """In a new or empty folder, by default under runs/."""
         run = cls(plan, explain=explain, game=game)
-        run._keeper = Keeper.create(folder, plan, minecraft=game is not None)
+        run._keeper = Keeper.create(folder, plan, run._progress(), minecraft=game is not None)
         run._new, run._unnamed = True, folder is None
-        try:
-            run.checkpoint()
-        except BaseException:
-            run._keeper.discard()
-            raise
         return run
 
     @classmethod
@@ -117,12 +113,9 @@ class Run:
         now = time.monotonic()
         self._started = self._started or now
         due = self._keeper is not None and now >= self._save_at
-        results = self.series.advance(
-            ticks=ticks, decisions=decisions, fights=min(fights, 1) if due else fights
-        )
-        self._take(results)
-        if due and len(results):
-            self.checkpoint()
+        results = self._play(ticks, decisions, min(fights, 1) if due else fights)
+        if due and not self.series.in_fight and self.series.fights_done > self.saved_fights:
+            self._save()
         return results
 
     def checkpoint(self) -> None:
@@ -138,7 +131,7 @@ class Run:
         self._closed = True
         try:
             if self._keeper and self.series.in_fight and not self.game:
-                self._take(self.series.advance(fights=1))
+                self._play(UNLIMITED, UNLIMITED, 1)
             self._save()
             if self._keeper and self._unnamed and self._is_empty():
                 self._keeper.discard()
@@ -204,21 +197,27 @@ class Run:
             "by_mob": self.tally.by_mob(self.series.mob_keys),
         }
 
-    def _take(self, results: Results) -> None:
+    def _play(self, ticks: int, decisions: int, fights: int) -> Results:
+        results = self.series.advance(ticks=ticks, decisions=decisions, fights=fights)
         if len(results):
             self.tally.add(results)
             self._ended = time.monotonic()
             if self._keeper:
                 self._keeper.log.add(results)
+        return results
+
+    def _progress(self) -> Progress:
+        series = self.series
+        return Progress(series.fights_done, series.epsilon, (*series.mob_keys,), (*self.changes,))
 
     def _save(self) -> None:
-        if self._keeper:
-            series, began = self.series, time.monotonic()
-            progress = Progress(series.fights_done, series.epsilon, (*series.mob_keys,), (*self.changes,))
-            self._keeper.checkpoint(self._policy_now(), progress)
-            self.saved_fights = series.fights_done
+        # A KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
+        if self._keeper and self._keeper.log.holds(self.series.fights_done):
+            began = time.monotonic()
+            self._keeper.checkpoint(self._policy_now(), self._progress())
+            self.saved_fights = self.series.fights_done
             self.saved_at = self._ended = time.monotonic()
-            self._save_at = self.saved_at + max(SAVE_EVERY, (self.saved_at - began) / SAVING_SHARE)
+            self._save_at = self.saved_at + min(LONGEST_UNSAVED, max(SAVE_EVERY, (self.saved_at - began) / SAVING_SHARE))
 
     def _policy_now(self) -> SavedPolicy:
         return SavedPolicy(self.series.policy, self.setup, self.series.fights_done, self.series.epsilon)

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 VERSION = 1
 MAX_JSON_BYTES = 40 << 20  # room for the largest mission, escaped
+_MAX_JSON_ITEMS = 1 << 20  # each becomes an object, many times its size in the file
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
     *(msgspec.DecodeError, ValueError, OverflowError, KeyError),
@@ -100,10 +101,15 @@ def read_member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
 
 
 def encode(value: msgspec.Struct) -> bytes:
-    return msgspec.json.format(msgspec.json.encode({"version": VERSION, **msgspec.structs.asdict(value)}))
+    try:
+        return msgspec.json.format(msgspec.json.encode({"version": VERSION, **msgspec.structs.asdict(value)}))
+    except UnicodeEncodeError as error:
+        raise GladiatorError(f"The name {error.object!r} is not valid text, so it cannot be saved.") from None
 
 
 def decode(content: bytes, kind: type[T]) -> T:
+    if content.count(b",") + content.count(b"[") > _MAX_JSON_ITEMS:
+        raise ValueError("it holds too much")
     if msgspec.json.decode(content, type=_Versioned).version != VERSION:
         raise GladiatorError("It was written by a later version of Gladiator. Upgrade to open it.")
     return msgspec.json.decode(content, type=kind)

@@ -25,6 +25,7 @@ class Band:
     high: ArrayLike
     label: str = ""
     colour: int = 0
+    shade: float = 0.2
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Level:
     y: float
     label: str = ""
     colour: int = 0
+    band: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Panel:
     x_label: str = ""
     y_label: str = ""
     x_ticks: Sequence[str] = ()  # the names of categories at 0, 1, 2 and so on
+    log_x: bool = False
     y_range: tuple[float, float] | None = None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
 
 from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Level, Line, Mark, Moments, Panel
 from gladiator_tui.terminal import harmless
@@ -81,7 +81,7 @@ def _draw(axes: Axes, mark: Mark) -> Any:
         lone = "o" if np.size(mark.x) == 1 else ""
         return axes.plot(mark.x, mark.y, style, color=colour, lw=1.4, marker=lone)[0]
     if isinstance(mark, Band):
-        return axes.fill_between(mark.x, mark.low, mark.high, color=colour, alpha=0.2, lw=0)
+        return axes.fill_between(mark.x, mark.low, mark.high, color=colour, alpha=mark.shade, lw=0)
     if isinstance(mark, Dots):
         if mark.colour == PUBLISHED:
             return axes.plot(mark.x, mark.y, "D", color=colour, ms=4.5, zorder=5)[0]
@@ -92,6 +92,8 @@ def _draw(axes: Axes, mark: Mark) -> Any:
             mark.x, mark.y, "o", color=colour, ms=4.5 if few else 3, alpha=0.6 if few else 0.3, mew=0
         )[0]
     if isinstance(mark, Level):
+        if mark.band:
+            axes.axhspan(*mark.band, color=colour, alpha=0.2, lw=0)
         return axes.axhline(mark.y, color=colour, lw=1.4, ls="--" if mark.colour == PUBLISHED else "-")
     if isinstance(mark, Moments):
         return axes.vlines(mark.x, 0, 1, transform=axes.get_xaxis_transform(), color=colour, lw=0.8, ls=":")
@@ -113,6 +115,11 @@ def _dress(axes: Axes, panel: Panel) -> None:
         names = [harmless(name) for name in panel.x_ticks]
         axes.set_xticks(range(len(names)), names, **slanted if sum(map(len, names)) > 30 else {})
         axes.set_xlim(-0.6, len(names) - 0.4)
+    elif panel.log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
     else:
         low, high = axes.get_xlim()
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=high - low > 2))

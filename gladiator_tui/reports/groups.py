@@ -75,8 +75,8 @@ def _traits(member: Member) -> dict[str, Any]:
         "armed": setup.armed,
         "jitter": setup.jitter,
         "minecraft": settings.minecraft,
-        "changed": " ".join(f"{change}@{change.fight}" for change in member.progress.changes),
         **{f".{key}": value for key, value in _flattened(settings.bot)},
+        "changed": " ".join(f"{change}@{change.fight}" for change in member.progress.changes),
     }
 
 
@@ -94,7 +94,7 @@ def _labels(groups: list[dict[str, Any]]) -> list[str]:
     for traits in groups:
         namesakes = [other for other in groups if other["name"] == traits["name"]]
         words = [
-            key.lstrip(".") if value is True else f"{key.lstrip('.')}={value}"
+            key.lstrip(".") if value is True else f"{key.lstrip('.')}={value}".replace("changed=", "then ", 1)
             for key, value in traits.items()
             if key != "name" and (value or key.startswith("."))
             if any(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.fights.results import WIN
+from engine.fights.results import WIN, Results
+from engine.runs.spans import joined
 from engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of
 from gladiator_tui.reports.charts import (
@@ -30,7 +31,7 @@ _MOST_IN_DETAIL, _MOST_CHANGES = 12, 200
 def sections_of(groups: Sequence[Group]) -> list[Section]:
     sections = [Section("Runs", [_run_table(groups), NOTE])]
     if len(groups) > 1 or len(groups[0].members) > 1:
-        sections.append(Section("Side by side", [_comparison(groups)]))
+        sections.append(Section("Side by side", [comparison_of(groups)]))
     lone = [(colour, group) for colour, group in enumerate(groups) if len(group.members) == 1]
     for colour, group in lone[:_MOST_IN_DETAIL]:
         sections.append(Section(f"Fight by fight: {group.label}", _detail(group.members[0], colour)))
@@ -70,7 +71,7 @@ def _mob_table(groups: Sequence[Group]) -> Table:
     return Table(["mob", "setting", "seed", *HEADINGS], sorted(rows, key=lambda row: row[0]))
 
 
-def _comparison(groups: Sequence[Group]) -> Chart:
+def comparison_of(groups: Sequence[Group]) -> Chart:
     longest, panels = max(group.fights for group in groups), []
     x = grid(longest)
     for measure, title in _TITLES.items():
@@ -101,8 +102,12 @@ def _detail(run: Member, colour: int) -> list[Chart | Table]:
         marks: list[Mark] = [
             Dots(curve.fights, curve.most, "one fight", colour)
             if run.progress.fights <= POINTS
-            else Band(curve.fights, curve.least, curve.most, "lowest to highest fight", colour),
-            Line(*curve.moving, f"mean of the last {WINDOW}", colour),
+            else Band(curve.fights, curve.least, curve.most, "lowest to highest fight", colour, 0.12),
+            Line(curve.fights, curve.moving, f"mean of the last {WINDOW}", colour)
+            if run.progress.fights <= POINTS * WINDOW // 2
+            else Band(
+                curve.fights, *curve.swing, f"mean of the last {WINDOW}, lowest to highest", colour, 0.6
+            ),
             Line(curve.fights, curve.overall, "overall mean", PUBLISHED, dashed=True),
         ]
         if changes:
@@ -111,9 +116,7 @@ def _detail(run: Member, colour: int) -> list[Chart | Table]:
     caption = ""
     if run.trace.aggregated:
         first, last = run.trace.aggregated
-        caption = (
-            f"Fights {first:,} to {last:,} are kept as aggregates, so the line there is each one's mean."
-        )
+        caption = f"Fights {first:,} to {last:,} are kept as aggregates, so there the moving mean is theirs."
     rows = [[f"{change.fight:,}", str(change)] for change in changes]
     return [Chart(panels, 3, caption), *([Table(["from fight", "change"], rows)] if rows else [])]
 
@@ -121,28 +124,41 @@ def _detail(run: Member, colour: int) -> list[Chart | Table]:
 def _by_mob(groups: Sequence[Group], measure: str, mark_losses: bool) -> Chart:
     unit, mean_key = (TICKS_PER_SECOND, "mean_game_seconds") if measure == "ticks" else (1, "mean_health")
     marks: dict[str, list[Mark]] = {}
-    thinned, top = False, 0.0
+    top = 0.0
     for colour, group in enumerate(groups):
-        for run in group.members:
-            sample, keys = run.trace.sample, run.progress.mob_keys
-            thinned |= len(sample) < run.progress.fights
-            for mob, figures in run.trace.tally.by_mob(keys).items():
-                rows = sample[sample["mob"] == keys.index(mob)]
-                x, y, lost = rows["fight"], rows[measure] / unit, (rows["outcome"] != WIN) & mark_losses
-                top = max(top, y.max(initial=figures[mean_key]))
-                marks.setdefault(mob, []).extend(
-                    [
-                        Dots(x[~lost], y[~lost], group.label, colour),
-                        Dots(x[lost], y[lost], "", colour, crosses=True),
-                        Level(figures[mean_key], group.label, colour),
-                    ]
-                )
-    columns = 4 if len(marks) > 9 else 3
+        for mob, (rows, means) in _gathered(group, mean_key).items():
+            x, y, lost = rows["fight"], rows[measure] / unit, (rows["outcome"] != WIN) & mark_losses
+            low, high = np.percentile(means, (5, 95))
+            top = max(top, y.max(initial=high))
+            marks.setdefault(mob, []).extend(
+                [
+                    Dots(x[~lost], y[~lost], group.label, colour),
+                    Dots(x[lost], y[lost], "", colour, crosses=True),
+                    Level(float(np.mean(means)), group.label, colour, (low, high) if low < high else None),
+                ]
+            )
+    columns = 4 if len(marks) > 9 or len(marks) in (4, 7, 8) else 3
     y_label, top = ("game seconds", top) if measure == "ticks" else ("health", max(top, PLAYER_HEALTH))
     panels = [
         Panel(mob, marks[mob], "fight", "" if place % columns else y_label, y_range=(0, top))
         for place, mob in enumerate(sorted(marks))
     ]
-    caption = "A line is a run's mean over all its fights. "
-    caption += "The dots are evenly spaced fights." if thinned else "A dot is a fight."
-    return Chart(panels, columns, caption + (" A cross was not won." if mark_losses else ""))
+    thinned = any(len(run.trace.sample) < run.progress.fights for group in groups for run in group.members)
+    caption = "The dots are evenly spaced fights" if thinned else "A dot is a fight"
+    caption += ", and a cross is one that was not won. " if mark_losses else ". "
+    caption += "A line is the mean of all fights."
+    if any(len(group.members) > 1 for group in groups):
+        caption += " Its band holds the middle 90% of the seeds' means."
+    return Chart(panels, columns, caption)
+
+
+def _gathered(group: Group, mean_key: str) -> dict[str, tuple[Results, list[float]]]:
+    """For each mob, the sampled fights of all seeds, and each seed's mean."""
+    found: dict[str, list[tuple[Results, float]]] = {}
+    for run in group.members:
+        sample, keys = run.trace.sample, run.progress.mob_keys
+        for mob, figures in run.trace.tally.by_mob(keys).items():
+            found.setdefault(mob, []).append((sample[sample["mob"] == keys.index(mob)], figures[mean_key]))
+    return {
+        mob: (joined([rows for rows, _ in seeds]), [mean for _, mean in seeds]) for mob, seeds in found.items()
+    }

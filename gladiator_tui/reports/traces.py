@@ -25,7 +25,8 @@ class Curve:
     fights: Floats  # the last of each bucket
     least: Floats
     most: Floats
-    moving: tuple[Floats, Floats]  # the line of the 50-fight mean, through each bucket's lowest and highest
+    moving: Floats  # the mean of the last WINDOW fights
+    swing: tuple[Floats, Floats]  # the lowest and highest that it was within the bucket
     overall: Floats  # the mean of all fights so far
     # At the points that all runs of a report share, and NaN after this one's end:
     smooth: Floats  # the mean of the last `smoothing(...)` fights
@@ -95,20 +96,12 @@ def _curve(ends: Floats, totals: Floats, least: Floats, most: Floats, longest: i
     lasts = np.unique(np.searchsorted(ends, grid(int(ends[-1]))))
     firsts, fights = np.append(0, lasts[:-1] + 1), ends[lasts]
     moving = mean_before(ends, WINDOW)
-    if len(lasts) < len(ends):
-        extremes = [
-            first + place
-            for first, last in zip(firsts, lasts + 1, strict=True)
-            for place in sorted({moving[first:last].argmin(), moving[first:last].argmax()})
-        ]
-        line = ends[extremes], moving[extremes]
-    else:
-        line = ends, moving
+    swing = np.minimum.reduceat(moving, firsts), np.maximum.reduceat(moving, firsts)
     shared = grid(longest)
     shared[shared > ends[-1]] = np.nan
     smooth, overall = mean_before(shared, smoothing(longest)), mean_before(shared, np.inf)
     low, high = np.minimum.reduceat(least, firsts), np.maximum.reduceat(most, firsts)
-    return Curve(fights, low, high, line, mean_before(fights, np.inf), smooth, overall)
+    return Curve(fights, low, high, moving[lasts], swing, mean_before(fights, np.inf), smooth, overall)
 
 
 def _thinned(rows: Results, most: int) -> Results:

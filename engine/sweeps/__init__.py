@@ -1,0 +1,1 @@
+"""Searches of a bot's settings. docs/sweeps.md describes them."""

@@ -1,0 +1,71 @@
+"""From a user's options to a sweep's design."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from engine.bots.files import bot_to_data, with_settings
+from engine.errors import GladiatorError
+from engine.missions.files import built_in_missions
+from engine.runs.options import Options
+from engine.runs.plans import plan_training
+from engine.sweeps.records import MAX_SEEDS, MAX_TRIALS, Design
+from engine.sweeps.scores import score_named
+from engine.sweeps.space import grid_size, parse_space
+
+TRIALS, LARGEST_GRID, SEEDS, FIGHTS, EVAL_FIGHTS = 50, 1000, 4, 1000, 50  # the last for each mob
+LEAST_LAG = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget:
+    trials: int | None = None
+    seeds: int | None = None
+    fights: int | None = None
+    eval_fights: int | None = None
+    score: str | None = None
+
+
+def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, budget: Budget) -> Design:
+    plan = plan_training(bot_name, options)
+    scenario, bot = plan.setup.scenario(), plan.policy.bot
+    # So that the best bot's file trains on the same mission, under the same rules, from any folder.
+    mission = options.mission or bot.mission
+    if mission.casefold() not in built_in_missions():
+        mission = str(Path(mission).expanduser().resolve())
+    bot = with_settings(replace(bot, mission=mission), [f"rules='{plan.setup.rules}'"])
+    axes = parse_space(bot, space)
+    seeds = SEEDS if budget.seeds is None else budget.seeds
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise GladiatorError(f"--seeds takes a number from 1 to {MAX_SEEDS:,}.")
+    if not 0 <= plan.seed < 2**63:
+        raise GladiatorError(f"The seed must be a whole number from 0 to {2**63 - 1}.")
+    design = Design(
+        bot=bot_to_data(bot),
+        setup=plan.setup,
+        axes=axes,
+        score=score_named(budget.score, scenario),
+        seed=plan.seed,
+        trials=1,
+        seeds=seeds,
+        fights=budget.fights or FIGHTS,
+        eval_fights=budget.eval_fights or EVAL_FIGHTS * len(scenario.lineups),
+        lag=LEAST_LAG,
+    )
+    size = grid_size(axes)
+    usual = size if size and size <= LARGEST_GRID else TRIALS
+    return with_trials(design, usual if budget.trials is None else budget.trials)
+
+
+def with_trials(design: Design, trials: int) -> Design:
+    """No more than there are different ones."""
+    if not 1 <= trials <= MAX_TRIALS:
+        raise GladiatorError(f"--trials takes a number from 1 to {MAX_TRIALS:,}.")
+    return replace(design, trials=min(trials, grid_size(design.axes) or trials))
+
+
+def for_cores(design: Design, cores: int) -> Design:
+    """Lets enough trials run at once to keep the cores busy."""
+    return replace(design, lag=max(design.lag, 2 * cores // design.seeds))

@@ -1,0 +1,66 @@
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from engine.errors import GladiatorError
+from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, Fights, Json
+
+Number = Annotated[int | None, Parameter(metavar="N")]
+
+
+def sweep(
+    *space: Annotated[str, Parameter(name="KEY=VALUES")],
+    bot: Annotated[str | None, Parameter(metavar="NAME|FILE")] = None,
+    trials: Number = None,
+    seeds: Number = None,
+    fights: Fights = None,
+    eval_fights: Fights = None,
+    score: Annotated[str | None, Parameter(metavar="NAME")] = None,
+    out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    resume: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    jobs: Annotated[Number, Parameter(validator=validators.Number(gte=1, lte=1024))] = None,
+    ray: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
+    json: Json = False,
+    options: FightOptions = NO_FIGHT_OPTIONS,
+) -> int:
+    """Search a bot's settings. Each trial trains from several seeds, and is scored by greedy fights.
+
+    Args:
+        space: A setting with a list (n=1,4,10) or a range (gamma=0.8..0.99, alpha=0.01..0.5:log).
+        bot: A built-in bot or a bot file. Default: general.
+        trials: Default: every combination, if there are at most 1,000, or else 50.
+        seeds: For each trial. Default: 4.
+        fights: Of training, for each seed. Default: 1,000.
+        eval_fights: Greedy ones, for each seed. Default: 50 for each mob.
+        score: kills, seconds, wins, health, damage or reward. Default: kills if mobs respawn, else seconds.
+        out: The sweep's folder, new or empty. Default: a new one under runs/.
+        resume: Go on with the sweep in this folder.
+        jobs: How many cores to use. Default: all.
+        ray: Run the trials on this Ray cluster. `local` starts one.
+    """
+    from engine.sweeps.cluster import RayPool
+    from engine.sweeps.designing import Budget, design_sweep
+    from engine.sweeps.pools import LocalPool, usable_cores
+    from engine.sweeps.sweep import Sweep
+    from gladiator_tui.sweeping import run_sweep
+
+    if resume:
+        if any((space, bot, seeds, fights, eval_fights, score, out, options != NO_FIGHT_OPTIONS)):
+            raise GladiatorError(
+                "A sweep keeps its design, so --resume takes only --trials, --jobs and --ray."
+            )
+        design = None
+    else:
+        budget = Budget(trials=trials, seeds=seeds, fights=fights, eval_fights=eval_fights, score=score)
+        design = design_sweep(bot, space, options.for_engine(), budget)
+    cores = jobs or usable_cores()
+    with closing(RayPool(ray, cores) if ray else LocalPool(cores)) as pool:
+        if design:
+            search = Sweep.create(design, out and out.expanduser())
+        else:
+            assert resume
+            search = Sweep.resume(resume.expanduser(), trials)
+        with search:
+            return run_sweep(search, pool, compile_here=ray in (None, "local"), as_json=json)

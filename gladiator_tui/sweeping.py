@@ -1,0 +1,71 @@
+"""A sweep in the terminal: a progress bar over a live leaderboard, and then the results."""
+
+import shlex
+import time
+from contextlib import suppress
+from typing import Any
+
+from engine.fights.loop import play
+from engine.sweeps import records
+from engine.sweeps.pools import Pool
+from engine.sweeps.summary import summary_of
+from engine.sweeps.sweep import Sweep
+from gladiator_tui.progress import ProgressBar, stopping_on_signals
+from gladiator_tui.reports.page import write_page
+from gladiator_tui.reports.sweeps import leaderboard, method_of, sweep_sections, verdict_of
+from gladiator_tui.terminal import harmless, show, show_json, table, tell
+
+_LIVE_ROWS, _FINAL_ROWS, _FAILURES = 8, 15, 3
+
+
+class _Stopped(Exception):
+    pass
+
+
+def run_sweep(sweep: Sweep, pool: Pool, *, compile_here: bool, as_json: bool) -> int:
+    """Returns the exit code, which says whether a signal stopped it."""
+
+    def compiling(share: float) -> None:
+        bar.compiling(share)
+        if sweep.stopping:
+            raise _Stopped
+
+    def board() -> str:
+        return harmless(table(leaderboard(sweep, _LIVE_ROWS), left=0))
+
+    def report() -> None:
+        job = "Searching" if len(sweep.trials) < sweep.design.trials else "Scoring on fresh seeds"
+        bar.update(job, sweep.jobs_done, sweep.jobs, "runs", board)
+
+    began = time.monotonic()
+    with stopping_on_signals(sweep.stop) as exit_codes, ProgressBar() as bar, suppress(_Stopped):
+        if compile_here:
+            play.prepare(compiling)
+        began = time.monotonic()
+        sweep.run(pool, report)
+    summary = summary_of(sweep) | {"seconds": time.monotonic() - began, "report": None}
+    pool.close()
+    if exit_codes:
+        tell(f"Stopped. Go on with: gladiator sweep --resume {shlex.quote(str(sweep.folder))}")
+    else:
+        write_page(sweep.folder / records.PAGE, "Gladiator sweep", sweep_sections(sweep, summary))
+        summary["report"] = str(sweep.folder / records.PAGE)
+    if as_json:
+        show_json(summary)
+    else:
+        show(_describe(sweep, summary))
+    return exit_codes[0] if exit_codes else 0
+
+
+def _describe(sweep: Sweep, summary: dict[str, Any]) -> str:
+    lines = [method_of(summary), "", table(leaderboard(sweep, _FINAL_ROWS), left=0), ""]
+    lines += [f"Trial {trial['trial']} failed: {trial['error']}" for trial in summary["failed"][:_FAILURES]]
+    if (more := len(summary["failed"]) - _FAILURES) > 0:
+        lines.append(f"So did {more} more.")
+    if summary["fresh"]:
+        lines.append(verdict_of(summary))
+    if summary["best_bot"]:
+        lines.append(f"Train the best bot: gladiator train --bot {shlex.quote(summary['best_bot'])}")
+    if summary["report"]:
+        lines.append(f"Every trial, with plots: {summary['report']}")
+    return "\n".join(lines)
