@@ -48,10 +48,10 @@ def main() -> None:
     )  # nothing here needs the threads that NumPy would start
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(_exit_code(words))
+    sys.exit(exit_code_of(words))
 
 
-def _exit_code(words: list[str]) -> int:
+def exit_code_of(words: list[str]) -> int:
     try:
         code = build_app()(words)
         sys.stdout.flush()
@@ -66,7 +66,8 @@ def _exit_code(words: list[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again on its way out
+        if not error.filename:  # then it is the output, which Python would try again on its way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
         tell(f"Error: {error.filename or 'Cannot go on'}: {error.strerror or error}.")

@@ -18,6 +18,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=2, help="how often to kill a training run")
+    parser.addoption("--slow", action="store_true", help="also run the tests that compile from nothing")
+
+
 class Command:
     """Runs `gladiator` in a process of its own, in a folder of its own."""
 
@@ -65,6 +70,12 @@ def gladiator(tmp_path):
     command.end_all()
 
 
+@pytest.fixture(scope="session")
+def command_in():
+    """As `gladiator`, for a fixture that outlives a test: call it with a folder."""
+    return Command
+
+
 @pytest.fixture
 def wait_for():
     """Polls until a function returns something true, and returns that."""
@@ -85,3 +96,26 @@ def compiled():
     from engine.fights.loop import play
 
     play.prepare()
+
+
+@pytest.fixture
+def train(compiled, tmp_path):
+    """Trains in this process, into a folder of that name under tmp_path, and returns the folder."""
+    from engine.runs.options import Options
+    from engine.runs.plans import plan_training
+    from engine.runs.run import Run
+
+    def train(name, fights, bot="general", **options):
+        with Run.create(plan_training(bot, Options(**{"seed": 1} | options)), tmp_path / name) as run:
+            while run.fights_played < fights:
+                run.advance(fights=fights - run.fights_played)
+        return run.folder
+
+    return train
+
+
+@pytest.fixture
+def small_log(monkeypatch):
+    """Makes logs keep the first 200 fights and the latest 40, in blocks of 10."""
+    for name, value in {"FIRST": 200, "LATEST": 40, "BLOCK": 10}.items():
+        monkeypatch.setattr(f"engine.runs.log.{name}", value)

@@ -78,8 +78,10 @@ def _ready_bot(name: str, options: Options) -> SavedPolicy:
             f"{name} has to be trained first. Run `gladiator train --bot {name}`, then name the run's folder."
         )
     # For a mission that it was not trained on, the policy of its own mission is the best guess.
-    wishes = [(setup.mission.name, setup.rules), (bot.mission, setup.rules), *shipped]
-    saved = load_policy(next(shipped[wish] for wish in wishes if wish in shipped))
+    nearest = max(
+        shipped, key=lambda key: (key[0] == setup.mission.name, key[0] == bot.mission, key[1] == setup.rules)
+    )
+    saved = load_policy(shipped[nearest])
     return SavedPolicy(saved.policy, setup, saved.fights, saved.epsilon)
 
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 from engine.bots.files import setting_path, with_settings
 from engine.errors import GladiatorError
 from engine.fights.results import Results
-from engine.fights.series import UNLIMITED, Series
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import UNLIMITED
 from engine.runs.folders import CHECKPOINT
+from engine.runs.games import series_for
 from engine.runs.headers import Change, Progress
 from engine.runs.keeper import Keeper
 from engine.runs.log import FightLog
@@ -41,7 +41,7 @@ class Run:
         progress: Progress | None = None,
     ) -> None:
         self.plan, self.setup, self.game = plan, plan.setup, game
-        self.series = _series_for(plan, game, explain, progress)
+        self.series = series_for(plan, game, explain, progress)
         self.changes = list(progress.changes if progress else ())
         self.tally = Tally()  # of the fights played since it was opened
         self.saved_fights, self.saved_at = self.series.fights_done, time.monotonic()
@@ -191,7 +191,7 @@ class Run:
             "seconds": max(0.0, self._ended - self._started) if self._started else 0.0,
             "epsilon": self.series.epsilon,
             "run": self.folder and str(self.folder),
-            "policy": self.folder and str(self.folder / CHECKPOINT),
+            "policy": str(self.folder / CHECKPOINT) if self.folder else self.plan.source or None,
             "run_fights": self.series.fights_done,
             "overall": self.tally.overall(),
             "by_mob": self.tally.by_mob(self.series.mob_keys),
@@ -211,13 +211,15 @@ class Run:
         return Progress(series.fights_done, series.epsilon, (*series.mob_keys,), (*self.changes,))
 
     def _save(self) -> None:
-        # A KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
+        # KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
         if self._keeper and self._keeper.log.holds(self.series.fights_done):
             began = time.monotonic()
             self._keeper.checkpoint(self._policy_now(), self._progress())
             self.saved_fights = self.series.fights_done
             self.saved_at = self._ended = time.monotonic()
-            self._save_at = self.saved_at + min(LONGEST_UNSAVED, max(SAVE_EVERY, (self.saved_at - began) / SAVING_SHARE))
+            self._save_at = self.saved_at + min(
+                LONGEST_UNSAVED, max(SAVE_EVERY, (self.saved_at - began) / SAVING_SHARE)
+            )
 
     def _policy_now(self) -> SavedPolicy:
         return SavedPolicy(self.series.policy, self.setup, self.series.fights_done, self.series.epsilon)
@@ -236,19 +238,3 @@ class Run:
         for field, key in (("mobs", "mob"), ("count", "count"), ("armed", "armed"), ("jitter", "jitter")):
             if (value := getattr(self.setup, field)) != getattr(earlier, field):
                 self._record(key, "default" if value is None else str(value).lower(), next_fight=True)
-
-
-def _series_for(plan: Plan, game: "Game | None", explain: bool, progress: Progress | None) -> Series:
-    arguments = (plan.setup.scenario(), plan.policy, plan.seed)
-    options: dict[str, Any] = {"learning": plan.learning, "explain": explain}
-    if progress:
-        options |= {"fights_done": progress.fights, "mob_keys": progress.mob_keys}
-    if game:
-        from engine.malmo.series import MalmoSeries
-
-        series: Series = MalmoSeries(*arguments, game=game, mission=plan.setup.mission, **options)
-    else:
-        series = SimulatedSeries(*arguments, **options)
-    if progress:
-        series.epsilon = progress.epsilon
-    return series

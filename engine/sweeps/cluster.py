@@ -3,7 +3,8 @@
 import logging
 import os
 import socket
-from contextlib import nullcontext
+import sys
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from importlib import resources
 from importlib.util import find_spec
 from typing import Any
@@ -50,6 +51,9 @@ class RayPool:
         self._ray: Any = ray
         self._attempt = self._ray.remote(num_cpus=1, max_retries=RETRIES)(attempt)
         self._running: dict[Any, Job] = {}
+        self._undo = ExitStack()
+        self._undo.enter_context(redirect_stdout(sys.stderr))  # Ray prints its warnings among our results
+        self._undo.callback(ray.shutdown)
 
     @property
     def size(self) -> int:
@@ -63,7 +67,7 @@ class RayPool:
         return [(self._running.pop(reference), self._outcome(reference)) for reference in ready]
 
     def close(self) -> None:
-        self._ray.shutdown()
+        self._undo.close()
 
     def _outcome(self, reference: Any) -> Outcome:
         errors = self._ray.exceptions

@@ -34,8 +34,8 @@ class Search:
         self.proposed = 0
         self._whole_grid = design.trials == grid_size(design.axes)
         self._space = {axis.key: _distribution(axis) for axis in design.axes}
-        direction = "maximize" if SCORES[design.score].higher_is_better else "minimize"
-        self._study = optuna.create_study(direction=direction)
+        higher = SCORES[design.score].higher_is_better
+        self._study = optuna.create_study(direction="maximize" if higher else "minimize")
         self._tried: set[tuple[str, ...]] = set()
 
     def propose(self, finished: Mapping[int, Trial]) -> Trial | None:

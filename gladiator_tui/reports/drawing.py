@@ -69,7 +69,7 @@ def figure_of(chart: Chart) -> Figure:
                 legend.setdefault(harmless(mark.label), {}).setdefault(type(mark), artist)
         _dress(axes, panel)
     if legend:
-        handles = [tuple(artists.values()) for artists in legend.values()]
+        handles: Any = [tuple(artists.values()) for artists in legend.values()]
         figure.legend(handles, list(legend), loc="outside upper left", ncols=across)
     return figure
 

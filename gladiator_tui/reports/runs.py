@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.fights.results import WIN, Results
-from engine.runs.spans import joined
 from engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
+from engine.runs.spans import joined
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of
 from gladiator_tui.reports.charts import (
     PUBLISHED,
@@ -160,5 +160,6 @@ def _gathered(group: Group, mean_key: str) -> dict[str, tuple[Results, list[floa
         for mob, figures in run.trace.tally.by_mob(keys).items():
             found.setdefault(mob, []).append((sample[sample["mob"] == keys.index(mob)], figures[mean_key]))
     return {
-        mob: (joined([rows for rows, _ in seeds]), [mean for _, mean in seeds]) for mob, seeds in found.items()
+        mob: (joined([rows for rows, _ in seeds]), [mean for _, mean in seeds])
+        for mob, seeds in found.items()
     }

@@ -61,7 +61,10 @@ def sweep_sections(sweep: Sweep, summary: dict[str, Any]) -> list[Section]:
         _course(sweep, plotted),
         *(_against(axis, plotted, sweep.design.score) for axis in sweep.design.axes),
     ]
-    sections = [Section("Result", result), Section("The search", [Chart(panels, 4 if len(panels) == 4 else 3)])]
+    sections = [
+        Section("Result", result),
+        Section("The search", [Chart(panels, 4 if len(panels) == 4 else 3)]),
+    ]
     if sweep.runs:
         curves = comparison_of(read_groups(sorted(sweep.runs)))
         more = f"These runs are in {sweep.folder / RUNS}, for `gladiator report`, `watch` and `eval`."

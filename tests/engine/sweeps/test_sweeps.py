@@ -1,0 +1,154 @@
+import multiprocessing
+import socket
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from engine.bots.files import load_bot
+from engine.errors import GladiatorError
+from engine.runs.options import Options
+from engine.runs.plans import plan_showing
+from engine.runs.run import Run
+from engine.sweeps import search
+from engine.sweeps.cluster import RayPool
+from engine.sweeps.designing import Budget, design_sweep
+from engine.sweeps.jobs import attempt
+from engine.sweeps.pools import LocalPool
+from engine.sweeps.records import Trial
+from engine.sweeps.search import Search, seed_for
+from engine.sweeps.space import Choices, Range, parse_space
+from engine.sweeps.summary import summary_of
+from engine.sweeps.sweep import Sweep
+
+
+class HerePool:
+    """Runs jobs in this process, the newest first."""
+
+    size = 1
+
+    def __init__(self):
+        self.waiting, self.seen = [], []
+
+    def submit(self, job):
+        self.waiting.append(job)
+        self.seen.append(job)
+
+    def finished(self, timeout):
+        return [(job := self.waiting.pop(), attempt(job))]
+
+
+def design(*space, **budget):
+    budget = {"seeds": 2, "fights": 12, "eval_fights": 12} | budget
+    return design_sweep("general", space, Options(seed=1), Budget(**budget))
+
+
+def test_lists_and_ranges():
+    texts = ["Alpha = .01..0.5:log", "n=1..8", "reward.taken=-20..-1", "gamma=0.9, .9,1", "rule=sarsa"]
+    assert parse_space(load_bot("general"), [*texts, "features.health.up_to=[2,12],[5, 15]"]) == (
+        Range("alpha", 0.01, 0.5, whole=False, log=True),
+        Range("n", 1, 8, whole=True, log=False),
+        Range("reward.taken", -20, -1, whole=False, log=False),
+        Choices("gamma", ("0.9", "1")),
+        Choices("rule", ("sarsa",)),
+        Choices("features.health.up_to", ("[2,12]", "[5, 15]")),
+    )
+
+
+@pytest.mark.parametrize(
+    ("texts", "reason"),
+    [
+        ("", "Name from 1"),
+        ("alpha", "no values"),
+        ("alhpa=0,1", "Did you mean 'alpha'"),
+        ("alpha=0.5..2", "alpha"),
+        ("alpha=0.5..0.1", "lower number"),
+        ("alpha=0...5", "two dots"),
+        ("alpha=0..1:log", "above 0"),
+        ("n=1.5..3", "int"),
+        ("rule=none..sarsa", "not a number"),
+        ("rule=sarsa,sarse", "Did you mean 'sarsa'"),
+        ("n=1,2 learner.n=3", "twice"),
+        ("rules=1.8,1.11.2", "cannot be searched"),
+    ],
+)
+def test_a_mistake_shows_before_the_search(texts, reason):
+    with pytest.raises(GladiatorError, match=reason):
+        parse_space(load_bot("general"), texts.split())
+
+
+def searched(plan, score):
+    chooser, done = Search(plan), {}
+    while trial := chooser.propose(done):
+        done[trial.number] = Trial(trial.number, trial.settings, (score(trial.settings),))
+    return [trial.settings for trial in done.values()]
+
+
+@pytest.mark.parametrize("trials", [None, 23, 500])
+def test_no_combination_is_tried_twice(trials):
+    tried = searched(design("n=1..8", "gamma=0.8,0.9,1", trials=trials), lambda settings: int(settings["n"]))
+    assert len({tuple(settings.values()) for settings in tried}) == len(tried) == min(24, trials or 24)
+
+
+@pytest.mark.parametrize(("score", "sign"), [("kills", -1), ("seconds", 1)])
+def test_the_search_closes_in_on_the_best(score, sign):
+    tried = searched(design("alpha=0..1", score=score), lambda one: sign * abs(float(one["alpha"]) - 0.8))
+    assert sum(abs(float(settings["alpha"]) - 0.8) < 0.15 for settings in tried[-20:]) >= 14
+
+
+def test_a_score_is_that_of_train_and_then_eval(train, tmp_path):
+    plan, pool = design("n=2,3", score="damage"), HerePool()
+    with Sweep.create(plan, tmp_path / "sweep") as sweep:
+        sweep.run(pool)
+    folder = train("run", 12, seed=seed_for(plan, search.TRAINING, 1), settings=["n=3"])
+    with Run(plan_showing(str(folder), Options(seed=seed_for(plan, search.EVALUATION, 1)))) as run:
+        run.advance(fights=12)
+    assert sweep.trials[2].scores[1] == pytest.approx(run.summary()["overall"]["mean_damage_taken"])
+    searching, fresh = (
+        {s for j in pool.seen if j.keep == keep for s in (j.seed, j.eval_seed)} for keep in (0, 1)
+    )
+    assert (len(searching), len(fresh), searching & fresh) == (4, 16, set())
+
+
+def test_a_failed_trial_costs_only_itself_and_more_trials_can_follow(compiled, tmp_path):
+    space = ("features.health.up_to=[2,12],[1,5,9]", "features.health.labels=[],['a','b','c']")
+    options = Options(seed=1, settings=["features.health.labels=[]"])
+    plan = design_sweep("general", space, options, Budget(trials=2, seeds=1, fights=5, eval_fights=5))
+    with Sweep.create(plan, tmp_path / "sweep") as sweep:
+        sweep.run(HerePool())
+    with Sweep.resume(sweep.folder, trials=4) as sweep:
+        sweep.run(HerePool())
+    summary = summary_of(sweep)
+    assert len(summary["ranking"]) == 3 and summary["fresh"]
+    assert ["4 bins but 3 labels" in one["error"] for one in summary["failed"]] == [True]
+    with pytest.raises(GladiatorError, match="--resume"):
+        Sweep.create(plan, sweep.folder)
+
+
+def test_a_job_is_run_again_if_its_process_dies_but_not_for_ever(compiled, tmp_path, wait_for):
+    here, others = HerePool(), set(multiprocessing.active_children())
+    with Sweep.create(design("n=2"), tmp_path / "sweep") as sweep:
+        sweep.run(here)
+
+    def kill_worker():
+        for child in set(multiprocessing.active_children()) - others:
+            child.kill()
+
+    with closing(LocalPool(1)) as pool:
+        pool.submit(replace(here.seen[0], fights=10**12))
+        ((_, outcome),) = wait_for(lambda: kill_worker() or pool.finished(0.1))
+        assert "died 3 times" in outcome.error
+        pool.submit(here.seen[0])
+        kill_worker()
+        ((_, outcome),) = wait_for(lambda: pool.finished(0.1))
+        assert outcome.score == sweep.trials[1].scores[0]
+
+
+def test_an_address_without_a_cluster_is_refused_at_once():
+    pytest.importorskip("ray")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(GladiatorError, match="No Ray cluster answers"):
+            RayPool(f"127.0.0.1:{deaf.getsockname()[1]}", 1)
+    with pytest.raises(GladiatorError, match="HOST:PORT"):
+        RayPool("locale", 1)
