@@ -18,19 +18,23 @@ pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's l
 KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from engine.fights.loop import play
 from engine.runs import log, run
+from engine.runs.folders import checkpoint_stamp
 from engine.runs.saved import read_run
 
 log.FIRST, log.LATEST, log.BLOCK, run.SAVE_EVERY, run.SAVING_SHARE = 200, 40, 10, 0, 5
-play.prepare()
+with run.Run.resume(Path("run")) as warming_up:
+    warming_up.advance(fights=1)
 chance, saved = random.Random(0), 0
 for _ in range(int(sys.argv[1])):
     if not (child := os.fork()):
         with run.Run.resume(Path("run")) as training:
             while True:
-                training.advance(ticks=2000)
-    time.sleep(chance.uniform(0, 0.08))
+                training.advance(ticks=5000)
+    stamp, waits = checkpoint_stamp(Path("run")), chance.random() < 0.8
+    while waits and checkpoint_stamp(Path("run")) == stamp and not os.waitpid(child, os.WNOHANG)[0]:
+        time.sleep(0.002)
+    time.sleep(chance.uniform(0, 0.02))
     os.kill(child, signal.SIGKILL)
     assert os.waitpid(child, 0)[1] == signal.SIGKILL
     assert saved <= (saved := read_run(Path("run")).progress.fights)
@@ -49,7 +53,7 @@ def test_kills_inside_saves(gladiator, train, small_log, pytestconfig):
     folder, kills = train("run", 1), max(40, pytestconfig.getoption("kills"))
     script = [sys.executable, "-c", KILLER, str(kills)]
     subprocess.run(script, cwd=gladiator.folder, env=gladiator.environment, check=True)
-    assert read_run(folder).progress.fights > 1
+    assert read_run(folder).progress.fights > 250
     assert_as_if_unbroken(folder, train)
 
 
