@@ -19,7 +19,8 @@ from engine.game.stage import Placement
 from engine.malmo import wire
 from engine.malmo.addresses import Game
 from engine.malmo.client.answering import answer
-from engine.malmo.series import MalmoSeries, Patience
+from engine.malmo.client.conversation import Patience
+from engine.malmo.series import MalmoSeries
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 from engine.sim.effects import add_effect
@@ -45,7 +46,10 @@ def series_at(port, python=None, bot="charge", mission=SHORT, listen=None, speed
     game, policy = Game.parse(f"127.0.0.1:{port}", python, listen), Policy.untrained(load_bot(bot))
     scenario = build_scenario(mission, **options)
     series = MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
-    series.speed, series.patience = speed, Patience(warning=0.5, silence=1.5, ending=0.5, retry=0.1)
+    series.speed, series.conversation.patience = (
+        speed,
+        Patience(warning=0.5, silence=1.5, ending=0.5, retry=0.1),
+    )
     answer.prepare()
     return closing(series)
 
