@@ -15,6 +15,7 @@ COMMANDS = {
     "eval": ("evaluate:evaluate", "Score a policy in greedy fights, with 95% intervals."),
     "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),
     "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
+    "retrain": ("retrain:retrain", "Train champion or marksman again from nothing."),
     "check": ("check:check", "Say what is wrong with a mission file, and what the simulator ignores."),
     "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),
     "sweep": ("sweep:sweep", "Search a bot's settings over many seeds."),

@@ -91,6 +91,7 @@ class Action(Settings, frozen=True):
 class Table(Settings, frozen=True):
     actions: Annotated[dict[str, Action], Meta(min_length=1, max_length=MAX_ACTIONS)]
     features: tuple[str, ...] | None = None  # by default, all
+    rewards: tuple[str, ...] | None = None  # the parts that it learns from; by default, all
     sticky: bool = False  # an action leaves in force the inputs that it does not name
 
 

@@ -57,6 +57,7 @@ def layout_of(bot: Bot) -> Layout:
     tables: list[TableLayout] = []
     for name, table in bot.tables.items():
         _check_actions(bot, name, table)
+        _check_rewards(bot, name, table)
         used = _features_of(bot, name, table)
         counts = tuple(len(features[index].labels) for index in used)
         tables.append(TableLayout(name, tuple(table.actions), used, counts, tables[-1].end if tables else 0))
@@ -94,6 +95,13 @@ def _features_of(bot: Bot, name: str, table: Table) -> tuple[int, ...]:
     if len(set(used)) < len(used):
         raise GladiatorError(f"tables.{name}.features names a feature twice.")
     return tuple(names.index(feature) for feature in used)
+
+
+def _check_rewards(bot: Bot, name: str, table: Table) -> None:
+    if table.rewards is not None and bot.learner.shared:
+        raise GladiatorError(f"tables.{name}.rewards: shared tables learn from the whole reward. Remove it.")
+    for part in set(table.rewards or ()) - bot.reward.keys():
+        raise unknown(f"part of [reward] in tables.{name}.rewards:", part, bot.reward)
 
 
 def _check_actions(bot: Bot, name: str, table: Table) -> None:

@@ -1,4 +1,4 @@
-"""The learner: n-step SARSA, Expected SARSA or Q-learning, for each table from the same rewards.
+"""The learner: n-step SARSA, Expected SARSA or Q-learning, for each of a bot's tables.
 
     target = r1 + γ r2 + ... + γ^(n-1) rn + γ^n V,    Q += α (target - Q)
 
@@ -33,13 +33,16 @@ def step_at(steps: Array[Step], number: int) -> Step:
 def learn(agent: Agent, cells: Array[Cell], steps: Array[Step]) -> None:
     """Update the decision that lies n steps before the newest; at the end of a fight, all that remain."""
     now, outcome = step_at(steps, agent.next_step), agent.memory.outcome
-    goes_on, total = outcome == UNDECIDED or outcome == TIMEOUT, 0.0
+    goes_on = outcome == UNDECIDED or outcome == TIMEOUT
     for index in range(agent.table_count):
-        worth = _worth_of(agent, agent.tables[index], now.picks[index], cells) if goes_on else 0.0
-        now.worths[index] = worth
-        total += worth
-    if agent.shared:
-        now.worths[0] = total
+        table = agent.tables[index]
+        now.worths[index] = _worth_of(agent, table, now.picks[index], cells) if goes_on else 0.0
+        now.gains[index] = now.reward - _unheeded(agent, table, now) if table.unheeded else now.reward
+        if agent.shared and index > 0:
+            now.worths[0] += now.worths[index]
+    if agent.trace_decay < 1:
+        for index in range(agent.table_count):
+            now.gains[index] += agent.gamma * (1 - agent.trace_decay) * now.worths[index]
     wait = agent.n if outcome == UNDECIDED else 1
     while agent.next_step - agent.unlearned_step >= wait:
         _update(agent, cells, steps, agent.unlearned_step)
@@ -59,20 +62,13 @@ def _worth_of(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) 
 @inlined
 def _update(agent: Agent, cells: Array[Cell], steps: Array[Step], number: int) -> None:
     then, now = step_at(steps, number), step_at(steps, agent.next_step)
-    rewards, weight, fading = 0.0, 1.0, agent.gamma * agent.trace_decay
-    for later in range(number + 1, agent.next_step):
-        rewards += weight * step_at(steps, later).reward
-        weight *= fading
-    rewards += weight * now.reward
     error = 0.0
     for index in range(agent.table_count):
         pick = then.picks[index]
         cell = cells[row_of(agent.tables[index], pick.state) + pick.action]
         before = float(cell.value)
         if index == 0 or not agent.shared:
-            error = rewards + weight * agent.gamma * now.worths[index] - before
-            if agent.trace_decay < 1:
-                error += _worth_on_the_way(agent, steps, number, index)
+            error = _target(agent, steps, number, index) - before
             if agent.shared:
                 error = (error - _other_values(agent, then, cells)) / agent.table_count
         cell.visits += cell.visits < _MOST_VISITS
@@ -87,12 +83,20 @@ def _update(agent: Agent, cells: Array[Cell], steps: Array[Step], number: int) -
 
 
 @inlined
-def _worth_on_the_way(agent: Agent, steps: Array[Step], number: int, table: int) -> float:
-    """The part of a λ-target that comes from the states between, at the worth that they had when reached."""
-    total, weight = 0.0, agent.gamma * (1 - agent.trace_decay)
-    for later in range(number + 1, agent.next_step):
-        total += weight * step_at(steps, later).worths[table]
-        weight *= agent.gamma * agent.trace_decay
+def _target(agent: Agent, steps: Array[Step], number: int, table: int) -> float:
+    """The mean of targets unrolls to the gains on the way and the last worth, fading by γλ a step."""
+    total, weight, fading = 0.0, 1.0, agent.gamma * agent.trace_decay
+    for later in range(number + 1, agent.next_step + 1):
+        total += weight * step_at(steps, later).gains[table]
+        weight *= fading
+    return total + weight * step_at(steps, agent.next_step).worths[table]
+
+
+@inlined
+def _unheeded(agent: Agent, table: ActionTable, step: Step) -> float:
+    total = 0.0
+    for part in range(agent.reward_count):
+        total += step.parts[part] if table.unheeded >> part & 1 else 0.0
     return total
 
 

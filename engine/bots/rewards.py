@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from engine.bots import slips
 from engine.bots.senses import NEAR, USE_OF_ITEM, bearing_of, flat_distance, health_band, whole_blocks
+from engine.bots.spacing import widest_gap
 from engine.bots.state import NOBODY, Memory
 from engine.compiled.jit import kernel, switch
 from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
@@ -73,6 +74,12 @@ def off_aim(memory: Memory, seen: Observation) -> float:
 
 
 @reward
+def encircled(memory: Memory, seen: Observation) -> float:
+    """The share of the circle round the player that lies outside the widest `gap`."""
+    return 1 - widest_gap(seen)[0] / 360
+
+
+@reward
 def injury(memory: Memory, seen: Observation) -> float:
     """Being hurt, times the health band: 1 from 15 health up, 2 from 10, 3 from 5, 4 below."""
     return health_band(seen.life) if memory.taken > 0 else 0
@@ -126,9 +133,6 @@ def timeout(memory: Memory, seen: Observation) -> float:
 def self_destruct(memory: Memory, seen: Observation) -> float:
     """A fight that ends with a creeper blowing itself up."""
     return memory.outcome == SELF_DESTRUCT
-
-
-# The zombie study's script paid these two by mistake, and `gladiator-2017` repeats that.
 
 
 REWARDS |= {slip.__name__: slip for slip in slips.REWARDS}

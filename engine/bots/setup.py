@@ -85,7 +85,10 @@ def set_up_agent(agent: Agent, bot: Bot, *, rules: str, turn_speed: float, learn
         function, side = function_number(feature.measure), MEASURES[feature.measure].side or feature.table
         assign(binning, function=function, side=side, edge_count=len(feature.up_to), up_to=feature.up_to)
     for record, shape in zip(agent.tables, layout.tables, strict=False):
-        _set_up_table(record, bot.tables[shape.name], shape)
+        table = bot.tables[shape.name]
+        _set_up_table(record, table, shape)
+        heeded = bot.reward if table.rewards is None else table.rewards
+        record.unheeded = sum(1 << index for index, part in enumerate(bot.reward) if part not in heeded)
     _set_up_aim(agent, bot, rules, turn_speed)
 
 

@@ -42,7 +42,8 @@ class Step(Record):
     """A decision, or a fight's end. The learner reads the latest steps, and a replay all of a fight's."""
 
     reward: float  # earned since the step before
-    worths: Annotated[Array[Float32], MAX_TABLES]  # V of each table's state
+    worths: Annotated[Array[float], MAX_TABLES]  # V of each table's state
+    gains: Annotated[Array[float], MAX_TABLES]  # each table's reward, plus γ (1 - λ) V
     bins: Annotated[Array[Byte], MAX_FEATURES]
     parts: Annotated[Array[Float32], MAX_REWARD_PARTS]
     picks: Annotated[Array[Pick], MAX_TABLES]
@@ -173,6 +174,7 @@ class Command(Record):
 class ActionTable(Record):
     offset: int
     action_count: int
+    unheeded: int  # a bit for each part of the reward that it does not learn from
     feature_count: int
     features: Annotated[Array[int], MAX_FEATURES]
     place_values: Annotated[Array[int], MAX_FEATURES]

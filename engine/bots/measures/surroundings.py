@@ -4,6 +4,7 @@ import math
 
 from engine.bots.measures.registry import each_side, measure
 from engine.bots.senses import FAR, bearing_of, clearance_on
+from engine.bots.spacing import wall_distance_to
 from engine.bots.state import Memory
 from engine.compiled.angles import sin_cos
 from engine.compiled.jit import kernel
@@ -23,16 +24,9 @@ def free_cells(memory: Memory, seen: Observation, side: int) -> float:
 def room(memory: Memory, seen: Observation, side: int) -> float:
     """Blocks to a wall in exactly that direction, taking the room to be a rectangle."""
     sin, cos = sin_cos(seen.yaw + 90 * side)
-    x, z = seen.x - seen.cell_x, seen.z - seen.cell_z
-    across = seen.clearance[WEST] + x if sin > 0 else seen.clearance[EAST] + 1 - x
-    along = seen.clearance[SOUTH] + 1 - z if cos > 0 else seen.clearance[NORTH] + z
+    across = wall_distance_to(seen, WEST if sin > 0 else EAST)
+    along = wall_distance_to(seen, SOUTH if cos > 0 else NORTH)
     return min(across / max(abs(sin), 1e-9), along / max(abs(cos), 1e-9))
-
-
-@measure(-2, 2, labels=("left", "even", "right"))
-def roomier_side(memory: Memory, seen: Observation) -> float:
-    """`room_right` less `room_left`."""
-    return room(memory, seen, 1) - room(memory, seen, 3)
 
 
 @measure(0, 2, 5, sides={"wall_distance": 0, "corner_distance": 1})

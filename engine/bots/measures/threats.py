@@ -2,15 +2,15 @@
 
 import math
 
-from engine.bots.measures.registry import each_side, measure
-from engine.bots.measures.surroundings import room
+from engine.bots.measures.registry import measure
 from engine.bots.senses import FAR, bearing_of, flat_distance, next_mob
+from engine.bots.spacing import widest_gap
 from engine.bots.state import NOBODY, Memory
 from engine.compiled.angles import sin_cos
 from engine.compiled.jit import kernel
 from engine.game.observation import Observation
 
-_BERTH = 2.0  # blocks; a mob or a projectile that is further than this from a line is not in its way
+_BERTH = 2.0  # blocks; a projectile that passes further off is no threat
 
 
 @measure(0, 1, 2, 4)
@@ -35,18 +35,29 @@ def next_bearing(memory: Memory, seen: Observation) -> float:
     return 0.0 if slot == NOBODY else bearing_of(seen, seen.mobs[slot].x, seen.mobs[slot].z)
 
 
-@measure(1, 2.5, 5, sides=each_side("escape"))
-def escape(memory: Memory, seen: Observation, side: int) -> float:
-    """Blocks that the player can go that way, up to a wall or within 2 of any mob but the target."""
+@measure(-0.15, 0.1, 0.5, sides={"crowd_ahead": 0, "crowd_right": 1})
+def crowd(memory: Memory, seen: Observation, side: int) -> float:
+    """The sum of 1 / distance over the mobs besides the target, each as far as it lies that way."""
     sin, cos = sin_cos(seen.yaw + 90 * side)
-    free = room(memory, seen, side)
+    total = 0.0
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
-        dx, dz = mob.x - seen.x, mob.z - seen.z
-        ahead, aside = dz * cos - dx * sin, dx * cos + dz * sin
-        if mob.id != 0 and mob.life > 0 and slot != memory.target and ahead > 0 and abs(aside) < _BERTH:
-            free = min(free, ahead - math.sqrt(_BERTH * _BERTH - aside * aside))
-    return free
+        if mob.id != 0 and mob.life > 0 and slot != memory.target:
+            dx, dz = mob.x - seen.x, mob.z - seen.z
+            total += (dz * cos - dx * sin) / (dx * dx + dz * dz + 0.1)
+    return total
+
+
+@measure(100, 180)
+def gap(memory: Memory, seen: Observation) -> float:
+    """Degrees of the widest angle round the player without a living mob or a near wall."""
+    return widest_gap(seen)[0]
+
+
+@measure(-150, -100, 0, 100, 150)
+def gap_bearing(memory: Memory, seen: Observation) -> float:
+    """Degrees from the view to the middle of that angle; positive to the right."""
+    return widest_gap(seen)[1]
 
 
 @measure(3, 8, 100, labels=("≤3", "≤8", "far", "none"))

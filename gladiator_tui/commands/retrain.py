@@ -1,0 +1,61 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from engine.errors import GladiatorError, unknown
+from gladiator_tui.terminal import show
+
+
+def retrain(
+    bot: str = "champion",
+    /,
+    *,
+    mission: Annotated[str | None, Parameter(metavar="NAME")] = None,
+    rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None,
+    seed: Annotated[int, Parameter(metavar="N")] = 1,
+    out: Annotated[Path, Parameter(metavar="DIR")] = Path("trained"),
+    replace: Annotated[bool, Parameter(show_default=False)] = False,
+) -> None:
+    """Train a bot that ships trained again from nothing, and write a policy for each mission and rule set.
+
+    Args:
+        bot: champion or marksman.
+        mission: Only the policies for this one.
+        rules: Only the policies for these.
+        seed: The shipped policies come from seed 1.
+        out: The folder for the policy files.
+        replace: Overwrite policy files of the same names.
+    """
+    from engine.fights.loop import play
+    from engine.runs.policies import save_policy
+    from engine.runs.recipes import follow, recipes_of
+    from engine.runs.storage import writing
+    from gladiator_tui.progress import ProgressBar
+
+    name, out = bot.strip().casefold(), out.expanduser()
+    recipes = recipes_of(name)
+    for part, wanted in (("mission", mission), ("rules", rules)):
+        choices = [getattr(recipe, part) for recipe in recipes]
+        if wanted is not None:
+            recipes = [recipe for recipe in recipes if getattr(recipe, part) == wanted.strip().casefold()]
+            if not recipes:
+                raise unknown(f"{part} for {name}:", wanted, choices)
+    paths = [out / recipe.file_name(name) for recipe in recipes]
+    with writing(out):
+        if not replace and (taken := [path for path in paths if path.exists()]):
+            raise GladiatorError(f"{taken[0]} exists. Choose another folder with --out, or add --replace.")
+        out.mkdir(parents=True, exist_ok=True)
+
+    done, total = 0, sum(recipe.ticks for recipe in recipes)
+
+    def count_ticks(ticks: int) -> None:
+        nonlocal done
+        done += ticks
+        bar.update(f"Training {name}", done, total)
+
+    with ProgressBar() as bar:
+        play.prepare(bar.compiling)
+        for recipe, path in zip(recipes, paths, strict=True):
+            save_policy(path, follow(recipe, seed, count_ticks))
+    show("\n".join(map(str, paths)))
