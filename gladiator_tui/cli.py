@@ -19,6 +19,7 @@ COMMANDS = {
     "check": ("check:check", "Say what is wrong with a mission file, and what the simulator ignores."),
     "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),
     "sweep": ("sweep:sweep", "Search a bot's settings over many seeds."),
+    "reproduce": ("reproduce:reproduce", "Rerun the two studies, beside their published results."),
     "list": ("listing:listing", "List bots, missions, mobs and runs, or print a built-in file."),
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141
