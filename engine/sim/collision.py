@@ -2,6 +2,7 @@
 
 import math
 
+from engine.compiled.angles import clamped
 from engine.compiled.jit import inlined, kernel
 from engine.sim.rays import Vector
 from engine.sim.state import Creature, Terrain
@@ -9,6 +10,7 @@ from engine.sim.terrain import block_at, holds_body
 
 STEP_HEIGHT = 0.6
 _X, _Y, _Z = range(3)
+_FASTEST = 64.0  # blocks a tick; beyond anything in a fight, and it bounds the work of one move
 _SKIN = 1e-7  # boxes that only touch, give or take rounding, do not overlap
 
 
@@ -39,6 +41,11 @@ def _stop(body: Creature, x_blocked: bool, y_blocked: bool, z_blocked: bool) -> 
 
 @kernel
 def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
+    body.vx, body.vy, body.vz = (
+        clamped(body.vx, _FASTEST),
+        clamped(body.vy, _FASTEST),
+        clamped(body.vz, _FASTEST),
+    )
     wanted_x, wanted_z = body.vx, body.vz
     if body.sneaking and body.on_ground:
         wanted_x = _short_of_edge(terrain, body, wanted_x, 0.0)[0]

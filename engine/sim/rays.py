@@ -8,6 +8,7 @@ from engine.sim.terrain import block_at, holds_point
 
 Vector = tuple[float, float, float]
 NO_HIT = 2.0
+_HORIZON = 256  # blocks; the game loads no more, and a teleport must not make sight take for ever
 
 
 @inlined
@@ -91,6 +92,8 @@ def can_see(world: World, one: Creature, other: Creature) -> bool:
 @kernel
 def _clear_between(world: World, one: Creature, other: Creature) -> bool:
     along = (other.x - one.x, other.y + other.eye - one.y - one.eye, other.z - one.z)
+    if max(abs(along[0]), abs(along[1]), abs(along[2])) > _HORIZON:
+        return False
     return first_block(world.terrain, (one.x, one.y + one.eye, one.z), along) == NO_HIT
 
 

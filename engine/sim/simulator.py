@@ -3,6 +3,7 @@
 from engine.compiled.cache import Progress
 from engine.compiled.chance import WORLD_STREAM, reseed
 from engine.compiled.jit import entry
+from engine.compiled.records import Array
 from engine.game.controls import Controls
 from engine.game.stage import Stage
 from engine.sim.building import build_world
@@ -16,7 +17,8 @@ class Simulator:
     """Python may read and write any field of `world` between ticks, and call any kernel on it."""
 
     def __init__(self, stage: Stage, rules: str, seed: int = 0) -> None:
-        self.world = World.new()
+        self._worlds = World.many(1)  # an array reaches compiled code far faster than a record does
+        self.world = self._worlds[0]
         build_world(self.world, stage, rules)
         self.restart(seed)
 
@@ -31,20 +33,20 @@ class Simulator:
         return self.world.creatures[PLAYER]
 
     def restart(self, seed: int) -> None:
-        _restart(self.world, seed)
+        _restart(self._worlds, seed)
 
     def tick(self, ticks: int = 1) -> None:
-        _advance(self.world, _SILENCE, ticks)
+        _advance(self._worlds, _SILENCE, ticks)
 
     def obey(self, controls: Controls) -> None:
         """They act in the next tick."""
-        _advance(self.world, controls, 0)
+        _advance(self._worlds, controls, 0)
 
     def spawn(
         self, kind: int, x: float, y: float, z: float, yaw: float = 0.0, *, rolled: bool = False
     ) -> Creature | None:
         """With `rolled`, as /summon without a tag makes it. None if there are too many mobs already."""
-        index = _add(self.world, kind, x, y, z, yaw, rolled)
+        index = _add(self._worlds, kind, x, y, z, yaw, rolled)
         return None if index == NOBODY else self.world.creatures[index]
 
 
@@ -52,20 +54,23 @@ _SILENCE = Controls.new()
 
 
 @entry
-def _advance(world: World, controls: Controls, ticks: int) -> None:
+def _advance(worlds: Array[World], controls: Controls, ticks: int) -> None:
+    world = worlds[0]
     obey(world, controls)
     for _ in range(ticks):
         tick(world)
 
 
 @entry
-def _restart(world: World, seed: int) -> None:
+def _restart(worlds: Array[World], seed: int) -> None:
+    world = worlds[0]
     reseed(world.chance, seed, 0, WORLD_STREAM)
     reset(world)
 
 
 @entry
-def _add(world: World, kind: int, x: float, y: float, z: float, yaw: float, rolled: bool) -> int:
+def _add(worlds: Array[World], kind: int, x: float, y: float, z: float, yaw: float, rolled: bool) -> int:
+    world = worlds[0]
     index = add_mob(world, kind, (x, y, z), yaw)
     if rolled and index != NOBODY:
         roll_make_up(world, world.creatures[index])

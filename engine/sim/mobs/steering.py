@@ -26,6 +26,8 @@ def follow_path(world: World, mob: Creature) -> None:
     if mob.on_ground or mob.in_lava:
         if _has_reached(world, mob, route.index):
             route.index += 1
+            if world.rules.reaches_waypoint_within_width and route.index == route.length - 1:
+                route.index += _has_reached(world, mob, route.index)  # two may be that near at once
         if route.index < route.length - 1 or route.ticks > _PATIENCE:
             _cut_corners(world, mob)
     elif mob.y > waypoint.y and math.floor(mob.x) == waypoint.x and math.floor(mob.z) == waypoint.z:
