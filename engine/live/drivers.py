@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from engine.malmo.series import MalmoSeries
 
 _SLICE_SECONDS = 0.05
-_SLICE_SECONDS_SHOWN = 0.006  # a key waits for the end of a slice
-_MOST_SLICES_SHOWN = 5  # in one turn, while no key is waiting
+_SLICE_SECONDS_SHOWN = 0.008  # a key waits for the end of a slice
+_MOST_SLICES_SHOWN = 4  # in one turn, while no key is waiting
 
 
 class Driver(ABC):

@@ -9,6 +9,7 @@ from engine.live.source import Source
 from engine.live.worker import Worker
 from engine.runs.run import Run
 from gladiator_tui.monitor.app import Monitor
+from gladiator_tui.monitor.signals import exit_when_the_terminal_closes
 from gladiator_tui.terminal import tell
 
 _SWITCH_SECONDS = 0.001  # how long the worker may have to wait for the interpreter while the screen draws
@@ -30,6 +31,7 @@ def _open(source: Source) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     app = Monitor(source)
     try:
+        exit_when_the_terminal_closes(app)
         app.run()
     finally:
         app.finish()

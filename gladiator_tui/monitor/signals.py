@@ -1,6 +1,7 @@
-"""Left alone, a signal kills a Textual app outright, with nothing saved and the terminal unusable."""
+"""Left alone, a signal kills a Textual app with nothing saved, and a closed terminal makes it hang."""
 
 import asyncio
+import io
 import signal
 import sys
 from typing import Any
@@ -13,3 +14,21 @@ def exit_on_signals(app: App[Any]) -> None:
     if sys.platform != "win32" and not app.is_headless:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, app.call_later, app.action_quit)
+
+
+def exit_when_the_terminal_closes(app: App[Any]) -> None:
+    """Call this before `run`. A failed write ends Textual's writer, which the app then waits for."""
+
+    class Terminal(io.FileIO):
+        def write(self, data: Any) -> int:
+            try:
+                return super().write(data)
+            except OSError:
+                if app.is_running:
+                    app.call_later(app.action_quit)
+                return len(data)
+
+    if sys.platform != "win32":
+        terminal = io.BufferedWriter(Terminal(sys.stderr.fileno(), "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(terminal, sys.stderr.encoding, "replace")
+        sys.__stderr__ = sys.stderr  # type: ignore[misc]  # where Textual writes

@@ -55,7 +55,7 @@ class Dialog(ModalScreen[T | None], Generic[T]):
             yield Static(id="refusal", markup=False)
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if not self.query_one(Vertical).region.contains(event.screen_x, event.screen_y):
             self.close()
 
     def close(self, result: T | None = None) -> None:

@@ -14,7 +14,12 @@ def replay_dialog(snapshot: Snapshot) -> PickDialog[Highlight | Path]:
     choices: list[tuple[str, Highlight | Path]] = [(_describe(one), one) for one in snapshot.highlights]
     choices += [(f"{'exported':<11}{path.name}", path) for path in saved_replays(snapshot.folder)]
     head = f"{'':<11}{'fight':>11}  {'against':<17}{'outcome':<14}{'kills':>5}{'health':>7}{'time':>7}"
-    return PickDialog("Replay a fight", "enter play", choices, head if choices else "No fight has ended yet.")
+    return PickDialog(
+        "Replay a fight",
+        "enter play",
+        choices,
+        head if choices else "No fight has ended since the monitor opened.",
+    )
 
 
 def _describe(one: Highlight) -> str:

@@ -41,6 +41,7 @@ PROJECTILES = {
     "potion": Span("¡", "bold chance"),
 }
 FIRE = Span("▲", "fire")
+GROUP = Span("++", "bold black on #c0c4cc")
 CORPSE = Span("×", "dim")
 COMPASS = "↓↙←↖↑↗→↘"  # from yaw 0, which is south, in steps of 45°
 SHAFTS = "│╱─╲"

@@ -67,19 +67,19 @@ def _row(figure: Figure, token: Span, width: int) -> Line:
 
 
 def _crowd(mobs: tuple[Figure, ...], width: int, rows: int) -> list[Line]:
-    """A short bar each or, failing that, one character."""
+    """A short bar each; failing that, one character each; failing that, one bar for all."""
     cell = (width + 1) // math.ceil(len(mobs) / max(1, rows))
     if cell >= 7:
         bars = (gauge(mob.life / mob.full_life, cell - 4, "accent") for mob in mobs)
         pieces = ([glyphs.token(mob.key), Span(" "), *bar] for mob, bar in zip(mobs, bars, strict=True))
         return flowed(pieces, width, " ")
-    levels = [Span(_LEVELS[math.ceil(8 * mob.life / mob.full_life)], "accent") for mob in mobs]
     if cell >= 4:
-        return flowed(
-            ([glyphs.token(m.key), level] for m, level in zip(mobs, levels, strict=True)), width, " "
-        )
-    living = Span(f"{sum(mob.life > 0 for mob in mobs)} mobs ")
-    return flowed(([span] for span in (living, *levels)), width, "")
+        levels = (Span(_LEVELS[math.ceil(8 * mob.life / mob.full_life)], "accent") for mob in mobs)
+        pieces = ([glyphs.token(mob.key), level] for mob, level in zip(mobs, levels, strict=True))
+        return flowed(pieces, width, " ")
+    life, full_life = sum(mob.life for mob in mobs), sum(mob.full_life for mob in mobs)
+    crowd = Figure(f"{sum(mob.life > 0 for mob in mobs)} mobs", 0, 0, 0, life, full_life)
+    return [_row(crowd, glyphs.GROUP, width)]
 
 
 def _notes(frame: Frame) -> list[Line]:

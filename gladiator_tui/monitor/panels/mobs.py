@@ -107,7 +107,7 @@ class MobsPanel(Panel):
         cursor = self.order.index(listing.selected) if listing.selected in self.order else 0
         for mob in self.order[max(0, cursor + 2 - height) :][: height - 1]:
             standing, chosen = rows[mob], mob == listing.selected
-            token = Span("++", "bold black on #c0c4cc") if "+" in mob else glyphs.token(mob)
+            token = glyphs.GROUP if "+" in mob else glyphs.token(mob)
             line = [Span("▸ " if chosen else "  ", "accent"), token]
             line.append(Span(" " + fit(words(mob), name_width), "bold accent" if chosen else "text"))
             for index in self.columns:

@@ -76,8 +76,8 @@ def _target_of(learner: Learner) -> str:
     discount = "γ" + str(learner.n).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) * (learner.n > 1)
     target = f"{rewards} + {discount} × {_WORTH_HERE[learner.rule]} here"
     if learner.trace_decay < 1:
-        target = f"λ-mean of 1 to {learner.n} steps' returns"
-    return target + ", shared by the tables" * learner.shared
+        target = f"λ-mean of 1 to {learner.n} steps"
+    return target + ", shared" * learner.shared
 
 
 def _decisions(count: int) -> str:

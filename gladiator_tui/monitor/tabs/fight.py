@@ -35,7 +35,7 @@ class FightTab(Tab):
 
         state = state_height(layout, width - field, height)
         self.query_one(StatePanel).styles.height = state
-        least_lately = 0 if height < 18 or self.snapshot.role == "replaying" else 5
+        least_lately = 0 if height < 18 or self.snapshot.role == "replaying" else max(5, height // 4)
         rest = (
             height
             - state

@@ -52,7 +52,7 @@ class PolicyTab(Tab):
 
         tables = len(layout.tables)
         tallest = max((max(table.bin_counts, default=1) for table in layout.tables), default=1)
-        down = max(1, min(tables, height // (min(tallest, 12) + 6)))
+        down = max(1, min(tables, height // (min(tallest, 16) + 6)))
         across = min(math.ceil(tables / down), max(1, (width - side) // 44))
         shown = min(tables, across * down)
         self.query_one(Maps).set_styles(f"grid-size: {across} {math.ceil(shown / across)};")

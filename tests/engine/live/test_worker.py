@@ -1,0 +1,132 @@
+import math
+import time
+
+import numpy as np
+import pytest
+
+from engine.errors import GladiatorError
+from engine.live.following import Follower
+from engine.live.pacing import faster, slower
+from engine.live.worker import Worker
+from engine.runs.policies import load_policy
+from engine.runs.saved import read_run
+from tests.monitor_support import do, logged, new_run, wait_until, working
+
+pytestmark = pytest.mark.usefixtures("compiled")
+
+
+def test_headless_plays_its_fights_and_saves(tmp_path):
+    seen = []
+    Worker(new_run(tmp_path, explain=False), fights=30).work(seen.append)
+    assert logged(tmp_path)["fight"].tolist() == list(range(1, 31))
+    assert (seen[-1].phase, seen[-1].played) == ("done", 30)
+
+
+def test_stopping_from_the_listener_ends_the_work(tmp_path):
+    worker = Worker(new_run(tmp_path), shown=True)
+    worker.work(lambda snapshot: worker.stop() if snapshot.fights_done else None)
+    assert len(logged(tmp_path)) == worker.snapshot.fights_done > 0
+
+
+def test_pace_pauses_showings_and_replays_leave_the_fights_alone(tmp_path):
+    Worker(new_run(tmp_path / "plain", explain=False), fights=3000).work()
+    with working(Worker(new_run(tmp_path / "shown"), fights=3000, speed=4, shown=True)) as worker:
+        for command in ("step", "step", "toggle_greedy", "step", "toggle_greedy", "save_policy"):
+            time.sleep(0.06)
+            do(worker, command)
+        for _ in range(3):
+            do(worker, "shift_speed", faster)
+            time.sleep(0.1)
+        do(worker, "replay", wait_until(lambda: worker.snapshot.highlights)[0])
+        do(worker, "seek", 10**6)
+        do(worker, "replay", None)
+        do(worker, "shift_speed", faster)
+        wait_until(lambda: worker.snapshot.phase == "done")
+    assert np.array_equal(logged(tmp_path / "shown"), logged(tmp_path / "plain"))
+    assert np.array_equal(*(load_policy(tmp_path / name).policy.cells for name in ("shown", "plain")))
+
+
+def test_the_logged_changes_give_the_same_fights_again(tmp_path):
+    with working(Worker(new_run(tmp_path / "live"), fights=400, speed=256, shown=True)) as worker:
+        for command in (
+            ("nudge_epsilon", 0.05),
+            ("tune", ["reward.taken=-40", "n=3"], None),
+            ("tune", ["alpha=0.1"], ("spider,witch", None, False)),
+        ):
+            time.sleep(0.07)
+            do(worker, *command)
+        do(worker, "shift_speed", faster)
+        wait_until(lambda: worker.snapshot.phase == "done")
+
+    changes = read_run(tmp_path / "live").progress.changes
+    assert {change.key for change in changes} == {"epsilon", "reward.taken", "n", "alpha", "mob"}
+    with new_run(tmp_path / "again", explain=False) as run:
+        series = run.series
+        for change in sorted(changes, key=lambda change: (change.fight, change.tick)):
+            while (series.fights_done + 1, series.in_fight * series.seen.tick) < (change.fight, change.tick):
+                run.advance(ticks=1)
+            if change.key == "mob":
+                run.change_opponents(change.value, None, False)
+            else:
+                run.change([str(change)])
+        while series.fights_done < 400:
+            run.advance(fights=400 - series.fights_done)
+    assert np.array_equal(logged(tmp_path / "again"), logged(tmp_path / "live"))
+
+
+def test_a_step_is_one_decision_and_a_pause_is_none(tmp_path):
+    with working(Worker(new_run(tmp_path), speed=math.inf, paused=True, shown=True)) as worker:
+        for number in (1, 2, 3):
+            do(worker, "step")
+            time.sleep(0.06)
+            assert (worker.snapshot.frame.decision.number, worker.snapshot.showing) == (number, False)
+
+
+def test_the_policy_is_saved_at_once_in_the_middle_of_a_fight(tmp_path):
+    with working(Worker(new_run(tmp_path, "gladiator"), speed=1, paused=True, shown=True)) as worker:
+        for _ in range(5):
+            do(worker, "step")
+        saved = load_policy(do(worker, "save_policy"))
+        assert worker.run.series.in_fight and saved.policy.visits(0).sum() == 4
+    assert len(logged(tmp_path)) == 1  # quitting finished the fight
+
+
+def test_a_refused_tuning_changes_nothing(tmp_path):
+    with working(Worker(new_run(tmp_path), paused=True, shown=True)) as worker:
+        for settings, mobs in ((["alpha=0.1", "gamma=2"], "zombie"), (["alpha=0.1"], "zombi")):
+            with pytest.raises(GladiatorError):
+                do(worker, "tune", settings, (mobs, None, False))
+        assert not worker.run.changes and worker.run.series.policy.bot.learner.alpha == 0.3
+
+
+def test_a_showing_is_greedy_and_takes_real_time_while_the_run_races(tmp_path):
+    with working(Worker(new_run(tmp_path), speed=math.inf, shown=True)) as worker:
+        snapshot = wait_until(lambda: worker.snapshot.history.last_fight > 500 and worker.snapshot)
+    assert snapshot.showing and snapshot.frame.fight < 10
+    assert not any(choice.explored for choice in snapshot.frame.decision.choices)
+
+
+def test_speeds_step_from_any_value_and_stop_at_the_ends():
+    assert [faster(speed) for speed in (0.25, 2, 256, math.inf)] == [1, 4, math.inf, math.inf]
+    assert [slower(speed) for speed in (0.1, 0.25, 2, math.inf)] == [0.1, 0.25, 1, 256]
+
+
+def test_a_follower_keeps_up_and_writes_nothing(tmp_path):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*") if path.name != ".lock"}
+
+    with new_run(tmp_path, played=10) as run:
+        run.checkpoint()
+        with working(Follower(tmp_path)) as follower:
+            assert follower.snapshot.history.last_fight == 10
+            run.change(["alpha=0.1"])
+            while run.series.fights_done < 50:
+                run.advance(fights=50 - run.series.fights_done)
+            run.checkpoint()
+            before = files()
+            snapshot = wait_until(lambda: follower.snapshot.fights_done == 50 and follower.snapshot)
+        assert files() == before
+    assert snapshot.history.fights.sum() == 50 and [str(change) for change in snapshot.changes] == [
+        "alpha=0.1"
+    ]
+    assert np.array_equal(snapshot.policy.cells, run.series.policy.cells) and snapshot.showing

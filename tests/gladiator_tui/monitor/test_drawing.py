@@ -1,0 +1,86 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from engine.bots.builtin import built_in_bots
+from engine.bots.files import load_bot
+from engine.fights.frames import Figure, Frame, Projectile
+from engine.game.observation import PROJECTILES
+from engine.game.rules import EFFECTS
+from engine.game.species import MOB_KEYS
+from engine.missions.files import find_mission
+from engine.missions.scenarios import build_scenario
+from gladiator_tui.monitor.drawing import glyphs
+from gladiator_tui.monitor.drawing.chart import Trace, chart
+from gladiator_tui.monitor.drawing.faces import face_of
+from gladiator_tui.monitor.drawing.scene import arena_text
+from gladiator_tui.monitor.drawing.text import number, width_of
+from tests.malmo_support import cuboid, make_mission
+
+DUEL = build_scenario(find_mission("duel")).stage
+EMPTY = Frame(1, 1, 0, Figure("player", 15, 4, 25, 20, 20), 180, 0, 20, "bow", (), None, (), (), None)
+ZOMBIE = Figure("zombie", 10, 4, 10, 20, 20)
+
+
+def test_everything_in_a_fight_looks_different_without_colour():
+    marks = (*EFFECTS, "burning", "baby", "calm", "drawing", "drinking", "charging", "blocking")
+    mobs = [replace(ZOMBIE, key=key) for key in MOB_KEYS] + [replace(ZOMBIE, marks=(mark,)) for mark in marks]
+    mobs += [replace(ZOMBIE, life=0), *(replace(ZOMBIE, key="creeper", fuse=fuse) for fuse in (0.1, 0.9))]
+    frames = [EMPTY, replace(EMPTY, fires=((10, 10),)), *(replace(EMPTY, mobs=(mob,)) for mob in mobs)]
+    frames += [replace(EMPTY, projectiles=(Projectile(key, 10, 4, 10, 1, 0),)) for key in PROJECTILES]
+    assert len({arena_text(DUEL, frame, 32, 14) for frame in frames}) == len(frames)
+    assert len({str(face_of(key)) for key in ("player", "unknown", *MOB_KEYS)}) == len(MOB_KEYS) + 2
+
+
+def test_north_is_up_and_the_arrow_is_where_the_bot_looks():
+    rows = arena_text(DUEL, replace(EMPTY, yaw=-90, mobs=(ZOMBIE,)), 33, 16).splitlines()
+    (zombie, left), (player, right) = (
+        next((y, row.index(sign)) for y, row in enumerate(rows) if sign in row) for sign in ("Zo", "@→")
+    )
+    assert zombie < player and left < right
+
+
+def test_fighters_on_one_spot_do_not_hide_each_other():
+    mobs = tuple(replace(EMPTY.player, key=key) for key in MOB_KEYS[:4])
+    text = arena_text(DUEL, replace(EMPTY, mobs=mobs), 32, 14)
+    assert all(sign in text for sign in ("@↑", "Bl", "Cs", "Cr", "En"))
+
+
+def test_in_the_open_the_view_follows_the_bot_and_shows_pillars_and_lava():
+    drawing = cuboid((3, 4, 3), (3, 6, 3), "stone") + cuboid((-9, 3, -9), (-5, 3, -5), "lava")
+    stage = build_scenario(make_mission(drawing)).stage
+    near = arena_text(stage, None, 30, 12)
+    assert "≈" in near and any(block in near for block in "▀▄█")
+    far = arena_text(stage, replace(EMPTY, player=replace(EMPTY.player, x=300, z=0)), 30, 12)
+    assert "≈" not in far and "@" in far.splitlines()[6][10:20]
+
+
+def test_each_action_has_its_own_glyph():
+    for table in (table for bot in built_in_bots() for table in load_bot(bot).tables.values()):
+        assert len(set(glyphs.action_glyphs(table))) == len(table.actions)
+
+
+def test_a_lone_peak_among_a_million_points_is_drawn():
+    x, y = np.arange(1.0, 1_000_001), np.zeros(1_000_000)
+    y[500_000] = 50
+    top = "".join(span.text for span in chart([Trace(x, y, "faint", "points")], (1, 1e6), [], 44, 8)[0])
+    assert top[4:].split() == [top[24]]
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.floats(-1e12, 1e12), min_size=1, max_size=30),
+    st.sampled_from(["line", "area", "dotted", "dashed", "points"]),
+    st.integers(0, 90),
+    st.integers(0, 30),
+)
+def test_a_chart_keeps_to_its_room(values, style, width, height):
+    trace = Trace(np.arange(1.0, len(values) + 1), np.array(values), "accent", style)
+    lines = chart([trace], (1, len(values)), [(1, "a"), (len(values), "b"), (99, "c")], width, height)
+    assert len(lines) <= height and all(width_of(line) <= width for line in lines)
+
+
+@given(st.floats(-1e30, 1e30))
+def test_numbers_are_short_and_keep_their_sign(value):
+    assert len(number(value)) <= 6 and number(value).startswith("−") == (value <= -0.05)
