@@ -72,5 +72,5 @@ def exit_code_of(words: list[str]) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
-        tell(f"Error: {error.filename or 'Cannot go on'}: {error.strerror or error}.")
+        tell(f"Error: {error.filename or 'Cannot write the output'}: {error.strerror or error}.")
         return 1

@@ -15,7 +15,7 @@ NOTE = "Means of a fight ± their 95% intervals: health left, damage taken, game
 
 def cells_of(figures: dict[str, Any]) -> list[str]:
     fights = figures["fights"]
-    means = (with_interval(figures[key], figures["ci95"][key]) for key in _MEANS.values())
+    means = (with_interval(figures[key], figures["ci95"][key]).replace(" ", "") for key in _MEANS.values())
     return [f"{fights:,}", _share(figures["wins"], fights), _share(figures["deaths"], fights), *means]
 
 

@@ -4,11 +4,13 @@ import math
 import shlex
 from typing import Any
 
+from engine.errors import GladiatorError
 from engine.live.snapshot import Snapshot
 from engine.live.worker import Worker
 from engine.missions.mission import read_mission
 from engine.missions.support import unsupported
 from engine.runs.run import Run
+from engine.runs.setup import Setup
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of
 from gladiator_tui.progress import ProgressBar, stopping_on_signals
 from gladiator_tui.terminal import show, show_json, table, tell
@@ -32,8 +34,14 @@ def play_headless(run: Run, fights: int | None, *, speed: float | None, as_json:
     if fights is None:
         tell(f"Training in {run.folder} with seed {run.series.seed}, until Ctrl+C.")
     with stopping_on_signals(worker.stop) as exit_codes:
-        with ProgressBar() as bar:
-            worker.work(on_snapshot=report)
+        try:
+            with ProgressBar() as bar:
+                worker.work(on_snapshot=report)
+        except GladiatorError as error:
+            if not (run.plan.learning and run.saved_fights):
+                raise
+            kept = f"{run.folder} is saved up to fight {run.saved_fights:,}, and --resume goes on from there."
+            raise GladiatorError(f"{error}\n{kept}") from None
         if as_json:
             show_json(run.summary())
         else:
@@ -41,18 +49,16 @@ def play_headless(run: Run, fights: int | None, *, speed: float | None, as_json:
     return exit_codes[0] if exit_codes else 0
 
 
-def note_what_is_ignored(run: Run) -> None:
+def note_what_is_ignored(setup: Setup) -> None:
     """Of a user's mission, in the simulator."""
-    files = run.setup.mission
-    if not run.game:
-        for finding in unsupported(read_mission(files.xml, files.name)):
-            tell(finding.describe(files.name))
+    for finding in unsupported(read_mission(setup.mission.xml, setup.mission.name)):
+        tell(finding.describe(setup.mission.name))
 
 
 def describe(summary: dict[str, Any], *, learning: bool) -> str:
     lines = [
-        f"{summary['bot']} in {summary['mission']} ({summary['rules']} rules), seed {summary['seed']}: "
-        f"{summary['fights']:,} fights and {summary['decisions']:,} decisions in {summary['seconds']:.2f} s"
+        f"{summary['bot']} in {summary['mission']} ({summary['rules']} rules), seed {summary['seed']}",
+        f"{summary['fights']:,} fights and {summary['decisions']:,} decisions in {summary['seconds']:.2f} s",
     ]
     if mobs := summary["by_mob"]:
         mobs = mobs | {"all": summary["overall"]} if len(mobs) > 1 else mobs

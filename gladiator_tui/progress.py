@@ -67,7 +67,10 @@ class ProgressBar:
         figures = self._figures(now, done, total, unit)
         if self._live:
             with suppress(OSError):
-                self._live.update(_bar(job, done, total, figures, below() if below else ""), refresh=True)
+                # A full line would wrap when the terminal echoes ^C, and could then not be rubbed out.
+                width = max(4, min(40, self._live.console.width - len(job) - len(figures) - 5))
+                bar = _bar(job, done, total, width, figures, below() if below else "")
+                self._live.update(bar, refresh=True)
         else:
             tell(f"{job}: {figures}")
 
@@ -83,12 +86,14 @@ class ProgressBar:
         ]
         if rate and unit:
             figures.append(f"{rate:,.0f}/s" if rate >= 10 else f"{rate:.2g}/s")
-        if rate and total:
+        if rate and total and unit:
             figures.append(f"{timedelta(seconds=round(min(1e9, (total - done) / rate)))} left")
         return " · ".join(figures)
 
 
-def _bar(job: str, done: float, total: float | None, figures: str, below: str) -> "RenderableType":
+def _bar(
+    job: str, done: float, total: float | None, width: int, figures: str, below: str
+) -> "RenderableType":
     from rich.console import Group
     from rich.progress_bar import ProgressBar as Bar
     from rich.table import Table
@@ -96,7 +101,7 @@ def _bar(job: str, done: float, total: float | None, figures: str, below: str) -
 
     line = Table.grid(padding=(0, 1))
     line.add_column(no_wrap=True)
-    line.add_column(max_width=40)
+    line.add_column(width=width)
     line.add_column(no_wrap=True)
     line.add_row(Text(job, "bold"), Bar(total=total, completed=done), Text(figures))
     return Group(line, Text(below, no_wrap=True, overflow="ellipsis")) if below else line

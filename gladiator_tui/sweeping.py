@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from engine.fights.loop import play
+from engine.runs.setup import Setup
 from engine.sweeps import records
 from engine.sweeps.pools import Pool
 from engine.sweeps.summary import summary_of
@@ -65,7 +66,15 @@ def _describe(sweep: Sweep, summary: dict[str, Any]) -> str:
     if summary["fresh"]:
         lines.append(verdict_of(summary))
     if summary["best_bot"]:
-        lines.append(f"Train the best bot: gladiator train --bot {shlex.quote(summary['best_bot'])}")
+        lines.append(f"Train the best bot: {_training_command(summary['best_bot'], sweep.design.setup)}")
     if summary["report"]:
         lines.append(f"Every trial, with plots: {summary['report']}")
     return "\n".join(lines)
+
+
+def _training_command(bot: str, setup: Setup) -> str:
+    """A bot file names its mission and rules, but not its opponents."""
+    words = ["gladiator", "train", "--bot", bot]
+    words += ["--mob", setup.mobs] if setup.mobs else []
+    words += ["--count", str(setup.count)] if setup.count else []
+    return shlex.join(words + ["--armed"] * setup.armed + ["--jitter"] * setup.jitter)

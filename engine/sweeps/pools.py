@@ -5,7 +5,8 @@ import os
 import signal
 import threading
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -43,6 +44,8 @@ class _Worker:
 
 
 class LocalPool:
+    """Use it from the main thread."""
+
     def __init__(self, size: int) -> None:
         self.size = size
         self._workers: list[_Worker] = []
@@ -87,7 +90,8 @@ class LocalPool:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        process.start()
+        with _deaf_to_ctrl_c():
+            process.start()
         theirs.close()
         self._workers.append(_Worker(process, ours))
         return self._workers[-1]
@@ -99,8 +103,18 @@ class LocalPool:
         self._workers.remove(worker)
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """It is for the parent to act on. A child inherits this, which covers the time that it takes to start."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # which on Windows is not inherited
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:

@@ -46,7 +46,7 @@ class Sweep:
 
     @classmethod
     def resume(cls, folder: Path, trials: int | None = None) -> Self:
-        """With more `trials` than before, it searches further."""
+        """Trials that failed are tried again. With more `trials` than before, it searches further."""
         design = records.read_design(folder)
         with reading(folder / records.DESIGN):
             bot_from_data(design.bot)
@@ -56,7 +56,7 @@ class Sweep:
         if trials is not None:
             design = with_trials(design, max([trials, *done]))
             records.write_design(folder, design)
-        return cls(folder, lock, design, done)
+        return cls(folder, lock, design, {number: trial for number, trial in done.items() if not trial.error})
 
     def __enter__(self) -> Self:
         return self

@@ -40,6 +40,7 @@ def evaluate(
 
     plan, game, pace = plan_showing(policy, options.for_engine()), minecraft.game(), speed_of(speed)
     with Run.create(plan, out.expanduser(), game=game) if out else Run(plan, game=game) as run:
-        note_what_is_ignored(run)
+        if not game:
+            note_what_is_ignored(run.setup)
         fights = fights or evaluation_fights(run.series.scenario)
         return play_headless(run, fights, speed=pace if game else None, as_json=json)

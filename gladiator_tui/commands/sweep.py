@@ -44,6 +44,7 @@ def sweep(
     from engine.sweeps.designing import Budget, design_sweep
     from engine.sweeps.pools import LocalPool, usable_cores
     from engine.sweeps.sweep import Sweep
+    from gladiator_tui.headless import note_what_is_ignored
     from gladiator_tui.sweeping import run_sweep
 
     if resume:
@@ -55,6 +56,7 @@ def sweep(
     else:
         budget = Budget(trials=trials, seeds=seeds, fights=fights, eval_fights=eval_fights, score=score)
         design = design_sweep(bot, space, options.for_engine(), budget)
+        note_what_is_ignored(design.setup)
     cores = jobs or usable_cores()
     with closing(RayPool(ray, cores) if ray else LocalPool(cores)) as pool:
         if design:

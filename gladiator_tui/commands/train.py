@@ -60,8 +60,8 @@ def train(
         assert resume
         run = Run.resume(resume.expanduser(), options.for_engine(), bot=bot, explain=shown, game=game)
     with run:
-        if plan:
-            note_what_is_ignored(run)
+        if plan and not game:
+            note_what_is_ignored(run.setup)
         if not shown:
             return play_headless(run, fights, speed=pace if game else None, as_json=json)
         from gladiator_tui.monitor.launch import open_monitor

@@ -52,5 +52,6 @@ def watch(
     else:
         with Run(plan_showing(policy, options.for_engine()), explain=True, game=minecraft.game()) as run:
             need_terminal(_REMEDY)
-            note_what_is_ignored(run)
+            if not run.game:
+                note_what_is_ignored(run.setup)
             open_monitor(run, fights=fights, speed=pace, paused=paused)

@@ -19,9 +19,9 @@ _MOST_ROWS, _MOST_DOTS = 1000, 10_000
 
 def method_of(summary: dict[str, Any]) -> str:
     return (
-        "{bot} in {mission} ({rules} rules), seed {seed}: {trials:,} trials of {seeds:,} seeds, "
-        "each {fights:,} fights of training and {eval_fights:,} greedy ones.\n".format_map(summary)
-        + f"The score is {SCORES[summary['score']].meaning}, ± its 95% interval over the seeds."
+        "{bot} in {mission} ({rules} rules), seed {seed}\n{trials:,} trials of {seeds:,} seeds, "
+        "each of {fights:,} training and {eval_fights:,} greedy fights.\n".format_map(summary)
+        + f"Score: {SCORES[summary['score']].meaning}.\n± is the 95% interval over the seeds."
     )
 
 
@@ -33,10 +33,12 @@ def verdict_of(summary: dict[str, Any]) -> str:
     )
     low, high = fresh["difference"]["ci95"]
     better = (low > 0) == summary["higher_is_better"]
-    reading = "no clear difference" if low <= 0 <= high else "better" if better else "worse"
+    reading = (
+        "no clear difference" if low <= 0 <= high else f"the winner is {'better' if better else 'worse'}"
+    )
     return (
-        f"On {len(fresh['winner']['scores'])} fresh seeds the winner scores {winner} and the unchanged bot "
-        f"{unchanged}: {reading} ({gap})."
+        f"On {len(fresh['winner']['scores'])} fresh seeds the winner scores {winner}, the unchanged bot "
+        f"{unchanged}.\nThe gap is {gap}: {reading}."
     )
 
 

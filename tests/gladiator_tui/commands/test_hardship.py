@@ -82,7 +82,8 @@ def test_a_full_disk(gladiator, train, room, file):
 
     folder, more = train("run", 10), 1000 if file == "fights.rows" else 5
     failed = gladiator("train", "--json", "--resume", "run", "--fights", more, code=1, preexec_fn=fill_disk)
-    assert failed.stderr == f"Error: Cannot write run/{file}: File too large.\n"
+    assert failed.stderr.startswith(f"Error: Cannot write run/{file}: File too large.\n")
+    assert "saved up to fight 10," in failed.stderr
     assert read_run(folder).progress.fights == 10
     assert gladiator.json("train", "--resume", "run", "--fights", 20)["run_fights"] == 30
     assert_as_if_unbroken(folder, train)
