@@ -14,7 +14,7 @@ from engine.malmo.server.server import Server
 from gladiator_tui.monitor import themes
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
-from gladiator_tui.monitor.signals import exit_on_signals
+from gladiator_tui.monitor.signals import exit_on_signals, exit_when_the_terminal_closes
 from gladiator_tui.serving.panels import CommandsPanel, NotesPanel, RewardsPanel
 
 _REDRAW_SECONDS = 0.1
@@ -106,6 +106,7 @@ class ServerApp(App[None]):
 def show_server(server: Server) -> int:
     """Returns the exit code. However the screen closes, a running mission is ended properly first."""
     app = ServerApp(server)
+    exit_when_the_terminal_closes(app)
     with ThreadPoolExecutor(1) as thread:
         serving = thread.submit(app.serve)
         try:

@@ -1,5 +1,9 @@
 import asyncio
+from types import SimpleNamespace
 
+import pytest
+
+from benchmarks.terminal import Terminal
 from gladiator_tui.serving.app import ServerApp
 from tests.malmo_support import RawAgent, serving
 
@@ -26,3 +30,14 @@ async def test_it_shows_the_fight_the_commands_the_rewards_and_what_is_ignored()
                 await shows(app, "Mission 1 ended")
             await pilot.press("q")
         assert app.return_code == 0
+
+
+@pytest.mark.parametrize("leave", [lambda one: one.press("q"), Terminal.hang_up], ids=["q", "closed"])
+def test_leaving_the_screen_ends_the_mission(tmp_path, leave):
+    with Terminal("serve", "--port", 0, folder=tmp_path) as terminal:
+        port = int(terminal.wait_for(r"Listening on 127\.0\.0\.1:(\d+),", 300)[1])
+        with RawAgent(SimpleNamespace(address=("127.0.0.1", port))) as script:
+            terminal.wait_for("mission 1")
+            leave(terminal)
+            assert terminal.wait_for_exit() == 0
+            assert script.ending() == "The server was stopped."
