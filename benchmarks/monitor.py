@@ -19,7 +19,7 @@ from engine.runs.run import Run
 TABS = "12345"
 LONG_RUN = 10_000_000
 CROWD = ("--mission", "duel", "--mob", "zombie+skeleton+spider+blaze", "--count", 8)
-FIGHTING = r"state \d+ of"
+FIGHTING = "(greedy|explored) ─"
 
 
 def measure() -> Iterator[Figure]:

@@ -79,7 +79,11 @@ class Board(Screen[None], inherit_bindings=False):
     def _hints(self) -> tuple[Hint, ...]:
         own, run, role = keys.hints(self.tab.BINDINGS, "focused."), keys.hints(keys.RUN), self.snapshot.role
         if self.snapshot.replay and not own:
-            return (run[0], *keys.hints(keys.REPLAY[: -1 if role == "replaying" else None]), run[1])
+            return (
+                ("space", "play/pause", "pause"),
+                *keys.hints(keys.REPLAY[: -1 if role == "replaying" else None]),
+                run[1],
+            )
         if self.snapshot.paused:
             run = (("space", "go on", "pause"), (".", "step", "step(1)"), *run[1:])
         if role == "following":

@@ -79,8 +79,10 @@ def bar(share: float, width: int, ink: str) -> Span:
 
 
 def signed_bar(value: float, low: float, high: float, width: int, ink: str) -> Line:
-    """From zero, which lies where it must for all from `low` to `high` to fit."""
-    low, high = min(low, 0), max(high, 0)
+    """From zero, placed so that all from `low` to `high` fit. If all are negative, the highest is longest."""
+    if high < 0:
+        return [bar(high / value, width, ink)]
+    low = min(low, 0)
     below = round(width * -low / (high - low)) if low < 0 else 0
     below = max(low < 0, min(below, width - (high > 0)))
     if value >= 0:

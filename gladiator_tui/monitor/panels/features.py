@@ -24,7 +24,7 @@ class FeaturesPanel(Panel):
         if not layout.features:
             return notice("This bot measures nothing.", width, height)
         axes, held, lines = cut.axes(layout.tables[table]), cut.held(now), []
-        name_width = min(max(len(feature.name) for feature in layout.features), (width - 8) * 3 // 4)
+        name_width = min(max(len(feature.name) for feature in layout.features), (width - 8) * 2 // 3)
         for index, feature in enumerate(layout.features):
             used, pinned = index in layout.tables[table].features, index in dict(cut.pinned)
             name_ink = "bold accent" if index == cursor else "text" if used else "faint"

@@ -40,7 +40,7 @@ class PolicyTab(Tab):
         yield Maps(*self._maps)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
-        side = max(26, min(56, width * 3 // 10))
+        side = max(28, min(56, width * 3 // 10))
         self.query_one("#cut").styles.width = side
         listed = max(1, len(layout.features)) + 2
         arena = min(height - listed, side // 2 + 1) * (height - listed >= 9)
