@@ -18,7 +18,7 @@ from gladiator_tui.monitor.app import Monitor
 from gladiator_tui.monitor.drawing.scene import BRAILLE, DOT_BITS
 
 COLUMNS, ROWS, WIDTH, HEIGHT = 124, 38, 8, 16
-BOT, FIGHTS = "champion", 672  # the next fight is against a blaze
+BOT, FIGHTS = "champion", 602  # the next fight is against a creeper
 SHAPES = {  # as paths from a cell's top left corner
     "█": "h8v16h-8z", "▀": "h8v8h-8z", "▄": "m0 8h8v8h-8z", "▇": "m0 2h8v13h-8z", "▏": "m0 2h1v13h-1z",
     "─": "m0 8h8v1h-8z", "━": "m0 7h8v3h-8z", "╸": "m0 7h4v3h-4z", "│": "m4 0h1v16h-1z",
@@ -29,12 +29,11 @@ SHAPES = {  # as paths from a cell's top left corner
 
 
 def is_worth_showing(frame: Frame | None) -> bool:
-    return bool(frame and len(frame.projectiles) > 1 and len(frame.fires) > 1 and 0 < frame.mobs[0].life < 15)
+    return bool(frame and frame.tick > 20 and frame.projectiles and 4 < frame.mobs[0].life < 20)
 
 
 def svg_of(app: Monitor) -> str:
-    grounds: defaultdict[str, str] = defaultdict(str)
-    shapes: defaultdict[str, str] = defaultdict(str)
+    grounds, blocks, shapes = (defaultdict[str, str](str) for _ in range(3))  # paths, by colour
     texts = []
     for row, strip in enumerate(app.screen._compositor.render_strips()):
         x, y = 0, row * HEIGHT
@@ -45,7 +44,7 @@ def svg_of(app: Monitor) -> str:
             letters = {}
             for left, character in zip(range(x, x + width, WIDTH), text, strict=True):
                 if character in SHAPES:
-                    shapes[ink] += f"M{left} {y}{SHAPES[character]}"
+                    (blocks if character in "█▀▄" else shapes)[ink] += f"M{left} {y}{SHAPES[character]}"
                 elif (dots := ord(character) - BRAILLE) in range(256):
                     on = [(j, i) for i, bits in enumerate(DOT_BITS) for j in (0, 1) if dots & bits[j]]
                     shapes[ink] += "".join(f"M{left + 1 + 4 * j} {y + 1 + 4 * i}h2v2h-2z" for j, i in on)
@@ -55,13 +54,15 @@ def svg_of(app: Monitor) -> str:
             spans = "".join(f'<tspan x="{left}">{escape(letter)}</tspan>' for left, letter in letters.items())
             texts += [f'<text y="{y + 12.5}" fill="{ink}"{weight}>{spans}</text>'] * bool(letters)
             x += width
+    crisp = (*grounds.items(), *blocks.items())
     width, height = COLUMNS * WIDTH + 24, ROWS * HEIGHT + 24
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-12 -12 {width} {height}" font-size="13"',
-            """ shape-rendering="crispEdges" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace">""",
+            """ font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace">""",
             f'<rect x="-12" y="-12" width="{width}" height="{height}" rx="10" fill="#14161c"/>',
-            *(f'<path fill="{ink}" d="{path}"/>' for ink, path in (*grounds.items(), *shapes.items())),
+            *(f'<path shape-rendering="crispEdges" fill="{ink}" d="{d}"/>' for ink, d in crisp),
+            *(f'<path fill="{ink}" d="{d}"/>' for ink, d in shapes.items()),
             *texts,
             "</svg>\n",
         ]

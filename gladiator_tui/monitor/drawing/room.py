@@ -54,7 +54,8 @@ class Room:
         if depth > _MOST_SHOWN:
             depth, middle_z = 34, 8.0 * round(z / 8)
         # The outer walls take one pixel each, however large a block is.
-        scale = max(0.1, min((columns - 2) / max(1, width - 2), (2 * rows - 2) / max(1, depth - 2)))
+        across, down = columns - 2, 2 * rows - (4 if rows > 16 else 2)
+        scale = max(0.1, min(across / max(1, width - 2), down / max(1, depth - 2)))
         return View(self, middle_x - columns / 2 / scale, middle_z - rows / scale, scale, columns, rows)
 
 
