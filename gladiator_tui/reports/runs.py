@@ -29,7 +29,7 @@ _MOST_IN_DETAIL, _MOST_CHANGES = 12, 200
 
 
 def sections_of(groups: Sequence[Group]) -> list[Section]:
-    sections = [Section("Runs", [_run_table(groups), NOTE])]
+    sections = []
     if len(groups) > 1 or len(groups[0].members) > 1:
         sections.append(Section("Side by side", [comparison_of(groups)]))
     lone = [(colour, group) for colour, group in enumerate(groups) if len(group.members) == 1]
@@ -41,6 +41,7 @@ def sections_of(groups: Sequence[Group]) -> list[Section]:
         *sections,
         Section("Health after the fight", [_by_mob(groups, "health", won)]),
         Section(time_title, [_by_mob(groups, "ticks", won)]),
+        Section("Each run", [_run_table(groups), NOTE]),
         Section("Each mob", [_mob_table(groups), NOTE]),
     ]
 
@@ -102,7 +103,7 @@ def _detail(run: Member, colour: int) -> list[Chart | Table]:
         marks: list[Mark] = [
             Dots(curve.fights, curve.most, "one fight", colour)
             if run.progress.fights <= POINTS
-            else Band(curve.fights, curve.least, curve.most, "lowest to highest fight", colour, 0.12),
+            else Band(curve.fights, curve.least, curve.most, "lowest to highest fight", colour),
             Line(curve.fights, curve.moving, f"mean of the last {WINDOW}", colour)
             if run.progress.fights <= POINTS * WINDOW // 2
             else Band(
