@@ -14,7 +14,6 @@ from engine.game.controls import PITCH, TURN, Controls
 from engine.game.items import BOW
 from engine.game.observation import Observation
 
-_TRUST_IN_SIGHT = 0.15
 _LONGEST_FLIGHT = 12.0  # ticks; a draw too weak to carry that far is aimed as if it could
 _ARROW_GRAVITY, _ARROW_DRAG = 0.05, 0.01
 
@@ -68,7 +67,7 @@ def _reckon(aiming: Aiming, axis: Axis, angle: float, tick: int) -> None:
         axis.intended, axis.rate = angle, 0.0
     else:
         axis.intended += axis.rate * (tick - aiming.tick)
-        axis.intended += _TRUST_IN_SIGHT * (angle + axis.rate - axis.intended)
+        axis.intended += aiming.trust_in_sight * (angle + axis.rate - axis.intended)
 
 
 @inlined

@@ -36,6 +36,10 @@ def load_bot(name_or_path: str) -> Bot:
 
 def bot_from_data(data: Any) -> Bot:
     """A bot from plain values, as TOML or JSON gives them."""
+    if isinstance(data, dict) and "tables" not in _folded(data, ""):
+        raise GladiatorError(
+            "A bot needs a [tables.NAME.actions]. `gladiator list general` prints an example."
+        )
     bot: Bot = _converted(data, inspect.type_info(Bot), "")
     layout_of(bot)
     return bot

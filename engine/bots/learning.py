@@ -74,7 +74,7 @@ def _update(agent: Agent, cells: Array[Cell], steps: Array[Step], number: int) -
         cell.visits += cell.visits < _MOST_VISITS
         step_size = agent.step_size
         if agent.visit_boost > 0:
-            step_size = max(step_size, agent.visit_boost / (agent.visit_boost + cell.visits - 1))
+            step_size = max(step_size, agent.visit_boost / (agent.visit_boost + (cell.visits - 1)))
         cell.value = clamped(before + step_size * error, _LARGEST_VALUE)
         if agent.explains:
             told = now.picks[index]

@@ -104,6 +104,7 @@ def _set_up_aim(agent: Agent, bot: Bot, rules: str, turn_speed: float) -> None:
         every_tick=aim.every == "tick",
         degrees_per_tick=turn_speed / TICKS_PER_SECOND,
         gain=1 / max(full_turn_at, 1e-9),
+        trust_in_sight=min(1.0, 0.15 * ticks_held),
         heedless=aim.full_turn_at > 0,
         corpses=aim.corpses,
         predicts=aim.predict,

@@ -145,6 +145,7 @@ class Aiming(Record):
     sight_delay: float
     degrees_per_tick: float
     gain: float  # the command for each degree of error
+    trust_in_sight: float  # the share of its error that the account of the view drops at each command
     heedless: bool  # of the delay
     corpses: bool
     eye: float

@@ -8,6 +8,10 @@ FOLDER = Path(__file__).parent.parent / "bots" / "trained"  # of files named BOT
 
 
 def shipped_policies(bot: str) -> dict[tuple[str, str], Path]:
-    """By mission and rule set."""
+    """By mission and rule set. `champion-arena` has those of `champion` in that mission."""
     names = {path: path.stem.rsplit("-", 2) for path in sorted(FOLDER.glob(f"*-*-*{POLICY_SUFFIX}"))}
-    return {(mission, rules): path for path, (name, mission, rules) in names.items() if name == bot}
+    return {
+        (mission, rules): path
+        for path, (name, mission, rules) in names.items()
+        if bot in (name, f"{name}-{mission}")
+    }
