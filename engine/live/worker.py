@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from engine.bots.files import with_settings
@@ -41,6 +42,7 @@ class Worker(Source):
         kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
         self._driver: Driver = kind(run, shown, self._commands.empty)
         self._history, self._highlights = History.empty(), Highlights()
+        self._earlier: Iterator[Results] | None = None  # the log's fights, until they have been counted
         self._uncounted: list[Results] = []
         self._counted_at = 0.0
         self.snapshot = self._describe()
@@ -95,7 +97,8 @@ class Worker(Source):
 
     def _prepare(self) -> None:
         if self.shown and self.run.log:
-            self._history = self._history.plus(self.run.log.parts(), self.run.series.mob_keys)
+            self._earlier = self.run.log.parts()
+            self._count()  # before any new fight is logged, which fixes where the earlier ones end
         self.run.series.prepare(self._compiling)
 
     def _step(self) -> None:
@@ -114,7 +117,7 @@ class Worker(Source):
             self.publish(_REPORT_SECONDS)
         elif self._count() or driver.frame is not before[0] or driver.notes != before[1]:
             self.publish()
-        return wait
+        return 0.0 if self._earlier else wait
 
     def _take(self, results: Results) -> None:
         if len(results) and self.shown:
@@ -128,6 +131,11 @@ class Worker(Source):
 
     def _count(self) -> bool:
         """Add the latest fights to the history. In a rush, let them gather for a while first."""
+        if self._earlier and (part := next(self._earlier, None)) is not None:
+            # A part at a time, so that a long run's first fight need not wait.
+            self._history = self._history.plus([part], self.run.series.mob_keys)
+            return True
+        self._earlier = None
         rushing = self.speed > FASTEST_TO_FOLLOW and self._fights_left and not self.paused
         if not self._uncounted or (rushing and time.monotonic() - self._counted_at < _CURVE_SECONDS):
             return False

@@ -1,5 +1,7 @@
 """Opens the monitor. However it ends, every run is saved and the terminal is restored."""
 
+import gc
+import shlex
 import sys
 from pathlib import Path
 
@@ -29,6 +31,7 @@ def open_replay(path: Path, speed: float = 1.0, paused: bool = False) -> None:
 
 def _open(source: Source) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
+    source.ask(gc.freeze)  # or collections stop the screen to look through all of Numba
     app = Monitor(source)
     try:
         exit_when_the_terminal_closes(app)
@@ -37,8 +40,9 @@ def _open(source: Source) -> None:
         app.finish()
     for runner in app.runners:
         if isinstance(worker := runner.source, Worker) and (run := worker.run).folder and run.saved_fights:
+            folder = shlex.quote(run.folder.as_posix())
             saved = f"{run.saved_fights:,} fight{'s' * (run.saved_fights > 1)}"
-            tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {run.folder}")
+            tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {folder}")
     if app.runner.error:
         raise app.runner.error
     if app.return_code:

@@ -64,7 +64,7 @@ class HelpDialog(Dialog[None]):
             (Text.assemble((sign.text, style_of(sign.ink, self.app.theme))), Text(text))
             for sign, text in entries
         ]
-        table, rows = Table.grid(padding=(0, 1)), -(-len(cells) // across)
+        table, rows = Table.grid(padding=(0, 2)), -(-len(cells) // across)
         for _ in range(across):
             table.add_column(no_wrap=True)
             table.add_column()

@@ -13,7 +13,9 @@ from engine.errors import GladiatorError
 from engine.live.following import Follower
 from engine.live.source import Source
 from engine.live.worker import Worker
-from engine.missions.files import built_in_missions
+from engine.missions.files import MissionFiles, built_in_missions
+from engine.missions.mission import read_mission
+from engine.missions.support import unsupported
 from engine.runs.folders import is_training
 from engine.runs.options import Options
 from engine.runs.plans import plan_showing, plan_training
@@ -21,6 +23,7 @@ from engine.runs.run import Run
 from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.dialogs.fields import OpponentFields
 from gladiator_tui.monitor.dialogs.overlays import describe, other_runs
+from gladiator_tui.terminal import harmless
 
 _MOST_FILES = 30
 _PROJECT_FILES = ("pyproject", "ruff", "cargo")
@@ -86,9 +89,16 @@ class StartDialog(Dialog[Source]):
     def _try(self, make: Callable[[], Source]) -> None:
         try:
             if self.is_active:
-                self.close(make())
+                source = make()
+                self._note_what_is_ignored(source.snapshot.setup.mission)
+                self.close(source)
         except GladiatorError as error:
             self.refuse(str(error))
+
+    def _note_what_is_ignored(self, mission: MissionFiles) -> None:
+        findings = [] if self._game else unsupported(read_mission(mission.xml, mission.name))
+        if notes := "\n".join(finding.describe(mission.name) for finding in findings):
+            self.app.notify(harmless(notes), severity="warning", timeout=20, markup=False)
 
     def _bot(self) -> str:
         return self._bots[self.query_one("#bots", OptionList).highlighted or 0]

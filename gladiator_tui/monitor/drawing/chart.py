@@ -26,7 +26,7 @@ class Trace:
     x: Floats
     y: Floats
     ink: str
-    style: Literal["line", "area", "dotted", "dashed", "points"] = "line"
+    style: Literal["line", "area", "dotted", "dashed", "points", "band"] = "line"
 
 
 def chart(
@@ -59,7 +59,7 @@ def chart(
 
     for trace in traces:
         across, y = _points(trace, (trace.x - first) / (last - first) * (2 * columns - 1), 2 * columns)
-        crowded = trace.style == "points" and len(across) > 12 * columns
+        crowded = trace.style == "band" or (trace.style == "points" and len(across) > 24 * columns)
         dots = _dots("band" if crowded else trace.style, across, dot_row(y), rows, columns)
         if trace.style == "area":
             paint(np.maximum.accumulate(dots > 0), _FULL, f"{trace.ink}/20")
@@ -86,7 +86,7 @@ def _points(trace: Trace, x: Floats, dots_across: int) -> tuple[Places, Floats]:
     """Of a line, one point for each column of dots: the mean of those that fall into it."""
     columns = np.round(x).astype(np.intp)
     inside = (columns >= 0) & (columns < dots_across)
-    if trace.style == "points":
+    if trace.style in ("points", "band"):
         return columns[inside], trace.y[inside]
     across = np.arange(max(0, columns[0]), min(dots_across, columns[-1] + 1))
     counts = np.bincount(columns[inside], minlength=dots_across)[across]

@@ -46,7 +46,7 @@ class HeatMap:
         room = height - len(legend) - 1
         columns, rows = self.across.window((width - 6) // 3), self.down.window(room)
         margin = min(max(map(len, self.down.labels)), max(5, width - 3 * len(columns) - 1))
-        cell_width = max(3, min(24, (width - margin - 1) // len(columns)))
+        cell_width = max(3, min(36, (width - margin - 1) // len(columns)))
         cell_height = max(1, min(5, room // len(rows), cell_width // 2))
 
         hidden = len(self.across.labels) - len(columns) + len(self.down.labels) - len(rows)

@@ -43,7 +43,7 @@ class Plot(Struct, frozen=True):
 
 class CurvePanel(Panel):
     NAME = "curves"
-    ABOUT = "Grey is single fights (in a long run, their range), with their moving and overall means."
+    ABOUT = "The moving mean of a measure. The large curve adds the overall mean and, in grey, single fights."
     DEFAULT_CSS = "CurvePanel { padding: 0 1; }"
 
     def __init__(self, plot: Plot, detailed: bool = False) -> None:
@@ -74,7 +74,8 @@ class CurvePanel(Panel):
                 Trace(curve.fights, curve.moving, "teal", "line" if others else "area"),
             ]
             return chart(calm, span, marks, width, height)
-        singles = Trace(np.tile(curve.fights, 2), np.append(curve.least, curve.most), "faint", "points")
+        x, y = np.tile(curve.fights, 2), np.append(curve.least, curve.most)
+        singles = Trace(x, y, "faint", "points" if np.array_equal(curve.least, curve.most) else "band")
         traces = [
             *[singles] * plot.singles,
             Trace(curve.fights, curve.overall, "teal", "dotted"),

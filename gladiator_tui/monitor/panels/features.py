@@ -2,9 +2,11 @@
 
 from engine.bots.layout import Layout
 from engine.live.snapshot import Snapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, words
+from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, paragraph, words
 from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.policy_map import Cut, bins_now
+
+_TIP = "The map runs across ↔ and down ↕. The other features follow the fight, unless held ◆."
 
 
 class FeaturesPanel(Panel):
@@ -46,4 +48,7 @@ class FeaturesPanel(Panel):
                     Span(label, "bold chance" if pinned else "dim" if used else "faint", f"hold(1, {index})"),
                 ]
             )
+        tip = paragraph(_TIP, width, "italic faint")
+        if len(lines) + len(tip) < height:
+            lines += [[], *tip]
         return lines[max(0, cursor + 1 - height) :]

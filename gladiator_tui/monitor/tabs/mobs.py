@@ -32,6 +32,7 @@ class MobsTab(Tab):
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         table = max(2, len(self.snapshot.history.mob_keys)) + 3
         self.query_one("#plots").display = height - table >= 6
+        self.query_one("#plots").styles.layout = "vertical" if height - table >= 27 else "horizontal"
         self._table.styles.height = table if height - table >= 6 else height
 
     def action_sort(self, by: int) -> None:

@@ -9,6 +9,7 @@ from engine.live.following import Follower
 from engine.live.pacing import faster, slower
 from engine.live.worker import Worker
 from engine.runs.policies import load_policy
+from engine.runs.run import Run
 from engine.runs.saved import read_run
 from tests.monitor_support import do, logged, new_run, wait_until, working
 
@@ -104,6 +105,14 @@ def test_a_showing_is_greedy_and_takes_real_time_while_the_run_races(tmp_path):
         snapshot = wait_until(lambda: worker.snapshot.history.last_fight > 500 and worker.snapshot)
     assert snapshot.showing and snapshot.frame.fight < 10
     assert not any(choice.explored for choice in snapshot.frame.decision.choices)
+
+
+def test_a_resumed_run_counts_each_of_its_fights_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.runs.log._ROWS_A_READ", 7)
+    new_run(tmp_path, played=100).close()
+    with working(Worker(Run.resume(tmp_path, explain=True), fights=300, shown=True)) as worker:
+        wait_until(lambda: worker.snapshot.history.last_fight == 400)
+    assert np.array_equal(worker.snapshot.history.latest, logged(tmp_path))
 
 
 def test_speeds_step_from_any_value_and_stop_at_the_ends():

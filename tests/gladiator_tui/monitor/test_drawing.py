@@ -71,7 +71,7 @@ def test_a_lone_peak_among_a_million_points_is_drawn():
 @settings(max_examples=60)
 @given(
     st.lists(st.floats(-1e12, 1e12), min_size=1, max_size=30),
-    st.sampled_from(["line", "area", "dotted", "dashed", "points"]),
+    st.sampled_from(["line", "area", "dotted", "dashed", "points", "band"]),
     st.integers(0, 90),
     st.integers(0, 30),
 )

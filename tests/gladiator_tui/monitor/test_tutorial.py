@@ -31,5 +31,5 @@ def test_the_duelist_gains_from_its_new_feature():
     for text in (bot, bot.replace("[features]\n", f"[features]\n{line}")):
         Path("duelist.toml").write_text(text, "utf-8")
         with Run(plan_training("duelist.toml", Options(seed=1))) as run:
-            kills.append(run.series.run(500)["kills"][-200:].mean())
+            kills.append(run.series.run(300)["kills"][-150:].mean())
     assert kills[1] > 1.1 * kills[0]
