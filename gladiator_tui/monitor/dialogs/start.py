@@ -45,7 +45,7 @@ class StartDialog(Dialog[Source]):
         self._bot_now, self._runs = current.snapshot.policy.bot.name, other_runs(current.snapshot)
         files = sorted(path for path in Path().glob("*.toml") if not path.with_suffix(".xml").exists())
         own = [str(path) for path in files if path.stem.casefold() not in _PROJECT_FILES]
-        self._bots = [*built_in_bots(), *own[:_MOST_FILES]]
+        self._bots = [*own[:_MOST_FILES], *sorted(built_in_bots())]
         self._missions = [None, *built_in_missions(), *map(str, sorted(Path().glob("*.xml"))[:_MOST_FILES])]
 
     def content(self) -> ComposeResult:

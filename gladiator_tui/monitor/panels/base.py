@@ -77,7 +77,11 @@ class Panel(Widget):
         return strips if crop.width == self._outside.width else [s.crop(crop.x, crop.right) for s in strips]
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._outside and self._measure())
+        self.app.theme_changed_signal.subscribe(self, self._recolour)
+
+    def _recolour(self, _: object) -> None:
+        self._lines = []
+        self.redraw()
 
     def on_show(self) -> None:
         if not self._outside:

@@ -94,15 +94,16 @@ async def test_a_replay_is_played_scrubbed_exported_and_opened_again():
 async def test_another_run_is_started_or_resumed_from_inside():
     async with watching(new_run(Path("runs/first"), played=7)) as user:
         await user.press("n")
-        await user.click("specialist")
-        await user.sees("knows which kind of mob")
+        await user.click("gladiator-discrete")
+        await user.sees("steps from block to block")
         await user.click("horde")
         await user.click("Watch it trained")
         await user.sees("has to be trained first")
         await user.click("the mission's")
         await user.type("wolf")
         await user.press("enter")
-        await user.sees("specialist · horde", "Wo", "TRAINING")
+        await user.sees("gladiator-discrete", "Wo", "TRAINING")
+        assert user.snapshot.setup.mission.name == "horde"
         assert read_run(Path("runs/first")).progress.fights == 7
         await user.press("n")
         await user.click("first")

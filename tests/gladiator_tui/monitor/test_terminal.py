@@ -63,6 +63,15 @@ def test_quitting_while_it_compiles_leaves_nothing(tmp_path):
     assert not list(tmp_path.glob("runs/*"))
 
 
+def test_watch_follows_a_headless_run(tmp_path, gladiator, wait_for):
+    gladiator.start(*TRAIN, "--headless")
+    wait_for((tmp_path / "r" / "checkpoint.policy").exists)
+    with Terminal("watch", "r", folder=tmp_path) as terminal:
+        terminal.wait_for(r"FOLLOWING +fight [1-9][\d,]{3}")
+        terminal.press("q")
+        assert terminal.wait_for_exit() == 0
+
+
 def test_the_screen_follows_a_resize(tmp_path, wait_for):
     def fills(columns, rows):
         terminal.read_for(0.2)
