@@ -62,13 +62,19 @@ def _worth_of(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) 
 @inlined
 def _update(agent: Agent, cells: Array[Cell], steps: Array[Step], number: int) -> None:
     then, now = step_at(steps, number), step_at(steps, agent.next_step)
-    error = 0.0
+    error, gains, weight = 0.0, 0.0, 0.0
     for index in range(agent.table_count):
         pick = then.picks[index]
         cell = cells[row_of(agent.tables[index], pick.state) + pick.action]
         before = float(cell.value)
         if index == 0 or not agent.shared:
-            error = _target(agent, steps, number, index) - before
+            if (
+                index == 0
+                or agent.trace_decay < 1
+                or agent.tables[index].unheeded != agent.tables[index - 1].unheeded
+            ):
+                gains, weight = _gains_since(agent, steps, number, index)
+            error = gains + weight * now.worths[index] - before
             if agent.shared:
                 error = (error - _other_values(agent, then, cells)) / agent.table_count
         cell.visits += cell.visits < _MOST_VISITS
@@ -83,13 +89,13 @@ def _update(agent: Agent, cells: Array[Cell], steps: Array[Step], number: int) -
 
 
 @inlined
-def _target(agent: Agent, steps: Array[Step], number: int, table: int) -> float:
+def _gains_since(agent: Agent, steps: Array[Step], number: int, table: int) -> tuple[float, float]:
     """The mean of targets unrolls to the gains on the way and the last worth, fading by γλ a step."""
     total, weight, fading = 0.0, 1.0, agent.gamma * agent.trace_decay
     for later in range(number + 1, agent.next_step + 1):
         total += weight * step_at(steps, later).gains[table]
         weight *= fading
-    return total + weight * step_at(steps, agent.next_step).worths[table]
+    return total, weight
 
 
 @inlined

@@ -158,10 +158,20 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, result)
 
 
-if __name__ == "__main__":
-    # Settings that would not be ours to make in a user's process.
+def _hurry() -> None:
+    """Settings that would not be ours to make in a user's process."""
     gc.disable()
     types.Record.__repr__ = lambda record: "Record"  # Numba spells out every argument's type at every pass
     llvmlite.binding.set_option("", "-unroll-runtime=false")  # the loops are short
+    typing = cpu_target.typing_context
+    resolve = typing.resolve_function_type
+    remembered = cache(lambda function, arguments: resolve(function, arguments, {}))
+    typing.resolve_function_type = lambda function, arguments, keywords: (
+        resolve(function, arguments, keywords) if keywords else remembered(function, tuple(arguments))
+    )
+
+
+if __name__ == "__main__":
+    _hurry()
     module, _, name = sys.argv[1].rpartition(".")
     load(getattr(importlib.import_module(module), name).function)

@@ -56,14 +56,14 @@ def fill_cache(function: Callable[..., Any], kernels: int, progress: Progress) -
         while not done.exists():
             try:
                 with FileLock(cache_folder() / f"{name}.lock", blocking=False):
-                    if not done.exists():
-                        _compile_in_child(name, tally, wait)
+                    if not done.exists() and _compile_in_child(name, tally, wait):
                         done.touch()
+                    return
             except Timeout:  # another launch is compiling it
                 wait()
 
 
-def _compile_in_child(name: str, tally: Path, wait: Callable[[], None]) -> None:
+def _compile_in_child(name: str, tally: Path, wait: Callable[[], None]) -> bool:
     command = [sys.executable, "-P", "-m", "engine.compiled.backend", name]
     environment = os.environ | {"PYTHONPATH": str(_ENGINE.parent)}
     with tally.open("wb") as marks:
@@ -73,6 +73,9 @@ def _compile_in_child(name: str, tally: Path, wait: Callable[[], None]) -> None:
         try:
             while child.poll() is None:
                 wait()
+            if child.returncode != 0:
+                wait()  # Ctrl+C reaches the child too, and the caller must get its chance to give up
         finally:
             child.kill()
             child.wait()
+    return child.returncode == 0

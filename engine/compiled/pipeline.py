@@ -11,7 +11,9 @@ from llvmlite import binding as llvm
 from numba.core import codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 
-# Kernels have no closures, arrays expressions, generators or `with`, so they need few of the usual passes.
+from engine.compiled.lowering import Lowering
+
+# Kernels have no closures, array expressions, generators or `with`, so they need few of the usual passes.
 _FRONT = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
@@ -22,11 +24,19 @@ _FRONT = (
     typed_passes.IRLegalization,
     typed_passes.AnnotateTypes,
 )
-_BACK = (typed_passes.NativeLowering, typed_passes.NoPythonBackend)
+_BACK = (Lowering, typed_passes.NoPythonBackend)
 
 
 class Fragment(codegen.JITCodeLibrary):
     """A kernel's LLVM code, which waits to be linked into an entry."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """Only enough to make it small."""
+        module.data_layout = self._codegen._data_layout
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, self._codegen._pass_builder())
 
     def finalize(self) -> None:
         self._finalized = True

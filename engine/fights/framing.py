@@ -39,7 +39,8 @@ def frame_of(seen: Observation, fight: int, kills: int, slot: int) -> Frame:
 
 def listed_slots(seen: Observation) -> list[int]:
     """The slots of a frame's mobs."""
-    return [slot for slot, present in enumerate(raw(seen.mobs)["id"][: seen.mob_slots]) if present]
+    own = raw(seen)
+    return [slot for slot, present in enumerate(own["mobs"]["id"][: own["mob_slots"]]) if present]
 
 
 def _fires_in(seen: Observation) -> tuple[tuple[int, int], ...]:

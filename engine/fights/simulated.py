@@ -41,8 +41,9 @@ class SimulatedSeries(Series):
         self._matches = Match.many(1)
         self.match = self._matches[0]
         assign(self.match, jitter=scenario.jitter, fighter=self.fighter)
-        self.fighter = self.match.fighter
-        build_world(self.match.world, scenario.stage, scenario.rules)
+        self.fighter, self._world = self.match.fighter, self.match.world
+        self._seen = self._world.seen
+        build_world(self._world, scenario.stage, scenario.rules)
         self._results = Result.many(_MOST_FIGHTS_A_CALL)
         self._scenario_of_fight = (0, scenario)
 
@@ -67,7 +68,7 @@ class SimulatedSeries(Series):
 
     @property
     def seen(self) -> Observation:
-        return self.match.world.seen
+        return self._seen
 
     def set_opponents(self, scenario: Scenario) -> None:
         if self.in_fight and self._scenario_of_fight[0] <= self.fights_done:
@@ -76,7 +77,7 @@ class SimulatedSeries(Series):
 
     def frame(self) -> Frame | None:
         frame = super().frame()
-        return frame and with_detail(frame, self.match.world)
+        return frame and with_detail(frame, self._world)
 
     def recording(self, results: Results, index: int) -> Recording | None:
         """A fight that the latest `advance` returned, if it lies within the last KEPT_STEPS steps."""

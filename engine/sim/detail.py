@@ -1,5 +1,7 @@
 """Adds to a frame what only the simulator knows."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from engine.compiled.records import raw
@@ -9,34 +11,33 @@ from engine.game.items import ITEMS
 from engine.game.rules import CAUSES, EFFECTS
 from engine.game.species import mob_kind
 from engine.sim.mobs.creeper import FUSE_TICKS
-from engine.sim.state import NOBODY, PLAYER, Creature, World
+from engine.sim.state import NOBODY, PLAYER, World
 
 _BLAZE, _CREEPER, _GHAST, _SKELETON = map(mob_kind, ("blaze", "creeper", "ghast", "skeleton"))
 
 
 def with_detail(frame: Frame, world: World) -> Frame:
-    slots = listed_slots(world.seen)
-    player = _marked(frame.player, world.creatures[PLAYER])
-    if world.client.using != NOBODY:
-        held = ITEMS[world.player.inventory[world.client.using].thing].name
+    slots = listed_slots(raw(world)["seen"])
+    own = raw(world)  # reading a field by name is many times faster than as an attribute
+    creatures, using, known = own["creatures"], own["client"]["using"], own["player"]
+    player = _marked(frame.player, creatures[PLAYER])
+    if using != NOBODY:
+        held = ITEMS[known["inventory"][using]["thing"]].name
         player = replace(player, marks=(*player.marks, "drawing" if held == "bow" else "blocking"))
     return replace(
         frame,
         player=player,
-        mobs=tuple(
-            _marked(mob, world.creatures[slot + 1]) for mob, slot in zip(frame.mobs, slots, strict=True)
-        ),
+        mobs=tuple(_marked(mob, creatures[slot + 1]) for mob, slot in zip(frame.mobs, slots, strict=True)),
         fires=tuple(
-            {*frame.fires, *((x, z) for x, _, z, _, _ in raw(world.fires)[: world.fire_count].tolist())}
+            {*frame.fires, *((x, z) for x, _, z, _, _ in own["fires"][: own["fire_count"]].tolist())}
         ),
-        last_hurt_by=CAUSES[world.player.last_cause] if raw(world.player.damage).any() else None,
+        last_hurt_by=CAUSES[known["last_cause"]] if known["damage"].any() else None,
     )
 
 
-def _marked(figure: Figure, creature: Creature) -> Figure:
+def _marked(figure: Figure, own: Any) -> Figure:
     if figure.life <= 0:
         return figure
-    own = raw(creature)  # reading a field by name is several times faster than as an attribute
     kind, affected = own["kind"], int(own["affected"])
     states = {
         "burning": own["fire"] > 0,

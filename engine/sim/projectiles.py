@@ -150,20 +150,29 @@ def _stick(world: World, arrow: Projectile, at: Vector) -> None:
         stuck.x, stuck.y, stuck.z = at
         stuck.since = world.tick
         world.stuck_count += 1
+        world.arrow_look.due = 0
 
 
 @inlined
 def gather_arrows(world: World) -> None:
-    body = world.creatures[PLAYER]
-    reach = body.half_width + 1.25
+    """Looks again only when the player may have come within reach of one, or one is due to change."""
+    body, look = world.creatures[PLAYER], world.arrow_look
+    if world.stuck_count > 0 and (
+        world.tick >= look.due or max(abs(body.x - look.x), abs(body.z - look.z)) >= look.gap
+    ):
+        _gather_arrows(world)
+
+
+@kernel
+def _gather_arrows(world: World) -> None:
+    body, look = world.creatures[PLAYER], world.arrow_look
+    look.x, look.z, look.gap, look.due = body.x, body.z, math.inf, world.tick + _STUCK_TICKS
     for index in range(world.stuck_count - 1, -1, -1):
         arrow = world.stuck_arrows[index]
-        if (abs(arrow.x - body.x) < reach) & (abs(arrow.z - body.z) < reach) | (
-            world.tick - arrow.since > _STUCK_TICKS
-        ):
-            age = world.tick - arrow.since
-            if age > _STUCK_TICKS or (
-                age >= 7 and -1 < arrow.y - body.y < body.height + 0.5 and pick_up_arrow(world)
-            ):
-                world.stuck_count -= 1
-                overwrite(arrow, world.stuck_arrows[world.stuck_count])
+        gap = max(abs(arrow.x - body.x), abs(arrow.z - body.z)) - (body.half_width + 1.25)
+        age, level = world.tick - arrow.since, -1 < arrow.y - body.y < body.height + 0.5
+        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and pick_up_arrow(world)):
+            world.stuck_count -= 1
+            overwrite(arrow, world.stuck_arrows[world.stuck_count])
+        else:
+            look.gap, look.due = min(look.gap, gap), min(look.due, arrow.since + _STUCK_TICKS + 1)

@@ -285,6 +285,15 @@ class StuckArrow(Record):
     since: int
 
 
+class ArrowLook(Record):
+    """Where the player stood when stuck arrows were last looked for."""
+
+    x: float
+    z: float
+    gap: float  # to the nearest
+    due: int
+
+
 class Fire(Record):
     x: int
     y: int
@@ -409,6 +418,7 @@ class World(Record):
     creature_count: int  # no creature is in a later slot
     projectile_count: int
     stuck_count: int
+    arrow_look: ArrowLook
     fire_count: int
     observed_changes: int
 

@@ -16,6 +16,7 @@ from engine.sim.terrain import block_at, block_id, set_block
 _RAY_STEP = 0.3
 _STEP_COST = 0.225
 _SAFE, _AT_RISK, _REACHED = range(3)
+_FEW = 3
 _MIDDLE = BLAST_SPAN // 2
 
 
@@ -23,7 +24,7 @@ _MIDDLE = BLAST_SPAN // 2
 def wreck(world: World, centre: Vector, power: float, fiery: bool) -> None:
     x, y, z = math.floor(centre[0]), math.floor(centre[1]), math.floor(centre[2])
     within = (centre[0] - x, centre[1] - y, centre[2] - z)
-    furthest = _RAY_STEP * int(1.3 * power / _STEP_COST)
+    furthest = _furthest(power)
     reach = min(_MIDDLE, math.ceil(furthest))
     at_risk = 0
     for dy in range(-reach, reach + 1):
@@ -75,27 +76,51 @@ def _survey(world: World, cell: BlastCell, x: int, y: int, z: int, power: float,
 
 @inlined
 def _cast_rays(world: World, start: Vector, power: float, reach: int, signs: tuple[int, int, int]) -> None:
-    at_risk = 0
-    for dy in range(reach + 1):
-        for dz in range(reach + 1):
-            for dx in range(reach + 1):
-                at_risk += _cell(world, dx * signs[0], dy * signs[1], dz * signs[2]).mark == _AT_RISK
+    at_risk, least = _at_risk(world, start, power, reach, signs)
     for number in range(8**3):
         if at_risk == 0:
             return
         point = number * 181  # any odd factor visits them all; a scattered order finishes sooner
-        i, j, k = point & 7, point >> 3 & 7, point >> 6 & 7
-        if max(i, j, k) == 7:  # on the surface of the grid
-            at_risk -= _cast(
-                world, start, ((i + 0.5) * signs[0], (j + 0.5) * signs[1], (k + 0.5) * signs[2]), power
-            )
+        x, y, z = (point & 7) + 0.5, (point >> 3 & 7) + 0.5, (point >> 6 & 7) + 0.5
+        if max(x, y, z) == 7.5:  # on the surface of the grid
+            strength, squared = power * (0.7 + 0.6 * uniform(world.chance)), squared_length(x, y, z)
+            if (x * x >= least[0] * squared) & (y * y >= least[1] * squared) & (z * z >= least[2] * squared):
+                reached = _cast(world, start, (x * signs[0], y * signs[1], z * signs[2]), strength)
+                at_risk -= reached
+                if reached and 0 < at_risk <= _FEW:
+                    at_risk, least = _at_risk(world, start, power, reach, signs)
+
+
+@kernel
+def _at_risk(
+    world: World, start: Vector, power: float, reach: int, signs: tuple[int, int, int]
+) -> tuple[int, Vector]:
+    """How many in an octant are, and the squared share of a ray that must lie along each axis to hit one."""
+    count, x, y, z = 0, math.inf, math.inf, math.inf
+    for dy in range(0, (reach + 1) * signs[1], signs[1]):
+        for dz in range(0, (reach + 1) * signs[2], signs[2]):
+            for dx in range(0, (reach + 1) * signs[0], signs[0]):
+                if _cell(world, dx, dy, dz).mark == _AT_RISK:
+                    count += 1
+                    x, y, z = (
+                        min(x, _gap(start[0], dx)),
+                        min(y, _gap(start[1], dy)),
+                        min(z, _gap(start[2], dz)),
+                    )
+    scale = 0.999 / _furthest(power) ** 2
+    return count, (x * x * scale, y * y * scale, z * z * scale)
 
 
 @inlined
-def _cast(world: World, start: Vector, towards: Vector, power: float) -> int:
+def _furthest(power: float) -> float:
+    return _RAY_STEP * int(1.3 * power / _STEP_COST)
+
+
+@inlined
+def _cast(world: World, start: Vector, towards: Vector, strength: float) -> int:
     """Returns how many cells at risk it reached."""
     scale = _RAY_STEP / length(towards[0], towards[1], towards[2])
-    strength, along, reached = power * (0.7 + 0.6 * uniform(world.chance)), 0.0, 0
+    along, reached = 0.0, 0
     while strength > 0:
         x, y, z = start[0] + towards[0] * along, start[1] + towards[1] * along, start[2] + towards[2] * along
         cell = _cell(

@@ -24,9 +24,9 @@ def ghast(world: World, mob: Creature) -> None:
     elif mob.target == NOBODY and mob.checks and player.health > 0 and within_levels(mob, player, 4.0):
         mob.target, mob.timer = (PLAYER if can_see(world, mob, player) else NOBODY), 0
     if mob.target != NOBODY and squared < 64**2:
-        face(mob, yaw_towards(player.x - mob.x, player.z - mob.z))
+        mob.yaw = yaw_towards(player.x - mob.x, player.z - mob.z)
     elif mob.target == NOBODY:
-        face(mob, yaw_towards(mob.vx, mob.vz))
+        mob.yaw = yaw_towards(mob.vx, mob.vz)
     if mob.target != NOBODY and squared < 64**2 and can_see(world, mob, player):
         mob.timer += 1
     elif mob.timer > 0:
@@ -37,6 +37,8 @@ def ghast(world: World, mob: Creature) -> None:
         x, y, z = mob.x - 4 * sin, mob.y + 2.5, mob.z + 4 * cos
         spit(world, FIREBALL, mob, (x, y, z), (player.x - x, player.y + player.height / 2 - y, player.z - z))
     mob.head_yaw = turned_towards(mob.yaw, turned_towards(mob.head_yaw, mob.yaw, 10.0), 75.0)
+    if mob.checks:  # only then is it reported, and a flier does not move by it
+        face(mob, mob.yaw)
     _drift(world, mob)
 
 
