@@ -104,7 +104,8 @@ def _translate(kernel: Function) -> Any:
 
 def _with_class_names(message: str) -> str:
     """Numba names a record by listing all its fields."""
-    for record in reversed(Record.__subclasses__()):  # outer records are defined after inner ones
+    records: list[Any] = Record.__subclasses__()
+    for record in reversed(records):  # outer records are defined after inner ones
         message = message.replace(str(_type_of(record)), record.__name__)
     return message
 
