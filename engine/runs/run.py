@@ -232,7 +232,6 @@ class Run:
         if next_fight and self.series.in_fight:
             fight, tick = fight + 1, 0
         self.changes.append(Change(fight, tick, key, value))
-        self._save_at = 0.0
 
     def _record_setup(self, earlier: Setup) -> None:
         for field, key in (("mobs", "mob"), ("count", "count"), ("armed", "armed"), ("jitter", "jitter")):

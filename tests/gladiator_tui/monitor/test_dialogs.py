@@ -96,7 +96,7 @@ async def test_another_run_is_started_or_resumed_from_inside():
         await user.press("n")
         await user.click("gladiator-discrete")
         await user.sees("steps from block to block")
-        await user.click("horde")
+        await user.click("the bot's own", down=3)
         await user.click("Watch it trained")
         await user.sees("has to be trained first")
         await user.click("the mission's")
