@@ -11,11 +11,17 @@ MobKey = Annotated[str, Meta(pattern=r"\A[a-z][a-z0-9_+]*\Z", max_length=1000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
+class Bins(Struct, frozen=True):
+    up_to: tuple[float, ...]
+    labels: tuple[str, ...]
+
+
 class PolicyHeader(Struct, frozen=True):
     bot: dict[str, Any]
     setup: Setup
     fights: Count
     epsilon: Share
+    bins: dict[str, Bins] = {}  # of each feature
 
 
 class Settings(Struct, frozen=True):

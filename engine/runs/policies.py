@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.bots.definition import Bot
 from engine.bots.files import bot_from_data, bot_to_data
+from engine.bots.layout import layout_of
 from engine.bots.policy import Policy
 from engine.errors import GladiatorError
 from engine.runs.folders import checkpoint_in
-from engine.runs.headers import PolicyHeader
+from engine.runs.headers import Bins, PolicyHeader
 from engine.runs.setup import Setup
 from engine.runs.storage import encode, read_json, read_member, reading, write_archive
 
@@ -41,7 +43,8 @@ def load_policy(path: Path) -> SavedPolicy:
 def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
     if not np.isfinite(saved.policy.cells["value"]).all():
         raise GladiatorError("The Q-values have overflowed, so they were not saved. Lower gamma or alpha.")
-    header = PolicyHeader(bot_to_data(saved.policy.bot), saved.setup, saved.fights, saved.epsilon)
+    bot = saved.policy.bot
+    header = PolicyHeader(bot_to_data(bot), saved.setup, saved.fights, saved.epsilon, _bins_of(bot))
     members: dict[str, bytes | memoryview] = {"policy.json": encode(header)}
     for field, (name, kind) in _COLUMNS.items():
         members[name] = saved.policy.cells[field].astype(kind).view(np.uint8).data
@@ -50,7 +53,7 @@ def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
 
 def read_policy(archive: zipfile.ZipFile) -> SavedPolicy:
     header = read_json(archive, "policy.json", PolicyHeader)
-    policy = Policy.untrained(bot_from_data(header.bot))
+    policy = Policy.untrained(_as_trained(header))
     for field, (name, kind) in _COLUMNS.items():
         column: NDArray[Any] = np.frombuffer(read_member(archive, name, 4 * len(policy.cells)), kind)
         if len(column) != len(policy.cells):
@@ -59,3 +62,17 @@ def read_policy(archive: zipfile.ZipFile) -> SavedPolicy:
             raise ValueError("some of its values are not numbers")
         policy.cells[field] = column
     return SavedPolicy(policy, header.setup, header.fights, header.epsilon)
+
+
+def _bins_of(bot: Bot) -> dict[str, Bins]:
+    return {feature.name: Bins(feature.up_to, feature.labels) for feature in layout_of(bot).features}
+
+
+def _as_trained(header: PolicyHeader) -> Bot:
+    """A measure's default bins can change, as when a mob is added. A policy keeps those it learned with."""
+    bot = bot_from_data(header.bot)
+    data = bot_to_data(bot)
+    for name, today in _bins_of(bot).items():
+        if (stored := header.bins.get(name, today)) != today:
+            data["features"][name] |= {"up_to": stored.up_to, "labels": stored.labels}
+    return bot_from_data(data)
