@@ -106,7 +106,7 @@ async def test_another_run_is_started_or_resumed_from_inside():
         assert user.snapshot.setup.mission.name == "horde"
         assert read_run(Path("runs/first")).progress.fights == 7
         await user.press("n")
-        await user.click("first")
+        await user.click("7 fights")
         await user.sees("general · duel", "fight 8")
     assert len(list(Path("runs").iterdir())) == 2
 
