@@ -1,0 +1,142 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from engine.bots.definition import Action, Aim, Bot, Feature, Learner, Table, Timing
+from engine.bots.features import MEASURES, value_of
+from engine.bots.rewards import REWARDS
+from engine.compiled.records import assign
+from engine.game.observation import FIRE_RANGE
+
+FAR = 1000
+
+
+def test_distances_and_bearings(witness):
+    bot = witness("distance", "bearing", "next_distance", "next_bearing", "mobs_alive", "target_health")
+    assert bot.look() == [FAR, 0, FAR, 0, 0, 0]
+    bot.place(0, 0.5 - 3, 0.5 + 3, life=7)  # facing south, west is to the right
+    bot.place(1, 0.5 + 6, 0.5)
+    bot.place(2, 0.5, 1, life=0)
+    assert bot.look() == approx([18**0.5, 45, 6, -90, 2, 7], abs=0.01)
+    assert bot.look(yaw=-720 + 45) == approx([18**0.5, 0, 6, -135, 2, 7], abs=0.01)
+
+
+def test_speeds_and_reach(witness):
+    bot = witness("closing_speed", "approach_speed", "forward_speed", "sideways_speed", "reach")
+    for tick in range(20):
+        bot.place(0, 0.5, 12.5 - 0.1 * tick)
+        values = bot.look(z=0.5 + 0.2 * tick)
+    assert values == approx([6, 2, 4, 0, 12 - 0.3 * (19 + 2) - 0.3], abs=0.01)
+    assert bot.look(x=0.4)[2:4] == approx([0, 2], abs=0.01)
+
+
+def test_walls(witness):
+    bot = witness("room_front", "room_right", "room_back", "wall_distance", "corner_distance", "free_right")
+    assert bot.look(clearance=[5, 0, 2, 8]) == approx([5.5, 0.5, 2.5, 0, 2, 0])
+    assert bot.look(yaw=-45)[:3] == approx(np.array([5.5, 0.5, 0.5]) * 2**0.5, abs=0.01)
+
+
+def test_the_gap_narrows_with_mobs_and_walls(witness):
+    bot = witness("gap", "gap_bearing", "crowd_ahead", "crowd_right")
+    bot.place(0, 0.5, 3.5)
+    assert [abs(value) for value in bot.look()] == approx([360, 180, 0, 0])
+    bot.place(1, -4.5, 0.5)
+    assert bot.look() == approx([270, -135, 0, 0.2], abs=0.01)
+    assert bot.look(clearance=[8, 8, 0, 8])[:2] == approx([100, -50], abs=10)
+
+
+def test_fire(witness):
+    bot, east_2 = witness("fire_distance", "fire_bearing"), FIRE_RANGE * (2 * FIRE_RANGE + 1) + FIRE_RANGE + 2
+    assert bot.look() == [FAR, 0]
+    assert bot.look(fires=1 << east_2 | 1) == approx([2, -90], abs=0.01)
+
+
+def test_only_a_projectile_on_course_is_incoming(witness):
+    bot = witness("incoming", "incoming_side")
+    for x, vz, values in [
+        (-0.5, -1, [101**0.5, 1]),
+        (-0.5, 1, [FAR, 0]),
+        (4, -1, [FAR, 0]),
+        (0.5, 0, [FAR, 0]),
+    ]:
+        assign(bot.seen.projectiles[0], x=x, z=10.5, vz=vz)
+        assert bot.look(projectile_count=1) == approx(values, abs=0.01)
+
+
+def track(series_of, measure, action, truth, *, ticks, mob, setup=lambda world: None, **options):
+    """A measure beside what the simulator knows, tick by tick through one fight."""
+    bot = {"features": {measure: {}}, "tables": {"t": {"actions": {"only": action}}}}
+    series, pairs = series_of(bot, mobs=mob, **options), []
+    series.advance(ticks=1)
+    setup(series.match.world)
+    agent = series.fighter.agent
+    while len(pairs) < ticks and not len(series.advance(ticks=1)):
+        pairs.append((value_of(agent.features[0], agent.memory, series.seen), truth(series.match.world)))
+    return np.array(pairs, float).T
+
+
+def test_the_fuse_is_estimated_to_within_a_few_ticks(series_of):
+    for seed in range(5):
+        guess, fuse = track(
+            series_of, "fuse", {}, lambda w: w.creatures[1].fuse, ticks=500, mob="creeper", seed=seed
+        )
+        assert fuse.max() >= 29 and np.abs(guess - fuse)[: fuse.argmax()].max() <= 5
+
+
+def test_the_draw_is_counted_as_the_server_will_count_it(series_of):
+    action = {"item": "bow", "use": True}
+    guess, drawn = track(series_of, "draw", action, lambda w: w.player.use_ticks, ticks=25, mob="wolf")
+    assert guess[-1] == 25 and len(set(guess[5:] - drawn[5:])) == 1
+
+
+@pytest.mark.parametrize(("mob", "effect"), [("cave_spider", "poisoned"), ("blaze", "burning")])
+def test_wounds_that_keep_time_are_taken_for_an_effect(witness, mob, effect):
+    bot, period = witness("effect"), 25 if effect == "poisoned" else 20
+    bot.place(0, 0.5, 9, key=mob)
+    guesses = [bot.look(life=20 - min(3, tick // period))[0] for tick in range(6 * period)]
+    labels = [MEASURES["effect"].labels[int(guess)] for guess in guesses]
+    assert labels[period + 1 :: period] == ["none", effect, effect, effect, "none"]
+
+
+def test_slowness_shows_in_the_pace(witness):
+    bot = witness("effect")
+    for pace, effect in [(4.317, 0), (3.670, 3), (0, 3), (4.405, 0)]:
+        assert [bot.look(z=bot.seen.z + pace / 20) for _ in range(4)][-1] == [effect]
+
+
+@pytest.mark.parametrize("rules", ["1.8", "1.11.2"])
+def test_the_ground_is_told_from_the_top_of_a_jump(series_of, rules):
+    guess, ground = track(
+        series_of,
+        "vertical_speed",
+        {"jump": True},
+        lambda w: w.client.body.on_ground,
+        ticks=40,
+        mob="wolf",
+        rules=rules,
+    )
+    assert ground.any() and ((guess == 0) == ground).all()
+
+
+def test_a_baby_is_known_by_its_pace(series_of):
+    bot, seen = {"aim": {"predict": True}, "tables": {"t": {"actions": {"wait": {}}}}}, set()
+    series = series_of(bot, mobs="zombie,zombie_pigman", armed=True, jitter=True)
+    while series.fights_done < 120:
+        series.advance(ticks=50)
+        if series.in_fight and series.seen.life < 20:
+            seen.add((series.match.world.creatures[1].baby, series.fighter.agent.memory.history.mobs[0].baby))
+            series.advance(fights=1)
+    assert seen == {(False, False), (True, True)}
+
+
+def test_the_manual_names_every_setting_measure_and_reward():
+    manual = (Path(__file__).parents[3] / "docs" / "bots.md").read_text("utf-8")
+    settings = [
+        name
+        for part in (Action, Aim, Bot, Feature, Learner, Table, Timing)
+        for name in part.__struct_fields__
+    ]
+    assert {*settings, *MEASURES, *REWARDS} <= set(re.findall(r"`\[?(\w+)[.\]`]", manual))

@@ -1,0 +1,100 @@
+"""The bots learn, and the shipped ones fight well. benchmarks/champion.py measures the targets in full."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from engine.bots.files import load_bot
+from engine.fights.results import WIN
+from engine.fights.simulated import SimulatedSeries
+from engine.runs.options import Options
+from engine.runs.plans import plan_showing
+from engine.runs.policies import load_policy
+from engine.runs.recipes import follow, recipes_of
+from engine.runs.shipped import FOLDER
+
+RULES = ["1.8", "1.11.2"]
+
+
+def greedy(series, fights):
+    return SimulatedSeries(series.scenario, series.policy, series.seed + 100, learning=False).run(fights)
+
+
+def shipped(name, fights, **options):
+    plan = plan_showing(name, Options(seed=5, jitter=True, **options))
+    return SimulatedSeries(plan.setup.scenario(), plan.policy, plan.seed, learning=False).run(fights)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("seed", range(5))
+def test_gladiator_kills_twice_as_many_as_random_after_500_fights(series_of, seed, rules):
+    learned = series_of("gladiator", seed=seed, rules=rules).run(500)["kills"][-50:]
+    assert learned.mean() >= 2 * series_of("random", seed=seed, rules=rules).run(200)["kills"].mean() > 0
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("seed", range(5))
+def test_general_kills_faster_than_dumb_after_120_fights(series_of, seed, rules):
+    general = series_of("general", seed=seed, rules=rules)
+    general.run(120)
+    dumb = series_of("dumb", seed=seed, rules=rules)
+    assert greedy(general, 120)["ticks"].mean() < greedy(dumb, 120)["ticks"].mean()
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("armed", [False, True])
+def test_champion_wins_its_duels_quickly(rules, armed):
+    rows = shipped("champion", 1200, rules=rules, armed=armed)
+    assert (rows["outcome"] == WIN).mean() >= 0.995 and rows["ticks"].mean() / 20 < 4.3
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("count", "share"), [(5, 0.98), (10, 0.85)])
+def test_champion_beats_a_horde(rules, count, share):
+    assert (
+        shipped("champion", 200, mission="horde", count=count, rules=rules)["outcome"] == WIN
+    ).mean() >= share
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "kills"),
+    [
+        ("champion", "1.8", 120),
+        ("champion", "1.11.2", 80),
+        ("marksman", "1.8", 60),
+        ("marksman", "1.11.2", 60),
+    ],
+)
+def test_the_shipped_bots_last_in_the_arena(name, rules, kills):
+    assert shipped(name, 10, mission="arena", rules=rules)["kills"].mean() >= kills
+
+
+def test_marksman_has_no_automatic_aim():
+    aim = load_bot("marksman").aim
+    assert not aim.yaw and not aim.pitch
+
+
+def test_each_recipe_has_its_policy_made_by_todays_bot_file():
+    names = ("champion", "marksman")
+    recipes = {FOLDER / recipe.file_name(name): recipe for name in names for recipe in recipes_of(name)}
+    assert set(recipes) == set(FOLDER.glob("*.policy"))
+    assert sum(path.stat().st_size for path in recipes) < 3_000_000
+    for path, recipe in recipes.items():
+        assert load_policy(path).policy.bot == load_bot(recipe.bot)
+
+
+def test_a_recipe_learns_and_repeats_for_a_seed():
+    recipe = replace(recipes_of("champion")[0], ticks=1_000_000)
+    first, again = (follow(recipe, 3) for _ in range(2))
+    assert np.array_equal(first.policy.cells, again.policy.cells)
+    rows = SimulatedSeries(first.setup.scenario(), first.policy, 4, learning=False).run(120)
+    assert (rows["outcome"] == WIN).mean() > 0.8
+
+
+def test_retrain_writes_a_policy_and_overwrites_none(gladiator, tmp_path):
+    words = ("retrain", "marksman", "--rules", "1.11.2")
+    path = gladiator(*words).stdout.strip()
+    assert gladiator.json("eval", path, "--fights", 3, "--seed", 1)["by_mob"]["zombie"]["mean_kills"] >= 60
+    assert "--replace" in gladiator.error(*words)
+    assert "'champion'" in gladiator.error("retrain", "champoin")
+    assert "'horde'" in gladiator.error("retrain", "--mission", "hord")
