@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from threading import Thread
 
 import numpy as np
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ from engine.runs.recipes import follow, recipes_of
 
 SEED = 9_000_002  # used neither in training nor in tuning
 KEPT = 0.95  # of each win rate and kill count, with jitter or through Malmo
+SERVED = {"duel": 120, "arena": 2, "horde": 50}  # fights; the game sets the pace there
 
 Trained = dict[tuple[str, str, str], Policy]  # by bot, mission and rules
 
@@ -89,7 +91,9 @@ def serving(rules: str) -> Iterator[str]:
     command = [*GLADIATOR, "serve", "--headless", "--port", "0", "--rules", rules, "--seed", str(SEED)]
     with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield next(found[1] for line in server.stderr or () if (found := re.search(r"on (\S+),", line)))
+            address = next(found[1] for line in server.stderr if (found := re.search(r"on (\S+),", line)))
+            Thread(target=server.stderr.read, daemon=True).start()  # or its log would fill the pipe
+            yield address
         finally:
             server.terminate()
 
@@ -153,18 +157,10 @@ def main() -> None:
     parser.add_argument(
         "--retrain", nargs="+", type=int, metavar="SEED", help="instead of the shipped policies"
     )
-    parser.add_argument(
-        "--malmo", type=float, metavar="SHARE", help="play this share of the fights through serve"
-    )
-    parser.add_argument("--speed", type=float, default=25, help="of those fights, times real time")
+    parser.add_argument("--malmo", type=float, metavar="SPEED", help="through serve, at this times real time")
     asked = parser.parse_args()
     if asked.malmo:
-        heading = "Through Malmo"
-        report(
-            {},
-            heading,
-            lambda task: served(task.plan({}), max(1, round(task.fights * asked.malmo)), asked.speed),
-        )
+        report({}, "Through Malmo", lambda task: served(task.plan({}), SERVED[task.mission], asked.malmo))
     else:
         for seed in asked.retrain or [None]:
             report_jitter({} if seed is None else retrained(seed))
