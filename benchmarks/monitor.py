@@ -26,8 +26,8 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from starting(folder)
-        yield from flat_out(folder, "general in duel", (), 60_000)
-        yield from flat_out(folder, "32 mobs", CROWD, 700)
+        yield from flat_out(folder, "general in duel", (), 80_000)
+        yield from flat_out(folder, "32 mobs", CROWD, 1000)
         yield from on_every_tab(folder, "a new run", ("--seed", 1))
         yield from on_every_tab(folder, "32 mobs", ("--seed", 1, *CROWD))
         yield from on_every_tab(folder, "ten million fights", ("--resume", long_run(folder)))
@@ -45,10 +45,10 @@ def starting(folder: Path) -> Iterator[Figure]:
 
 def flat_out(folder: Path, name: str, options: tuple[object, ...], fights: int) -> Iterator[Figure]:
     """The same fights with and without the screen, each timed from its first fight to its last save."""
-    train, shares = ("train", "--seed", 1, "--fights", fights, *options), {}
+    train, headless, shown = ("train", "--seed", 1, "--fights", fights, *options), [], {}
     for tab in TABS:
         with tempfile.TemporaryDirectory(dir=folder) as out:
-            headless = json.loads(gladiator(*train, "--json", "--out", out)[0])["seconds"]
+            headless.append(json.loads(gladiator(*train, "--json", "--out", out)[0])["seconds"])
         with Terminal(*train, "--speed", "max", "--paused", folder=folder) as terminal:
             terminal.wait_for("PAUSED")
             terminal.press(tab)
@@ -58,7 +58,8 @@ def flat_out(folder: Path, name: str, options: tuple[object, ...], fights: int) 
             while b"DONE" not in terminal.output:
                 del terminal.output[:-4]
                 terminal.read_for(0.01)
-            shares[tab] = 100 * headless / _since(began)
+            shown[tab] = _since(began)
+    shares = {tab: 100 * statistics.median(headless) / seconds for tab, seconds in shown.items()}
     yield Figure(
         f"flat out, {name}", min(shares.values()), "% of headless", at_least=85, note=_by_tab(shares)
     )

@@ -24,6 +24,7 @@ from engine.runs.storage import reading
 
 _REPORT_SECONDS = 0.1
 _CURVE_SECONDS = 0.5
+_MOST_UNCOUNTED = 40_000
 
 
 class Worker(Source):
@@ -137,7 +138,8 @@ class Worker(Source):
             return True
         self._earlier = None
         rushing = self.speed > FASTEST_TO_FOLLOW and self._fights_left and not self.paused
-        if not self._uncounted or (rushing and time.monotonic() - self._counted_at < _CURVE_SECONDS):
+        few = self.run.series.fights_done - self._history.last_fight < _MOST_UNCOUNTED
+        if not self._uncounted or (rushing and few and time.monotonic() - self._counted_at < _CURVE_SECONDS):
             return False
         self._history = self._history.plus([joined(self._uncounted)], self.run.series.mob_keys)
         self._uncounted, self._counted_at = [], time.monotonic()
