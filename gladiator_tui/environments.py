@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 import gymnasium
@@ -18,7 +19,7 @@ from engine.fights.results import OUTCOMES
 from engine.fights.vectors import NAMES
 from engine.game.rules import TICKS_PER_SECOND
 from engine.runs.plans import plan_training
-from gladiator_tui.keywords import options_from
+from gladiator_tui.keywords import name_from, options_from
 
 Info = dict[str, Any]
 
@@ -29,6 +30,7 @@ class _Fights:
     """What the single and the vector environment share."""
 
     observation_names = NAMES
+    _states: int | slice | None  # which tables' states are observed
 
     def _set_up(
         self,
@@ -46,7 +48,7 @@ class _Fights:
         if render_mode not in (None, "ansi"):
             raise unknown("render mode", render_mode, ("ansi",))
         options = options_from(keywords)
-        plan = plan_training(os.fspath(bot), options)
+        plan = plan_training(name_from(bot, "bot"), options)
         tables, definition = plan.policy.layout.tables, plan.policy.bot
         self.worlds = Worlds(
             plan.setup.scenario(), plan.policy, count, threads, states=observation == "state"
@@ -62,20 +64,27 @@ class _Fights:
         self._mask_tables = np.repeat(np.arange(len(tables)), self._sizes)
         self._mask_bits = np.concatenate([np.arange(size) for size in self._sizes])
 
-        states = self.worlds.reports["states"]
         observations: spaces.Space[Any]
         if observation == "vector":
-            observations, self._observed = spaces.Box(-1, 1, (len(NAMES),), np.float32), self.worlds.vectors
+            observations, self._states = spaces.Box(-1, 1, (len(NAMES),), np.float32), None
         elif len({table.features for table in tables}) == 1:
-            observations, self._observed = spaces.Discrete(tables[0].states), states[:, 0]
+            observations, self._states = spaces.Discrete(tables[0].states), 0
         else:
-            observations, self._observed = (
-                spaces.MultiDiscrete([t.states for t in tables]),
-                states[:, : len(tables)],
-            )
-        return observations, spaces.MultiDiscrete(self._sizes) if len(tables) > 1 else spaces.Discrete(
-            self._sizes[0]
-        )
+            observations, self._states = spaces.MultiDiscrete([t.states for t in tables]), slice(len(tables))
+        actions = spaces.MultiDiscrete(self._sizes) if len(tables) > 1 else spaces.Discrete(self._sizes[0])
+        return observations, actions
+
+    @cached_property
+    def _observed(self) -> NDArray[Any]:
+        return self.worlds.vectors if self._states is None else self.worlds.reports["states"][:, self._states]
+
+    @cached_property
+    def _ending(self) -> Any:
+        return self.worlds.reports[["reward", "terminated", "truncated"]]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy must make its own views of its worlds' arrays."""
+        return {name: value for name, value in vars(self).items() if name not in ("_observed", "_ending")}
 
     def _masks(self) -> NDArray[np.int8]:
         masks: NDArray[np.int8] = (
@@ -104,7 +113,6 @@ class GladiatorEnv(_Fights, gymnasium.Env[Any, Any]):
     def __init__(self, **keywords: Any) -> None:
         self.observation_space, self.action_space = self._set_up(1, 1, **keywords)
         self.metadata = self.metadata | {"render_fps": self._frames_a_second}  # type: ignore[misc]
-        self._ending: Any = self.worlds.reports[["reward", "terminated", "truncated"]]
         self._in_fight = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
@@ -151,6 +159,9 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **keywords: Any,
     ) -> None:
+        modes = [mode.value for mode in AutoresetMode]
+        if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
+            raise unknown("autoreset mode", str(autoreset_mode), modes)
         self.num_envs, self._mode = num_envs, AutoresetMode(autoreset_mode)
         self.single_observation_space, self.single_action_space = self._set_up(num_envs, threads, **keywords)
         self.observation_space = batch_space(self.single_observation_space, num_envs)

@@ -1,8 +1,7 @@
 """The command line's options, as the keywords of Python functions and environments."""
 
-import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -21,9 +20,9 @@ def options_from(keywords: Mapping[str, Any]) -> Options:
     given = {name: _plain(value) for name, value in keywords.items() if value is not None}
     settings = given.pop("set", [])
     if isinstance(settings, Mapping):
-        settings = [f"{key}={json.dumps(_plain(value))}" for key, value in settings.items()]
-    if isinstance(given.get("mob"), list | tuple):
-        given["mob"] = ",".join(given["mob"])
+        settings = list(_settings_in(settings))
+    if isinstance(given.get("mob"), list):
+        given["mob"] = ",".join(map(str, given["mob"]))
     if isinstance(given.get("rules"), float):
         given["rules"] = str(given["rules"])
     try:
@@ -34,7 +33,24 @@ def options_from(keywords: Mapping[str, Any]) -> Options:
         raise GladiatorError(str(error).replace("`", "").replace("- at $.", "for ")) from None
 
 
+def name_from(source: Any, what: str) -> str:
+    """The name or path of a bot or a policy."""
+    if not isinstance(source, str | os.PathLike):
+        raise GladiatorError(f"A {what} is given by its name or path, not by a {type(source).__name__}.")
+    return str(os.fspath(source))
+
+
+def _settings_in(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _settings_in(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}={msgspec.json.encode(_plain(value), enc_hook=repr).decode()}"
+
+
 def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_plain(part) for part in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return value.item() if isinstance(value, np.generic) else value
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value

@@ -1,9 +1,11 @@
 """Many simulated worlds, each waiting at a decision."""
 
 import mmap
+import sys
 import threading
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ DEFAULT_BOT = str(Path(__file__).with_name("neural.toml"))
 MAX_WORLDS = 4096
 MAX_THREADS = 64
 _PAGE = 4096
+_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # named from Python 3.13 on
 
 
 class Worlds:
@@ -34,23 +37,39 @@ class Worlds:
 
     def __init__(self, scenario: Scenario, policy: Policy, count: int, threads: int, *, states: bool) -> None:
         """Without `states`, the reports' states are all 0, which is quicker."""
-        if not (1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
+        whole = all(isinstance(number, int | np.integer) for number in (count, threads))
+        if not (whole and 1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
         model = SimulatedSeries(scenario, policy, 0, learning=False)
         if not states:
             agent = model.fighter.agent
             agent.feature_count = raw(agent.tables)["feature_count"][:] = 0
         self.scenario, self.mob_keys = scenario, model.mob_keys
-        self.seats = _copies(model, count)
+        first = np.zeros(1, Seat.dtype)
+        first["match"] = raw(model.match)
+        self.seats = _seats_from([_used_pages(first)] * count)
         self.actions = np.zeros((count, len(policy.layout.tables)), np.int64)
         self.vectors = np.zeros((count, WIDTH), np.float32)
         self.reports: NDArray[Any] = np.zeros(count, Report.dtype)
+        self._cards, self._threads = model.cards, min(threads, count)
+        self._start()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `copy.deepcopy` and `pickle`. A copy starts its own threads."""
+        kept = ("scenario", "mob_keys", "actions", "vectors", "reports", "_cards", "_threads")
+        pages = [_used_pages(self.seats[index : index + 1]) for index in range(len(self.seats))]
+        return {name: getattr(self, name) for name in kept} | {"seats": pages}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, seats=_seats_from(state["seats"]))
+        self._start()
+
+    def _start(self) -> None:
         self._work: Callable[..., int] = work.prepare()
-        self._threads = min(threads, count)
         self._signals = signals = np.zeros(SIGNALS, np.int64)
         self._arrays: Any = (
             self.seats,
-            model.cards,
+            self._cards,
             self.actions.ravel(),
             self.vectors.ravel(),
             self.reports,
@@ -122,12 +141,32 @@ def _dismiss(helpers: list[_Helper]) -> None:
             helper.join()
 
 
-def _copies(model: SimulatedSeries, count: int) -> Any:
+def _used_pages(seat: NDArray[Any]) -> dict[int, bytes]:
+    """The parts of a world that are not zero, by their offsets."""
+    memory = np.frombuffer(seat.view(np.dtype((np.void, seat.itemsize))), np.uint8)
+    starts = np.arange(0, len(memory), _PAGE)
+    used = starts[np.maximum.reduceat(memory, starts) > 0].tolist()
+    return {start: memory[start : start + _PAGE].tobytes() for start in used}
+
+
+def _seats_from(worlds: list[dict[int, bytes]]) -> Any:
     """A world has room for the largest mission. Memory that is never written to costs nothing."""
-    one = np.zeros(1, Seat.dtype)
-    one["match"] = raw(model.match)
-    source, memory = one.view(np.uint8), mmap.mmap(-1, count * Seat.dtype.itemsize)
-    rows = np.frombuffer(memory, np.uint8).reshape(count, -1)
-    for page in np.flatnonzero(np.maximum.reduceat(source, np.arange(0, len(source), _PAGE))):
-        rows[:, page * _PAGE : (page + 1) * _PAGE] = source[page * _PAGE : (page + 1) * _PAGE]
+    size = Seat.dtype.itemsize
+    try:
+        memory = _blank_memory(len(worlds) * size)
+    except OSError:
+        raise GladiatorError(f"The system will not set aside memory for {len(worlds):,} worlds.") from None
+    for index, pages in enumerate(worlds):
+        for start, page in pages.items():
+            memory[index * size + start : index * size + start + len(page)] = page
     return np.frombuffer(memory, Seat.dtype).view(Seat.attribute_dtype)
+
+
+def _blank_memory(size: int) -> mmap.mmap:
+    """Private, or a forked process would fight in its parent's worlds."""
+    if sys.platform != "linux":
+        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | _NO_RESERVE)  # it may exceed the machine's memory
+    with suppress(OSError):
+        memory.madvise(mmap.MADV_NOHUGEPAGE)  # huge pages would fill the gaps
+    return memory

@@ -1,3 +1,7 @@
+import copy
+import multiprocessing
+import os
+import pickle
 import subprocess
 import sys
 import warnings
@@ -12,6 +16,8 @@ from gymnasium.vector import AutoresetMode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.environments.worlds import MAX_WORLDS, _blank_memory
+from engine.fights.stepping import Seat
 from engine.missions.files import find_mission
 from gladiator_tui import GladiatorError, evaluate
 from gladiator_tui.registration import MISSIONS
@@ -161,3 +167,51 @@ def test_refuses_a_step_after_the_end():
 def test_names_a_mistaken_keyword(options, message):
     with pytest.raises(GladiatorError, match=message):
         gymnasium.make(DUEL, **options)
+
+
+def steps_of(env, actions):
+    return [[np.asarray(part).tolist() for part in env.step(action)[:4]] for action in actions]
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("options", [{}, {"observation": "state", "bot": "general"}])
+@pytest.mark.parametrize("worlds", [None, 3])
+def test_a_copy_plays_on_as_the_original_would(clone, options, worlds):
+    if worlds:
+        env = gymnasium.make_vec(ARENA, num_envs=worlds, threads=2, **options)
+    else:
+        env = gymnasium.make(ARENA, **options)
+    env.reset(seed=1)
+    env.action_space.seed(1)
+    actions = [env.action_space.sample() for _ in range(20)]
+    steps_of(env, actions[:5])
+    twin = clone(env)
+    assert steps_of(twin, actions[5:]) == steps_of(env, actions[5:])
+    twin.close()
+    env.close()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_has_worlds_of_its_own():
+    env, untouched, actions = gymnasium.make(ARENA), gymnasium.make(ARENA), [(1, 1)] * 10
+    env.reset(seed=1)
+    untouched.reset(seed=1)
+    child = multiprocessing.get_context("fork").Process(target=steps_of, args=(env, actions))
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+    assert steps_of(env, actions) == steps_of(untouched, actions)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems may insist on reserving it")
+def test_worlds_may_span_more_memory_than_the_machine_has():
+    with _blank_memory(MAX_WORLDS * Seat.dtype.itemsize) as memory:
+        assert memory[-1] == 0
+
+
+@pytest.mark.parametrize(
+    "options", [{"num_envs": 2.0}, {"threads": None}, {"autoreset_mode": "same_step"}, {"bot": None}]
+)
+def test_a_keyword_of_the_wrong_kind_is_explained(options):
+    with pytest.raises(GladiatorError):
+        gymnasium.make_vec(DUEL, **options)
