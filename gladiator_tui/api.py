@@ -1,7 +1,6 @@
 """Training, evaluating and loading policies from Python. docs/python.md is the manual."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,15 @@ from numpy.typing import NDArray
 from engine.errors import GladiatorError
 from engine.fights.results import OUTCOMES, Results, no_results
 from engine.game.rules import CAUSES
-from engine.runs.plans import DEFAULT_BOT, find_policy, plan_showing, plan_training
+from engine.paths import user_path
+from engine.runs.exporting import KILLERS
+from engine.runs.plans import DEFAULT_BOT, evaluation_fights, find_policy, plan_showing, plan_training
 from engine.runs.policies import SavedPolicy, save_policy
 from engine.runs.run import Run
-from gladiator_tui.keywords import options_from
+from gladiator_tui.keywords import name_from, options_from
 
 Source = str | os.PathLike[str]
 
-FIGHTS_A_MOB = 100
 _TICKS_A_SLICE = 500_000  # short enough that Ctrl+C is heard
 
 
@@ -38,7 +38,11 @@ class Policy:
         }
 
     def save(self, path: Source) -> None:
-        save_policy(Path(path), self._saved)
+        save_policy(user_path(path), self._saved)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that a copy's arrays are views of its own tables."""
+        return Policy, (self._saved,)
 
     def __repr__(self) -> str:
         return f"<Policy of {self._saved.policy.bot.name}, after {self._saved.fights:,} fights>"
@@ -48,22 +52,24 @@ def train(
     bot: Source = DEFAULT_BOT, *, fights: int, out: Source | None = None, **options: Any
 ) -> tuple[Policy, NDArray[Any]]:
     """Train a bot from nothing. Returns its policy and a row for each fight; with `out`, also saves a run."""
-    plan = plan_training(os.fspath(bot), options_from(options))
-    with Run(plan) if out is None else Run.create(plan, Path(out)) as run:
+    plan = plan_training(name_from(bot, "bot"), options_from(options))
+    with Run(plan) if out is None else Run.create(plan, user_path(out)) as run:
         rows = _play(run, fights)
     return Policy(SavedPolicy(plan.policy, plan.setup, run.series.fights_done, run.series.epsilon)), rows
 
 
 def evaluate(policy: Policy | Source, *, fights: int | None = None, **options: Any) -> NDArray[Any]:
     """Greedy fights without learning, by default 100 a mob. Returns a row for each."""
-    source = policy._saved if isinstance(policy, Policy) else os.fspath(policy)
+    source = policy._saved if isinstance(policy, Policy) else name_from(policy, "policy")
     with Run(plan_showing(source, options_from(options))) as run:
-        return _play(run, FIGHTS_A_MOB * len(run.series.scenario.lineups) if fights is None else fights)
+        return _play(run, evaluation_fights(run.series.scenario) if fights is None else fights)
 
 
 def load_policy(source: Source, *, mission: Source | None = None, rules: str | None = None) -> Policy:
     """From a policy file, a run folder or a built-in bot, of whose policies the keywords choose one."""
-    return Policy(find_policy(os.fspath(source), options_from({"mission": mission, "rules": rules})))
+    return Policy(
+        find_policy(name_from(source, "policy"), options_from({"mission": mission, "rules": rules}))
+    )
 
 
 def _play(run: Run, fights: int) -> NDArray[Any]:
@@ -82,6 +88,7 @@ def _readable(results: Results, mob_keys: list[str]) -> NDArray[Any]:
         "mob": np.array(mob_keys)[results["mob"]],
         "outcome": np.array(OUTCOMES)[results["outcome"]],
         **{name: results[name] for name in numbers},
+        "killed_by": KILLERS.astype(str)[results["killed_by"]],
         **{f"damage_{cause}": results["damage_by"][:, index] for index, cause in enumerate(CAUSES)},
     }
     rows = np.zeros(len(results), [(name, column.dtype) for name, column in columns.items()])

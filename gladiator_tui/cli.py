@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnknownOptionError, UnusedCliTokensError
 
 from engine.errors import GladiatorError
 from gladiator_tui.terminal import tell
@@ -45,12 +45,27 @@ def main() -> None:
     words = sys.argv[1:]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "train")
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # nothing here needs the threads that NumPy would start
+    elif words[0] == "help":
+        words = [*words[1:], "--help"]
+    # Nothing here needs the threads that NumPy would start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.exit(exit_code_of(words))
+
+
+def _explained(error: CycloptsError) -> str:
+    """In plainer words than the parser's, for the commonest slips."""
+    from engine.bots.definition import Learner
+
+    if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
+        word = error.unused_tokens[0]
+        return f"{word!r} belongs to no option. Write lists with commas, and quote a value that has spaces."
+    if isinstance(error, UnknownOptionError):
+        key = (error.token.keyword or error.token.value).lstrip("-").partition("=")[0].replace("-", "_")
+        if key in Learner.__struct_fields__:
+            return f"{key} is a setting of the bot, not an option. Write --set {key}=VALUE."
+    return str(error)
 
 
 def exit_code_of(words: list[str]) -> int:
@@ -60,7 +75,7 @@ def exit_code_of(words: list[str]) -> int:
         return code if isinstance(code, int) else 0
     except CycloptsError as error:
         command = f" {words[0]}" if words[0] in COMMANDS else ""
-        tell(f"Error: {error}\nSee `gladiator{command} --help`.")
+        tell(f"Error: {_explained(error)}\nSee `gladiator{command} --help`.")
         return 2
     except GladiatorError as error:
         tell(f"Error: {error}")

@@ -56,9 +56,10 @@ def note_what_is_ignored(setup: Setup) -> None:
 
 
 def describe(summary: dict[str, Any], *, learning: bool) -> str:
+    fights = "1 fight" if summary["fights"] == 1 else f"{summary['fights']:,} fights"
     lines = [
         f"{summary['bot']} in {summary['mission']} ({summary['rules']} rules), seed {summary['seed']}",
-        f"{summary['fights']:,} fights and {summary['decisions']:,} decisions in {summary['seconds']:.2f} s",
+        f"{fights} and {summary['decisions']:,} decisions in {summary['seconds']:.2f} s",
     ]
     if mobs := summary["by_mob"]:
         mobs = mobs | {"all": summary["overall"]} if len(mobs) > 1 else mobs

@@ -3,10 +3,10 @@
 import re
 import shutil
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from engine.errors import GladiatorError
+from engine.paths import user_path
 
 DEFAULT_PORT = 10000
 LOOPBACK = "127.0.0.1"
@@ -32,7 +32,7 @@ class Game:
         """From the text of --malmo, --malmo-python and --listen."""
         if python and listen:
             raise GladiatorError("--listen cannot go with --malmo-python: that package picks its own ports.")
-        found = python and shutil.which(Path(python).expanduser())
+        found = python and shutil.which(user_path(python))
         if python and not found:
             raise GladiatorError(f"--malmo-python: there is no program {python!r}.")
         listening = _address("--listen", listen, None, LAST_PORT - 3) if listen else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from engine.errors import GladiatorError, unknown
+from engine.paths import user_path
 
 MAX_FILE_BYTES = 16 << 20
 
@@ -31,9 +32,9 @@ def find_mission(name_or_path: str | Path) -> MissionFiles:
         folder = resources.files("missions")
         xml, opponents = ((folder / f"{name}.{kind}").read_text("utf-8") for kind in ("xml", "toml"))
         return MissionFiles(name, xml, opponents)
-    path = Path(name_or_path).expanduser()
+    path = user_path(name_or_path)
     if not path.suffix and len(path.parts) < 2 and not path.is_file():
-        raise unknown("mission", str(name_or_path), built_in_missions())
+        raise unknown("mission", str(name_or_path), [*built_in_missions(), *map(str, Path().glob("*.xml"))])
     if path.suffix.casefold() == ".toml":
         raise GladiatorError(f"{path} lists opponents. Name the mission's XML file instead.")
     xml, beside = _read(path), path.with_suffix(".toml")

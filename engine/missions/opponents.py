@@ -35,6 +35,10 @@ def read_opponents(files: MissionFiles) -> Opponents:
     file = f"{files.name.rsplit('.', 1)[0]}.toml"
     try:
         table = msgspec.toml.decode(files.opponents or "")
+        if "tables" in map(str.casefold, table):
+            raise GladiatorError(
+                f"This is a bot, but its name makes it the opponents of {files.name}. Rename either."
+            )
         for key in table.keys() - Opponents.__struct_fields__:
             raise unknown("key", key, Opponents.__struct_fields__)
         opponents = msgspec.convert(table, Opponents)

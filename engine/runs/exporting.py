@@ -15,7 +15,7 @@ from engine.runs.saved import SavedRun
 from engine.runs.spans import MEASURES
 
 _DAMAGE_COLUMNS = [f"damage_{cause}" for cause in CAUSES]
-_KILLERS = np.array([*CAUSES, *[""] * (UNKNOWN_CAUSE + 1 - len(CAUSES))], object)
+KILLERS = np.array([*CAUSES, *[""] * (UNKNOWN_CAUSE + 1 - len(CAUSES))], object)
 _FORMULA = re.compile(r"(?![+-]?[\d.]+$)\s*[=+\-@]")
 _ROWS_A_WRITE = 10_000
 
@@ -30,7 +30,7 @@ def write_fights(run: SavedRun, out: TextIO) -> None:
         for start in range(0, len(part) if part.dtype == Result.dtype else 0, _ROWS_A_WRITE):
             rows = part[start : start + _ROWS_A_WRITE]
             columns = [rows["fight"], mobs[rows["mob"]], outcomes[rows["outcome"]]]
-            columns += [*(rows[measure] for measure in MEASURES), _KILLERS[rows["killed_by"]]]
+            columns += [*(rows[measure] for measure in MEASURES), KILLERS[rows["killed_by"]]]
             columns += list(rows["damage_by"].T)
             out.write("".join(map(line.__mod__, zip(*(column.tolist() for column in columns), strict=True))))
 

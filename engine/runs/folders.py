@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 RUNS = Path("runs")
 SETTINGS, CHECKPOINT, LOG, LOCK = "settings.json", "checkpoint.policy", "fights.rows", ".lock"
 POLICIES, POLICY_SUFFIX = "policies", ".policy"
+SWEEP = "sweep.json"  # what marks the folder of a sweep
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ def checkpoint_in(folder: Path) -> Path:
             for path in place.glob(f"*/{CHECKPOINT}")
         ]
         exists = folder.exists()
+        if folder.is_file():
+            raise GladiatorError("This is a file, not a run. Name the run's folder.")
+        if (folder / SWEEP).is_file():
+            raise GladiatorError(
+                f"This is a sweep, not a run. Its runs go into {folder / RUNS} when it ends."
+            )
     if nearby and not exists:
         raise unknown("run", str(folder), sorted(nearby)[-50:])
     problem = f"it has no {CHECKPOINT}" if exists else "there is no such folder"

@@ -12,7 +12,8 @@ from engine.bots.policy import Policy
 from engine.errors import GladiatorError, unknown
 from engine.fights.scenario import Scenario
 from engine.missions.files import find_mission
-from engine.runs.folders import POLICY_SUFFIX, list_runs
+from engine.paths import user_path
+from engine.runs.folders import CHECKPOINT, POLICY_SUFFIX, list_runs
 from engine.runs.options import Options
 from engine.runs.policies import SavedPolicy, load_policy
 from engine.runs.setup import Setup
@@ -35,7 +36,7 @@ class Plan:
 
 def plan_training(bot: str | Bot | None, options: Options) -> Plan:
     """A bot, by name or file, that starts from nothing."""
-    bot = bot if isinstance(bot, Bot) else load_bot(DEFAULT_BOT if bot is None else bot)
+    bot = bot if isinstance(bot, Bot) else find_bot(DEFAULT_BOT if bot is None else bot)
     bot = with_settings(bot, options.settings)
     return Plan(Policy.untrained(bot), _setup_for(bot, options), _seed(options), True, (*options.settings,))
 
@@ -46,6 +47,8 @@ def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
     bot = with_settings(saved.policy.bot, options.settings)
     if layout_of(bot).tables != saved.policy.layout.tables:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
+    if bot.learns and bot.learner.epsilon not in (0, saved.policy.bot.learner.epsilon):
+        raise GladiatorError("A trained policy is shown and scored in greedy fights. Leave out epsilon.")
     setup, name = options.applied_to(saved.setup), source if isinstance(source, str) else ""
     return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,), name)
 
@@ -54,12 +57,27 @@ def evaluation_fights(scenario: Scenario) -> int:
     return EVALUATION_FIGHTS * len(scenario.lineups)
 
 
+def find_bot(name_or_path: str) -> Bot:
+    """A built-in bot or a bot file. What is often named in its place gets a remedy."""
+    if name_or_path.casefold() in built_in_bots():
+        return load_bot(name_or_path)
+    path = user_path(name_or_path)
+    with reading(path):
+        trained = path.suffix.casefold() == POLICY_SUFFIX or (path / CHECKPOINT).exists()
+        lacks_suffix = not path.exists() and Path(f"{path}.toml").is_file()
+    if trained:
+        raise GladiatorError(f"{path} is a policy, not a bot file. To train a run further, use --resume.")
+    if lacks_suffix:
+        raise unknown("bot", name_or_path, [f"{name_or_path}.toml"])
+    return load_bot(str(path.absolute() if str(path).startswith("~") else path))
+
+
 def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
     """A run folder, a policy file, or a bot that needs no training or ships trained."""
-    path = Path(name_or_path).expanduser()
+    path = user_path(name_or_path)
     with reading(path):
-        exists = path.exists()
-    if path.suffix.casefold() == ".toml" or (not exists and name_or_path.casefold() in built_in_bots()):
+        exists, holds_policy = path.exists(), path.is_file() or (path / CHECKPOINT).exists()
+    if path.suffix.casefold() == ".toml" or (not holds_policy and name_or_path.casefold() in built_in_bots()):
         return _ready_bot(name_or_path, options)
     if exists or path.suffix == POLICY_SUFFIX:
         return load_policy(path)
@@ -68,7 +86,7 @@ def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
 
 
 def _ready_bot(name: str, options: Options) -> SavedPolicy:
-    bot = load_bot(name)
+    bot = find_bot(name)
     setup = _setup_for(bot, options)
     if not bot.learns:
         return SavedPolicy(Policy.untrained(bot), setup)

@@ -1,9 +1,10 @@
 """What may not differ when a run goes on."""
 
-from engine.bots.files import bot_from_data, load_bot, with_settings
+from engine.bots.files import bot_from_data, with_settings
 from engine.errors import GladiatorError
 from engine.runs.folders import SETTINGS
 from engine.runs.options import Options
+from engine.runs.plans import find_bot
 from engine.runs.saved import SavedRun
 from engine.runs.storage import reading
 
@@ -21,7 +22,7 @@ def check_resumable(run: SavedRun, options: Options, bot: str | None) -> None:
     if bot is not None:
         with reading(run.folder / SETTINGS):
             first = bot_from_data(run.settings.bot)
-        if with_settings(load_bot(bot), run.settings.overrides) != first:
+        if with_settings(find_bot(bot), run.settings.overrides) != first:
             raise _refusal(run, "bot", first.name)
 
 

@@ -53,7 +53,7 @@ def reading(path: Path) -> Iterator[None]:
 @contextmanager
 def write_atomically(path: Path) -> Iterator[BinaryIO]:
     """What was at `path` stays until the new content is safely on the disk."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = path.parent / f".{path.name}.{os.getpid()}.part"
     with writing(path):
         try:
             with draft.open("wb") as file:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from engine.bots.files import bot_to_data, with_settings
 from engine.errors import GladiatorError
 from engine.missions.files import built_in_missions
+from engine.paths import user_path
 from engine.runs.options import Options
 from engine.runs.plans import plan_training
 from engine.sweeps.records import MAX_SEEDS, MAX_TRIALS, Design
@@ -34,7 +34,7 @@ def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, b
     # So that the best bot's file trains on the same mission, under the same rules, from any folder.
     mission = options.mission or bot.mission
     if mission.casefold() not in built_in_missions():
-        mission = str(Path(mission).expanduser().resolve())
+        mission = str(user_path(mission).resolve())
     bot = with_settings(replace(bot, mission=mission), [f"rules='{plan.setup.rules}'"])
     axes = parse_space(bot, space)
     seeds = SEEDS if budget.seeds is None else budget.seeds

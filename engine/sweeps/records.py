@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from engine.runs.folders import SWEEP
 from engine.runs.setup import Setup
 from engine.runs.storage import MAX_JSON_BYTES, decode, encode, reading, write_atomically, writing
 from engine.runs.summaries import Interval, mean_interval
 from engine.sweeps.space import Axis
 
-DESIGN, TRIALS, RUNS, BEST_BOT, PAGE = "sweep.json", "trials", "runs", "best.toml", "report.html"
+DESIGN, TRIALS, RUNS, BEST_BOT, PAGE = SWEEP, "trials", "runs", "best.toml", "report.html"
 MAX_TRIALS, MAX_SEEDS = 100_000, 1000
 
 Positive = Annotated[int, Meta(ge=1, le=10**15)]

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
     SIMULATOR,
@@ -39,7 +40,7 @@ def evaluate(
     from gladiator_tui.headless import note_what_is_ignored, play_headless
 
     plan, game, pace = plan_showing(policy, options.for_engine()), minecraft.game(), speed_of(speed)
-    with Run.create(plan, out.expanduser(), game=game) if out else Run(plan, game=game) as run:
+    with Run.create(plan, user_path(out), game=game) if out else Run(plan, game=game) as run:
         if not game:
             note_what_is_ignored(run.setup)
         fights = fights or evaluation_fights(run.series.scenario)

@@ -1,10 +1,10 @@
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from engine.errors import GladiatorError
+from engine.paths import user_path
 from gladiator_tui.terminal import tell
 
 Switch = Annotated[bool, Parameter(show_default=False)]
@@ -30,7 +30,7 @@ def export(
         raise GladiatorError("Choose one of --tables, --aggregates and --changes.")
     if tables:
         return exporting.write_tables(find_policy(run, Options()).policy, sys.stdout)
-    saved = read_run(Path(run).expanduser())
+    saved = read_run(user_path(run))
     if changes:
         return exporting.write_changes(saved, sys.stdout)
     if aggregates:

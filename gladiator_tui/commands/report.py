@@ -3,6 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from engine.paths import user_path
 from gladiator_tui.terminal import show
 
 
@@ -22,6 +23,6 @@ def report(
     from gladiator_tui.reports.page import write_page
     from gladiator_tui.reports.runs import sections_of
 
-    groups = read_groups([run.expanduser() for run in runs])
-    write_page(out.expanduser(), "Gladiator report", sections_of(groups))
+    groups = read_groups([user_path(run) for run in runs])
+    write_page(user_path(out), "Gladiator report", sections_of(groups))
     show(str(out))

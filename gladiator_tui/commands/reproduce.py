@@ -3,6 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from engine.paths import user_path
 from gladiator_tui.commands.options import Json
 from gladiator_tui.terminal import show, show_json, tell
 
@@ -33,7 +34,7 @@ def reproduce(
     from gladiator_tui.reports.page import check_destination, write_page
     from gladiator_tui.reports.studies import TITLE, sections_of, text_of
 
-    check_destination(page := out.expanduser())
+    check_destination(page := user_path(out))
     with ProgressBar() as bar:
         play.prepare(bar.compiling)
         found = studies.reproduce(seed, seeds, long, lambda share: bar.update("Rerunning", share, 1.0))

@@ -4,6 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from engine.errors import GladiatorError, unknown
+from engine.paths import user_path
 from gladiator_tui.terminal import show
 
 
@@ -33,7 +34,7 @@ def retrain(
     from engine.runs.storage import writing
     from gladiator_tui.progress import ProgressBar
 
-    name, out = bot.strip().casefold(), out.expanduser()
+    name, out = bot.strip().casefold(), user_path(out)
     recipes = recipes_of(name)
     for part, wanted in (("mission", mission), ("rules", rules)):
         choices = [getattr(recipe, part) for recipe in recipes]

@@ -5,6 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from engine.errors import GladiatorError
+from engine.paths import user_path
 from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, Fights, Json
 
 Number = Annotated[int | None, Parameter(metavar="N")]
@@ -60,9 +61,9 @@ def sweep(
     cores = jobs or usable_cores()
     with closing(RayPool(ray, cores) if ray else LocalPool(cores)) as pool:
         if design:
-            search = Sweep.create(design, out and out.expanduser())
+            search = Sweep.create(design, out and user_path(out))
         else:
             assert resume
-            search = Sweep.resume(resume.expanduser(), trials)
+            search = Sweep.resume(user_path(resume), trials)
         with search:
             return run_sweep(search, pool, compile_here=ray in (None, "local"), as_json=json)

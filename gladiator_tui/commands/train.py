@@ -4,6 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from engine.errors import GladiatorError
+from engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
     SIMULATOR,
@@ -55,10 +56,10 @@ def train(
             plan.setup.scenario()  # a mistake in the options is better news than the lack of a terminal
         need_terminal("To train without one, use --headless.")
     if plan:
-        run = Run.create(plan, out and out.expanduser(), explain=shown, game=game)
+        run = Run.create(plan, out and user_path(out), explain=shown, game=game)
     else:
         assert resume
-        run = Run.resume(resume.expanduser(), options.for_engine(), bot=bot, explain=shown, game=game)
+        run = Run.resume(user_path(resume), options.for_engine(), bot=bot, explain=shown, game=game)
     with run:
         if plan and not game:
             note_what_is_ignored(run.setup)

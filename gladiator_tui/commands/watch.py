@@ -1,6 +1,5 @@
-from pathlib import Path
-
 from engine.errors import GladiatorError
+from engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
     SIMULATOR,
@@ -39,7 +38,7 @@ def watch(
     from gladiator_tui.headless import note_what_is_ignored
     from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
 
-    path, pace = Path(policy).expanduser(), speed_of(speed)
+    path, pace = user_path(policy), speed_of(speed)
     as_it_is = fights is None and options == NO_FIGHT_OPTIONS and minecraft == SIMULATOR
     if is_replay(path):
         if not as_it_is:

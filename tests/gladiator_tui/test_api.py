@@ -1,8 +1,13 @@
+import copy
+import csv
+import io
+
 import numpy as np
 import pytest
 
 import gladiator_tui
 from gladiator_tui import GladiatorError, evaluate, load_policy, train
+from gladiator_tui.cli import exit_code_of
 
 
 def test_training_returns_a_row_for_each_fight_and_named_tables():
@@ -35,3 +40,46 @@ def test_a_mistake_leaves_no_run_behind(options, tmp_path):
 
 def test_offers_only_what_it_documents():
     assert not hasattr(gladiator_tui, "Run")
+
+
+def test_the_rows_have_the_columns_of_export(tmp_path, capsys):
+    _, fights = train("random", fights=3, seed=1, out=tmp_path / "run")
+    exit_code_of(["export", str(tmp_path / "run")])
+    exported = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+    assert fights.dtype.names == tuple(exported[0])
+    assert fights["killed_by"].tolist() == [row["killed_by"] for row in exported] == ["bite"] * 3
+
+
+def test_settings_may_be_any_text_arrays_or_nested():
+    health = {"up_to": np.array([3, 9]), "labels": ("é", "😀", '"')}
+    policy, _ = train(fights=1, mob=np.array(["zombie"]), set={"features": {"health": health}})
+    assert policy.features["attack"]["health"] == health["labels"]
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    train(fights=1, out="~/run")[0].save("~/mine.policy")
+    assert sorted(path.name for path in (tmp_path / "home").iterdir()) == ["mine.policy", "run"]
+
+
+def test_edits_to_a_copied_policy_are_its_own(tmp_path):
+    policy, _ = train(fights=1, seed=1)
+    twin = copy.deepcopy(policy)
+    twin.values["attack"].fill(7)
+    twin.save(tmp_path / "twin.policy")
+    assert (load_policy(tmp_path / "twin.policy").values["attack"] == 7).all()
+    assert not (policy.values["attack"] == 7).all()
+
+
+def test_an_argument_of_the_wrong_kind_is_explained(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    trained = train(fights=1)
+    for mistake in (
+        lambda: evaluate(trained),
+        lambda: train(trained[0], fights=1),
+        lambda: trained[0].save("."),
+    ):
+        with pytest.raises(GladiatorError):
+            mistake()

@@ -180,3 +180,47 @@ def test_a_closed_pipe_is_quiet(gladiator, train):
     assert process.stdout.readline().startswith("fight,mob,outcome")
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "expected"),
+    [
+        ("train --headless --bot mine", 1, "Did you mean 'mine.toml'"),
+        ("train --headless --mission mine", 1, "Did you mean 'mine.xml'"),
+        ("check mine.xml", 1, "mine.toml: This is a bot, but its name makes it the opponents of mine.xml"),
+        ("train --headless --bot run", 1, "use --resume"),
+        ("train --headless --bot run/checkpoint.policy", 1, "use --resume"),
+        ("export run/checkpoint.policy", 1, "Name the run's folder"),
+        ("report search", 1, "This is a sweep"),
+        ("eval run --set epsilon=0.5", 1, "greedy fights"),
+        ("train --epsilon-decay=0.5", 2, "--set epsilon_decay=VALUE"),
+        ("train --alpha 0.5", 2, "--set alpha=VALUE"),
+        ("train --mob zombie skeleton", 2, "'skeleton' belongs to no option"),
+    ],
+)
+def test_a_near_miss_gets_its_remedy(here, train, tmp_path, words, code, expected):
+    train("run", 1)
+    (tmp_path / "mine.toml").write_text(here("list", "general").out, "utf-8")
+    (tmp_path / "mine.xml").write_text(here("list", "duel.xml").out, "utf-8")
+    (tmp_path / "search").mkdir()
+    (tmp_path / "search/sweep.json").write_text("{}")
+    assert expected in here(*words.split(), code=code).err
+
+
+def test_a_name_may_begin_with_a_tilde(here, tmp_path):
+    (tmp_path / "~a bot.toml").write_text(here("list", "general").out, "utf-8")
+    (tmp_path / "~a pit.xml").write_text(here("list", "duel.xml").out, "utf-8")
+    files = ("--bot", "~a bot.toml", "--mission", "~a pit.xml")
+    assert "1 fight and" in here("train", "--headless", "--fights", 1, "--out", "~a run", *files).out
+    here("train", "--headless", "--fights", 1, "--resume", "~a run", *files)
+    here("eval", "~a run", "--fights", 1)
+    assert len(rows_of(here("export", "~a run").out)) == 2
+
+
+def test_a_folder_that_is_no_run_does_not_hide_a_built_in_bot(here, tmp_path):
+    (tmp_path / "champion").mkdir()
+    assert json.loads(here("eval", "champion", "--fights", 1, "--json").out)["bot"] == "champion"
+
+
+def test_help_is_also_a_word(gladiator):
+    assert "gladiator eval" in gladiator("help", "eval").stdout
