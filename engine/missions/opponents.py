@@ -1,6 +1,6 @@
 """Who is fought: the text of `--mob`, and the TOML file beside a mission."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -34,8 +34,8 @@ class Opponents(Struct, forbid_unknown_fields=True):
 def read_opponents(files: MissionFiles) -> Opponents:
     file = f"{files.name.rsplit('.', 1)[0]}.toml"
     try:
-        table = msgspec.toml.decode(files.opponents or "")
-        if "tables" in map(str.casefold, table):
+        table = _folded(msgspec.toml.decode(files.opponents or ""))
+        if "tables" in table:
             raise GladiatorError(
                 f"This is a bot, but its name makes it the opponents of {files.name}. Rename either."
             )
@@ -45,8 +45,21 @@ def read_opponents(files: MissionFiles) -> Opponents:
         if opponents.mobs is not None:
             parse_groups(opponents.mobs)
     except (msgspec.DecodeError, GladiatorError, RecursionError) as error:
-        raise GladiatorError(f"{file}: {error}") from None
+        problem = str(error).replace("`", "").replace("- at $.", "for ")
+        raise GladiatorError(f"{file}: {problem}") from None
     return opponents
+
+
+def _folded(value: Any) -> Any:
+    """Keys are read without regard to case, as in a bot file."""
+    if isinstance(value, list):
+        return [_folded(part) for part in value]
+    if not isinstance(value, dict):
+        return value
+    folded = {key.casefold(): _folded(part) for key, part in value.items()}
+    if len(folded) < len(value):
+        raise GladiatorError("Two keys differ only in letter case. Keep one.")
+    return folded
 
 
 def parse_groups(mobs: str | list[str]) -> list[tuple[int, ...]]:

@@ -1,6 +1,7 @@
 """From a user's options to the policy, the mission and the seed of a series of fights."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,13 +45,24 @@ def plan_training(bot: str | Bot | None, options: Options) -> Plan:
 def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
     """A policy that fights without learning, by default as it was trained."""
     saved = source if isinstance(source, SavedPolicy) else find_policy(source, options)
-    bot = with_settings(saved.policy.bot, options.settings)
+    bot = retuned(saved.policy.bot, options.settings)
     if layout_of(bot).tables != saved.policy.layout.tables:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
     if bot.learns and bot.learner.epsilon not in (0, saved.policy.bot.learner.epsilon):
         raise GladiatorError("A trained policy is shown and scored in greedy fights. Leave out epsilon.")
     setup, name = options.applied_to(saved.setup), source if isinstance(source, str) else ""
     return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,), name)
+
+
+def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
+    """With settings applied to a bot that has a policy. Its mission and rules only chose where it began."""
+    changed = with_settings(bot, settings)
+    for key in ("mission", "rules"):
+        if getattr(changed, key) != getattr(bot, key):
+            raise GladiatorError(
+                f"The setting {key} applies only to a new run. To watch or eval, use --{key}."
+            )
+    return changed
 
 
 def evaluation_fights(scenario: Scenario) -> int:

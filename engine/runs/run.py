@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from engine.bots.files import setting_path, with_settings
+from engine.bots.files import setting_path
 from engine.errors import GladiatorError
 from engine.fights.results import Results
 from engine.fights.series import UNLIMITED
@@ -15,7 +15,7 @@ from engine.runs.headers import Change, Progress
 from engine.runs.keeper import Keeper
 from engine.runs.log import FightLog
 from engine.runs.options import Options
-from engine.runs.plans import Plan
+from engine.runs.plans import Plan, retuned
 from engine.runs.policies import SavedPolicy, load_policy
 from engine.runs.resuming import check_resumable
 from engine.runs.setup import Setup
@@ -143,7 +143,7 @@ class Run:
 
     def change(self, settings: Sequence[str]) -> None:
         """Apply settings such as `epsilon=0.3` or `reward.dealt=20` at once: all of them, or none."""
-        bot = with_settings(self.series.policy.bot, settings)
+        bot = retuned(self.series.policy.bot, settings)
         self.series.retune(bot)
         for key, _, value in (setting.partition("=") for setting in settings):
             path = setting_path(key)

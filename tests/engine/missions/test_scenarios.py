@@ -6,7 +6,8 @@ from engine.errors import GladiatorError
 from engine.fights.scenario import lineup_key
 from engine.game.species import MOB_KEYS, SPECIES
 from engine.game.stage import Placement
-from engine.missions.files import find_mission
+from engine.missions.files import MissionFiles, find_mission
+from engine.missions.opponents import read_opponents
 from engine.missions.scenarios import build_scenario
 from tests.malmo_support import cuboid, entity, make_mission
 
@@ -92,3 +93,11 @@ def test_without_places_mobs_stand_on_the_players_own_floor():
 def test_faults_in_the_toml_name_the_file(text, message):
     with pytest.raises(GladiatorError, match=rf"test\.toml: .*({message})"):
         build_scenario(make_mission(opponents=text))
+
+
+def test_the_keys_of_an_opponents_file_may_be_in_any_case():
+    text = 'mobs = "zombie"\ncount = 2\nplaces = [{ x = 1, y = 64, z = 2 }]'
+    lower, upper = (read_opponents(MissionFiles("pit.xml", "", one)) for one in (text, text.upper()))
+    assert (upper.count, upper.places) == (2, lower.places)
+    with pytest.raises(GladiatorError, match="differ only in letter case"):
+        read_opponents(MissionFiles("pit.xml", "", "count = 2\nCount = 3"))

@@ -194,6 +194,8 @@ def test_a_closed_pipe_is_quiet(gladiator, train):
         ("report search", 1, "This is a sweep"),
         ("eval run --set epsilon=0.5", 1, "greedy fights"),
         ("train --epsilon-decay=0.5", 2, "--set epsilon_decay=VALUE"),
+        ("eval run --set rules=1.8", 1, "use --rules"),
+        ("train --headless --resume run --set mission=arena", 1, "only to a new run"),
         ("train --alpha 0.5", 2, "--set alpha=VALUE"),
         ("train --mob zombie skeleton", 2, "'skeleton' belongs to no option"),
     ],
