@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.bots.definition import Bot
-from engine.bots.files import load_bot
+from engine.bots.files import load_bot, with_settings
 from engine.bots.policy import Policy
 from engine.errors import unknown
 from engine.fights.simulated import SimulatedSeries
@@ -30,6 +30,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     bot: str
     rules: str
     ticks: int
+    settings: tuple[str, ...] = ()  # as for --set
     lessons: tuple[Lesson, ...] = (Lesson(),)  # taken in turn, a stage each
 
     @property
@@ -49,7 +50,7 @@ def recipes_of(name: str) -> list[Recipe]:
 
 def follow(recipe: Recipe, seed: int, on_ticks: Callable[[int], None] = lambda ticks: None) -> SavedPolicy:
     """Train from nothing, with jitter. `on_ticks` is told of each stretch played."""
-    bot = load_bot(recipe.bot)
+    bot = with_settings(load_bot(recipe.bot), recipe.settings)
     setup = Setup(find_mission(bot.mission), recipe.rules)
     scenarios = [
         replace(setup, count=lesson.count, armed=lesson.armed, jitter=True).scenario()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from engine.bots.files import load_bot
+from engine.bots.files import load_bot, with_settings
 from engine.fights.results import WIN
 from engine.fights.simulated import SimulatedSeries
 from engine.runs.options import Options
@@ -83,7 +83,7 @@ def test_each_recipe_has_its_policy_made_by_todays_bot_file():
     assert set(recipes) == set(FOLDER.glob("*.policy"))
     assert sum(path.stat().st_size for path in recipes) < 3_000_000
     for path, recipe in recipes.items():
-        assert load_policy(path).policy.bot == load_bot(recipe.bot)
+        assert load_policy(path).policy.bot == with_settings(load_bot(recipe.bot), recipe.settings)
 
 
 def test_a_recipe_learns_and_repeats_for_a_seed():
