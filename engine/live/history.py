@@ -65,7 +65,7 @@ class History:
             merged *= 2
 
         def grown(old: Floats, blank: float = 0.0, merge: np.ufunc | None = None) -> Floats:
-            new = np.full((*old.shape[:-2], len(mob_keys), old.shape[-1]), blank)
+            new = np.full((*old.shape[:-2], len(mob_keys), old.shape[-1]), blank, np.float64)
             if merge and merged > 1:
                 old = merge.reduceat(old, np.arange(0, BUCKETS, merged), axis=-1)
             new[..., : old.shape[-2], : old.shape[-1]] = old

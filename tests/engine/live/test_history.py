@@ -17,7 +17,7 @@ MOBS = ["zombie", "creeper", "witch"]
 def fights(count):
     chance, results = np.random.default_rng(count), np.zeros(count, Result.dtype)
     results["fight"], results["mob"] = np.arange(1, count + 1), np.arange(count) % 3
-    results["reward"], results["ticks"] = chance.integers(-50, 50, count), 100
+    results["reward"], results["ticks"] = chance.integers(-200, 200, count) / 4, 100
     dies = results["mob"] == 1
     results["outcome"], results["killed_by"] = (
         np.where(dies, DEATH, WIN),
