@@ -31,8 +31,11 @@ class Opponents(Struct, forbid_unknown_fields=True):
     keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
 
 
+def opponents_file(files: MissionFiles) -> str:
+    return f"{files.name.rsplit('.', 1)[0]}.toml"
+
+
 def read_opponents(files: MissionFiles) -> Opponents:
-    file = f"{files.name.rsplit('.', 1)[0]}.toml"
     try:
         table = _folded(msgspec.toml.decode(files.opponents or ""))
         if "tables" in table:
@@ -46,7 +49,7 @@ def read_opponents(files: MissionFiles) -> Opponents:
             parse_groups(opponents.mobs)
     except (msgspec.DecodeError, GladiatorError, RecursionError) as error:
         problem = str(error).replace("`", "").replace("- at $.", "for ")
-        raise GladiatorError(f"{file}: {problem}") from None
+        raise GladiatorError(f"{opponents_file(files)}: {problem}") from None
     return opponents
 
 

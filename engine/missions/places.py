@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, product
 
 from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
@@ -13,6 +14,7 @@ from engine.missions.terrain import block_at
 
 SEARCHED_CELLS = 2000
 STEP_UP, STEP_DOWN = 1.25, 3
+HARMLESS_FALL = 3
 USUAL_DISTANCE = 6
 PERSONAL_SPACE = 4.0  # the width of the square round the player that no mob is moved into
 
@@ -34,6 +36,15 @@ def in_blocks(landscape: Landscape, box: Box) -> bool:
         for x, y, z in product(*spans)
         for part in block_at(landscape, x, y, z).boxes
     )
+
+
+def falls_to_death(landscape: Landscape, species: Species, place: Placement) -> bool:
+    """Whether nothing is near enough below to catch a mob that appears there."""
+    if species.flies or species.hovers:
+        return False
+    drop = species.health - 1 + HARMLESS_FALL
+    way_down = body(replace(place, y=place.y - drop), species.width, drop + species.height)
+    return not in_blocks(landscape, way_down)
 
 
 def usual_places(stage: Stage) -> list[Placement]:

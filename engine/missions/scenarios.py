@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 
 from engine.errors import GladiatorError
 from engine.fights.scenario import Lineup, Opponent, Scenario
@@ -12,8 +13,8 @@ from engine.game.stage import Placement, Stage
 from engine.missions.files import MissionFiles
 from engine.missions.findings import MissionError
 from engine.missions.mission import KIND_NAMED, placement, read_mission
-from engine.missions.opponents import parse_groups, read_opponents
-from engine.missions.places import NoRoom, make_room, usual_places
+from engine.missions.opponents import opponents_file, parse_groups, read_opponents
+from engine.missions.places import NoRoom, falls_to_death, make_room, usual_places
 from engine.missions.support import unsupported
 
 DEFAULT_TIME_LIMIT = 300 * TICKS_PER_SECOND
@@ -46,6 +47,12 @@ def build_scenario(
         raise GladiatorError(f"A fight takes between 1 and {MAX_MOBS} mobs at once, not {most}.")
 
     places = [Placement(place.x, place.y, place.z, place.yaw) for place in opponents.places]
+    for kind, place in product(sorted({kind for group in groups for kind in group}), places):
+        if falls_to_death(mission.stage.landscape, species[kind], place):  # which would count as a kill
+            raise GladiatorError(
+                f"{opponents_file(files)}: A {species[kind].key} at ({place.x:g}, {place.y:g}, {place.z:g}) "
+                f"would fall to its death. The player starts at y = {mission.stage.start.y:g}."
+            )
     spread = opponents.spread or (not places and bool(drawn))
     places = places or [placement(node) for node in mission.mobs] or usual_places(mission.stage)
     try:

@@ -101,3 +101,16 @@ def test_the_keys_of_an_opponents_file_may_be_in_any_case():
     assert (upper.count, upper.places) == (2, lower.places)
     with pytest.raises(GladiatorError, match="differ only in letter case"):
         read_opponents(MissionFiles("pit.xml", "", "count = 2\nCount = 3"))
+
+
+def test_a_place_from_which_a_mob_would_fall_to_its_death_is_refused():
+    def scenario(mob, y):  # the roof's top is at 15
+        places = f"places = [{{ x = 8.5, y = {y}, z = 8.5 }}]"
+        return build_scenario(MissionFiles("pit.xml", find_mission("duel").xml, places), mobs=mob)
+
+    with pytest.raises(GladiatorError, match=r"pit.toml: A zombie at \(8.5, 64, 8.5\) would fall .* y = 4"):
+        scenario("zombie", 64)
+    with pytest.raises(GladiatorError, match="A wolf"):
+        scenario("zombie,wolf", 30)
+    for mob, y in (("zombie", 30), ("zombie", 9), ("ghast", 64)):
+        assert scenario(mob, y).lineups[0][0].places[0].y == y
