@@ -1,5 +1,10 @@
 """What may not differ when a run goes on."""
 
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from engine.bots.definition import Bot
 from engine.bots.files import bot_from_data, with_settings
 from engine.errors import GladiatorError
 from engine.runs.folders import SETTINGS
@@ -22,8 +27,13 @@ def check_resumable(run: SavedRun, options: Options, bot: str | None) -> None:
     if bot is not None:
         with reading(run.folder / SETTINGS):
             first = bot_from_data(run.settings.bot)
-        if with_settings(find_bot(bot), run.settings.overrides) != first:
+        if _wherever(with_settings(find_bot(bot), run.settings.overrides)) != _wherever(first):
             raise _refusal(run, "bot", first.name)
+
+
+def _wherever(bot: Bot) -> Bot:
+    """The path of a bot's mission depends on how the bot's own path was written."""
+    return replace(bot, mission=Path(bot.mission).name)
 
 
 def _refusal(run: SavedRun, option: str, value: str) -> GladiatorError:

@@ -226,3 +226,11 @@ def test_a_folder_that_is_no_run_does_not_hide_a_built_in_bot(here, tmp_path):
 
 def test_help_is_also_a_word(gladiator):
     assert "gladiator eval" in gladiator("help", "eval").stdout
+
+
+def test_a_bot_with_its_own_mission_resumes_by_another_path(here, tmp_path):
+    (tmp_path / "pit.xml").write_text(here("list", "duel.xml").out, "utf-8")
+    (tmp_path / "mine.toml").write_text(here("list", "general").out.replace('"duel"', '"pit.xml"'), "utf-8")
+    words = ("train", "--json", "--fights", 1, "--bot")
+    assert json.loads(here(*words, "mine.toml", "--out", "run").out)["mission"] == "pit.xml"
+    assert json.loads(here(*words, tmp_path / "mine.toml", "--resume", "run").out)["run_fights"] == 2
