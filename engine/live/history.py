@@ -88,19 +88,19 @@ class History:
     def _add_results(self, results: Results) -> None:
         mob, dead = results["mob"].astype(np.intp), results["outcome"] == DEATH
         places = mob * BUCKETS + (results["fight"] - 1) // self.bucket_width
-        _add_at(self.fights, places)
+        np.add.at(self.fights.reshape(-1), places, 1.0)
         for index, measure in enumerate(MEASURES):
             values = results[measure].astype(np.float64)
             self._add_measure(index, places, values, values, values)
-        _add_at(self.outcomes, mob * len(OUTCOMES) + results["outcome"])
+        np.add.at(self.outcomes.reshape(-1), mob * len(OUTCOMES) + results["outcome"], 1.0)
         known = dead & (results["killed_by"] < len(CAUSES))
-        _add_at(self.killed_by, mob[known] * len(CAUSES) + results["killed_by"][known])
+        np.add.at(self.killed_by, (mob[known], results["killed_by"][known]), 1.0)
         for cause in range(len(CAUSES)):
-            _add_at(self.damage_by[:, cause], mob, results["damage_by"][:, cause])
+            self.damage_by[:, cause] += np.bincount(mob, results["damage_by"][:, cause], len(self.mob_keys))
 
     def _add_spans(self, part: NDArray[Any]) -> None:
         places = part["mob"] * BUCKETS + ((part["first"] + part["last"]) // 2 - 1) // self.bucket_width
-        _add_at(self.fights, places, part["fights"])
+        np.add.at(self.fights.reshape(-1), places, part["fights"])
         for index, measure in enumerate(MEASURES):
             column = spans.MEASURES.index(measure)
             self._add_measure(index, places, *(part[kind][:, column] for kind in ("totals", "least", "most")))
@@ -110,7 +110,7 @@ class History:
     def _add_measure(
         self, index: int, places: NDArray[np.intp], totals: Floats, least: Floats, most: Floats
     ) -> None:
-        _add_at(self.totals[index], places, totals)
+        np.add.at(self.totals[index].reshape(-1), places, totals)
         np.minimum.at(self.least[index].reshape(-1), places, least)
         np.maximum.at(self.most[index].reshape(-1), places, most)
 
@@ -120,8 +120,3 @@ class History:
             return self.latest[-count:]
         index = self.mob_keys.index(mob) if mob in self.mob_keys else -1
         return self.latest[np.flatnonzero(self.latest["mob"] == index)[-count:]]
-
-
-def _add_at(sums: Floats, places: NDArray[np.intp], amounts: Floats | None = None) -> None:
-    """As `np.add.at` on the flattened array, and ten times as fast."""
-    sums += np.bincount(places, amounts, sums.size).reshape(sums.shape)
