@@ -121,10 +121,11 @@ class Watcher:
             await asyncio.sleep(0.02)
 
     async def sees(self, *texts):
-        await self.until(lambda: all(text in self.text for text in texts), seconds=10)
+        await self.until(lambda: all(text in self.text for text in texts))
 
     async def click(self, text, right=0, down=0):
         await self.sees(text)
+        await self.pilot.pause()  # a dialog is drawn before it has settled
         y, line = next((y, line) for y, line in enumerate(self.text.splitlines()) if text in line)
         await self.pilot.click(offset=(line.index(text) + right, y + down))
 
