@@ -24,6 +24,7 @@ from gladiator_tui.keywords import name_from, options_from
 Info = dict[str, Any]
 
 _FIGURES = ("kills", "ticks", "health", "damage_dealt", "damage_taken")
+_MARKS = tuple(f"_{name}" for name in (*_FIGURES, "outcome", "mob"))  # say which worlds have each
 
 
 class _Fights:
@@ -138,9 +139,12 @@ class GladiatorEnv(_Fights, gymnasium.Env[Any, Any]):
         reward, terminated, truncated = self._ending.item(0)
         info: Info = {"action_mask": self._masks()[0]} if self._masked else {}
         if terminated or truncated:
-            self._in_fight, result = False, self.worlds.reports["result"][0]
+            self._in_fight, result = False, self.worlds.reports[0]
             info |= {name: result[name].item() for name in _FIGURES}
-            info |= {"outcome": OUTCOMES[result["outcome"]], "mob": self.worlds.mob_keys[result["mob"]]}
+            info |= {
+                "outcome": OUTCOMES[result["outcome"] - 1],
+                "mob": self.worlds.mob_keys[result["mob"] - 1],
+            }
         return self._observed[0].copy(), reward, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -171,7 +175,10 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             "autoreset_mode": self._mode,
         }
         self._limits = np.tile(np.array(self._sizes, np.uint64), (num_envs, 1))
-        self._words = {"outcome": np.array(OUTCOMES, object), "mob": np.array(self.worlds.mob_keys, object)}
+        self._words = {
+            "outcome": np.array([None, *OUTCOMES], object),
+            "mob": np.array([None, *self.worlds.mob_keys], object),
+        }
         self._over = np.zeros(num_envs, bool)
 
     def reset(
@@ -207,7 +214,7 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
         if given.shape != self.action_space.shape or given.dtype.kind not in "iu":
             raise self._refuse(actions)
         worlds.actions[:] = given.reshape(worlds.actions.shape)
-        if (worlds.actions.view(np.uint64) >= self._limits).any():  # as are negative numbers
+        if np.count_nonzero(worlds.actions.view(np.uint64) >= self._limits):  # as are negative numbers
             raise self._refuse(actions)
         worlds.step()
         reports = worlds.reports
@@ -216,8 +223,8 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             reports["terminated"].copy(),
             reports["truncated"].copy(),
         )
-        self._over = terminated | truncated
-        info = self._endings() if self._over.any() else {}
+        self._over = reports["over"].copy()
+        info = self._endings() if np.count_nonzero(self._over) else {}
         if info and self._mode is AutoresetMode.SAME_STEP:
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(self._over):
@@ -238,13 +245,13 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
         self.worlds.close()
 
     def _endings(self) -> Info:
-        results, over = self.worlds.reports["result"], self._over.copy()
-        info = {name: results[name] * over for name in _FIGURES}
-        ended = np.flatnonzero(over)
+        reports = self.worlds.reports
+        info = dict.fromkeys(_MARKS, self._over.copy())
+        for name in _FIGURES:
+            info[name] = reports[name].copy()
         for name, words in self._words.items():
-            info[name] = np.empty(self.num_envs, object)
-            info[name][ended] = words[results[name][ended]]
-        return info | {f"_{name}": over for name in info}
+            info[name] = words.take(reports[name])
+        return info
 
     def _with_masks(self, info: Info, which: NDArray[np.bool_] | bool = True) -> Info:
         if not self._masked:

@@ -11,15 +11,16 @@ from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
 import llvmlite.binding
+import llvmlite.ir
 import numba
 from numba.core import caching, cgutils, compiler, types
-from numba.core.errors import NumbaError
+from numba.core.errors import NumbaError, TypingError
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from engine.compiled.atomics import fetch_add
 from engine.compiled.cache import cache_folder
 from engine.compiled.jit import KERNELS
+from engine.compiled.machine import fetch_add, fetch_max, prefetch
 from engine.compiled.pipeline import Pipeline
 from engine.compiled.records import Array, Record, dtype_of, overwrite
 from engine.errors import GladiatorError
@@ -110,29 +111,47 @@ def _with_class_names(message: str) -> str:
     return message
 
 
-@infer_global(overwrite)
-class _Overwrite(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        return types.none(arguments[0], arguments[0])
+def _intrinsic(function: Function, returns: Any) -> Function:
+    """Decorates what emits a function's code. Whole numbers arrive as 64 bits."""
+
+    class Template(AbstractTemplate):
+        key = staticmethod(function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return returns(*(types.int64 if isinstance(one, types.Integer) else one for one in arguments))
+
+    infer_global(function, types.Function(Template))
+    decorator: Function = numba.extending.lower_builtin(function, types.VarArg(types.Any))
+    return decorator
 
 
-@numba.extending.lower_builtin(overwrite, types.Record, types.Record)
+@_intrinsic(overwrite, types.none)
 def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    if signature.args[0] != signature.args[1]:
+        raise TypingError("overwrite needs two records of one class")
     size = context.get_constant(types.intp, signature.args[0].size)
     cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
     return context.get_dummy_value()
 
 
-@infer_global(fetch_add)
-class _FetchAdd(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        return types.int64(arguments[0], types.int64, types.int64)
+@_intrinsic(prefetch, types.none)
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address, number = cgutils.pointer_add(builder, *arguments, cgutils.voidptr_t), cgutils.int32_t
+    kind = llvmlite.ir.FunctionType(llvmlite.ir.VoidType(), [address.type, number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(
+        function, [address, number(0), number(2), number(1)]
+    )  # data, to be read, into the second cache
+    return context.get_dummy_value()
 
 
-@numba.extending.lower_builtin(fetch_add, types.Array, types.int64, types.int64)
-def _add_atomically(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _atomically(operation: str, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     counters = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.atomic_rmw("add", builder.gep(counters.data, [arguments[1]]), arguments[2], "acq_rel")
+    return builder.atomic_rmw(operation, builder.gep(counters.data, [arguments[1]]), arguments[2], "acq_rel")
+
+
+_intrinsic(fetch_add, types.int64)(lambda *arguments: _atomically("add", *arguments))
+_intrinsic(fetch_max, types.int64)(lambda *arguments: _atomically("max", *arguments))
 
 
 class _Locator(caching.InTreeCacheLocator):

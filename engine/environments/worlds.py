@@ -1,5 +1,6 @@
 """Many simulated worlds, each waiting at a decision."""
 
+import math
 import mmap
 import sys
 import threading
@@ -21,7 +22,7 @@ from engine.fights.framing import frame_of
 from engine.fights.scenario import Scenario
 from engine.fights.series import MAX_SEED
 from engine.fights.simulated import SimulatedSeries
-from engine.fights.stepping import RESTART, ROUNDS, SIGNALS, WAIT, Report, Seat, work
+from engine.fights.stepping import BATCH, CLAIMS, RESTART, WAIT, Report, Seat, work
 from engine.fights.vectors import WIDTH
 from engine.sim.detail import with_detail
 
@@ -65,8 +66,8 @@ class Worlds:
         self._start()
 
     def _start(self) -> None:
-        self._work: Callable[..., int] = work.prepare()
-        self._signals = signals = np.zeros(SIGNALS, np.int64)
+        self._work: Callable[..., None] = work.prepare()
+        signals = np.zeros(CLAIMS + math.ceil(len(self.seats) / BATCH), np.int64)
         self._arrays: Any = (
             self.seats,
             self._cards,
@@ -93,9 +94,10 @@ class Worlds:
 
     def step(self) -> None:
         """The actions must be in range. A world whose fight is over ignores its own, and starts the next."""
-        if self._helpers:
-            self._ring_for_help()
-        self._work(*self._arrays, 0, self._threads, 0)
+        for helper in self._helpers:
+            if not helper.bell.is_set():
+                helper.bell.set()
+        self._work(*self._arrays, 0, self._threads)
 
     def frame(self, index: int) -> Frame:
         match = self.seats[index].match
@@ -105,31 +107,20 @@ class Worlds:
         )
         return with_detail(frame, match.world)
 
-    def _ring_for_help(self) -> None:
-        if not all(helper.is_alive() for helper in self._helpers):
-            raise GladiatorError(
-                "These worlds' threads have gone: they were closed, or the process was forked."
-            )
-        for helper in self._helpers:
-            helper.wanted = self._signals[ROUNDS] + 1
-            helper.bell.set()
-
 
 class _Helper(threading.Thread):
-    def __init__(self, work_from: Callable[[int], int]) -> None:
+    """No step depends on it: what it does not take, the caller's thread does."""
+
+    def __init__(self, help_out: Callable[[], None]) -> None:
         super().__init__(daemon=True, name="gladiator-worlds")
-        self.bell, self.wanted, self.dismissed = threading.Event(), 0, False
-        self._work_from = work_from
+        self.bell, self.dismissed, self._help_out = threading.Event(), False, help_out
         self.start()
 
     def run(self) -> None:
-        done = 0
-        while self.bell.wait() and not self.dismissed:
+        while not self.dismissed:
+            self.bell.wait()
+            self._help_out()
             self.bell.clear()
-            while done < self.wanted and not self.dismissed:
-                done = self._work_from(done)
-            if self.dismissed:
-                return
 
 
 def _dismiss(helpers: list[_Helper]) -> None:

@@ -1,30 +1,35 @@
 """Fights whose decisions are made outside, one compiled call for any number of worlds."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from engine.bots.agent import act, assess
 from engine.bots.definition import MAX_TABLES
 from engine.bots.state import UNDECIDED, Step
 from engine.bots.tracking import note_commands, track
-from engine.compiled.atomics import fetch_add
 from engine.compiled.jit import entry, inlined, kernel
-from engine.compiled.records import Array, Float32, Record
+from engine.compiled.machine import fetch_add, fetch_max, prefetch
+from engine.compiled.records import Array, Float32, Int32, Record
 from engine.fights.fighter import follow_through, take_in
 from engine.fights.loop import Match, close_match, next_observation, open_match
 from engine.fights.referee import Card
 from engine.fights.results import TIMEOUT, Result
 from engine.fights.vectors import WIDTH, write_vector
+from engine.sim.state import Creature
 
 # In place of a world's first action
 RESTART, WAIT = -1, -2
 
-# Counters that threads share, a cache line apart
-ROUNDS, FINISHED, SIGNALS = 0, 16, 32
+# Counters that threads share, a cache line apart. From CLAIMS on: the last round that took each batch.
+ROUNDS, FINISHED, CLAIMS = 0, 16, 32
+BATCH = 4  # worlds
 _PATIENCE = 100_000  # looks at the counter, about a millisecond, before an idle thread goes to sleep
 
 
 class Seat(Record):
     step: Step
+    result: Result
     match: Match
 
 
@@ -32,9 +37,46 @@ class Report(Record):
     reward: float
     terminated: bool
     truncated: bool
+    over: bool
+    # All 0 unless it is over
+    outcome: Int32  # these two count from 1
+    mob: Int32
+    kills: Int32
+    ticks: Int32
+    health: Float32
+    damage_dealt: Float32
+    damage_taken: Float32
+
     states: Annotated[Array[int], MAX_TABLES]
     allowed: Annotated[Array[int], MAX_TABLES]  # a bit for each action
-    result: Result  # of the fight that ended last
+
+
+def _lines(path: str, size: int) -> range:
+    dtype: Any = Seat.dtype
+    start = 0
+    for name in path.split("."):
+        dtype, offset = dtype.fields[name][:2]
+        dtype, start = dtype.base, start + offset
+    return range(start, start + size + 63, 64)
+
+
+# What every step reads. Hundreds of worlds do not fit in the cache, so the next one's is fetched ahead.
+_BUSY_PARTS = {
+    "step": 200,
+    "match.fighter": 1100,
+    "match.fighter.agent.memory.mobs": 8,
+    "match.fighter.agent.memory.history": 250,
+    "match.fighter.referee": 64,
+    "match.world": 950,
+    "match.world.player": 400,
+    "match.world.seen": 300,
+    "match.world.creatures": 280,
+    "match.world.terrain": 250,
+}
+_BUSY_LINES = np.array(
+    [line for path, size in _BUSY_PARTS.items() for line in _lines(path, size)]
+    + [line + Creature.dtype.itemsize for line in _lines("match.world.creatures", 950)]
+)
 
 
 @entry
@@ -47,34 +89,38 @@ def work(
     signals: Array[int],
     thread: int,
     threads: int,
-    done: int,
-) -> int:
-    """Step one thread's share of the worlds, and return how many rounds that thread has now done.
+) -> None:
+    """Thread 0 starts a round, in which every world takes a step, and returns when it is complete.
 
-    Thread 0 starts a round and waits for the rest. They watch for rounds until none has come for a while,
-    because waking a thread takes as long as stepping fifty worlds.
+    The others help with each round until none has come for a while: waking a thread takes as long as fifty
+    steps. Each starts on its own share of the batches, then takes any that another has not got to.
     """
-    idle = 0
-    if thread == 0:
-        done = fetch_add(signals, ROUNDS, 1)
+    batches, tables = len(signals) - CLAIMS, len(actions) // len(seats)
+    first, share = batches * thread // threads, batches // threads
+    done, idle = (fetch_add(signals, ROUNDS, 1) if thread == 0 else 0), 0
     while idle < _PATIENCE:
-        idle += 1
-        if fetch_add(signals, ROUNDS, 0) > done:
-            tables = len(actions) // len(seats)
-            for index in range(len(seats) * thread // threads, len(seats) * (thread + 1) // threads):
-                if actions[index * tables] != WAIT:
-                    seat = seats[index]
-                    _play_on(seat, cards, actions, index * tables, reports[index])
-                    fighter = seat.match.fighter
-                    limit = fighter.referee.time_limit
-                    write_vector(fighter.agent.memory, seat.match.world.seen, limit, vectors, index * WIDTH)
-            fetch_add(signals, FINISHED, 1)
-            done, idle = done + 1, 0
-            if thread == 0:
-                while fetch_add(signals, FINISHED, 0) < done * threads:
-                    pass
-                break
-    return done
+        latest, idle = fetch_add(signals, ROUNDS, 0), idle + 1
+        if latest == done:
+            continue
+        taken = 0
+        for turn in range(batches):
+            batch = (first + (turn if turn < share else batches - 1 - turn + share)) % batches
+            if fetch_max(signals, CLAIMS + batch, latest) < latest:
+                taken += 1
+                for index in range(batch * BATCH, min(len(seats), (batch + 1) * BATCH)):
+                    for line in range(len(_BUSY_LINES) * (index + 1 < len(seats))):
+                        prefetch(seats[index + 1], _BUSY_LINES[line])
+                    if actions[index * tables] != WAIT:
+                        _play_on(seats[index], cards, actions, index * tables, reports[index])
+                        match = seats[index].match
+                        memory, limit = match.fighter.agent.memory, match.fighter.referee.time_limit
+                        write_vector(memory, match.world.seen, limit, vectors, index * WIDTH)
+        fetch_add(signals, FINISHED, taken)
+        done, idle = latest, 0
+        if thread == 0:
+            while fetch_add(signals, FINISHED, 0) < done * batches:
+                pass
+            return
 
 
 @kernel
@@ -112,8 +158,24 @@ def _play_on(seat: Seat, cards: Array[Card], actions: Array[int], first: int, re
     for table in range(agent.table_count):
         report.states[table], report.allowed[table] = step.picks[table].state, step.picks[table].allowed
     if outcome != UNDECIDED:
+        result = seat.result
         agent.next_step += 1
-        close_match(match, report.result)
+        close_match(match, result)
+        report.outcome, report.mob, report.kills, report.ticks = (
+            outcome + 1,
+            result.mob + 1,
+            result.kills,
+            result.ticks,
+        )
+        report.health, report.damage_dealt, report.damage_taken = (
+            result.health,
+            result.damage_dealt,
+            result.damage_taken,
+        )
+    elif report.over:
+        report.outcome = report.mob = report.kills = report.ticks = 0
+        report.health = report.damage_dealt = report.damage_taken = 0.0
+    report.over = outcome != UNDECIDED
 
 
 @inlined
