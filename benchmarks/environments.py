@@ -3,6 +3,7 @@
 import itertools
 import statistics
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -50,12 +51,14 @@ def measure() -> Iterator[Figure]:
         1,
         note=f"{ours:,.0f} and {theirs:,.0f} steps a second",
     )
-    for name, target in (("Duel", 10), ("Arena", 10), ("Horde", None)):
-        yield against_yardstick(
-            f"make_vec: {name}, {WORLDS} worlds",
-            lambda name=name: vector_rate(f"Gladiator/{name}-v0", WORLDS),
-            target,  # type: ignore[misc]
-        )
+    for name, mob, target in (
+        ("Arena", "zombie", 10),
+        ("Duel", "zombie", 10),
+        ("Duel", "all", 10),
+        ("Horde", "zombie", None),
+    ):
+        rate = partial(vector_rate, f"Gladiator/{name}-v0", WORLDS, mob=mob)
+        yield against_yardstick(f"make_vec, {WORLDS} worlds: {name}, {mob}", rate, target)
     gains = [
         vector_rate("Gladiator/Duel-v0", WORLDS, threads=2) / vector_rate("Gladiator/Duel-v0", WORLDS)
         for _ in range(5)

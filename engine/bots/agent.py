@@ -55,7 +55,7 @@ def perceive(agent: Agent, seen: Observation) -> None:
         track(agent.memory, seen)
 
 
-@kernel
+@inlined
 def decide(
     agent: Agent, seen: Observation, controls: Controls, cells: Array[Cell], steps: Array[Step]
 ) -> None:

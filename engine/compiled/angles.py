@@ -1,26 +1,34 @@
 """Angles in degrees, as the game has them: yaw 0 faces +z, yaw 90 faces -x, and positive pitch looks down.
 
-The polynomials are several times faster than the C library, and give the same bits on every machine.
+Polynomials stand in for the C library: they are several times faster, and the same on every machine.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from engine.compiled.jit import inlined
 
 _STEPS = 65536  # the game reads sines from a table of this size
-_HALF, _QUARTER = _STEPS // 2, _STEPS // 4
+_QUARTER = _STEPS // 4
 
 
-@inlined
-def _table_sine(step: int) -> float:
-    step = ((step + _QUARTER) & (_STEPS - 1)) - _QUARTER
-    x = min(step, _HALF - step) * (math.tau / _STEPS)
+def _sine(steps: Any) -> Any:
+    x = steps * (math.tau / _STEPS)
     x2 = x * x
     x4 = x2 * x2
     low = (1.0 - x2 * (1 / 6)) + x4 * (1 / 120 - x2 * (1 / 5040))
     return x * (low + x4 * x4 * (1 / 362880 - x2 * (1 / 39916800) + x4 * (1 / 6227020800)))
+
+
+_SINES = _sine(np.arange(-_QUARTER, _QUARTER + 1))  # from -90 to 90 degrees
+
+
+@inlined
+def _table_sine(step: int) -> float:
+    step = (step + _QUARTER) & (_STEPS - 1)
+    return float(_SINES[min(step, _STEPS - step)])
 
 
 @inlined

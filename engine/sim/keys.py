@@ -22,7 +22,7 @@ def obey(world: World, controls: Controls) -> None:
         _press_keys(world, controls)
 
 
-@kernel
+@inlined
 def _press_keys(world: World, controls: Controls) -> None:
     client, sent = world.client, controls.sent
     if sent & bits.MOVE:
