@@ -1,19 +1,17 @@
 """Scores champion and marksman against their targets. docs/results.md gives the method and the figures."""
 
 import argparse
-import re
-import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from threading import Thread
 
 import numpy as np
 from msgspec.structs import replace
 
-from benchmarks.measuring import ENVIRONMENT, GLADIATOR, Figure
+from benchmarks.malmo import serving
+from benchmarks.measuring import Figure
 from engine.bots.policy import Policy
 from engine.fights.results import WIN, Results
 from engine.fights.simulated import SimulatedSeries
@@ -86,24 +84,12 @@ def simulated(plan: Plan, fights: int) -> Results:
     return SimulatedSeries(plan.setup.scenario(), plan.policy, plan.seed, learning=False).run(fights)
 
 
-@contextmanager
-def serving(rules: str) -> Iterator[str]:
-    command = [*GLADIATOR, "serve", "--headless", "--port", "0", "--rules", rules, "--seed", str(SEED)]
-    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = next(found[1] for line in server.stderr if (found := re.search(r"on (\S+),", line)))
-            Thread(target=server.stderr.read, daemon=True).start()  # or its log would fill the pipe
-            yield address
-        finally:
-            server.terminate()
-
-
 def served(plan: Plan, fights: int, speed: float) -> Results:
     setup = plan.setup
     if setup.armed:  # no command makes a wolf hostile
         setup = replace(setup, mobs=",".join(key for key in MOB_KEYS if key != "wolf"))
     scenario, mission, batches = setup.scenario(), setup.mission, []
-    with serving(plan.setup.rules) as address:
+    with serving("--rules", setup.rules, "--seed", str(SEED)) as address:
         options = {"game": Game.parse(address), "mission": mission, "learning": False}
         with closing(MalmoSeries(scenario, plan.policy, plan.seed, **options)) as series:
             series.speed = speed

@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from threading import Thread
 
 import numpy as np
 
@@ -47,13 +48,15 @@ class TimedLink(DirectLink):
 
 
 @contextmanager
-def serving() -> Iterator[str]:
-    command = [*GLADIATOR, "serve", "--headless", "--port", "0"]
+def serving(*options: str) -> Iterator[str]:
+    command = [*GLADIATOR, "serve", "--headless", "--port", "0", *options]
     with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield next(
+            address = next(
                 found[1] for line in server.stderr or () if (found := re.search(r"Listening on (\S+),", line))
             )
+            Thread(target=server.stderr.read, daemon=True).start()  # or its log would fill the pipe
+            yield address
         finally:
             server.terminate()
 
