@@ -23,7 +23,7 @@ from engine.runs.options import Options
 from engine.runs.plans import Plan, plan_showing
 from engine.runs.recipes import follow, recipes_of
 
-SEED = 9_000_002  # used neither in training nor in tuning
+SEED = 714_220_931  # used neither in training nor in tuning
 KEPT = 0.95  # of each win rate and kill count, with jitter or through Malmo
 SERVED = {"duel": 120, "arena": 2, "horde": 50}  # fights; the game sets the pace there
 
