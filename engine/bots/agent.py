@@ -4,17 +4,32 @@ import math
 
 from engine.bots.acting import carry_out, runs_into_wall
 from engine.bots.choosing import choose
+from engine.bots.definition import MAX_TABLES
 from engine.bots.features import bin_of
 from engine.bots.learning import learn, step_at
 from engine.bots.rewards import amount_of
 from engine.bots.senses import clear_memory, start_interval, watch
-from engine.bots.state import EXPECTED_SARSA, NO_LEARNING, Q_LEARNING, SARSA, UNDECIDED, Agent, Cell, Step
+from engine.bots.state import (
+    EXPECTED_SARSA,
+    NO_LEARNING,
+    Q_LEARNING,
+    SARSA,
+    UNDECIDED,
+    Agent,
+    Cell,
+    Pick,
+    Step,
+)
 from engine.bots.tracking import note_commands, track
 from engine.compiled.chance import CHOICE_STREAM, CLOCK_STREAM, reseed, uniform
 from engine.compiled.jit import inlined, kernel
+from engine.compiled.machine import prefetch
 from engine.compiled.records import Array
 from engine.game.controls import Controls
 from engine.game.observation import Observation
+
+_PICK_BYTES = Pick.dtype.itemsize
+_FIRST_PICK = Step.dtype.itemsize - MAX_TABLES * _PICK_BYTES
 
 
 @kernel
@@ -61,6 +76,9 @@ def decide(
 ) -> None:
     """Take one step. At the end of a fight that means learning without acting."""
     step = step_at(steps, agent.next_step)
+    if agent.explains:  # its long ring of steps is not in the cache
+        for offset in range(0, _FIRST_PICK + agent.table_count * _PICK_BYTES + 63, 64):
+            prefetch(step_at(steps, agent.next_step + 1), offset)
     if not agent.replays:
         assess(agent, seen, step)
         if agent.rule == Q_LEARNING or agent.rule == EXPECTED_SARSA:

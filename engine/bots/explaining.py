@@ -8,23 +8,22 @@ from engine.fights.frames import Choice, Decision, Update
 
 def decision_at(policy: Policy, steps: Array[Step], position: int, number: int) -> Decision:
     """The fight's `number`th decision, which is the step at `position`."""
-    step = steps[position % len(steps)]
-    choices = []
+    picks, choices = raw(steps)["picks"], []
     for index, table in enumerate(policy.layout.tables):
-        state, allowed, action, explored, updated, back, before, target, after, cells = raw(
-            step.picks[index]
-        ).item()
+        state, allowed, action, explored, updated, back, before, target, after, cells = picks[
+            position % len(steps), index
+        ].item()
         update = None
         if updated:
-            then = steps[(position - back) % len(steps)].picks[index]
-            update = Update(int(then.state), int(then.action), back, before, target, after)
+            then = picks[(position - back) % len(steps), index]
+            update = Update(int(then["state"]), int(then["action"]), back, before, target, after)
         values, visits = zip(*cells[: len(table.actions)].tolist(), strict=True)
         available = tuple(bool(allowed >> bit & 1) for bit in range(len(table.actions)))
         choices.append(Choice(state, action, explored, available, values, visits, update))
-    bins = tuple(raw(step.bins)[: len(policy.layout.features)].tolist())
+    bins = tuple(raw(steps)["bins"][position % len(steps), : len(policy.layout.features)].tolist())
     return Decision(number, bins, reward_at(policy, steps, position), tuple(choices))
 
 
 def reward_at(policy: Policy, steps: Array[Step], position: int) -> dict[str, float]:
-    parts = raw(steps[position % len(steps)].parts).tolist()
+    parts = raw(steps)["parts"][position % len(steps)].tolist()
     return {name: worth + 0.0 for name, worth in zip(policy.bot.reward, parts, strict=False)}  # never -0.0

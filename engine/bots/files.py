@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,13 +13,14 @@ from engine.bots.builtin import built_in_bots
 from engine.bots.definition import Bot, Learner
 from engine.bots.layout import layout_of
 from engine.errors import GladiatorError, unknown
+from engine.paths import user_path
 
 MAX_FILE_BYTES = 1 << 20
 _FREE_TEXT = ("name", "description", "mission", "labels")  # all else is read without regard to case
 
 
 def load_bot(name_or_path: str) -> Bot:
-    path = built_in_bots().get(name_or_path.casefold(), Path(name_or_path).expanduser())
+    path = built_in_bots().get(name_or_path.casefold(), user_path(name_or_path))
     if not path.suffix and len(path.parts) <= 1 and not path.is_file():
         raise unknown("bot", name_or_path, built_in_bots())
     with _blaming(str(path)):

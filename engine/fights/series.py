@@ -50,8 +50,11 @@ class Series(ABC):
             raise GladiatorError("The policy's tables do not fit its bot.")
         self.scenario, self.policy, self.seed, self.learning = scenario, policy, seed, learning
         self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
-        self.fighter = Fighter.new(seed=seed, fights_done=fights_done)
-        self.fighter.agent.explains = explain
+        self.fighter = self._new_fighter()
+        assign(self.fighter, seed=seed, fights_done=fights_done)
+        self.agent = self.fighter.agent  # NumPy is slow to reach into a nested record
+        self._memory = self.agent.memory
+        self.agent.explains = explain
         self.steps = Step.many(KEPT_STEPS if explain else _LEARNER_STEPS)
         self.epsilon = policy.bot.learner.epsilon if learning or not policy.bot.learns else 0.0
         self.retune(policy.bot)
@@ -59,6 +62,9 @@ class Series(ABC):
         start = scenario.stage.start
         assign(self.fighter.referee, start_x=start.x, start_z=start.z, time_limit=scenario.time_limit)
         assign(self.fighter.referee, respawn=scenario.respawn, keep_away=scenario.keep_away)
+
+    def _new_fighter(self) -> Fighter:
+        return Fighter.new()
 
     @abstractmethod
     def prepare(self, progress: Progress) -> None:
@@ -89,16 +95,16 @@ class Series(ABC):
     @property
     def decisions_made(self) -> int:
         """In the fight in progress, or in the one that has just ended."""
-        agent = self.fighter.agent
+        agent = self.agent
         return max(0, int(agent.next_step - agent.first_step) - (not self.in_fight))
 
     @property
     def epsilon(self) -> float:
-        return float(self.fighter.agent.epsilon)
+        return float(self.agent.epsilon)
 
     @epsilon.setter
     def epsilon(self, value: float) -> None:
-        self.fighter.agent.epsilon = value
+        self.agent.epsilon = value
 
     def retune(self, bot: Bot) -> None:
         """Take on, at once, any settings that leave the tables' shape alone. Epsilon is set by itself."""
@@ -106,7 +112,7 @@ class Series(ABC):
             raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
         self.policy.bot = bot
         rules, turn_speed = self.scenario.rules, self.scenario.stage.turn_speed
-        set_up_agent(self.fighter.agent, bot, rules=rules, turn_speed=turn_speed, learning=self.learning)
+        set_up_agent(self.agent, bot, rules=rules, turn_speed=turn_speed, learning=self.learning)
 
     def set_opponents(self, scenario: Scenario) -> None:
         """From the next fight on, face the lineups of a scenario that is otherwise the same."""
@@ -117,12 +123,12 @@ class Series(ABC):
 
     def frame(self) -> Frame | None:
         """The latest tick, if there has been one."""
-        seen, agent = self.seen, self.fighter.agent
+        seen, agent = self.seen, self.agent
         if seen.tick == 0:
             return None
-        memory, made, ended, slots = agent.memory, self.decisions_made, not self.in_fight, listed_slots(seen)
+        memory, made, ended, slots = self._memory, self.decisions_made, not self.in_fight, listed_slots(seen)
         return replace(
-            frame_of(seen, self.fights_done + (not ended), int(memory.kills), self.fighter.controls.slot),
+            frame_of(seen, self.fights_done + (not ended), int(memory.kills), self._memory.slot),
             target=slots.index(memory.target) if memory.target in slots else None,
             decision=decision_at(self.policy, self.steps, agent.first_step + made - 1, made)
             if made

@@ -10,7 +10,8 @@ from engine.bots.definition import Bot
 from engine.bots.policy import Policy
 from engine.bots.state import Step
 from engine.compiled.cache import Progress
-from engine.compiled.records import assign, raw
+from engine.compiled.records import raw
+from engine.fights.fighter import Fighter
 from engine.fights.frames import Frame
 from engine.fights.loop import Match, play
 from engine.fights.results import Result, Results, no_results
@@ -37,15 +38,17 @@ class Recording:
 
 class SimulatedSeries(Series):
     def __init__(self, scenario: Scenario, policy: Policy, seed: int, **options: Any) -> None:
-        super().__init__(scenario, policy, seed, **options)
         self._matches = Match.many(1)
         self.match = self._matches[0]
-        assign(self.match, jitter=scenario.jitter, fighter=self.fighter)
-        self.fighter, self._world = self.match.fighter, self.match.world
+        super().__init__(scenario, policy, seed, **options)
+        self.match.jitter, self._world = scenario.jitter, self.match.world
         self._seen = self._world.seen
         build_world(self._world, scenario.stage, scenario.rules)
         self._results = Result.many(_MOST_FIGHTS_A_CALL)
         self._scenario_of_fight = (0, scenario)
+
+    def _new_fighter(self) -> Fighter:
+        return self.match.fighter
 
     def prepare(self, progress: Progress) -> None:
         play.prepare(progress)
@@ -81,7 +84,7 @@ class SimulatedSeries(Series):
 
     def recording(self, results: Results, index: int) -> Recording | None:
         """A fight that the latest `advance` returned, if it lies within the last KEPT_STEPS steps."""
-        agent, fight = self.fighter.agent, int(results["fight"][index])
+        agent, fight = self.agent, int(results["fight"][index])
         lengths = results["decisions"][index:].astype(np.int64) + 1
         first = (agent.first_step if self.in_fight else agent.next_step) - lengths.sum()
         if not agent.explains or agent.next_step - first > KEPT_STEPS:
@@ -100,6 +103,6 @@ def replayer(recording: Recording) -> SimulatedSeries:
     policy = Policy.untrained(recording.bot)
     options = {"learning": False, "explain": True, "fights_done": recording.fight - 1}
     series = SimulatedSeries(scenario, policy, recording.seed, **options)
-    series.fighter.agent.replays = True
+    series.agent.replays = True
     raw(series.steps).view(_STEP_BYTES)[: len(recording.steps)] = recording.steps
     return series

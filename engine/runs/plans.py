@@ -81,7 +81,7 @@ def find_bot(name_or_path: str) -> Bot:
         raise GladiatorError(f"{path} is a policy, not a bot file. To train a run further, use --resume.")
     if lacks_suffix:
         raise unknown("bot", name_or_path, [f"{name_or_path}.toml"])
-    return load_bot(str(path.absolute() if str(path).startswith("~") else path))
+    return load_bot(name_or_path)
 
 
 def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
