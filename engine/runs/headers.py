@@ -21,7 +21,7 @@ class PolicyHeader(Struct, frozen=True):
     setup: Setup
     fights: Count
     epsilon: Share
-    bins: dict[str, Bins] = {}  # of each feature
+    bins: dict[str, Bins]  # of each feature
 
 
 class Settings(Struct, frozen=True):
