@@ -49,7 +49,7 @@ def _open_shown(folder: Path) -> float:
     worker = Worker(Run.resume(folder, explain=True), paused=True, shown=True)
 
     def stop_when_ready(snapshot: Snapshot) -> None:
-        if snapshot.phase != "compiling":
+        if snapshot.phase != "compiling" and snapshot.history.last_fight == snapshot.fights_done:
             ready.append(time.perf_counter())
             worker.stop()
 
