@@ -26,7 +26,7 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from starting(folder)
-        yield from flat_out(folder, "general in duel", (), 80_000)
+        yield from flat_out(folder, "general in duel", (), 160_000)
         yield from flat_out(folder, "32 mobs", CROWD, 1000)
         yield from on_every_tab(folder, "a new run", ("--seed", 1))
         yield from on_every_tab(folder, "32 mobs", ("--seed", 1, *CROWD))

@@ -14,7 +14,7 @@ from gladiator_tui.monitor.app import Monitor
 from gladiator_tui.monitor.signals import exit_when_the_terminal_closes
 from gladiator_tui.terminal import tell
 
-_SWITCH_SECONDS = 0.001  # how long the worker may have to wait for the interpreter while the screen draws
+_SWITCH_SECONDS = 0.0002  # how long the worker may have to wait for the interpreter while the screen draws
 
 
 def open_monitor(run: Run, fights: int | None = None, speed: float = 1.0, paused: bool = False) -> None:
