@@ -81,4 +81,5 @@ async def main() -> None:
             Path(__file__).with_suffix(".svg").write_text(svg_of(app), "utf-8")
 
 
-asyncio.run(main())
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,6 +1,7 @@
 """From a user's options to the policy, the mission and the seed of a series of fights."""
 
 import secrets
+from contextlib import suppress
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,6 +89,8 @@ def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
     """A run folder, a policy file, or a bot that needs no training or ships trained."""
     path = user_path(name_or_path)
     with reading(path):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()  # from Python 3.14, `exists` hides every reason that a path cannot be read
         exists, holds_policy = path.exists(), path.is_file() or (path / CHECKPOINT).exists()
     if path.suffix.casefold() == ".toml" or (not holds_policy and name_or_path.casefold() in built_in_bots()):
         return _ready_bot(name_or_path, options)
