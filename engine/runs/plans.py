@@ -1,8 +1,8 @@
 """From a user's options to the policy, the mission and the seed of a series of fights."""
 
 import secrets
-from contextlib import suppress
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
