@@ -49,6 +49,7 @@ class Series(ABC):
         if len(policy.cells) != policy.layout.size:
             raise GladiatorError("The policy's tables do not fit its bot.")
         self.scenario, self.policy, self.seed, self.learning = scenario, policy, seed, learning
+        self.broken_off = 0  # fights that the game cut short, which have no result
         self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
         self.fighter = self._new_fighter()
         assign(self.fighter, seed=seed, fights_done=fights_done)

@@ -34,6 +34,8 @@ class Plan:
     learning: bool
     overrides: tuple[str, ...] = ()  # the settings that were applied to the bot
     source: str = ""  # the name or path of a policy that does not learn
+    policy_name: str = ""  # which policy that is, as a built-in bot may ship with several
+    notes: tuple[str, ...] = ()  # what the user must be told before the first fight
 
 
 def plan_training(bot: str | Bot | None, options: Options) -> Plan:
