@@ -45,6 +45,7 @@ class Run:
         self.changes = list(progress.changes if progress else ())
         self.tally = Tally()  # of the fights played since it was opened
         self.saved_fights, self.saved_at = self.series.fights_done, time.monotonic()
+        self.notice: str | None = None  # what the user must be told: a move to another folder, or lost fights
         self._keeper: Keeper | None = None
         self._save_at = self.saved_at + SAVE_EVERY
         self._started = self._ended = 0.0
