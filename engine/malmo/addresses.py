@@ -11,6 +11,10 @@ from engine.paths import user_path
 DEFAULT_PORT = 10000
 LOOPBACK = "127.0.0.1"
 LAST_PORT = 65535
+SPEED_WARNING = (
+    "Malmo turns the view by the wall clock, so at any speed but 1 a bot may aim worse in Minecraft. "
+    "Judge it at --speed 1."
+)
 
 
 class Address(NamedTuple):

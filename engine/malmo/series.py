@@ -14,7 +14,7 @@ from engine.fights.scenario import Scenario
 from engine.fights.series import UNLIMITED, Series
 from engine.game.observation import Observation
 from engine.game.species import mob_kind
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import SPEED_WARNING, Game
 from engine.malmo.client.answering import answer
 from engine.malmo.client.briefing import briefing
 from engine.malmo.client.conversation import MOST_MISSED_TICKS, Conversation, Setback, Waiting
@@ -95,6 +95,10 @@ class MalmoSeries(Series):
     @property
     def problem(self) -> str | None:
         return self.conversation.problem
+
+    @property
+    def warning(self) -> str | None:
+        return SPEED_WARNING if self.speed != 1 else None
 
     def close(self) -> None:
         if self.conversation.running:

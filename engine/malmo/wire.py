@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from engine.missions.document import write_xml
 
-VERSION = "0.37.0"
+VERSION, NO_VERSION = "0.37.0", "none"
+RULES = "the rules of Minecraft "  # `serve` names them when it is asked under NO_VERSION
 OK, BUSY, ERROR = "MALMOOK", "MALMOBUSY", "MALMOERROR"
 WRONG_VERSION = "MALMOERRORVERSIONMISMATCH"
 RESERVE, CANCEL = "MALMO_REQUEST_CLIENT:", "MALMO_CANCEL_REQUEST"

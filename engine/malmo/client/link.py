@@ -31,16 +31,7 @@ class Link(ABC):
 
     def open(self) -> None:
         """Raise GladiatorError unless the game can be reached."""
-        try:
-            self.address = Address(socket.gethostbyname(self.game.address.host), self.game.address.port)
-            wire.dial(self.address, CONNECT_SECONDS).close()
-        except (OSError, UnicodeError) as error:
-            port = self.game.address.port
-            raise GladiatorError(
-                f"No game answers at {self.game.address} ({reason(error)}). In Malmo's Minecraft folder, run "
-                f"`launchClient.sh -port {port}` (.bat on Windows) and wait for the main menu. "
-                f"Without Minecraft, run `gladiator serve --port {port}`."
-            ) from None
+        self.address = reach(self.game.address)
 
     @abstractmethod
     def start(self, mission: Element) -> None:
@@ -62,12 +53,26 @@ class Link(ABC):
     def where_we_listen(self) -> str: ...
 
 
+def reach(address: Address) -> Address:
+    """The address in numbers. Raises GladiatorError unless something listens there."""
+    try:
+        found = Address(socket.gethostbyname(address.host), address.port)
+        wire.dial(found, CONNECT_SECONDS).close()
+    except (OSError, UnicodeError) as error:
+        raise GladiatorError(
+            f"No game answers at {address} ({reason(error)}). In Malmo's Minecraft folder, run "
+            f"`launchClient.sh -port {address.port}` (.bat on Windows) and wait for the main menu. "
+            f"Without Minecraft, run `gladiator serve --port {address.port}`."
+        ) from None
+    return found
+
+
 def reason(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
 def version_expected(reply: str) -> str | None:
-    found = re.search(rf"expected (?:{wire.RESERVE})?(\d+\.\d+\.\d+)", reply)
+    found = re.search(rf"expected (?:{wire.RESERVE})?(\d{{1,9}}\.\d{{1,9}}\.\d{{1,9}})", reply)
     return found[1] if found and reply.startswith(wire.WRONG_VERSION) else None
 
 

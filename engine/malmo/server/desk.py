@@ -43,7 +43,7 @@ class Desk(socketserver.ThreadingTCPServer):
     block_on_close = False
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share the port
 
-    def __init__(self, address: Address, journal: Journal) -> None:
+    def __init__(self, address: Address, journal: Journal, rules: str) -> None:
         try:
             super().__init__(address, socketserver.BaseRequestHandler)
         except (OSError, TypeError) as error:
@@ -53,7 +53,7 @@ class Desk(socketserver.ThreadingTCPServer):
             ) from None
         self.requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         self.idle = True
-        self._journal = journal
+        self._journal, self._rules = journal, rules
         self._reserved_for, self._reserved_until = "", 0.0
         self._turn = threading.Lock()
         self._callers = threading.BoundedSemaphore(_MOST_CALLERS)
@@ -77,6 +77,8 @@ class Desk(socketserver.ThreadingTCPServer):
             return self._refuse([f"The mission is larger than the limit of {MAX_FILE_BYTES >> 20} MB."])
         line = data.decode(errors="replace").strip()
         reserved = time.monotonic() < self._reserved_until
+        if line.startswith(f"{wire.RESERVE}{wire.NO_VERSION}:"):
+            return f"{wire.WRONG_VERSION} (expected {wire.VERSION}, with {wire.RULES}{self._rules})"
         if wanted := re.fullmatch(rf"{wire.RESERVE}[^:]*:([0-9]{{1,12}}):(.*)", line):
             if reserved or not self.idle:
                 return wire.BUSY

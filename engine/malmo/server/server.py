@@ -64,7 +64,7 @@ class Server:
         """`speed` overrides each mission's MsPerTick. `shown` keeps the fight in `snapshot`."""
         rule_column(rules)
         self.journal, self.rules, self.speed, self.snapshot = journal, rules, speed, Snapshot()
-        self._desk = Desk(address, journal)
+        self._desk = Desk(address, journal, rules)
         self.address = Address(address.host, self._desk.server_address[1])
         self._seeds, self._shown, self._trace = random.Random(seed), shown, trace
         self._stopping = threading.Event()

@@ -17,9 +17,10 @@ from engine.game.rules import POISONED
 from engine.game.species import mob_kind
 from engine.game.stage import Placement
 from engine.malmo import wire
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import SPEED_WARNING, Game
 from engine.malmo.client.answering import answer
 from engine.malmo.client.conversation import Patience
+from engine.malmo.client.version import rules_of
 from engine.malmo.series import MalmoSeries
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
@@ -226,3 +227,32 @@ def test_listen_fixes_the_ports():
 def test_an_armed_wolf_is_refused_since_it_would_be_calm():
     with pytest.raises(GladiatorError, match="wolf"):
         series_at(free_port(), mobs="wolf", armed=True)
+
+
+@pytest.mark.parametrize("rules", ["1.8", "1.11.2"])
+def test_a_server_names_its_rules_and_stays_free(rules):
+    with serving(rules=rules) as server:
+        assert rules_of(Game(server.address)) == rules
+        assert wire.ask(server.address, f"{wire.RESERVE}0.36.0:100:", 5) == wire.OK
+    assert server.snapshot.missions == 0
+
+
+@pytest.mark.parametrize(
+    ("version", "rules"), [("0.22.0", "1.8"), ("0.30.0", "1.11.2"), ("0.37.0", "1.11.2")]
+)
+def test_malmos_version_gives_its_rules(version, rules):
+    with mock_game(
+        lambda line: f"{wire.WRONG_VERSION} (Got {line}, expected {wire.RESERVE}{version}:"
+    ) as port:
+        assert rules_of(Game.parse(str(port))) == rules
+
+
+def test_the_rules_of_an_absent_game_are_not_guessed():
+    with pytest.raises(GladiatorError, match="launchClient"):
+        rules_of(Game.parse(str(free_port())))
+
+
+@pytest.mark.parametrize(("speed", "warning"), [(1, None), (16, SPEED_WARNING), (0.5, SPEED_WARNING)])
+def test_another_speed_comes_with_a_warning(speed, warning):
+    with series_at(free_port(), speed=speed) as series:
+        assert series.warning == warning
