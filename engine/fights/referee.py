@@ -5,9 +5,9 @@ from typing import Annotated
 from engine.bots.state import NOBODY, UNDECIDED, Memory
 from engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
 from engine.compiled.jit import inlined, kernel
-from engine.compiled.records import Array, Record, assign, overwrite
+from engine.compiled.records import Array, Record, assign, overwrite, raw
 from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
-from engine.fights.scenario import MAX_PLACES, Lineup, Scenario
+from engine.fights.scenario import MAX_PLACES, MAX_ZONES, Lineup, Scenario
 from engine.game.controls import SUMMON, Controls, Spawn
 from engine.game.observation import MAX_MOBS, Observation
 
@@ -19,16 +19,26 @@ class Entrant(Record):
     places: Annotated[Array[Spawn], MAX_PLACES]
 
 
+class EndZone(Record):
+    """A `Zone`."""
+
+    box: Annotated[Array[float], 6]
+    radius: float
+
+
 class Card(Record):
-    """A lineup."""
+    """A lineup, and the places that end its fight."""
 
     key: int  # an index of `Series.mob_keys`
     count: int
+    zone_count: int
     entrants: Annotated[Array[Entrant], MAX_MOBS]
+    zones: Annotated[Array[EndZone], MAX_ZONES]
 
 
 class Referee(Record):
     time_limit: int
+    has_zones: bool
     cleared_at: int  # the tick in which the last mob went, or 0
     respawn: bool
     keep_away: float
@@ -43,6 +53,8 @@ def cards_of(scenario: Scenario, keys: list[int]) -> Array[Card]:
     cards = Card.many(len(scenario.lineups))
     for card, lineup, key in zip(cards, scenario.lineups, keys, strict=True):
         _write_card(card, lineup, key, scenario.armed)
+        card.zone_count = len(scenario.zones)
+        raw(card.zones)[: card.zone_count] = [(zone.box, zone.radius) for zone in scenario.zones]
     return cards
 
 
@@ -63,6 +75,9 @@ def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) 
     referee.cleared_at = 0
     card = cards[(fight - 1) % len(cards)]
     referee.card.key, referee.card.count = card.key, card.count
+    referee.card.zone_count, referee.has_zones = card.zone_count, card.zone_count > 0
+    for index in range(card.zone_count):
+        overwrite(referee.card.zones[index], card.zones[index])
     for index in range(card.count):
         overwrite(referee.card.entrants[index], card.entrants[index])
         overwrite(
@@ -75,16 +90,28 @@ def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) 
 def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
     if seen.life <= 0:
         return DEATH
-    time_is_up = seen.tick >= referee.time_limit
-    if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or time_is_up):
+    must_end = seen.tick >= referee.time_limit or (referee.has_zones and _in_a_zone(referee.card, seen))
+    if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or must_end):
         corpses = memory.listed
         if memory.kills + memory.escapes + corpses >= referee.card.count:
             referee.cleared_at = referee.cleared_at or seen.tick
-            if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not time_is_up:
+            if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not must_end:
                 return UNDECIDED
             memory.kills += corpses
             return SELF_DESTRUCT if memory.escapes else WIN
-    return TIMEOUT if time_is_up else UNDECIDED
+    return TIMEOUT if must_end else UNDECIDED
+
+
+@kernel
+def _in_a_zone(card: Card, seen: Observation) -> bool:
+    for index in range(card.zone_count):
+        zone = card.zones[index]
+        dx = max(zone.box[0] - seen.x, 0.0, seen.x - zone.box[3])
+        dy = max(zone.box[1] - seen.y, 0.0, seen.y - zone.box[4])
+        dz = max(zone.box[2] - seen.z, 0.0, seen.z - zone.box[5])
+        if dx * dx + dy * dy + dz * dz <= zone.radius * zone.radius:
+            return True
+    return False
 
 
 @kernel

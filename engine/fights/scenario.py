@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from engine.game.species import MOB_KEYS
-from engine.game.stage import Placement, Stage
+from engine.game.stage import Box, Placement, Stage
 
 MAX_LINEUPS = 64
 MAX_PLACES = 8
+MAX_ZONES = 512
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,14 @@ Lineup = tuple[Opponent, ...]  # the mobs of one fight, at most MAX_MOBS
 
 
 @dataclass(frozen=True)
+class Zone:
+    """A fight ends, as a timeout, when the player's feet are within `radius` of the box."""
+
+    box: Box
+    radius: float = 0.0
+
+
+@dataclass(frozen=True)
 class Scenario:
     stage: Stage
     rules: str
@@ -28,6 +37,7 @@ class Scenario:
     keep_away: float = 0.0  # a place this near the player on both axes is avoided, if there is another
     armed: bool = False
     jitter: bool = False
+    zones: tuple[Zone, ...] = ()  # at most MAX_ZONES
 
 
 def lineup_key(lineup: Lineup) -> str:

@@ -2,9 +2,19 @@
 
 from engine.missions.document import Node
 from engine.missions.grammar import VERBS
+from engine.missions.shapes import Material
 
 # RewardForDamagingEntity looks for the displayed name, which for these has a space in it.
 NEVER_PAID_FOR = ("CaveSpider", "PigZombie")
+TOUCH = 0.001  # a block this near to the player's box is touched
+
+
+def describes(block: Node, material: Material) -> bool:
+    """Whether a handler's <Block> element means this material."""
+    looks = ((block.get("colour"), material.colour), (block.get("variant"), material.variant))
+    return material.name in block.attrib["type"].split() and all(
+        not wanted or own in wanted.split() for wanted, own in looks
+    )
 
 
 def allowed_verbs(handler: Node) -> set[str]:

@@ -7,9 +7,10 @@ from itertools import product
 from engine.errors import GladiatorError
 from engine.fights.scenario import Lineup, Opponent, Scenario
 from engine.game.observation import MAX_MOBS
-from engine.game.rules import DEFAULT_RULES, TICKS_PER_SECOND
+from engine.game.rules import DEFAULT_RULES
 from engine.game.species import Species, mob_kind, species_under
 from engine.game.stage import Placement, Stage
+from engine.missions.endings import time_limit_of, zones_of
 from engine.missions.files import MissionFiles
 from engine.missions.findings import MissionError
 from engine.missions.mission import KIND_NAMED, placement, read_mission
@@ -17,8 +18,6 @@ from engine.missions.opponents import opponents_file, parse_groups, read_opponen
 from engine.missions.places import NoRoom, falls_to_death, make_room, usual_places
 from engine.missions.support import unsupported
 
-DEFAULT_TIME_LIMIT = 300 * TICKS_PER_SECOND
-MAX_TIME_LIMIT = 24 * 3600 * TICKS_PER_SECOND
 DEFAULT_MOB = "zombie"
 
 
@@ -66,11 +65,12 @@ def build_scenario(
         mission.stage,
         rules,
         tuple(lineups[group] for group in groups),
-        min(mission.time_limit or DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT),
+        time_limit_of(mission),
         respawn=opponents.respawn,
         keep_away=opponents.keep_away,
         armed=armed,
         jitter=jitter,
+        zones=zones_of(mission),
     )
 
 

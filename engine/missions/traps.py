@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from engine.game.items import ARMOUR, BOOTS_SLOT, HOTBAR_SLOTS, ITEMS, PLAIN, item_id
-from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH, TICKS_PER_SECOND
+from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
 from engine.game.species import SPECIES
+from engine.missions.endings import ending_findings
 from engine.missions.findings import Finding
 from engine.missions.handlers import NEVER_PAID_FOR, allowed_verbs
 from engine.missions.mission import KIND_NAMED, Mission, placement
 from engine.missions.places import body, in_blocks
-from engine.missions.scenarios import DEFAULT_TIME_LIMIT
 
 _PIECES = ("boots", "leggings", "chestplate", "helmet")
 _DRAWN_MOBS = {
@@ -21,7 +21,13 @@ _DRAWN_MOBS = {
 
 
 def traps(mission: Mission) -> list[Finding]:
-    return [*_mobs(mission), *_start(mission), *_commands(mission), *_rewards(mission), *_endings(mission)]
+    return [
+        *_mobs(mission),
+        *_start(mission),
+        *_commands(mission),
+        *_rewards(mission),
+        *ending_findings(mission),
+    ]
 
 
 def _mobs(mission: Mission) -> Iterator[Finding]:
@@ -114,20 +120,6 @@ def _rewards(mission: Mission) -> Iterator[Finding]:
             and mission.root.find(".//FlatWorldGenerator") is not None
         ):
             yield node.finding("trap", f"This reward is never paid: the world has no {node.get('type')}.")
-
-
-def _endings(mission: Mission) -> Iterator[Finding]:
-    for node in mission.time_limits:
-        if node.number("timeLimitMs") < 1000:
-            yield node.finding(
-                "trap", f"The mission ends after {node.get('timeLimitMs')} milliseconds, not seconds."
-            )
-    if mission.time_limit is None and not any(node.tag.startswith("AgentQuit") for node in mission.handlers):
-        text = (
-            "There is no time limit, and killing the mobs ends nothing: only death or `quit` does. "
-            f"Gladiator's own fights stop after {DEFAULT_TIME_LIMIT // TICKS_PER_SECOND} s."
-        )
-        yield mission.root.every("ServerSection/ServerHandlers")[0].finding("trap", text)
 
 
 def _quit_texts(mission: Mission) -> Iterator[str]:
