@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.measuring import Figure, gladiator
 from engine.fights.loop import play
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from engine.live.worker import Worker
 from engine.runs.run import Run
 
@@ -48,7 +48,7 @@ def _open_shown(folder: Path) -> float:
     began, ready = time.perf_counter(), []
     worker = Worker(Run.resume(folder, explain=True), paused=True, shown=True)
 
-    def stop_when_ready(snapshot: Snapshot) -> None:
+    def stop_when_ready(snapshot: RunSnapshot) -> None:
         if snapshot.phase != "compiling" and snapshot.history.last_fight == snapshot.fights_done:
             ready.append(time.perf_counter())
             worker.stop()

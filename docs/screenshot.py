@@ -76,7 +76,7 @@ async def main() -> None:
             run.advance(fights=FIGHTS - run.series.fights_done)
         app = Monitor(Worker(run, speed=1, shown=True))
         async with app.run_test(size=(COLUMNS, ROWS)):
-            while not is_worth_showing(app.board.snapshot.frame):
+            while not is_worth_showing(app.main.snapshot.frame):
                 await asyncio.sleep(0.02)
             Path(__file__).with_suffix(".svg").write_text(svg_of(app), "utf-8")
 

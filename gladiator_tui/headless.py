@@ -5,7 +5,7 @@ import shlex
 from typing import Any
 
 from engine.errors import GladiatorError
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from engine.live.worker import Worker
 from engine.missions.mission import read_mission
 from engine.missions.support import unsupported
@@ -21,7 +21,7 @@ def play_headless(run: Run, fights: int | None, *, speed: float | None, as_json:
     worker = Worker(run, fights=fights, speed=speed or math.inf)
     job, problem = "Training" if run.plan.learning else "Evaluating", None
 
-    def report(snapshot: Snapshot) -> None:
+    def report(snapshot: RunSnapshot) -> None:
         nonlocal problem
         if snapshot.problem and snapshot.problem != problem:
             tell(snapshot.problem)

@@ -58,30 +58,30 @@ def logged(folder):
 
 
 @contextmanager
-def working(source):
+def working(worker):
     """Whatever the thread raises fails the test."""
     failures = []
 
     def work():
         try:
-            source.work()
+            worker.work()
         except Exception as error:
             failures.append(error)
 
     thread = threading.Thread(target=work)
     thread.start()
     try:
-        wait_until(lambda: failures or source.snapshot.phase != "compiling")
-        yield source
+        wait_until(lambda: failures or worker.snapshot.phase != "compiling")
+        yield worker
     finally:
-        source.stop()
+        worker.stop()
         thread.join()
     if failures:
         raise failures[0]
 
 
-def do(source, command, *arguments):
-    return source.ask(getattr(source, command), *arguments).result(timeout=60)
+def do(worker, command, *arguments):
+    return worker.ask(getattr(worker, command), *arguments).result(timeout=60)
 
 
 def wait_until(condition, seconds=120):
@@ -100,7 +100,7 @@ class Watcher:
 
     @property
     def snapshot(self):
-        return self.app.runner.source.snapshot
+        return self.app.worker.snapshot
 
     @property
     def text(self):
@@ -131,14 +131,14 @@ class Watcher:
 
 
 @asynccontextmanager
-async def watching(source, size=(80, 24)):
+async def watching(worker, size=(80, 24)):
     """A run is shown paused."""
     from gladiator_tui.monitor.app import Monitor
 
-    app = Monitor(Worker(source, speed=1, paused=True, shown=True) if isinstance(source, Run) else source)
+    app = Monitor(Worker(worker, speed=1, paused=True, shown=True) if isinstance(worker, Run) else worker)
     async with app.run_test(size=size, notifications=True) as pilot:
         user = Watcher(pilot)
-        await user.until(lambda: app.board.snapshot.phase != "compiling", seconds=300)
+        await user.until(lambda: app.main.snapshot.phase != "compiling", seconds=300)
         yield user
-    if app.runner.error:
-        raise app.runner.error
+    if app.thread.error:
+        raise app.thread.error

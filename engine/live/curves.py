@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.game.rules import TICKS_PER_SECOND
-from engine.live.history import MEASURES, Floats, History
+from engine.live.history import MEASURES, Floats, RunHistory
 
 WINDOW = 50  # fights in the moving mean, as in the zombie study
 RECENT_FIGHTS = 500
@@ -23,7 +23,7 @@ class Curve:
     window: int  # fights in the moving mean: WINDOW, unless a bucket holds more
 
 
-def curve_of(history: History, measure: str, mob: str | None = None, recent: bool = False) -> Curve | None:
+def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: bool = False) -> Curve | None:
     """`mob` is a key, or None for all. There is no curve before the first fight."""
     if mob is not None and mob not in history.mob_keys:
         return None

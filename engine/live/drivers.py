@@ -10,12 +10,11 @@ from engine.bots.state import NO_LEARNING
 from engine.errors import GladiatorError
 from engine.fights.frames import Frame
 from engine.fights.results import Results, no_results
-from engine.fights.series import KEPT_STEPS, UNLIMITED
-from engine.fights.simulated import SimulatedSeries
-from engine.live.pacing import FASTEST_TO_FOLLOW, LAST_LOOK, Clock, Rate, Slices
-from engine.live.reels import Camera, Reel, Rerun
-from engine.live.showing import Showing
-from engine.live.source import IDLE_SECONDS
+from engine.fights.series import KEPT_STEPS, UNLIMITED, Series
+from engine.live.base import IDLE_SECONDS
+from engine.live.demo import Demo
+from engine.live.pacing import END_PAUSE_TICKS, FASTEST_TO_FOLLOW, Clock, Rate, SliceSize
+from engine.live.replay import ReplayRecorder
 from engine.runs.run import Run
 from engine.runs.spans import joined
 
@@ -32,7 +31,7 @@ class Driver(ABC):
         self.run, self.shown, self._undisturbed = run, shown, undisturbed
         self.frame: Frame | None = None
         self.showing = False  # the frame is no part of the run
-        self.rate = Rate()
+        self.rate, self.recorder = Rate(), ReplayRecorder()
 
     @abstractmethod
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
@@ -41,9 +40,10 @@ class Driver(ABC):
     @abstractmethod
     def step(self, greedy: bool) -> Results: ...
 
-    @abstractmethod
-    def reel(self, results: Results, index: int) -> Reel | None:
-        """One of the fights that the latest turn returned."""
+    @property
+    def shown_series(self) -> Series:
+        """The one that `frame` is of."""
+        return self.run.series
 
     @property
     def cannot_wait(self) -> bool:
@@ -71,59 +71,61 @@ class Driver(ABC):
 class SimulatorDriver(Driver):
     def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
         super().__init__(run, shown, undisturbed)
-        self._clock, self._slices = Clock(), Slices(_SLICE_SECONDS_SHOWN if shown else _SLICE_SECONDS)
-        self._showing: Showing | None = None
+        self._clock, self._slices = Clock(), SliceSize(_SLICE_SECONDS_SHOWN if shown else _SLICE_SECONDS)
+        self._demo: Demo | None = None
 
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
         followed = self.shown and speed <= FASTEST_TO_FOLLOW
         results, wait = self._train(speed, fights, followed) if fights else (no_results(), IDLE_SECONDS)
         if self.shown and (greedy or not followed):
-            wait = min(wait, self._current_showing().play(speed))
-            self._look(showing=True)
+            wait = min(wait, self._current_demo().play(speed))
+            self._show_frame(demo=True)
         elif self.showing:
-            self._look(showing=False)
+            self._show_frame(demo=False)
         return results, wait
 
     def step(self, greedy: bool) -> Results:
         results = no_results()
         if greedy:
-            self._current_showing().step()
+            self._current_demo().step()
         else:
             results, _ = self._advance(UNLIMITED, 1, 1)
-        self._look(showing=greedy)
+        self._show_frame(demo=greedy)
         return results
 
-    def reel(self, results: Results, index: int) -> Reel | None:
-        recording = cast(SimulatedSeries, self.run.series).recording(results, index)
-        return Rerun(recording, int(results["ticks"][index])) if recording else None
+    @property
+    def shown_series(self) -> Series:
+        return self._demo.series if self.showing and self._demo else self.run.series
 
     def _train(self, speed: float, fights: int, followed: bool) -> tuple[Results, float]:
         flat_out, results = speed == math.inf, no_results()
         if ticks := min(self._slices.ticks, UNLIMITED if flat_out else self._clock.due(speed)):
             slices = _MOST_SLICES_SHOWN if flat_out and self.shown else 1
             started = time.perf_counter()
-            results, played = self._advance(ticks, self._room(slices), 1 if followed else fights, slices)
+            results, played = self._advance(
+                ticks, self._decisions_a_slice(slices), 1 if followed else fights, slices
+            )
             self._slices.took(played / slices, (time.perf_counter() - started) / slices)
             if not flat_out:
-                self._clock.spend(played + followed * len(results) * LAST_LOOK)
+                self._clock.spend(played + followed * len(results) * END_PAUSE_TICKS)
             if followed:
-                self._look(showing=False)
+                self._show_frame(demo=False)
         return results, 0.0 if flat_out else self._clock.wait(speed)
 
-    def _room(self, slices: int) -> int:
+    def _decisions_a_slice(self, slices: int) -> int:
         """The decisions for each slice, so that no fight drops out of the ring that replays are cut from."""
         room = (KEPT_STEPS - 1 - self.run.series.decisions_made) // slices
         return room if self.shown and room > 0 else UNLIMITED
 
-    def _current_showing(self) -> Showing:
+    def _current_demo(self) -> Demo:
         series = self.run.series
-        self._showing = self._showing or Showing(series.scenario, series.policy, series.seed)
-        self._showing.keep_up_with(series.scenario, series.policy)
-        return self._showing
+        self._demo = self._demo or Demo(series.scenario, series.policy, series.seed)
+        self._demo.keep_up_with(series.scenario, series.policy)
+        return self._demo
 
-    def _look(self, showing: bool) -> None:
-        self.showing = showing
-        self.frame = self._showing.frame if showing and self._showing else self.run.series.frame()
+    def _show_frame(self, demo: bool) -> None:
+        self.showing = demo
+        self.frame = self._demo.frame if demo and self._demo else self.run.series.frame()
 
 
 class GameDriver(Driver):
@@ -132,9 +134,7 @@ class GameDriver(Driver):
     def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
         super().__init__(run, shown, undisturbed)
         self._series = cast("MalmoSeries", run.series)
-        self._camera = Camera()
-        self._film: Reel | None = None
-        self._unlogged = False  # the fight in progress is a showing
+        self._unlogged = False  # the fight in progress is a demo
         self._showings = 0
 
     @property
@@ -160,16 +160,11 @@ class GameDriver(Driver):
     def step(self, greedy: bool) -> Results:
         raise GladiatorError("Minecraft cannot be stepped. A replay of its fights can.")
 
-    def reel(self, results: Results, index: int) -> Reel | None:
-        return self._film
-
     def _train(self) -> Results:
         results, played = self._advance(1 if self.shown else UNLIMITED, UNLIMITED, 1)
         if self.shown and (played or len(results)) and (frame := self._series.frame()):
             self.frame, self.showing = frame, False
-            self._camera.shoot(frame)
-            if len(results):
-                self._film = self._camera.cut()
+            self.recorder.add_frame(frame)
         return results
 
     def _show(self) -> Results:

@@ -4,10 +4,11 @@ import time
 from pathlib import Path
 
 from engine.errors import GladiatorError
-from engine.live.history import History
-from engine.live.showing import Showing
-from engine.live.snapshot import Snapshot
-from engine.live.source import IDLE_SECONDS, Source
+from engine.live.base import IDLE_SECONDS, BaseWorker
+from engine.live.decisions import LiveDecisions
+from engine.live.demo import Demo
+from engine.live.history import RunHistory
+from engine.live.snapshot import RunSnapshot
 from engine.runs.folders import checkpoint_stamp, is_training
 from engine.runs.saved import SavedRun, read_run
 from engine.runs.spans import Span
@@ -15,38 +16,35 @@ from engine.runs.spans import Span
 _POLL_SECONDS = 1.0
 
 
-class Follower(Source):
+class Follower(BaseWorker):
     def __init__(self, folder: Path, speed: float = 1.0, paused: bool = False) -> None:
         super().__init__(speed, paused)
         self._run = read_run(folder)
         self._scenario = self._run.saved.setup.scenario()
-        self._showing = Showing(self._scenario, self._run.saved.policy, self._run.settings.seed)
-        self._history = History.empty()
+        self._demo = Demo(self._scenario, self._run.saved.policy, self._run.settings.seed)
+        self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._stamp: tuple[int, int] | None = None
         self._polled_at, self._saved_at = 0.0, time.monotonic()
         self._training, self._problem = True, ""
         self.publish()
 
     def toggle_greedy(self) -> None:
-        raise GladiatorError("These fights are greedy showings already.")
-
-    def close(self) -> None:
-        pass
+        raise GladiatorError("These fights are greedy already.")
 
     def _prepare(self) -> None:
         self._poll()
-        self._showing.series.prepare(self._compiling)
+        self._demo.series.prepare(self._compiling)
 
     def _step(self) -> None:
-        self._showing.step()
+        self._demo.step()
 
     def _turn(self) -> float:
         if self.paused:
             return IDLE_SECONDS
-        frame, wait = self._showing.frame, self._showing.play(self.speed)
+        frame, wait = self._demo.frame, self._demo.play(self.speed)
         if time.monotonic() - self._polled_at >= _POLL_SECONDS:
             self._poll()
-        if self._showing.frame is not frame:
+        if self._demo.frame is not frame:
             self.publish()
         return wait
 
@@ -69,21 +67,21 @@ class Follower(Source):
         first = next(run.log.parts(after), None)
         if first is not None and first.dtype == Span.dtype and first["first"][0] <= after:
             # Fights that were counted have since been summed up with ones that were not.
-            self._history = History.empty().plus(run.log.parts(), mob_keys)
+            self._history = RunHistory.empty().plus(run.log.parts(), mob_keys)
         else:
             self._history = self._history.plus(run.log.parts(after), mob_keys)
         if run.saved.setup != known.saved.setup:
             self._scenario = run.saved.setup.scenario()
         self._run = run
-        self._showing.keep_up_with(self._scenario, run.saved.policy)
+        self._demo.keep_up_with(self._scenario, run.saved.policy)
 
-    def _describe(self) -> Snapshot:
+    def _describe(self) -> RunSnapshot:
         run = self._run
-        return Snapshot(
+        return RunSnapshot(
             role="following",
             policy=run.saved.policy,
             setup=run.saved.setup,
-            stage=self._showing.series.scenario.stage,
+            stage=self._demo.series.scenario.stage,
             folder=run.folder,
             phase="compiling" if not self._ready else "paused" if self.paused else "running",
             compiled=self.compiled,
@@ -94,8 +92,9 @@ class Follower(Source):
             fights_done=run.progress.fights,
             epsilon=run.progress.epsilon,
             saved_at=self._saved_at,
-            frame=self._showing.frame,
-            showing=True,
+            frame=self._demo.frame,
+            decisions=self._decisions.up_to(self._demo.frame, self._demo.series),
+            demo=True,
             history=self._history,
             changes=run.progress.changes,
         )

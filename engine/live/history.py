@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class RunHistory:
     """Fights fall into buckets by their number. When the buckets run out, each pair becomes one."""
 
     mob_keys: tuple[str, ...]
@@ -40,14 +40,14 @@ class History:
         by_mob = [np.zeros((0, kinds)) for kinds in (len(OUTCOMES), len(CAUSES), len(CAUSES))]
         return cls((), 0, 1, no_results(), np.zeros((0, BUCKETS)), *by_measure, *by_mob)
 
-    def plus(self, parts: Iterable[NDArray[Any]], mob_keys: Sequence[str]) -> "History":
+    def plus(self, parts: Iterable[NDArray[Any]], mob_keys: Sequence[str]) -> "RunHistory":
         """With later fights added: results, or the spans that stand for the middle of a long log."""
         history = self
         for part in parts:
             history = history._plus(part, mob_keys)
         return history
 
-    def _plus(self, part: NDArray[Any], mob_keys: Sequence[str]) -> "History":
+    def _plus(self, part: NDArray[Any], mob_keys: Sequence[str]) -> "RunHistory":
         if not len(part):
             return self
         if part.dtype == spans.Span.dtype:
@@ -58,7 +58,7 @@ class History:
         grown._add_results(part)
         return replace(grown, latest=spans.joined([self.latest, part[-KEPT_FIGHTS:]])[-KEPT_FIGHTS:])
 
-    def _with_room(self, mob_keys: Sequence[str], last_fight: int) -> "History":
+    def _with_room(self, mob_keys: Sequence[str], last_fight: int) -> "RunHistory":
         """A copy that may be added to."""
         merged = 1
         while last_fight > BUCKETS * self.bucket_width * merged:
@@ -71,7 +71,7 @@ class History:
             new[..., : old.shape[-2], : old.shape[-1]] = old
             return new
 
-        return History(
+        return RunHistory(
             tuple(mob_keys),
             last_fight,
             self.bucket_width * merged,

@@ -7,9 +7,9 @@ from engine.game.rules import TICKS_PER_SECOND
 
 SPEEDS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0, math.inf)  # multiples of real time
 FASTEST_TO_FOLLOW = 8.0
-LAST_LOOK = 10  # ticks for which the end of a fight stays in view
+END_PAUSE_TICKS = 10  # ticks for which the end of a fight stays in view
 _FRAME_SECONDS = 1 / TICKS_PER_SECOND
-_MOST_ARREARS = 0.25  # seconds; a longer stall is not made up for
+_MOST_LAG = 0.25  # seconds; a longer stall is not made up for
 
 
 def faster(speed: float) -> float:
@@ -29,7 +29,7 @@ class Clock:
 
     def due(self, speed: float) -> int:
         now, rate = time.monotonic(), speed * TICKS_PER_SECOND
-        self._owed = min(self._owed + (now - self._read_at) * rate, max(1.5, _MOST_ARREARS * rate))
+        self._owed = min(self._owed + (now - self._read_at) * rate, max(1.5, _MOST_LAG * rate))
         self._read_at = now
         return max(0, int(self._owed))
 
@@ -43,7 +43,7 @@ class Clock:
         return max(0.0, (lot - self._owed) / rate - (time.monotonic() - self._read_at))
 
 
-class Slices:
+class SliceSize:
     """Learns how many ticks fit into a slice of time."""
 
     def __init__(self, seconds: float) -> None:

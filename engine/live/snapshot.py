@@ -1,4 +1,4 @@
-"""What a source publishes for the screen or the progress bar."""
+"""What a worker publishes for the screen or the progress bar."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,9 +7,10 @@ from typing import Literal
 from engine.bots.policy import Policy
 from engine.fights.frames import Frame
 from engine.game.stage import Stage
-from engine.live.highlights import Highlight
-from engine.live.history import History
-from engine.live.playback import Position
+from engine.live.decisions import Decisions
+from engine.live.history import RunHistory
+from engine.live.replay import Replay
+from engine.live.replay_player import ReplayPosition
 from engine.runs.headers import Change
 from engine.runs.setup import Setup
 
@@ -18,7 +19,7 @@ Role = Literal["training", "watching", "following", "replaying"]
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class RunSnapshot:
     """Nothing here changes afterwards, except the values in the policy's tables, which are not copied."""
 
     role: Role
@@ -43,8 +44,9 @@ class Snapshot:
     saved_at: float | None = None  # by `time.monotonic`
 
     frame: Frame | None = None
-    showing: bool = False  # the frame is of a fight that is no part of the run
-    replay: Position | None = None  # if the frame is of a replay; the policy's bot is then as it was
-    history: History = field(default_factory=History.empty)
+    decisions: Decisions = ()  # up to that frame
+    demo: bool = False  # the frame is of a fight that is no part of the run
+    position: ReplayPosition | None = None  # if the frame is of a replay; the policy's bot is then as it was
+    history: RunHistory = field(default_factory=RunHistory.empty)
     changes: tuple[Change, ...] = ()
-    highlights: tuple[Highlight, ...] = ()
+    replays: tuple[Replay, ...] = ()

@@ -1,4 +1,4 @@
-"""The one worker: it advances a run in short slices, with or without a screen."""
+"""The worker of a run: it plays the fights in short slices, with or without a screen."""
 
 import math
 import time
@@ -11,13 +11,13 @@ from engine.errors import GladiatorError
 from engine.fights.results import Results
 from engine.fights.series import UNLIMITED
 from engine.fights.simulated import SimulatedSeries
+from engine.live.base import IDLE_SECONDS, BaseWorker
+from engine.live.decisions import LiveDecisions
 from engine.live.drivers import Driver, GameDriver, SimulatorDriver
-from engine.live.highlights import Highlights
-from engine.live.history import History
+from engine.live.history import RunHistory
 from engine.live.pacing import FASTEST_TO_FOLLOW
-from engine.live.replays import load_replay
-from engine.live.snapshot import Phase, Snapshot
-from engine.live.source import IDLE_SECONDS, Source
+from engine.live.replay_files import load_replay
+from engine.live.snapshot import Phase, RunSnapshot
 from engine.runs.run import Run
 from engine.runs.spans import joined
 from engine.runs.storage import reading
@@ -27,7 +27,7 @@ _CURVE_SECONDS = 0.5
 _MOST_UNCOUNTED = 40_000
 
 
-class Worker(Source):
+class Worker(BaseWorker):
     def __init__(
         self,
         run: Run,
@@ -42,7 +42,7 @@ class Worker(Source):
         self._last_fight = run.series.fights_done + (UNLIMITED if fights is None else fights)
         kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
         self._driver: Driver = kind(run, shown, self._commands.empty)
-        self._history, self._highlights = History.empty(), Highlights()
+        self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._earlier: Iterator[Results] | None = None  # the log's fights, until they have been counted
         self._uncounted: list[Results] = []
         self._counted_at = 0.0
@@ -74,13 +74,13 @@ class Worker(Source):
             return [(path, path.stat().st_mtime) for path in reversed(self.run.saved_policies())]
 
     def replay_file(self, path: Path) -> None:
-        highlight, setup = load_replay(path)
-        if (layout_of(highlight.bot), setup.mission) != (
+        replay, setup = load_replay(path)
+        if (layout_of(replay.bot), setup.mission) != (
             self.run.series.policy.layout,
             self.run.setup.mission,
         ):
             raise GladiatorError(f"That is of another bot or mission. Open it with `gladiator watch {path}`.")
-        self.replay(highlight)
+        self.replay(replay)
 
     def restore(self, path: Path) -> Path:
         newer = self.run.restore(path)
@@ -125,10 +125,7 @@ class Worker(Source):
             if not self._fights_left:
                 self.run.checkpoint()
             self._uncounted.append(results)
-            series = self.run.series
-            self._highlights.pick_from(
-                results, series.mob_keys, series.policy.bot, lambda index: self._driver.reel(results, index)
-            )
+            self._driver.recorder.add_fights(results, self.run.series)
 
     def _count(self) -> bool:
         """Add the latest fights to the history. In a rush, let them gather for a while first."""
@@ -152,10 +149,10 @@ class Worker(Source):
             return "paused"
         return "running" if self._fights_left else "done"
 
-    def _describe(self) -> Snapshot:
+    def _describe(self) -> RunSnapshot:
         run, series, driver = self.run, self.run.series, self._driver
         status, problem = driver.notes
-        return Snapshot(
+        return RunSnapshot(
             role="training" if run.folder else "watching",
             policy=series.policy,
             setup=run.setup,
@@ -175,8 +172,9 @@ class Worker(Source):
             ticks_per_second=driver.rate.value,
             saved_at=run.saved_at if run.folder else None,
             frame=driver.frame,
-            showing=driver.showing,
+            decisions=self._decisions.up_to(driver.frame, driver.shown_series),
+            demo=driver.showing,
             history=self._history,
             changes=tuple(run.changes),
-            highlights=self._highlights.all(),
+            replays=driver.recorder.replays,
         )

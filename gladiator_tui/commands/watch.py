@@ -31,7 +31,7 @@ def watch(
         policy: A run folder, a policy file, a replay file, or a bot that needs no training or ships trained.
         fights: How many to show. Default: until stopped.
     """
-    from engine.live.replays import is_replay
+    from engine.live.replay_files import is_replay
     from engine.runs.folders import is_training
     from engine.runs.plans import plan_showing
     from engine.runs.run import Run

@@ -1,22 +1,34 @@
-"""The app: it owns the worker thread, and decides when the screen begins and ends."""
+"""The app: it owns the worker thread, and obeys the keys. Dialogs are imported late, for a quick launch."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
-from textual.app import SystemCommand
+from textual import work
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from engine.live.source import Source
+from engine.errors import GladiatorError
+from engine.live.base import BaseWorker
+from engine.live.pacing import faster, slower
+from engine.live.replay import Replay
+from engine.live.replay_files import save_replay
+from engine.live.worker import Worker
 from gladiator_tui.monitor import keys, themes
-from gladiator_tui.monitor.actions import Actions
-from gladiator_tui.monitor.board import Board
-from gladiator_tui.monitor.runner import Runner
+from gladiator_tui.monitor.panels.timeline import TimelinePanel
+from gladiator_tui.monitor.screen import MainScreen
 from gladiator_tui.monitor.signals import exit_on_signals
+from gladiator_tui.monitor.thread import WorkerThread
+
+_READ_ONLY = {
+    "following": "Another process is training this run, so it is read-only here.",
+    "replaying": "This is a replay, with no run behind it.",
+}
 
 
-class Monitor(Actions):
+class Monitor(App[None]):
     TITLE = "Gladiator"
     CSS = "Toast { width: auto; max-width: 90%; padding: 0 1; } ToastRack { margin-bottom: 2; }"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -26,80 +38,183 @@ class Monitor(Actions):
         Binding("ctrl+c", "quit", priority=True),
     ]
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, worker: BaseWorker) -> None:
         super().__init__()
         self.animation_level = "none"
         themes.install(self)
-        self.runners: list[Runner] = []  # the last is at work
-        self._next: Source | None = None
-        self._take_up(source)
+        self.all_workers: list[BaseWorker] = []  # the last is at work
+        self._next: BaseWorker | None = None
+        self._use(worker)
 
     def on_mount(self) -> None:
         exit_on_signals(self)
-        self._open_board()
+        self._open_screen()
 
     def on_unmount(self) -> None:
         self.finish()
 
     def finish(self) -> None:
         """Wait until all is saved."""
-        self.runner.finish()
+        self.thread.finish()
         if self._next:
             self._next.close()
 
-    def switch_to(self, source: Source | None) -> None:
-        if source:
-            self._stop(then=source)
+    def switch_to(self, worker: BaseWorker | None) -> None:
+        if worker:
+            self._stop(then=worker)
 
     async def action_quit(self) -> None:
         self._stop(then=None)
 
-    def _stop(self, then: Source | None) -> None:
+    def _stop(self, then: BaseWorker | None) -> None:
         """`_ended` goes on from here, once the run in progress is saved."""
         if self._next:
             self._next.close()
         self._next = then
-        self.runner.source.stop()
+        self.worker.stop()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        replay = keys.REPLAY if self.board.snapshot.replay else []
+        replay = keys.REPLAY if self.main.snapshot.position else []
         for prefix, bindings in (("", keys.RUN), ("Replay: ", replay), ("", keys.APP)):
             for binding in bindings:
                 if binding.action != "command_palette":
                     run = partial(self.run_action, binding.action)
                     yield SystemCommand(prefix + binding.tooltip, f"Key: {keys.name_of(binding)}", run)
-        for number, tab in enumerate(self.board.tabs, 1):
+        for number, tab in enumerate(self.main.tabs, 1):
             title = tab.NAME.title()
-            yield SystemCommand(f"{title} tab", f"Key: {number}", partial(self.board.action_tab, tab.NAME))
+            yield SystemCommand(f"{title} tab", f"Key: {number}", partial(self.main.action_tab, tab.NAME))
             for binding in keys.only_bindings(tab.BINDINGS):
                 on_tab = partial(self._run_on_tab, tab.NAME, binding.action)
                 yield SystemCommand(f"{title}: {binding.tooltip}", f"Key: {keys.name_of(binding)}", on_tab)
 
     async def _run_on_tab(self, name: str, action: str) -> None:
-        self.board.action_tab(name)
-        await self.run_action(action, self.board.tab)
+        self.main.action_tab(name)
+        await self.run_action(action, self.main.tab)
 
-    def _take_up(self, source: Source) -> None:
-        self.runner = Runner(self, source, self._show, self._ended)
-        self.runners.append(self.runner)
-        self.board = Board(source.snapshot)
+    def _use(self, worker: BaseWorker) -> None:
+        self.worker, self.thread = worker, WorkerThread(self, worker, self._show, self._ended)
+        self.all_workers.append(worker)
+        self.main = MainScreen(worker.snapshot)
 
-    def _open_board(self) -> None:
-        self.push_screen(self.board)
-        self.board.call_after_refresh(self.runner.start)  # loading the simulator would delay the first frame
+    def _open_screen(self) -> None:
+        self.push_screen(self.main)
+        self.main.call_after_refresh(self.thread.start)  # loading the simulator would delay the first frame
 
-    def _show(
-        self,
-    ) -> None:
-        if self.board.is_mounted and self.board.is_attached:
-            self.board.follow(self.runner.source.snapshot)
+    def _show(self) -> None:
+        if self.main.is_mounted and self.main.is_attached:
+            self.main.follow(self.worker.snapshot)
 
     async def _ended(self) -> None:
-        if self.runner.error or not self._next:
-            self.exit(return_code=int(self.runner.error is not None))
+        if self.thread.error or not self._next:
+            self.exit(return_code=int(self.thread.error is not None))
             return
-        source, self._next = self._next, None
+        worker, self._next = self._next, None
         while len(self.screen_stack) > 1:
             await self.pop_screen()
-        self._take_up(source)
-        self._open_board()
+        self._use(worker)
+        self._open_screen()
+
+    # What the keys do
+
+    def action_pause(self) -> None:
+        self._change_pace(self.worker.toggle_pause)
+
+    def action_faster(self) -> None:
+        self._change_pace(self.worker.shift_speed, faster)
+
+    def action_slower(self) -> None:
+        self._change_pace(self.worker.shift_speed, slower)
+
+    def action_greedy(self) -> None:
+        self._change_pace(self.worker.toggle_greedy)
+
+    def action_step(self, direction: int) -> None:
+        self.thread.ask(self.worker.step, direction)
+
+    def action_epsilon(self, by: float) -> None:
+        if worker := self._own_worker():
+            self.thread.ask(worker.nudge_epsilon, by)
+
+    def action_save(self) -> None:
+        if worker := self._own_worker():
+            self.thread.ask(
+                worker.save_policy, then=lambda path: self.thread.say(f"Saved the policy as {path}")
+            )
+
+    def action_tune(self) -> None:
+        from gladiator_tui.monitor.dialogs.tune import TuneDialog
+
+        if worker := self._own_worker():
+            self.push_screen(TuneDialog(self.thread, worker))
+
+    def action_policies(self) -> None:
+        from gladiator_tui.monitor.dialogs.policies import PoliciesDialog
+
+        if worker := self._own_worker():
+            if worker.run.folder:
+                self.push_screen(PoliciesDialog(self.thread, worker))
+            else:
+                self.thread.warn("Only a run that is training keeps policies. Press n to start one.")
+
+    def action_start(self) -> None:
+        from gladiator_tui.monitor.dialogs.start import StartDialog
+
+        self.push_screen(StartDialog(self.worker), self.switch_to)
+
+    def action_replays(self) -> None:
+        from gladiator_tui.monitor.dialogs.replays import replay_dialog
+
+        if self._own_worker():
+            self.push_screen(replay_dialog(self.main.snapshot), self._replay)
+
+    def action_seek(self, ticks: int) -> None:
+        self.thread.ask(self.worker.seek, ticks, True)
+
+    def on_timeline_panel_scrubbed(self, event: TimelinePanel.Scrubbed) -> None:
+        self.thread.ask(self.worker.seek, event.index)
+
+    def action_close_replay(self) -> None:
+        self.thread.ask(self.worker.replay, None)
+
+    @work(thread=True)
+    def action_save_replay(self) -> None:
+        if position := (snapshot := self.main.snapshot).position:
+            try:
+                self.thread.say(
+                    f"Saved the replay as {save_replay(position.replay, snapshot.setup, snapshot.folder)}"
+                )
+            except GladiatorError as error:
+                self.thread.warn(str(error))
+
+    def action_next_tab(self, by: int) -> None:
+        tabs = self.main.tabs
+        self.main.action_tab(tabs[(tabs.index(self.main.tab) + by) % len(tabs)].NAME)
+
+    def action_switch_theme(self) -> None:
+        self.theme = themes.LIGHT if self.theme == themes.DARK else themes.DARK
+
+    def action_help(self) -> None:
+        from gladiator_tui.monitor.dialogs.help import HelpDialog
+
+        self.push_screen(HelpDialog(self.main.tab))
+
+    def _replay(self, chosen: Replay | Path | None) -> None:
+        if chosen and (worker := self._own_worker()):
+            self.thread.ask(worker.replay_file if isinstance(chosen, Path) else worker.replay, chosen)
+            if self.main.tab.BINDINGS:
+                self.main.action_tab("fight")
+
+    def _change_pace(self, command: Callable[..., None], *arguments: object) -> None:
+        snapshot = self.main.snapshot
+        self.thread.ask(command, *arguments)
+        if snapshot.in_minecraft and snapshot.phase == "running" and not snapshot.position:
+            self.clear_notifications()
+            self.thread.say(
+                "Minecraft cannot pause or change speed within a fight. This takes hold when the fight ends."
+            )
+
+    def _own_worker(self) -> Worker | None:
+        if isinstance(self.worker, Worker):
+            return self.worker
+        self.thread.warn(_READ_ONLY[self.main.snapshot.role])
+        return None

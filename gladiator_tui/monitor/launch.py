@@ -5,9 +5,9 @@ import shlex
 import sys
 from pathlib import Path
 
+from engine.live.base import BaseWorker
 from engine.live.following import Follower
-from engine.live.replays import ReplayFile
-from engine.live.source import Source
+from engine.live.replay_files import ReplayWorker
 from engine.live.worker import Worker
 from engine.runs.run import Run
 from gladiator_tui.monitor.app import Monitor
@@ -26,24 +26,24 @@ def open_following(folder: Path, speed: float = 1.0, paused: bool = False) -> No
 
 
 def open_replay(path: Path, speed: float = 1.0, paused: bool = False) -> None:
-    _open(ReplayFile(path, speed, paused))
+    _open(ReplayWorker(path, speed, paused))
 
 
-def _open(source: Source) -> None:
+def _open(worker: BaseWorker) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
-    source.ask(gc.freeze)  # or collections stop the screen to look through all of Numba
-    app = Monitor(source)
+    worker.ask(gc.freeze)  # or collections stop the screen to look through all of Numba
+    app = Monitor(worker)
     try:
         exit_when_the_terminal_closes(app)
         app.run()
     finally:
         app.finish()
-    for runner in app.runners:
-        if isinstance(worker := runner.source, Worker) and (run := worker.run).folder and run.saved_fights:
+    for one in app.all_workers:
+        if isinstance(one, Worker) and (run := one.run).folder and run.saved_fights:
             folder = shlex.quote(run.folder.as_posix())
             saved = f"{run.saved_fights:,} fight{'s' * (run.saved_fights > 1)}"
             tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {folder}")
-    if app.runner.error:
-        raise app.runner.error
+    if app.thread.error:
+        raise app.thread.error
     if app.return_code:
         sys.exit(app.return_code)

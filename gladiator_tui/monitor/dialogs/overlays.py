@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.live.history import MEASURES
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from engine.live.studies import published_curve
 from engine.runs.folders import RUNS, RunListing, list_runs
 from gladiator_tui.monitor.dialogs.base import PickDialog
@@ -11,7 +11,7 @@ from gladiator_tui.monitor.drawing.text import count, fit
 from gladiator_tui.monitor.panels.curve import MEASURE_NAMES, Plot
 
 
-def overlay_dialog(snapshot: Snapshot, plot: Plot) -> PickDialog[Path | str]:
+def overlay_dialog(snapshot: RunSnapshot, plot: Plot) -> PickDialog[Path | str]:
     """It gives a run's folder or, for the study, a measure that the study published."""
     choices: list[tuple[str, Path | str]] = []
     mission, bot = snapshot.setup.mission.name, snapshot.policy.bot.name
@@ -27,7 +27,7 @@ def overlay_dialog(snapshot: Snapshot, plot: Plot) -> PickDialog[Path | str]:
     return PickDialog("Lay over the curves", "enter add or remove", choices, note)
 
 
-def other_runs(snapshot: Snapshot) -> list[RunListing]:
+def other_runs(snapshot: RunSnapshot) -> list[RunListing]:
     """Those in runs/ and those beside this one, the latest first."""
     own = snapshot.folder and snapshot.folder.resolve()
     roots = [*([snapshot.folder.parent] if snapshot.folder else []), RUNS]

@@ -12,15 +12,15 @@ from textual.widgets import Button, Input, Label, OptionList, Static
 from engine.live.worker import Worker
 from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.drawing.text import ago, fit
-from gladiator_tui.monitor.runner import Runner
+from gladiator_tui.monitor.thread import WorkerThread
 
 
 class PoliciesDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "app.focus_next")]
 
-    def __init__(self, runner: Runner, worker: Worker) -> None:
+    def __init__(self, thread: WorkerThread, worker: Worker) -> None:
         super().__init__("Policies", "enter save or load · tab move")
-        self._runner, self._worker = runner, worker
+        self._thread, self._worker = thread, worker
         self._paths: list[Path] = []
 
     def content(self) -> ComposeResult:
@@ -36,7 +36,7 @@ class PoliciesDialog(Dialog[None]):
         yield OptionList()
 
     def on_mount(self) -> None:
-        self._runner.ask(self._worker.saved_policies, then=self._list, refused=self.refuse)
+        self._thread.ask(self._worker.saved_policies, then=self._list, refused=self.refuse)
 
     def _list(self, saved: list[tuple[Path, float]]) -> None:
         self._paths = [path for path, _ in saved]
@@ -50,7 +50,7 @@ class PoliciesDialog(Dialog[None]):
         self.on_input_submitted()
 
     def on_input_submitted(self) -> None:
-        self._runner.ask(
+        self._thread.ask(
             self._worker.save_policy,
             self.query_one(Input).value,
             then=lambda path: self._done(f"Saved the policy as {path}"),
@@ -59,7 +59,7 @@ class PoliciesDialog(Dialog[None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         path = self._paths[event.option_index]
-        self._runner.ask(
+        self._thread.ask(
             self._worker.restore,
             path,
             then=lambda newer: self._done(
@@ -69,5 +69,5 @@ class PoliciesDialog(Dialog[None]):
         )
 
     def _done(self, news: str) -> None:
-        self._runner.say(news)
+        self._thread.say(news)
         self.close()

@@ -10,8 +10,8 @@ from textual.widgets import Button, OptionList, Static
 from engine.bots.builtin import built_in_bots
 from engine.bots.files import load_bot
 from engine.errors import GladiatorError
+from engine.live.base import BaseWorker
 from engine.live.following import Follower
-from engine.live.source import Source
 from engine.live.worker import Worker
 from engine.missions.files import MissionFiles, built_in_missions
 from engine.missions.mission import read_mission
@@ -29,7 +29,7 @@ _MOST_FILES = 30
 _PROJECT_FILES = ("pyproject", "ruff", "cargo")
 
 
-class StartDialog(Dialog[Source]):
+class StartDialog(Dialog[BaseWorker]):
     DEFAULT_CSS = """
     StartDialog #lists, StartDialog #lists > Vertical { height: auto; }
     StartDialog #lists > Vertical { margin-right: 2; }
@@ -39,7 +39,7 @@ class StartDialog(Dialog[Source]):
     StartDialog .buttons { margin-top: 1; }
     """
 
-    def __init__(self, current: Source) -> None:
+    def __init__(self, current: BaseWorker) -> None:
         super().__init__("Start", "tab move · enter start")
         self._game = current.run.game if isinstance(current, Worker) else None
         self._bot_now, self._runs = current.snapshot.policy.bot.name, other_runs(current.snapshot)
@@ -86,12 +86,12 @@ class StartDialog(Dialog[Source]):
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self._try(self._training if event.button.id == "train" else self._watching)
 
-    def _try(self, make: Callable[[], Source]) -> None:
+    def _try(self, make: Callable[[], BaseWorker]) -> None:
         try:
             if self.is_active:
-                source = make()
-                self._note_what_is_ignored(source.snapshot.setup.mission)
-                self.close(source)
+                worker = make()
+                self._note_what_is_ignored(worker.snapshot.setup.mission)
+                self.close(worker)
         except GladiatorError as error:
             self.refuse(str(error))
 
@@ -108,13 +108,13 @@ class StartDialog(Dialog[Source]):
         mission = self._missions[self.query_one("#missions", OptionList).highlighted or 0]
         return Options(mission=mission, mob=mobs, count=count, armed=armed)
 
-    def _training(self) -> Source:
+    def _training(self) -> BaseWorker:
         return _worker(Run.create(plan_training(self._bot(), self._options()), explain=True, game=self._game))
 
-    def _watching(self) -> Source:
+    def _watching(self) -> BaseWorker:
         return _worker(Run(plan_showing(self._bot(), self._options()), explain=True, game=self._game))
 
-    def _saved(self, folder: Path) -> Source:
+    def _saved(self, folder: Path) -> BaseWorker:
         return (
             Follower(folder)
             if is_training(folder)

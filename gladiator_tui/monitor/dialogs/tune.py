@@ -13,7 +13,7 @@ from engine.errors import GladiatorError
 from engine.live.worker import Worker
 from gladiator_tui.monitor.dialogs.base import Dialog
 from gladiator_tui.monitor.dialogs.fields import OpponentFields, field
-from gladiator_tui.monitor.runner import Runner
+from gladiator_tui.monitor.thread import WorkerThread
 
 _LEARNER = {
     "alpha": "How far a value moves towards its target, from 0 to 1.",
@@ -41,9 +41,9 @@ class TuneDialog(Dialog[None]):
         Binding("up", "app.focus_previous"),
     ]
 
-    def __init__(self, runner: Runner, worker: Worker) -> None:
+    def __init__(self, thread: WorkerThread, worker: Worker) -> None:
         super().__init__("Tune", "↑↓ move · enter apply")
-        self._runner, self._worker, self._setup = runner, worker, worker.snapshot.setup
+        self._thread, self._worker, self._setup = thread, worker, worker.snapshot.setup
         bot = worker.snapshot.policy.bot
         values = {key: getattr(bot.learner, key) for key in _LEARNER} | {"epsilon": worker.snapshot.epsilon}
         values |= {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
@@ -86,6 +86,6 @@ class TuneDialog(Dialog[None]):
             self.refuse(str(error))
             return
         same = opponents == (self._setup.mobs, self._setup.count, self._setup.armed)
-        self._runner.ask(
+        self._thread.ask(
             self._worker.tune, settings, None if same else opponents, then=self.close, refused=self.refuse
         )

@@ -3,7 +3,7 @@
 from engine.fights.frames import Frame
 from engine.game.rules import TICKS_PER_SECOND
 from engine.game.stage import Stage
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.room import room_of
 from gladiator_tui.monitor.drawing.scene import Scene
 from gladiator_tui.monitor.drawing.text import Line, words
@@ -23,12 +23,12 @@ class ArenaPanel(Panel):
         self._scene: Scene | None = None
         self._traces = Traces()
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         title = "arena"
-        if snapshot.replay:
+        if snapshot.position:
             title = "arena · replay"
-        elif snapshot.showing:
-            title = "arena · greedy showing" if snapshot.greedy else "arena · showing"
+        elif snapshot.demo:
+            title = "arena · greedy demo" if snapshot.greedy else "arena · demo"
         self.show(snapshot.stage, snapshot.frame, title)
 
     def draw(self, stage: Stage, frame: Frame | None, title: str = "arena") -> list[Line]:

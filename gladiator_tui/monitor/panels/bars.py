@@ -1,6 +1,6 @@
 """The single lines above and below the panels."""
 
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, padded, spread, width_of
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -18,7 +18,7 @@ class TitleBar(Bar):
         super().__init__()
         self.tabs, self.current = tabs, tabs[0]
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.show(self.current, snapshot.policy.bot.name, snapshot.setup.mission.name, snapshot.setup.rules)
 
     def draw(self, current: str, bot: str, mission: str, rules: str) -> list[Line]:

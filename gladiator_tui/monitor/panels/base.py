@@ -17,7 +17,7 @@ from textual.geometry import Region, Size, Spacing
 from textual.strip import Strip
 from textual.widget import Widget
 
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, padded
 from gladiator_tui.monitor.themes import style_of
 
@@ -40,7 +40,7 @@ class Panel(Widget):
         self._strips: list[Strip] = []
         self._outside, self._edges = Size(), Spacing()  # no size while it is hidden
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         """Call `show` with what this panel needs."""
 
     def draw(self, *things: Any, **_: Any) -> list[Line]:

@@ -1,6 +1,6 @@
 """What was changed while the run went on."""
 
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from engine.runs.headers import Change
 from gladiator_tui.monitor.drawing.text import Line, Span, flowed
 from gladiator_tui.monitor.panels.base import Panel
@@ -13,7 +13,7 @@ class ChangesPanel(Panel):
         "What was tuned, and in which fight, the latest first. The letters mark those fights on the curves."
     )
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.show(snapshot.changes[-MOST_MARKS:], len(snapshot.changes))
 
     def draw(self, changes: tuple[Change, ...], made: int) -> list[Line]:

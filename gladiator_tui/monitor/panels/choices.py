@@ -8,7 +8,7 @@ from textual.containers import Grid
 from engine.bots.definition import MAX_TABLES
 from engine.bots.layout import Layout, TableLayout
 from engine.fights.frames import Choice
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, count, fit, number, signed_bar, words
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -24,7 +24,7 @@ class ChoicePanel(Panel):
         super().__init__()
         self.index = index
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         tables, decision = snapshot.policy.layout.tables, snapshot.frame and snapshot.frame.decision
         if self.index < len(tables):
             self.show(tables[self.index], decision and decision.choices[self.index])
@@ -34,7 +34,7 @@ class ChoicePanel(Panel):
             self.label(words(table.name))
             return [[Span(f"  {words(name)}", "faint")] for name in table.actions]
         width, height = self.size
-        shown = _most_telling(choice, height)
+        shown = _most_important(choice, height)
         left_out = len(table.actions) - len(shown)
         self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *_manner(choice))
 
@@ -95,7 +95,7 @@ def _manner(choice: Choice) -> tuple[str, str]:
     return ("only choice" if sum(choice.allowed) == 1 else "greedy"), ""
 
 
-def _most_telling(choice: Choice, rows: int) -> list[int]:
+def _most_important(choice: Choice, rows: int) -> list[int]:
     """The chosen action and the best available ones, in their usual order."""
     ranked = sorted(
         range(len(choice.values)),

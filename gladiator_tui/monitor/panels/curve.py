@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct
 
 from engine.live.curves import curve_of
-from engine.live.history import History
-from engine.live.snapshot import Snapshot
+from engine.live.history import RunHistory
+from engine.live.snapshot import RunSnapshot
 from engine.live.studies import published_curve
 from engine.runs.headers import Change
 from gladiator_tui.monitor.drawing.chart import Trace, chart
@@ -29,7 +29,7 @@ MOST_MARKS = 60
 @dataclass(frozen=True, eq=False)
 class Overlay:
     name: str
-    history: History
+    history: RunHistory
 
 
 class Plot(Struct, frozen=True):
@@ -50,12 +50,12 @@ class CurvePanel(Panel):
         super().__init__()
         self.plot, self._detailed = plot, detailed
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         study = snapshot.setup.mission.name, snapshot.policy.bot.name
         self.show(snapshot.history, self.plot, snapshot.changes[-MOST_MARKS:], len(snapshot.changes), study)
 
     def draw(
-        self, history: History, plot: Plot, changes: tuple[Change, ...], made: int, study: tuple[str, str]
+        self, history: RunHistory, plot: Plot, changes: tuple[Change, ...], made: int, study: tuple[str, str]
     ) -> list[Line]:
         (width, height), curve = self.size, curve_of(history, plot.measure, plot.mob, plot.recent)
         title = MEASURE_NAMES[plot.measure] + " (s)" * (plot.measure == "ticks")

@@ -2,31 +2,17 @@
 
 from engine.bots.layout import Layout
 from engine.fights.frames import Decision
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, number, words
 from gladiator_tui.monitor.panels.base import Panel
-
-_KEPT = 60
 
 
 class DecisionsPanel(Panel):
     NAME = "decisions"
     ABOUT = "The latest decisions: each one's actions (? if explored), what they earned, and its state."
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._fight: object = None
-        self._seen: tuple[Decision, ...] = ()  # the latest first
-
-    def follow(self, snapshot: Snapshot) -> None:
-        frame, layout = snapshot.frame, snapshot.policy.layout
-        decision = frame and frame.decision
-        fight = frame and (frame.fight, snapshot.showing, id(layout))
-        if fight != self._fight or not decision:
-            self._fight, self._seen = fight, ()
-        if decision and not (self._seen and self._seen[0].number == decision.number):
-            self._seen = (decision, *(one for one in self._seen[:_KEPT] if one.number < decision.number))
-        self.show(layout, self._seen)
+    def follow(self, snapshot: RunSnapshot) -> None:
+        self.show(snapshot.policy.layout, snapshot.decisions)
 
     def draw(self, layout: Layout, seen: tuple[Decision, ...]) -> list[Line]:
         self.label(self.NAME)

@@ -1,10 +1,10 @@
-"""Chooses the cut through the tables that the maps show."""
+"""Chooses the part of the tables that the maps show."""
 
 from engine.bots.layout import Layout
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, paragraph, words
 from gladiator_tui.monitor.panels.base import Panel
-from gladiator_tui.monitor.panels.policy_map import Cut, bins_now
+from gladiator_tui.monitor.panels.policy_map import MapView, bins_now
 
 _TIP = "The map runs across ↔ and down ↕. The other features follow the fight, unless held ◆."
 
@@ -15,20 +15,22 @@ class FeaturesPanel(Panel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.cut, self.table, self.cursor = Cut(), 0, 0
+        self.view, self.table, self.cursor = MapView(), 0, 0
 
-    def follow(self, snapshot: Snapshot) -> None:
-        self.show(snapshot.policy.layout, self.cut, bins_now(snapshot), self.table, self.cursor)
+    def follow(self, snapshot: RunSnapshot) -> None:
+        self.show(snapshot.policy.layout, self.view, bins_now(snapshot), self.table, self.cursor)
 
-    def draw(self, layout: Layout, cut: Cut, now: tuple[int, ...], table: int, cursor: int) -> list[Line]:
+    def draw(
+        self, layout: Layout, view: MapView, now: tuple[int, ...], table: int, cursor: int
+    ) -> list[Line]:
         width, height = self.size
         self.label(self.NAME)
         if not layout.features:
             return notice("This bot measures nothing.", width, height)
-        axes, held, lines = cut.axes(layout.tables[table]), cut.held(now), []
+        axes, held, lines = view.axes(layout.tables[table]), view.held(now), []
         name_width = min(max(len(feature.name) for feature in layout.features), (width - 8) * 2 // 3)
         for index, feature in enumerate(layout.features):
-            used, pinned = index in layout.tables[table].features, index in dict(cut.pinned)
+            used, pinned = index in layout.tables[table].features, index in dict(view.pinned)
             name_ink = "bold accent" if index == cursor else "text" if used else "faint"
             label = fit(words(feature.labels[held[index]]), width - name_width - 8)
             lines.append(

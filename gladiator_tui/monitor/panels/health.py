@@ -4,7 +4,7 @@ import math
 
 from engine.fights.frames import Figure, Frame
 from engine.game.rules import TICKS_PER_SECOND
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing import faces, glyphs
 from gladiator_tui.monitor.drawing.text import (
     Line,
@@ -26,7 +26,7 @@ class HealthPanel(Panel):
     NAME = "health"
     ABOUT = "Health of both sides; what the bot holds, what ails whom, kills and the fight's clock."
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.show(snapshot.frame)
 
     def draw(self, frame: Frame | None) -> list[Line]:

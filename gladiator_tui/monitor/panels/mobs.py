@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from engine.live.curves import WINDOW
-from engine.live.history import History
-from engine.live.snapshot import Snapshot
-from engine.live.standings import Standing, lately, overall
+from engine.live.history import RunHistory
+from engine.live.snapshot import RunSnapshot
+from engine.live.statistics import Statistics, overall, recent
 from gladiator_tui.monitor.drawing import glyphs
 from gladiator_tui.monitor.drawing.text import (
     Line,
@@ -29,8 +29,8 @@ class Column(NamedTuple):
     title: str
     width: int
     needs: int  # it is left out of a panel narrower than this
-    key: Callable[[Standing], float | str]
-    text: Callable[[Standing], str]
+    key: Callable[[Statistics], float | str]
+    text: Callable[[Statistics], str]
 
 
 def _causes(amounts: dict[str, float], form: Callable[[float], str]) -> str:
@@ -52,7 +52,7 @@ COLUMNS = (
 )
 
 
-class Listing(Struct, frozen=True):
+class TableView(Struct, frozen=True):
     whole_run: bool = False
     sort_by: int = -1  # an index of COLUMNS, or the mob's name
     descending: bool = False
@@ -67,24 +67,24 @@ class MobsPanel(Panel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.listing = Listing()
+        self.view = TableView()
         self.order: list[str] = []  # as last drawn
         self.columns: list[int] = []
 
-    def follow(self, snapshot: Snapshot) -> None:
-        self.show(snapshot.history, self.listing)
+    def follow(self, snapshot: RunSnapshot) -> None:
+        self.show(snapshot.history, self.view)
 
-    def draw(self, history: History, listing: Listing) -> list[Line]:
-        (width, height), standing_of = self.size, overall if listing.whole_run else lately
-        self.label("mobs · " + ("whole run" if listing.whole_run else f"last {WINDOW} fights of each"))
-        rows = {key: standing for key in history.mob_keys if (standing := standing_of(history, key))}
+    def draw(self, history: RunHistory, view: TableView) -> list[Line]:
+        (width, height), statistics_of = self.size, overall if view.whole_run else recent
+        self.label("mobs · " + ("whole run" if view.whole_run else f"last {WINDOW} fights of each"))
+        rows = {key: statistics for key in history.mob_keys if (statistics := statistics_of(history, key))}
         if not rows:
             return notice("No fight has ended yet.", width, height)
-        sort_key = COLUMNS[listing.sort_by].key
+        sort_key = COLUMNS[view.sort_by].key
         self.order = sorted(
             sorted(rows),
-            key=lambda mob: mob if listing.sort_by < 0 else sort_key(rows[mob]),
-            reverse=listing.descending,
+            key=lambda mob: mob if view.sort_by < 0 else sort_key(rows[mob]),
+            reverse=view.descending,
         )
         self.columns = [index for index, column in enumerate(COLUMNS) if column.needs <= width]
 
@@ -98,20 +98,20 @@ class MobsPanel(Panel):
             return text.rjust(COLUMNS[index].width) if COLUMNS[index].width else fit("  " + text, text_width)
 
         def heading(index: int, title: str) -> Span:
-            title = ("▾" if listing.descending else "▴") * (index == listing.sort_by) + title
+            title = ("▾" if view.descending else "▴") * (index == view.sort_by) + title
             text = cell(index, title) if index >= 0 else "     " + title.ljust(name_width)
             text += " " * (bar_width + 1) * (title.endswith("wins") and bar_width > 0)
-            return Span(text, "bold accent" if index == listing.sort_by else "dim", f"sort_by({index})")
+            return Span(text, "bold accent" if index == view.sort_by else "dim", f"sort_by({index})")
 
         lines = [[heading(-1, "mob"), *(heading(index, COLUMNS[index].title) for index in self.columns)]]
-        cursor = self.order.index(listing.selected) if listing.selected in self.order else 0
+        cursor = self.order.index(view.selected) if view.selected in self.order else 0
         for mob in self.order[max(0, cursor + 2 - height) :][: height - 1]:
-            standing, chosen = rows[mob], mob == listing.selected
+            statistics, chosen = rows[mob], mob == view.selected
             token = glyphs.GROUP if "+" in mob else glyphs.token(mob)
             line = [Span("▸ " if chosen else "  ", "accent"), token]
             line.append(Span(" " + fit(words(mob), name_width), "bold accent" if chosen else "text"))
             for index in self.columns:
-                title, text = COLUMNS[index].title, COLUMNS[index].text(standing)
+                title, text = COLUMNS[index].title, COLUMNS[index].text(statistics)
                 ink = (
                     "faint"
                     if text == "·"
@@ -123,6 +123,6 @@ class MobsPanel(Panel):
                 )
                 line.append(Span(cell(index, text), ink))
                 if title == "wins" and bar_width:
-                    line += [Span(" "), *gauge(standing.wins, bar_width, "good")]
+                    line += [Span(" "), *gauge(statistics.wins, bar_width, "good")]
             lines.append([span._replace(action=f"select({mob!r})") for span in padded(line, width)])
         return lines

@@ -8,14 +8,14 @@ from msgspec import Struct
 from engine.bots.layout import TableLayout
 from engine.bots.policy import Policy
 from engine.live.maps import map_of
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.glyphs import action_glyphs
 from gladiator_tui.monitor.drawing.heat_map import Axis, HeatMap
 from gladiator_tui.monitor.drawing.text import Line, words
 from gladiator_tui.monitor.panels.base import Panel
 
 
-class Cut(Struct, frozen=True):
+class MapView(Struct, frozen=True):
     """Which features the maps run along, and the bins of those that are held by hand."""
 
     across: int | None = None
@@ -34,7 +34,7 @@ class Cut(Struct, frozen=True):
         return tuple(pinned.get(feature, at) for feature, at in enumerate(now))
 
 
-def bins_now(snapshot: Snapshot) -> tuple[int, ...]:
+def bins_now(snapshot: RunSnapshot) -> tuple[int, ...]:
     decision = snapshot.frame and snapshot.frame.decision
     return decision.bins if decision else (0,) * len(snapshot.policy.layout.features)
 
@@ -47,19 +47,19 @@ class MapPanel(Panel):
 
     def __init__(self, index: int) -> None:
         super().__init__()
-        self.index, self.cut = index, Cut()
+        self.index, self.view = index, MapView()
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         if self.index < len(snapshot.policy.layout.tables):
             # The tables change in place, so look again now and then.
             moment = int(time.monotonic()) if snapshot.phase == "running" else snapshot.frame
             self.show(
-                snapshot.policy, self.index, self.cut, bins_now(snapshot), moment, len(snapshot.changes)
+                snapshot.policy, self.index, self.view, bins_now(snapshot), moment, len(snapshot.changes)
             )
 
-    def draw(self, policy: Policy, index: int, cut: Cut, now: tuple[int, ...], *_: object) -> list[Line]:
+    def draw(self, policy: Policy, index: int, view: MapView, now: tuple[int, ...], *_: object) -> list[Line]:
         features, table = policy.layout.features, policy.layout.tables[index]
-        (across, down), held = cut.axes(table), cut.held(now)
+        (across, down), held = view.axes(table), view.held(now)
         found = map_of(policy, index, across, down, held)
         names = " × ".join(features[feature].name for feature in (down, across) if feature is not None)
         visited = f"{np.count_nonzero(found.visits)} of {found.visits.size} visited"

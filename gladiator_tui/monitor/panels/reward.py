@@ -1,6 +1,6 @@
 """What the last action earned, part by part."""
 
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, bar, fit, notice, number, words
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -11,7 +11,7 @@ class RewardPanel(Panel):
     NAME = "reward"
     ABOUT = "What the decision before this one earned: each part's weight, and what it came to."
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         frame = snapshot.frame
         earned = frame and (frame.last_reward or (frame.decision and frame.decision.reward))
         self.show(tuple(snapshot.policy.bot.reward.items()), tuple(earned.items()) if earned else ())
@@ -24,10 +24,10 @@ class RewardPanel(Panel):
         name_width = max(6, min(width - 16, max(len(name) for name, _ in weights)))
         bar_width = width - name_width - 16
         largest = max(abs(value) for _, value in (*weights, *earned)) or 1
-        telling = sorted(weights, key=lambda part: not worths.get(part[0]))[: max(1, height - 2)]
+        listed = sorted(weights, key=lambda part: not worths.get(part[0]))[: max(1, height - 2)]
         head = f"{'part':<{name_width}}{'weight':>7}{'earned':>{max(0, bar_width) + 9}}"
         lines = [[Span(head, "faint")]]
-        for name, weight in (part for part in weights if part in telling):
+        for name, weight in (part for part in weights if part in listed):
             worth = worths.get(name, 0.0)
             line = [Span(fit(words(name), name_width), "text" if worth else "dim")]
             line.append(Span(f"{weight:+.4g}".replace("-", "−").rjust(7) + "  ", "dim"))

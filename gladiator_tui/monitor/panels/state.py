@@ -4,7 +4,7 @@ import math
 
 from engine.bots.layout import FeatureLayout, Layout
 from engine.fights.frames import Decision
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, flowed, notice, width_of, words
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -13,7 +13,7 @@ class StatePanel(Panel):
     NAME = "state"
     ABOUT = "All that the bot knows when it decides: the bin that each of its features is in."
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.show(snapshot.policy.layout, snapshot.frame and snapshot.frame.decision)
 
     def draw(self, layout: Layout, decision: Decision | None) -> list[Line]:

@@ -4,16 +4,16 @@ import math
 import time
 
 from engine.game.rules import TICKS_PER_SECOND
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, ago, as_many_as_fit, count, gauge, spread, width_of
 from gladiator_tui.monitor.panels.bars import Bar
 
 
 class StatusBar(Bar):
     NAME = "status"
-    ABOUT = "ε is the chance of exploring. From 16× up the arena holds a showing: an unlogged greedy fight."
+    ABOUT = "ε is the chance of exploring. From 16× up the arena holds a demo: an unlogged greedy fight."
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         saved = "" if snapshot.saved_at is None else f"saved {ago(time.monotonic() - snapshot.saved_at)}"
         self.show(_mode(snapshot), tuple(_facts(snapshot)), saved)
 
@@ -26,8 +26,8 @@ class StatusBar(Bar):
         return [spread(line, [Span(saved, "dim", "save")], width)]
 
 
-def _mode(snapshot: Snapshot) -> tuple[str, str]:
-    if snapshot.replay:
+def _mode(snapshot: RunSnapshot) -> tuple[str, str]:
+    if snapshot.position:
         return "REPLAY", "teal"
     if snapshot.phase == "compiling":
         return "COMPILING" if snapshot.compiled else "LOADING", "dim"
@@ -40,9 +40,9 @@ def _mode(snapshot: Snapshot) -> tuple[str, str]:
     return snapshot.role.upper(), "good" if snapshot.role == "training" else "you"
 
 
-def _facts(snapshot: Snapshot) -> list[Line]:
-    if replay := snapshot.replay:
-        facts = [[Span("paused" if replay.paused else "playing")], _speed(replay.speed)]
+def _facts(snapshot: RunSnapshot) -> list[Line]:
+    if position := snapshot.position:
+        facts = [[Span("paused" if position.paused else "playing")], _speed(position.speed)]
         if snapshot.frame and snapshot.frame.decision:
             facts.append([Span("decision ", "dim"), Span(str(snapshot.frame.decision.number))])
         goes_on = snapshot.role != "replaying" and snapshot.phase == "running"

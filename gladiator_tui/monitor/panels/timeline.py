@@ -4,8 +4,8 @@ from textual import events
 from textual.message import Message
 
 from engine.game.rules import TICKS_PER_SECOND
-from engine.live.playback import Position
-from engine.live.snapshot import Snapshot
+from engine.live.replay_player import ReplayPosition
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, spread, words
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -23,15 +23,15 @@ class TimelinePanel(Panel):
         super().__init__()
         self._frames = 0
 
-    def follow(self, snapshot: Snapshot) -> None:
-        if self.display != bool(snapshot.replay):
-            self.display = bool(snapshot.replay)
-        if snapshot.replay and snapshot.frame:
-            self._frames = len(snapshot.replay.highlight.reel)
-            self.show(snapshot.replay, snapshot.frame.tick)
+    def follow(self, snapshot: RunSnapshot) -> None:
+        if self.display != bool(snapshot.position):
+            self.display = bool(snapshot.position)
+        if snapshot.position and snapshot.frame:
+            self._frames = len(snapshot.position.replay.frames)
+            self.show(snapshot.position, snapshot.frame.tick)
 
-    def draw(self, position: Position, tick: int) -> list[Line]:
-        fight, width = position.highlight, self.size.width
+    def draw(self, position: ReplayPosition, tick: int) -> list[Line]:
+        fight, width = position.replay, self.size.width
         self.label(
             f"replay · {fight.reason} · fight {fight.fight:,} · {words(fight.mob)} · {words(fight.outcome)}"
         )

@@ -4,7 +4,7 @@ from engine.bots.definition import Learner
 from engine.bots.policy import Policy
 from engine.fights.frames import Decision, Update
 from engine.live.maps import bins_of
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, number, paragraph, spread, words
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -17,12 +17,12 @@ class UpdatePanel(Panel):
         "The value of an earlier action moves a share α of the way to its target, which is what came of it."
     )
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         policy, why_not = snapshot.policy, ""
         if snapshot.role == "watching" or not policy.bot.learns:
             why_not = "This bot is not learning, so no value changes."
-        elif snapshot.showing:
-            why_not = "Nothing is learned from a showing."
+        elif snapshot.demo:
+            why_not = "Nothing is learned from a demo."
             if snapshot.role == "training":
                 why_not += (
                     " Press g to go back to the run."

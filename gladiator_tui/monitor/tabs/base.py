@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.containers import Horizontal, Vertical
 
 from engine.bots.layout import Layout
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.panels.base import Panel
 
 
@@ -22,7 +22,7 @@ class Tab(Row, can_focus=True):
 
     NAME: ClassVar[str]
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: RunSnapshot) -> None:
         super().__init__(id=self.NAME)
         self.snapshot = snapshot
         self._panels: list[Panel] = []
@@ -31,7 +31,7 @@ class Tab(Row, can_focus=True):
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         """Share out the room. Called when the size, the bot or the number of opponents has changed."""
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.snapshot = snapshot
         wanted = (self.size, id(snapshot.policy.layout), len(snapshot.history.mob_keys), snapshot.setup)
         if self.size and wanted != self._arranged_for:
@@ -41,8 +41,8 @@ class Tab(Row, can_focus=True):
         for panel in self._panels:
             panel.follow(snapshot)
 
-    def look_again(self) -> None:
+    def update_panels(self) -> None:
         self.follow(self.snapshot)
 
     def on_resize(self) -> None:
-        self.look_again()
+        self.update_panels()

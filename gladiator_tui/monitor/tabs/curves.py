@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from engine.bots.layout import Layout
 from engine.errors import GladiatorError
-from engine.live.history import MEASURES, History
+from engine.live.history import MEASURES, RunHistory
 from engine.runs.saved import read_run
 from gladiator_tui.monitor.drawing.text import Line, Span, spread, words
 from gladiator_tui.monitor.panels.bars import Bar
@@ -99,7 +99,7 @@ class CurvesTab(Tab):
     def _read(self, folder: Path) -> None:
         try:
             run = read_run(folder)
-            history = History.empty().plus(run.log.parts(), run.progress.mob_keys)
+            history = RunHistory.empty().plus(run.log.parts(), run.progress.mob_keys)
         except GladiatorError as error:
             self.notify(str(error), severity="error", markup=False)
         else:
@@ -113,4 +113,4 @@ class CurvesTab(Tab):
         for panel, measure in zip(self._others, (m for m in MEASURES if m != plot.measure), strict=True):
             panel.plot = replace(plot, measure=measure)
         self.query_one(PlotBar).show(plot)
-        self.look_again()
+        self.update_panels()

@@ -9,8 +9,8 @@ from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
 from gladiator_tui.monitor.panels.health import HealthPanel
-from gladiator_tui.monitor.panels.lately import LatelyPanel
 from gladiator_tui.monitor.panels.mobs import MobsPanel
+from gladiator_tui.monitor.panels.recent import RecentPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.tabs.base import Column, Tab
 
@@ -21,7 +21,7 @@ class FightTab(Tab):
     def compose(self) -> ComposeResult:
         yield Column(ArenaPanel(), HealthPanel(), id="field")
         yield Column(
-            StatePanel(), Choices(), LatelyPanel(), CurvePanel(Plot("reward")), MobsPanel(), id="mind"
+            StatePanel(), Choices(), RecentPanel(), CurvePanel(Plot("reward")), MobsPanel(), id="mind"
         )
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
@@ -35,11 +35,11 @@ class FightTab(Tab):
 
         state = state_height(layout, width - field, height)
         self.query_one(StatePanel).styles.height = state
-        least_lately = 0 if height < 18 or self.snapshot.role == "replaying" else max(5, height // 4)
+        least_recent = 0 if height < 18 or self.snapshot.role == "replaying" else max(5, height // 4)
         rest = (
             height
             - state
-            - self.query_one(Choices).arrange_for(layout, width - field, height - state - least_lately)
+            - self.query_one(Choices).arrange_for(layout, width - field, height - state - least_recent)
         )
         rest *= self.snapshot.role != "replaying"
         mobs = len(self.snapshot.history.mob_keys) + 3
@@ -47,7 +47,7 @@ class FightTab(Tab):
         self.query_one(MobsPanel).styles.height = mobs
         self.query_one(MobsPanel).display = shows_mobs
         self.query_one(CurvePanel).display = rest - mobs * shows_mobs >= 20
-        self.query_one(LatelyPanel).display = rest >= 3
+        self.query_one(RecentPanel).display = rest >= 3
 
 
 def state_height(layout: Layout, width: int, height: int) -> int:

@@ -36,18 +36,18 @@ class MobsTab(Tab):
         self._table.styles.height = table if height - table >= 6 else height
 
     def action_sort(self, by: int) -> None:
-        columns, now = [-1, *self._table.columns], self._table.listing.sort_by
+        columns, now = [-1, *self._table.columns], self._table.view.sort_by
         self.action_sort_by(columns[((columns.index(now) if now in columns else 0) + by) % len(columns)])
 
     def action_sort_by(self, column: int) -> None:
         """The same column again reverses the order."""
-        listing = self._table.listing
+        view = self._table.view
         self._change(
-            sort_by=column, descending=not listing.descending if column == listing.sort_by else column >= 0
+            sort_by=column, descending=not view.descending if column == view.sort_by else column >= 0
         )
 
     def action_move(self, by: int) -> None:
-        mobs, now = [None, *self._table.order], self._table.listing.selected
+        mobs, now = [None, *self._table.order], self._table.view.selected
         self.action_select(mobs[((mobs.index(now) if now in mobs else 0) + by) % len(mobs)])
 
     def action_select(self, mob: str | None) -> None:
@@ -56,8 +56,8 @@ class MobsTab(Tab):
         self._change(selected=mob)
 
     def action_extent(self) -> None:
-        self._change(whole_run=not self._table.listing.whole_run)
+        self._change(whole_run=not self._table.view.whole_run)
 
     def _change(self, **changes: Any) -> None:
-        self._table.listing = replace(self._table.listing, **changes)
-        self.look_again()
+        self._table.view = replace(self._table.view, **changes)
+        self.update_panels()

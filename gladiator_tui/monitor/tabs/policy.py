@@ -13,7 +13,7 @@ from engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import ChoicePanel
 from gladiator_tui.monitor.panels.features import FeaturesPanel
-from gladiator_tui.monitor.panels.policy_map import Cut, MapPanel, bins_now
+from gladiator_tui.monitor.panels.policy_map import MapPanel, MapView, bins_now
 from gladiator_tui.monitor.tabs.base import Column, Tab
 
 
@@ -36,12 +36,12 @@ class PolicyTab(Tab):
 
     def compose(self) -> ComposeResult:
         self._features, self._maps = FeaturesPanel(), [MapPanel(index) for index in range(MAX_TABLES)]
-        yield Column(self._features, ChoicePanel(0), ArenaPanel(), id="cut")
+        yield Column(self._features, ChoicePanel(0), ArenaPanel(), id="side")
         yield Maps(*self._maps)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         side = max(28, min(56, width * 3 // 10))
-        self.query_one("#cut").styles.width = side
+        self.query_one("#side").styles.width = side
         listed = max(1, len(layout.features)) + 2
         arena = min(height - listed, side // 2 + 1) * (height - listed >= 9)
         self.query_one(ArenaPanel).display = arena > 0
@@ -64,37 +64,37 @@ class PolicyTab(Tab):
 
     def action_point(self, feature: int) -> None:
         self._features.cursor = feature
-        self.look_again()
+        self.update_panels()
 
     def action_axis(self, name: str, feature: int | None = None) -> None:
         """Choosing the feature of the other axis swaps the two."""
         feature = self._features.cursor if feature is None else feature
-        cut, table = self._features.cut, self.snapshot.policy.layout.tables[self._features.table]
-        across, down = cut.axes(table)
+        view, table = self._features.view, self.snapshot.policy.layout.tables[self._features.table]
+        across, down = view.axes(table)
         if name == "across":
-            self._use(replace(cut, across=feature, down=across if down == feature else down), feature)
+            self._use(replace(view, across=feature, down=across if down == feature else down), feature)
         else:
-            self._use(replace(cut, down=feature, across=down if across == feature else across), feature)
+            self._use(replace(view, down=feature, across=down if across == feature else across), feature)
 
     def action_hold(self, by: int, feature: int | None = None) -> None:
         feature = self._features.cursor if feature is None else feature
         if features := self.snapshot.policy.layout.features:
-            cut = self._features.cut
-            at = (cut.held(bins_now(self.snapshot))[feature] + by) % len(features[feature].labels)
-            self._use(replace(cut, pinned=tuple((dict(cut.pinned) | {feature: at}).items())), feature)
+            view = self._features.view
+            at = (view.held(bins_now(self.snapshot))[feature] + by) % len(features[feature].labels)
+            self._use(replace(view, pinned=tuple((dict(view.pinned) | {feature: at}).items())), feature)
 
     def action_release(self, feature: int | None = None) -> None:
-        cut = self._features.cut
-        pinned = tuple(pin for pin in cut.pinned if feature not in (None, pin[0]))
-        self._use(replace(cut, pinned=pinned), self._features.cursor)
+        view = self._features.view
+        pinned = tuple(pin for pin in view.pinned if feature not in (None, pin[0]))
+        self._use(replace(view, pinned=pinned), self._features.cursor)
 
     def action_next_table(self) -> None:
         self._features.table = (self._features.table + 1) % len(self.snapshot.policy.layout.tables)
         self.arrange_panels(self.snapshot.policy.layout, *self.size)
-        self.look_again()
+        self.update_panels()
 
-    def _use(self, cut: Cut, cursor: int) -> None:
-        self._features.cut = cut
+    def _use(self, view: MapView, cursor: int) -> None:
+        self._features.view = view
         for panel in self._maps:
-            panel.cut = cut
+            panel.view = view
         self.action_point(cursor)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from engine.fights.results import DEATH, UNKNOWN_CAUSE, WIN, Result
 from engine.game.rules import BLAST
 from engine.live.curves import RECENT_FIGHTS, curve_of
-from engine.live.history import BUCKETS, KEPT_FIGHTS, History
-from engine.live.standings import lately, overall
+from engine.live.history import BUCKETS, KEPT_FIGHTS, RunHistory
+from engine.live.statistics import overall, recent
 from engine.live.studies import published_curve
 from engine.runs.spans import spans_of
 
@@ -31,7 +31,7 @@ def fights(count):
 @given(st.integers(3, 40_000), st.integers(1, 6), st.sampled_from([None, *MOBS]))
 def test_peaks_and_means_survive_however_the_fights_arrive(count, batches, mob):
     results = fights(count)
-    history = History.empty().plus(np.array_split(results, batches), MOBS)
+    history = RunHistory.empty().plus(np.array_split(results, batches), MOBS)
     rewards = results["reward"][results["mob"] == MOBS.index(mob)] if mob else results["reward"]
     curve = curve_of(history, "reward", mob)
     assert (curve.least.min(), curve.most.max()) == (rewards.min(), rewards.max())
@@ -48,35 +48,35 @@ def test_peaks_and_means_survive_however_the_fights_arrive(count, batches, mob):
 def test_the_moving_mean_is_of_fifty_fights():
     results = fights(100)
     results["kills"] = np.arange(1, 101)
-    curve = curve_of(History.empty().plus([results], MOBS), "kills")
+    curve = curve_of(RunHistory.empty().plus([results], MOBS), "kills")
     assert curve.moving[[0, 49, 99]].tolist() == [1, 25.5, 75.5]
 
 
 def test_a_long_logs_spans_count_like_their_fights():
     results = fights(30_000)
     results["reward"][15_000] = 999
-    history = History.empty().plus(
+    history = RunHistory.empty().plus(
         [results[:10_000], spans_of(results[10_000:20_000]), results[20_000:]], MOBS
     )
-    assert overall(history) == overall(History.empty().plus([results], MOBS))
+    assert overall(history) == overall(RunHistory.empty().plus([results], MOBS))
     curve = curve_of(history, "reward")
     assert curve.most.max() == 999 and abs(curve.fights[curve.most.argmax()] - 15_000) <= history.bucket_width
 
 
 def test_adding_leaves_the_earlier_history_as_it_was():
     results = fights(20)
-    earlier = History.empty().plus([results[:10]], MOBS)
+    earlier = RunHistory.empty().plus([results[:10]], MOBS)
     earlier.plus([results[10:]], [*MOBS, "ghast"])
     assert earlier.fights.sum() == 10
 
 
 def test_standings_name_the_causes():
-    history = History.empty().plus([fights(300)], [*MOBS, "ghast"])
+    history = RunHistory.empty().plus([fights(300)], [*MOBS, "ghast"])
     creeper = overall(history, "creeper")
     assert (creeper.fights, creeper.deaths, creeper.seconds) == (100, 1, 5)
     assert (creeper.killed_by, creeper.hurt_by) == ({"blast": 100}, {"blast": 20})
-    assert lately(history, "creeper").killed_by == {"blast": 50} and lately(history, "witch").wins == 1
-    assert lately(history, "ghast") is None and curve_of(history, "kills", "ghast") is None
+    assert recent(history, "creeper").killed_by == {"blast": 50} and recent(history, "witch").wins == 1
+    assert recent(history, "ghast") is None and curve_of(history, "kills", "ghast") is None
 
 
 def test_published_figures_are_offered_only_where_they_apply():

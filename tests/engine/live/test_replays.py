@@ -7,9 +7,9 @@ import pytest
 
 from engine.errors import GladiatorError
 from engine.fights.results import DEATH
-from engine.live import reels
-from engine.live.playback import Playback
-from engine.live.replays import load_replay, save_replay
+from engine.live.replay import ReplayRecorder
+from engine.live.replay_files import load_replay, save_replay
+from engine.live.replay_player import ReplayPlayer
 from engine.live.worker import Worker
 from tests.monitor_support import logged, new_run
 
@@ -24,51 +24,50 @@ def played(folder, fights, **options):
 
 @pytest.fixture
 def fight(tmp_path):
-    """A highlight, its setup, and its frames as they were seen when it was fought."""
+    """A replay, its setup, and its frames as they were seen when it was fought."""
     with new_run(tmp_path / "seen", mob="blaze", played=2) as run:
         frames = []
         while run.series.fights_done < 3:
             run.advance(ticks=1)
             frames.append(run.series.frame())
     snapshot = played(tmp_path / "raced", 3, mob="blaze")
-    return next(one for one in snapshot.highlights if one.fight == 3), snapshot.setup, frames
+    return next(one for one in snapshot.replays if one.fight == 3), snapshot.setup, frames
 
 
 def test_a_replay_shows_each_tick_as_it_was_in_any_order(fight):
-    highlight, _, frames = fight
-    read = highlight.reel.reader()
-    assert len(highlight.reel) == len(frames)
+    replay, _, frames = fight
+    assert len(replay.frames) == len(frames)
     for index in (len(frames) - 1, 0, 41, 41, 40, 42):
-        assert read(index) == frames[index]
+        assert replay.frames[index] == frames[index]
 
 
 def test_steps_go_from_decision_to_decision_both_ways(fight):
-    playback = Playback(fight[0])
+    player = ReplayPlayer(fight[0])
     places = []
     for direction in (1, 1, 1, -1, -1, -1, -1):
-        playback.step(direction)
-        places.append((playback.frame.tick, playback.frame.decision.number))
+        player.step(direction)
+        places.append((player.frame.tick, player.frame.decision.number))
     assert places == [(5, 2), (9, 3), (13, 4), (9, 3), (5, 2), (1, 1), (1, 1)]
 
 
 @pytest.mark.parametrize(("fights", "options"), [(2000, {"armed": True}), (40, {"bot": "gladiator"})])
 def test_the_last_death_and_the_best_fight_are_kept_flat_out(tmp_path, fights, options):
-    kept = {one.reason: one for one in played(tmp_path, fights, **options).highlights}
+    kept = {one.reason: one for one in played(tmp_path, fights, **options).replays}
     log = logged(tmp_path)
     assert kept["last death"].fight == log["fight"][log["outcome"] == DEATH][-1]
     best = max(log, key=lambda row: (row["kills"], round(row["health"] * 10), -row["ticks"]))
     assert kept["best fight"].fight == best["fight"]
-    last = kept["last death"].reel.reader()(kept["last death"].ticks - 1)
+    last = kept["last death"].frames[kept["last death"].ticks - 1]
     assert (last.outcome, last.kills) == ("death", kept["last death"].kills)
 
 
 def test_a_file_holds_the_same_frames_and_overwrites_nothing(fight, tmp_path):
-    highlight, setup, frames = fight
-    paths = [save_replay(highlight, setup, tmp_path) for _ in range(2)]
+    replay, setup, frames = fight
+    paths = [save_replay(replay, setup, tmp_path) for _ in range(2)]
     assert [path.name for path in paths] == ["fight-3.replay", "fight-3-2.replay"]
     loaded, loaded_setup = load_replay(paths[0])
-    assert list(map(loaded.reel.reader(), range(len(loaded.reel)))) == frames
-    assert (loaded.bot, loaded_setup) == (highlight.bot, setup)
+    assert list(loaded.frames) == frames
+    assert (loaded.bot, loaded_setup) == (replay.bot, setup)
 
 
 @pytest.mark.parametrize(
@@ -94,13 +93,13 @@ def test_a_damaged_file_is_refused_by_name(fight, tmp_path, spoil):
         load_replay(tmp_path / "bad.replay")
 
 
-def test_the_camera_keeps_the_end_of_a_long_fight_and_drops_one_that_broke_off(fight, monkeypatch):
-    frames, camera = fight[2], reels.Camera()
-    for frame in (*frames[:30], *frames[:10]):
-        camera.shoot(frame)
-    assert len(camera.cut()) == 10
-    monkeypatch.setattr(reels, "MOST_FILMED_BYTES", 5000)
+def test_the_recorder_keeps_the_end_of_a_long_fight_and_drops_one_that_broke_off(fight, monkeypatch):
+    frames, recorder = fight[2], ReplayRecorder()
+    for frame in (*frames[:30], *frames[:10], frames[9]):
+        recorder.add_frame(frame)
+    assert list(recorder._take_frames()) == frames[:10]
+    monkeypatch.setattr("engine.live.replay.MOST_RECORDED_BYTES", 5000)
     for frame in frames:
-        camera.shoot(frame)
-    film = camera.cut()
-    assert len(film) < 10 and film.reader()(len(film) - 1) == frames[-1]
+        recorder.add_frame(frame)
+    kept = list(recorder._take_frames())
+    assert 0 < len(kept) < 10 and kept[-1] == frames[-1]

@@ -29,7 +29,7 @@ def test_stopping_from_the_listener_ends_the_work(tmp_path):
     assert len(logged(tmp_path)) == worker.snapshot.fights_done > 0
 
 
-def test_pace_pauses_showings_and_replays_leave_the_fights_alone(tmp_path):
+def test_pace_pauses_demos_and_replays_leave_the_fights_alone(tmp_path):
     Worker(new_run(tmp_path / "plain", explain=False), fights=3000).work()
     with working(Worker(new_run(tmp_path / "shown"), fights=3000, speed=4, shown=True)) as worker:
         for command in ("step", "step", "toggle_greedy", "step", "toggle_greedy", "save_policy"):
@@ -38,7 +38,7 @@ def test_pace_pauses_showings_and_replays_leave_the_fights_alone(tmp_path):
         for _ in range(3):
             do(worker, "shift_speed", faster)
             time.sleep(0.1)
-        do(worker, "replay", wait_until(lambda: worker.snapshot.highlights)[0])
+        do(worker, "replay", wait_until(lambda: worker.snapshot.replays)[0])
         do(worker, "seek", 10**6)
         do(worker, "replay", None)
         do(worker, "shift_speed", faster)
@@ -80,7 +80,7 @@ def test_a_step_is_one_decision_and_a_pause_is_none(tmp_path):
         for number in (1, 2, 3):
             do(worker, "step")
             time.sleep(0.06)
-            assert (worker.snapshot.frame.decision.number, worker.snapshot.showing) == (number, False)
+            assert (worker.snapshot.frame.decision.number, worker.snapshot.demo) == (number, False)
 
 
 def test_the_policy_is_saved_at_once_in_the_middle_of_a_fight(tmp_path):
@@ -100,10 +100,10 @@ def test_a_refused_tuning_changes_nothing(tmp_path):
         assert not worker.run.changes and worker.run.series.policy.bot.learner.alpha == 0.3
 
 
-def test_a_showing_is_greedy_and_takes_real_time_while_the_run_races(tmp_path):
+def test_a_demo_is_greedy_and_takes_real_time_while_the_run_races(tmp_path):
     with working(Worker(new_run(tmp_path), speed=math.inf, shown=True)) as worker:
         snapshot = wait_until(lambda: worker.snapshot.history.last_fight > 500 and worker.snapshot)
-    assert snapshot.showing and snapshot.frame.fight < 10
+    assert snapshot.demo and snapshot.frame.fight < 10
     assert not any(choice.explored for choice in snapshot.frame.decision.choices)
 
 
@@ -138,4 +138,4 @@ def test_a_follower_keeps_up_and_writes_nothing(tmp_path):
     assert snapshot.history.fights.sum() == 50 and [str(change) for change in snapshot.changes] == [
         "alpha=0.1"
     ]
-    assert np.array_equal(snapshot.policy.cells, run.series.policy.cells) and snapshot.showing
+    assert np.array_equal(snapshot.policy.cells, run.series.policy.cells) and snapshot.demo

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.live.following import Follower
-from engine.live.replays import ReplayFile
+from engine.live.replay_files import ReplayWorker
 from engine.live.worker import Worker
 from engine.malmo.addresses import Game
 from engine.runs.policies import load_policy
@@ -30,7 +30,7 @@ async def test_tuning_is_checked_applied_and_kept_on_resume():
         assert not user.snapshot.changes
         await user.type("spider")
         await user.click("Apply")
-        await user.until(lambda: user.app.screen is user.app.board)
+        await user.until(lambda: user.app.screen is user.app.main)
         await user.press(".")
         await user.sees("Sp spider")
     async with watching(Run.resume(Path("r"), explain=True)) as user:
@@ -79,13 +79,13 @@ async def test_a_replay_is_played_scrubbed_exported_and_opened_again():
         await user.sees("0.25 /", "decision 2")
         await user.click("replay · last death", right=26, down=1)
         await user.until(
-            lambda: 0.4 < user.snapshot.replay.index / len(user.snapshot.replay.highlight.reel) < 0.6
+            lambda: 0.4 < user.snapshot.position.index / len(user.snapshot.position.replay.frames) < 0.6
         )
         await user.press("e")
         await user.sees("Saved the replay as")
         await user.press("escape")
         await user.sees("DONE")
-    async with watching(ReplayFile(next(Path("r/replays").iterdir()), paused=True)) as user:
+    async with watching(ReplayWorker(next(Path("r/replays").iterdir()), paused=True)) as user:
         await user.sees("REPLAY", "Wi", "0.05 /", "movement")
         await user.press("end", "s", "escape")
         await user.sees("death by", "no run behind it")
@@ -115,7 +115,7 @@ async def test_a_followed_run_is_read_only():
     with new_run(Path("r"), played=60) as run:
         run.checkpoint()
         async with watching(Follower(Path("r"))) as user:
-            await user.sees("FOLLOWING", "fight 60", "last 50 fights", "arena · showing")
+            await user.sees("FOLLOWING", "fight 60", "last 50 fights", "arena · demo")
             await user.press("+")
             await user.sees("Another process is training this run")
             run.close()
@@ -132,7 +132,7 @@ async def test_in_minecraft_a_pause_waits_and_greedy_fights_are_unlogged_and_rep
             await user.until(lambda: user.snapshot.phase == "paused")
             learned = user.snapshot.policy.copy()
             await user.press("]", "g")
-            await user.sees("greedy showing")
+            await user.sees("greedy demo")
             await user.press("space")
             await user.until(lambda: user.snapshot.phase == "paused")
             assert user.snapshot.fights_done == 1 and np.array_equal(

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.live.standings import lately
+from engine.live.statistics import recent
 from gladiator_tui.monitor import keys
-from gladiator_tui.monitor.board import TABS
 from gladiator_tui.monitor.drawing.text import number
+from gladiator_tui.monitor.screen import TABS
 from tests.monitor_support import WIDE_BOT, new_run, watching
 
 
@@ -17,7 +17,7 @@ async def test_the_fight_tab_shows_every_part_at_80_by_24():
             "arena", "@↑", "Zo zombie", "of 84", "[Hi]", "[Bow]", "movement", "attack", "explored"
         )
         await user.sees(
-            "last 50 fights", f"kills {lately(user.snapshot.history).kills:.2f}", "fight 61", "PAUSED"
+            "last 50 fights", f"kills {recent(user.snapshot.history).kills:.2f}", "fight 61", "PAUSED"
         )
         choice, table = user.snapshot.frame.decision.choices[0], user.snapshot.policy.layout.tables[0]
         assert re.search(
@@ -38,11 +38,11 @@ async def test_the_run_keys():
         await user.press("s")
         await user.sees(f"Saved the policy as {Path('r/policies/fight-0.policy')}")
         await user.press("g")
-        await user.sees("GREEDY", "greedy showing")
+        await user.sees("GREEDY", "greedy demo")
         await user.press("g", *"]" * 6)
-        await user.sees("TRAINING", "flat out", "arena · showing")
+        await user.sees("TRAINING", "flat out", "arena · demo")
         await user.press("2")
-        await user.sees("Nothing is learned from a showing")
+        await user.sees("Nothing is learned from a demo")
 
 
 async def test_why_gives_the_reward_and_the_update_in_numbers():
@@ -122,8 +122,8 @@ async def test_any_bot_fits_any_window(bot):
             await user.sees("movement · top", "attack", "target", "stance", "[b]", "last move", "32 mobs")
         for size in ((200, 60), (61, 19), (33, 9), (9, 4)):
             await user.pilot.resize_terminal(*size)
-            for tab in user.app.board.tabs:
-                user.app.board.action_tab(tab.NAME)
+            for tab in user.app.main.tabs:
+                user.app.main.action_tab(tab.NAME)
                 await user.pilot.pause(0.02)
                 assert {strip.cell_length for strip in user.app.screen._compositor.render_strips()} == {
                     size[0]

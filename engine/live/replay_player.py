@@ -1,37 +1,39 @@
-"""A replay in progress."""
+"""Plays a replay: at any speed, forwards and back."""
 
+from copy import copy
 from dataclasses import dataclass
 
 from engine.bots.policy import Policy
-from engine.fights.frames import Frame
-from engine.live.highlights import Highlight
+from engine.live.decisions import Decisions, decisions_up_to
 from engine.live.pacing import SPEEDS, Clock
+from engine.live.replay import Replay, decisions_made
 
 
 @dataclass(frozen=True)
-class Position:
-    highlight: Highlight
+class ReplayPosition:
+    replay: Replay
     index: int  # of the frame
     speed: float
     paused: bool
 
 
-class Playback:
-    def __init__(self, highlight: Highlight) -> None:
-        self.highlight, self.speed, self.paused = highlight, 1.0, False
-        self._read, self._last = highlight.reel.reader(), len(highlight.reel) - 1
-        self.index, self.frame = 0, self._read(0)
+class ReplayPlayer:
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.speed, self.paused = replay, 1.0, False
+        self.decisions: Decisions = ()
+        self._frames, self._last = copy(replay.frames), len(replay.frames) - 1
         self._clock = Clock()
         self._policy: Policy | None = None
+        self._go_to(0)
 
     @property
-    def position(self) -> Position:
-        return Position(self.highlight, self.index, self.speed, self.paused)
+    def position(self) -> ReplayPosition:
+        return ReplayPosition(self.replay, self.index, self.speed, self.paused)
 
     def policy_over(self, now: Policy) -> Policy:
         """Today's tables, with the settings of then."""
         if self._policy is None or self._policy.cells is not now.cells:
-            self._policy = Policy(self.highlight.bot, now.cells)
+            self._policy = Policy(self.replay.bot, now.cells)
         return self._policy
 
     def play(self) -> float:
@@ -55,19 +57,16 @@ class Playback:
     def step(self, direction: int) -> None:
         """To the tick at which the next decision was made, or the last one before this tick."""
         if direction > 0:
-            wanted = _number(self.frame) + 1
+            wanted = decisions_made(self.frame) + 1
             self.seek(self.index + 1)
         else:
             self.seek(self.index - 1)
-            wanted = _number(self.frame)
-            self.seek(self.index - self.highlight.bot.timing.ticks - 1)
-        while _number(self.frame) < wanted and self.index < self._last:
+            wanted = decisions_made(self.frame)
+            self.seek(self.index - self.replay.bot.timing.ticks - 1)
+        while decisions_made(self.frame) < wanted and self.index < self._last:
             self.seek(self.index + 1)
 
     def _go_to(self, index: int) -> None:
         self.index = max(0, min(self._last, index))
-        self.frame = self._read(self.index)
-
-
-def _number(frame: Frame) -> int:
-    return frame.decision.number if frame.decision else 0
+        self.frame = self._frames[self.index]
+        self.decisions = decisions_up_to(self.frame, self.decisions, self._frames.decision)

@@ -2,8 +2,7 @@
 
 import itertools
 import zipfile
-from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,9 @@ from engine.bots.policy import Policy
 from engine.errors import GladiatorError
 from engine.fights.frames import Decision, Frame
 from engine.fights.results import OUTCOMES
-from engine.live.highlights import Highlight
-from engine.live.reels import Film
-from engine.live.snapshot import Snapshot
-from engine.live.source import IDLE_SECONDS, Source
+from engine.live.base import BaseWorker
+from engine.live.replay import PackedFrames, Replay
+from engine.live.snapshot import RunSnapshot
 from engine.runs.setup import Setup
 from engine.runs.storage import encode, read_json, read_member, reading, write_archive, writing
 
@@ -43,11 +41,11 @@ def saved_replays(run: Path | None) -> list[Path]:
     return sorted(((run or Path()) / FOLDER).glob(f"*{SUFFIX}"))
 
 
-def save_replay(highlight: Highlight, setup: Setup, run: Path | None) -> Path:
+def save_replay(replay: Replay, setup: Setup, run: Path | None) -> Path:
     """Under replays/ in the run's folder, or else in the current one. No earlier file is overwritten."""
-    read, frames, size = highlight.reel.reader(), [], 0
-    for index in range(len(highlight.reel)):
-        frames.append(msgspec.Raw(msgspec.msgpack.encode(read(index))))
+    unpacked, frames, size = copy(replay.frames), [], 0
+    for index in range(len(unpacked)):
+        frames.append(msgspec.Raw(msgspec.msgpack.encode(unpacked[index])))
         if (size := size + len(frames[-1])) > MAX_FRAME_BYTES - 8:
             raise GladiatorError(
                 f"This fight is too long to save: a replay may have {MAX_FRAME_BYTES >> 20} MB."
@@ -55,43 +53,38 @@ def save_replay(highlight: Highlight, setup: Setup, run: Path | None) -> Path:
     folder = (run or Path()) / FOLDER
     with writing(folder):
         folder.mkdir(exist_ok=True)
-    names = (f"fight-{highlight.fight}{f'-{copy}' * (copy > 1)}{SUFFIX}" for copy in itertools.count(1))
+    names = (f"fight-{replay.fight}{f'-{n}' * (n > 1)}{SUFFIX}" for n in itertools.count(1))
     path = next(folder / name for name in names if not (folder / name).exists())
-    header = _Header(bot_to_data(highlight.bot), setup, highlight.reason, highlight.mob)
+    header = _Header(bot_to_data(replay.bot), setup, replay.reason, replay.mob)
     write_archive(path, {"replay.json": encode(header), "frames.msgpack": msgspec.msgpack.encode(frames)}, 6)
     return path
 
 
-def load_replay(path: Path) -> tuple[Highlight, Setup]:
+def load_replay(path: Path) -> tuple[Replay, Setup]:
     with reading(path), zipfile.ZipFile(path) as archive:
         header = read_json(archive, "replay.json", _Header)
         bot = bot_from_data(header.bot)
         content = read_member(archive, "frames.msgpack", MAX_FRAME_BYTES)
         if not (frames := msgspec.msgpack.decode(content, type=list[msgspec.Raw])):
             raise ValueError("it has no frames")
-    film = _StoredFilm(frames, path, layout_of(bot))
-    last = film.reader()(len(film) - 1)
+    checked = _CheckedFrames(frames, path, layout_of(bot))
+    last = checked[len(checked) - 1]
     ending = last.outcome or "timeout", last.kills, last.player.life, last.tick
-    return Highlight(header.reason, last.fight, header.mob, *ending, bot, film), header.setup
+    return Replay(header.reason, last.fight, header.mob, *ending, bot, checked), header.setup
 
 
-@dataclass(frozen=True)
-class _StoredFilm(Film):
+class _CheckedFrames(PackedFrames):
     """Each frame is checked as it is read, so that a long replay opens at once."""
 
-    path: Path
-    layout: Layout
+    def __init__(self, packed: list[msgspec.Raw], path: Path, layout: Layout) -> None:
+        super().__init__(packed)
+        self._path, self._layout = path, layout
 
-    def reader(self) -> Callable[[int], Frame]:
-        unchecked = super().reader()
-
-        def read(index: int) -> Frame:
-            with reading(self.path):
-                if not _is_sound(frame := unchecked(index), self.layout):
-                    raise ValueError(f"frame {index + 1} is impossible")
-                return frame
-
-        return read
+    def __getitem__(self, index: int) -> Frame:
+        with reading(self._path):
+            if not _is_sound(frame := super().__getitem__(index), self._layout):
+                raise ValueError(f"frame {index + 1} is impossible")
+            return frame
 
 
 def _is_sound(frame: Frame, layout: Layout) -> bool:
@@ -122,38 +115,26 @@ def _fits(decision: Decision, layout: Layout) -> bool:
     return all(abs(number) < 1e39 for number in numbers) and all(0 <= at < len(f.labels) for at, f in bins)
 
 
-class ReplayFile(Source):
-    """A source with no run behind it."""
+class ReplayWorker(BaseWorker):
+    """Plays a replay file, with no run behind it."""
 
     def __init__(self, path: Path, speed: float = 1.0, paused: bool = False) -> None:
         super().__init__(speed, paused=True)
-        highlight, setup = load_replay(path)
+        replay, setup = load_replay(path)
         with reading(path):
             stage = setup.scenario().stage
-        self._still = Snapshot("replaying", Policy.untrained(highlight.bot), setup, stage, phase="done")
-        super().replay(highlight)
+        self._still = RunSnapshot("replaying", Policy.untrained(replay.bot), setup, stage, phase="done")
+        super().replay(replay)
         self.shift_speed(lambda _: speed)
         if paused:
             self.toggle_pause()
         self.publish()
 
-    def replay(self, highlight: Highlight | None) -> None:
+    def replay(self, replay: Replay | None) -> None:
         """There is nothing else to go to."""
 
     def toggle_greedy(self) -> None:
         raise GladiatorError("A replay holds one fight, and no policy to fight others with.")
 
-    def close(self) -> None:
-        pass
-
-    def _prepare(self) -> None:
-        pass
-
-    def _step(self) -> None:
-        pass
-
-    def _turn(self) -> float:
-        return IDLE_SECONDS
-
-    def _describe(self) -> Snapshot:
+    def _describe(self) -> RunSnapshot:
         return self._still

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Static
 
-from engine.live.snapshot import Snapshot
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
 from gladiator_tui.monitor.panels.status import StatusBar
@@ -25,18 +25,20 @@ _NEED_A_LEARNER = ("save", "policies")
 _WHEN_FOLLOWING = ("pause", "step(1)", "start")
 
 
-class Board(Screen[None], inherit_bindings=False):
+class MainScreen(Screen[None], inherit_bindings=False):
     BLANK = True
     DEFAULT_CSS = """
-    Board { overflow: hidden; }
-    Board TimelinePanel { height: 3; display: none; }
-    Board #problem { display: none; padding: 0 1; max-height: 4; color: $background; background: $error; }
+    MainScreen { overflow: hidden; }
+    MainScreen TimelinePanel { height: 3; display: none; }
+    MainScreen #problem {
+        display: none; padding: 0 1; max-height: 4; color: $background; background: $error;
+    }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(str(number), f"tab({tab.NAME!r})") for number, tab in enumerate(TABS, 1)
     ]
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: RunSnapshot) -> None:
         super().__init__()
         self.snapshot = snapshot
         self.tabs = [kind(snapshot) for kind in TABS[: 2 if snapshot.role == "replaying" else None]]
@@ -55,7 +57,7 @@ class Board(Screen[None], inherit_bindings=False):
         self.action_tab(self.tab.NAME)
         self.set_interval(1, lambda: self._status.follow(self.snapshot))  # "saved 3 s ago"
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.snapshot = snapshot
         for panel in (self._title, self._timeline, self._status):
             panel.follow(snapshot)
@@ -64,7 +66,7 @@ class Board(Screen[None], inherit_bindings=False):
         if (problem := snapshot.problem or "") != self._problem_shown:
             self._problem_shown, self._problem.display = problem, bool(problem)
             self._problem.update(harmless(f"! {problem}"))
-        if (wanted := (self.tab, bool(snapshot.replay), snapshot.paused)) != self._hints_for:
+        if (wanted := (self.tab, bool(snapshot.position), snapshot.paused)) != self._hints_for:
             self._hints_for, (palette, *always) = wanted, keys.hints(keys.APP)
             self._keys.show((*self._hints(), palette), tuple(always))
 
@@ -78,7 +80,7 @@ class Board(Screen[None], inherit_bindings=False):
 
     def _hints(self) -> tuple[Hint, ...]:
         own, run, role = keys.hints(self.tab.BINDINGS, "focused."), keys.hints(keys.RUN), self.snapshot.role
-        if self.snapshot.replay and not own:
+        if self.snapshot.position and not own:
             return (
                 ("space", "play/pause", "pause"),
                 *keys.hints(keys.REPLAY[: -1 if role == "replaying" else None]),

@@ -1,7 +1,6 @@
-"""The loop behind every screen: take a turn, publish a snapshot, obey commands."""
+"""The loop of every worker: take a turn, publish a snapshot, obey commands."""
 
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -11,9 +10,9 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from engine.errors import GladiatorError
-from engine.live.highlights import Highlight
-from engine.live.playback import Playback
-from engine.live.snapshot import Snapshot
+from engine.live.replay import Replay
+from engine.live.replay_player import ReplayPlayer
+from engine.live.snapshot import RunSnapshot
 
 T = TypeVar("T")
 
@@ -24,21 +23,21 @@ class _Stopped(Exception):
     pass
 
 
-class Source(ABC):
+class BaseWorker:
     """`work` runs in one thread. Other threads may read `snapshot`, and call `ask` and `stop`."""
 
-    snapshot: Snapshot
+    snapshot: RunSnapshot
 
     def __init__(self, speed: float, paused: bool) -> None:
         self.speed, self.paused, self.greedy = speed, paused, False
         self.compiled = 0.0
         self._ready = self._stopping = False
         self._commands: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
-        self._listener: Callable[[Snapshot], None] = lambda snapshot: None
+        self._listener: Callable[[RunSnapshot], None] = lambda snapshot: None
         self._published_at = 0.0
-        self._playback: Playback | None = None
+        self._player: ReplayPlayer | None = None
 
-    def work(self, on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None) -> None:
+    def work(self, on_snapshot: Callable[[RunSnapshot], None] = lambda snapshot: None) -> None:
         """Go on until stopped. Whatever happens, all that can be saved is saved."""
         self._listener = on_snapshot
         try:
@@ -47,7 +46,7 @@ class Source(ABC):
                 self._ready = True
                 self.publish()
                 while not self._stopping:
-                    self._obey(wait=min(self._turn(), self._play_back()))
+                    self._obey(wait=min(self._turn(), self._play_replay()))
         finally:
             self.close()
         self.publish()
@@ -59,7 +58,7 @@ class Source(ABC):
             self._commands.put((lambda: None, Future()))
 
     def ask(self, command: Callable[..., T], *arguments: Any) -> Future[T]:
-        """Have `command`, one of this source's methods, called between two turns."""
+        """Have `command`, one of this worker's methods, called between two turns."""
         answer: Future[T] = Future()
         self._commands.put((partial(command, *arguments), answer))
         return answer
@@ -67,69 +66,71 @@ class Source(ABC):
     # Commands. While a replay is open, the first three act on that.
 
     def toggle_pause(self) -> None:
-        if self._playback:
-            self._playback.toggle_pause()
+        if self._player:
+            self._player.toggle_pause()
         else:
             self.paused = not self.paused
 
     def shift_speed(self, shift: Callable[[float], float]) -> None:
-        shown = self._playback or self
+        shown = self._player or self
         shown.speed = shift(shown.speed)
 
     def step(self, direction: int = 1) -> None:
         """Pause, and play one decision. Only a replay can go back."""
-        if self._playback:
-            self._playback.step(direction)
+        if self._player:
+            self._player.step(direction)
         elif direction > 0:
             self.paused = True
             if self._ready:
                 self._step()
 
     def toggle_greedy(self) -> None:
-        self.greedy, self.paused, self._playback = not self.greedy, False, None
+        self.greedy, self.paused, self._player = not self.greedy, False, None
 
-    def replay(self, highlight: Highlight | None) -> None:
-        self._playback = Playback(highlight) if highlight else None
+    def replay(self, replay: Replay | None) -> None:
+        self._player = ReplayPlayer(replay) if replay else None
 
     def seek(self, index: int, relative: bool = False) -> None:
-        if self._playback:
-            self._playback.seek(index + relative * self._playback.index)
+        if self._player:
+            self._player.seek(index + relative * self._player.index)
 
-    # What each kind of source does in its own way
+    # What each kind of worker does in its own way
 
-    @abstractmethod
-    def _step(self) -> None: ...
+    def _step(self) -> None:
+        """Play one decision."""
 
-    @abstractmethod
     def close(self) -> None:
         """Save, and let go of files and games. It may be called again."""
 
-    @abstractmethod
-    def _prepare(self) -> None: ...
+    def _prepare(self) -> None:
+        """Do what is slow, before the first turn."""
 
-    @abstractmethod
     def _turn(self) -> float:
         """Do a moment's work, publish what changed, and return the seconds until there is more."""
+        return IDLE_SECONDS
 
-    @abstractmethod
-    def _describe(self) -> Snapshot: ...
+    def _describe(self) -> RunSnapshot:
+        raise NotImplementedError
 
     def publish(self, at_most_every: float = 0.0) -> None:
         if (now := time.monotonic()) - self._published_at >= at_most_every:
             self._published_at, self.snapshot = now, self._with_replay(self._describe())
             self._listener(self.snapshot)
 
-    def _with_replay(self, snapshot: Snapshot) -> Snapshot:
-        if not (playback := self._playback):
+    def _with_replay(self, snapshot: RunSnapshot) -> RunSnapshot:
+        if not (player := self._player):
             return snapshot
-        policy = playback.policy_over(snapshot.policy)
-        return replace(snapshot, policy=policy, frame=playback.frame, showing=False, replay=playback.position)
+        policy = player.policy_over(snapshot.policy)
+        frame, decisions = player.frame, player.decisions
+        return replace(
+            snapshot, policy=policy, frame=frame, decisions=decisions, demo=False, position=player.position
+        )
 
-    def _play_back(self) -> float:
-        if not self._playback or self._playback.paused:
+    def _play_replay(self) -> float:
+        if not self._player or self._player.paused:
             return IDLE_SECONDS
-        wait = self._playback.play()
-        if self._playback.position != self.snapshot.replay:
+        wait = self._player.play()
+        if self._player.position != self.snapshot.position:
             self.publish()
         return wait
 

@@ -7,11 +7,11 @@ import numpy as np
 from engine.fights.results import DEATH, OUTCOMES, WIN
 from engine.game.rules import CAUSES, TICKS_PER_SECOND
 from engine.live.curves import WINDOW
-from engine.live.history import MEASURES, Floats, History
+from engine.live.history import MEASURES, Floats, RunHistory
 
 
 @dataclass(frozen=True)
-class Standing:
+class Statistics:
     """Shares of the fights, and means over them."""
 
     fights: int
@@ -25,11 +25,11 @@ class Standing:
     hurt_by: dict[str, float]  # health lost in a fight, likewise
 
 
-def lately(history: History, mob: str | None = None) -> Standing | None:
+def recent(history: RunHistory, mob: str | None = None) -> Statistics | None:
     """Over the last WINDOW fights."""
     rows = history.latest_of(mob, WINDOW)
     killers = rows["killed_by"][rows["killed_by"] < len(CAUSES)]
-    return _standing(
+    return _statistics(
         np.bincount(rows["outcome"], minlength=len(OUTCOMES)).astype(np.float64),
         np.array([rows[measure].sum(dtype=np.float64) for measure in MEASURES]),
         np.bincount(killers, minlength=len(CAUSES)).astype(np.float64),
@@ -37,9 +37,9 @@ def lately(history: History, mob: str | None = None) -> Standing | None:
     )
 
 
-def overall(history: History, mob: str | None = None) -> Standing | None:
+def overall(history: RunHistory, mob: str | None = None) -> Statistics | None:
     mobs = [index for index, key in enumerate(history.mob_keys) if mob in (None, key)]
-    return _standing(
+    return _statistics(
         history.outcomes[mobs].sum(axis=0),
         history.totals[:, mobs].sum(axis=(1, 2)),
         history.killed_by[mobs].sum(axis=0),
@@ -47,11 +47,11 @@ def overall(history: History, mob: str | None = None) -> Standing | None:
     )
 
 
-def _standing(outcomes: Floats, totals: Floats, killed_by: Floats, damage_by: Floats) -> Standing | None:
+def _statistics(outcomes: Floats, totals: Floats, killed_by: Floats, damage_by: Floats) -> Statistics | None:
     if not (fights := int(outcomes.sum())):
         return None
     mean = dict(zip(MEASURES, (totals / fights).tolist(), strict=True))
-    return Standing(
+    return Statistics(
         fights,
         outcomes[WIN] / fights,
         outcomes[DEATH] / fights,

@@ -1,9 +1,9 @@
 """The rolling statistics, over a curve of the kills."""
 
 from engine.live.curves import WINDOW, curve_of
-from engine.live.history import History
-from engine.live.snapshot import Snapshot
-from engine.live.standings import lately
+from engine.live.history import RunHistory
+from engine.live.snapshot import RunSnapshot
+from engine.live.statistics import recent
 from engine.runs.headers import Change
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notice, number, percent
@@ -11,26 +11,26 @@ from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.curve import MOST_MARKS, mean_text
 
 
-class LatelyPanel(Panel):
+class RecentPanel(Panel):
     NAME = f"last {WINDOW} fights"
     ABOUT = "Means over the latest fights, and how their mean of kills has moved over the whole run."
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, snapshot: RunSnapshot) -> None:
         self.show(snapshot.history, snapshot.changes[-MOST_MARKS:])
 
-    def draw(self, history: History, changes: tuple[Change, ...]) -> list[Line]:
-        (width, height), standing, curve = self.size, lately(history), curve_of(history, "kills")
-        if not (standing and curve):
+    def draw(self, history: RunHistory, changes: tuple[Change, ...]) -> list[Line]:
+        (width, height), statistics, curve = self.size, recent(history), curve_of(history, "kills")
+        if not (statistics and curve):
             self.label(self.NAME)
             return notice("No fight has ended yet.", width, height)
-        self.label("last fight" if standing.fights == 1 else f"last {standing.fights} fights")
+        self.label("last fight" if statistics.fights == 1 else f"last {statistics.fights} fights")
         figures = [
-            [Span("kills ", "dim"), Span(mean_text(standing.kills), "bold accent")],
-            [Span("deaths ", "dim"), Span(percent(standing.deaths), "bold")],
-            [Span("health ", "dim"), Span(number(standing.health), "bold")],
-            [Span(number(standing.seconds), "bold"), Span("s", "dim")],
-            [Span("reward ", "dim"), Span(number(standing.reward), "bold")],
-            [Span("wins ", "dim"), Span(percent(standing.wins), "bold")],
+            [Span("kills ", "dim"), Span(mean_text(statistics.kills), "bold accent")],
+            [Span("deaths ", "dim"), Span(percent(statistics.deaths), "bold")],
+            [Span("health ", "dim"), Span(number(statistics.health), "bold")],
+            [Span(number(statistics.seconds), "bold"), Span("s", "dim")],
+            [Span("reward ", "dim"), Span(number(statistics.reward), "bold")],
+            [Span("wins ", "dim"), Span(percent(statistics.wins), "bold")],
         ]
         head = [as_many_as_fit(figures, width, " " * (1 + (width > 44) + (width > 80))), *[[]] * (height > 8)]
         marks = [(change.fight, "") for change in changes]

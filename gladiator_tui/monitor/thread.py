@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
-from engine.live.snapshot import Snapshot
-from engine.live.source import Source
+from engine.live.base import BaseWorker
+from engine.live.snapshot import RunSnapshot
 from gladiator_tui.terminal import harmless
 
 T = TypeVar("T")
@@ -17,13 +17,13 @@ T = TypeVar("T")
 _LEAST_INTERVAL = 0.035  # seconds between two redraws that no key asked for
 
 
-class Runner:
+class WorkerThread:
     """Every callback is made in the app's own thread."""
 
     def __init__(
-        self, app: App[Any], source: Source, on_snapshot: Callable[[], None], on_end: Callable[[], object]
+        self, app: App[Any], worker: BaseWorker, on_snapshot: Callable[[], None], on_end: Callable[[], object]
     ) -> None:
-        self.source = source
+        self.worker = worker
         self.error: BaseException | None = None
         self._app, self._on_snapshot, self._on_end = app, on_snapshot, on_end
         self._thread = threading.Thread(target=self._work, name="worker")
@@ -34,11 +34,11 @@ class Runner:
 
     def finish(self) -> None:
         """Wait until all is saved."""
-        self.source.stop()
+        self.worker.stop()
         if self._thread.ident:
             self._thread.join()
         else:
-            self.source.close()
+            self.worker.close()
 
     def ask(
         self,
@@ -49,29 +49,29 @@ class Runner:
     ) -> None:
         def answer(future: Future[T]) -> None:
             if refusal := future.exception():
-                (refused or self.complain)(str(refusal))
+                (refused or self.warn)(str(refusal))
             else:
                 self._deliver()
                 then(future.result())
 
-        self.source.ask(command, *arguments).add_done_callback(
+        self.worker.ask(command, *arguments).add_done_callback(
             lambda done: self._app.call_later(answer, done)
         )
 
     def say(self, news: str) -> None:
         self._app.notify(harmless(news), markup=False)
 
-    def complain(self, reason: str) -> None:
+    def warn(self, reason: str) -> None:
         self._app.notify(harmless(reason), severity="warning", markup=False)
 
     def _work(self) -> None:
         try:
-            self.source.work(self._announce)
+            self.worker.work(self._announce)
         except BaseException as error:
             self.error = error
         self._app.call_later(self._on_end)
 
-    def _announce(self, _: Snapshot) -> None:
+    def _announce(self, _: RunSnapshot) -> None:
         if not self._delivering:
             self._delivering = True
             self._app.call_later(self._deliver_soon)

@@ -5,10 +5,10 @@ from engine.fights.frames import Frame
 from engine.fights.scenario import Scenario
 from engine.fights.series import MAX_SEED
 from engine.fights.simulated import SimulatedSeries
-from engine.live.pacing import FASTEST_TO_FOLLOW, LAST_LOOK, Clock
+from engine.live.pacing import END_PAUSE_TICKS, FASTEST_TO_FOLLOW, Clock
 
 
-class Showing:
+class Demo:
     """It reads the policy's own tables, and so is always up to date."""
 
     def __init__(self, scenario: Scenario, policy: Policy, seed: int) -> None:
@@ -30,7 +30,7 @@ class Showing:
         speed = speed if speed <= FASTEST_TO_FOLLOW else 1.0
         if ticks := self._clock.due(speed):
             ended = len(self.series.advance(ticks=ticks, fights=1))
-            self._clock.spend(ticks + ended * LAST_LOOK)
+            self._clock.spend(ticks + ended * END_PAUSE_TICKS)
             self.frame = self.series.frame()
         return self._clock.wait(speed)
 
