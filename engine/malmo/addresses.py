@@ -34,12 +34,12 @@ class Game:
     @classmethod
     def parse(cls, malmo: str, python: str | None = None, listen: str | None = None) -> Self:
         """From the text of --malmo, --malmo-python and --listen."""
-        if python and listen:
+        if python is not None and listen is not None:
             raise GladiatorError("--listen cannot go with --malmo-python: that package picks its own ports.")
         found = python and shutil.which(user_path(python))
-        if python and not found:
+        if python is not None and not found:
             raise GladiatorError(f"--malmo-python: there is no program {python!r}.")
-        listening = _address("--listen", listen, None, LAST_PORT - 3) if listen else None
+        listening = _address("--listen", listen, None, LAST_PORT - 3) if listen is not None else None
         return cls(
             _address("--malmo", malmo, DEFAULT_PORT, LAST_PORT), str(found) if found else None, listening
         )

@@ -118,6 +118,7 @@ class MalmoSeries(Series):
                 self.status = "Ending the mission"
                 self._new_world |= not (yield from conversation.see_out())
             except Setback as setback:
+                self.broken_off += bool(self.fighter.in_fight)
                 self._break_off()
                 self.status = "Trying again"
                 yield from conversation.recover(setback)

@@ -11,6 +11,7 @@ RULES = "the rules of Minecraft "  # `serve` names them when it is asked under N
 OK, BUSY, ERROR = "MALMOOK", "MALMOBUSY", "MALMOERROR"
 WRONG_VERSION = "MALMOERRORVERSIONMISMATCH"
 RESERVE, CANCEL = "MALMO_REQUEST_CLIENT:", "MALMO_CANCEL_REQUEST"
+PLAYER_DIED, DIED = "PLAYER_DIED", "MALMO_AGENT_DIED"  # the status and the quit text of a death
 PING = b'<?xml version="1.0" encoding="UTF-8"?><ping/>'
 PROJECTILE_NAMES = ("Arrow", "Fireball", "SmallFireball", "ThrownPotion")  # as `observation.PROJECTILES`
 MAX_FRAME_BYTES = 32 << 20

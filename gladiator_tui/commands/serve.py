@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
+from engine.errors import GladiatorError
 from engine.malmo.addresses import DEFAULT_PORT, LAST_PORT, LOOPBACK, Address
 from gladiator_tui.commands.options import need_terminal, speed_of
 from gladiator_tui.terminal import tell
@@ -21,7 +22,7 @@ def serve(
     host: Annotated[str, Parameter(metavar="ADDRESS")] = LOOPBACK,
     speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
     rules: Annotated[str, Parameter(metavar="1.8|1.11.2")] = "1.11.2",
-    seed: Annotated[int | None, Parameter(metavar="N")] = None,
+    seed: Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=0))] = None,
     headless: Switch = False,
     trace: Switch = False,
 ) -> int:
@@ -36,7 +37,9 @@ def serve(
         headless: Log to standard error instead of showing the fight.
         trace: Log every command and reward too. It implies --headless.
     """
-    pace, headless = speed_of(speed) if speed else None, headless or trace
+    pace, headless = None if speed is None else speed_of(speed), headless or trace
+    if not host.strip():  # which would mean every interface
+        raise GladiatorError(f"--host takes an address, such as {LOOPBACK}.")
     if not headless:
         need_terminal("Use --headless to log instead.")
     from engine.malmo.server.journal import Journal

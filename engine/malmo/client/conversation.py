@@ -12,6 +12,7 @@ from typing import TypeVar
 from xml.etree.ElementTree import Element
 
 from engine.errors import GladiatorError
+from engine.malmo import wire
 from engine.malmo.client.link import Event, Link
 from engine.malmo.client.sight import Sight
 
@@ -30,6 +31,7 @@ class Patience:
     silence: float = 30.0  # until a silent fight is broken off
     loading: float = 300.0  # for a world to be built
     ending: float = 1.0  # for the last messages of a mission
+    busy: float = 300.0  # until a busy game is given up on
     retry: float = 2.0
 
 
@@ -45,12 +47,15 @@ class Conversation:
         self.running = False
         self._has_run = False
         self._events: deque[Event] = deque()
+        self._ending: str | None = None  # the mission's status and quit text, once the game has ended it
+        self._closed = False  # no more observations will come
 
     def start(self, mission: Callable[[], Element]) -> Waiting[None]:
         patience, asked = self.patience, time.monotonic()
         while True:
             self.engaged = True
             self._events.clear()
+            self._ending, self._closed = None, False
             self.link.start(mission())
             reply = yield from self._expect(patience.loading, "does not answer")
             if reply.kind == "refused":
@@ -58,43 +63,49 @@ class Conversation:
             if reply.kind == "accepted":
                 break
             self.engaged = False
-            if (waited := time.monotonic() - asked) > patience.warning:
-                self.problem = self._about("is busy with another mission. Waiting for it.")
+            if (waited := time.monotonic() - asked) > patience.busy:
+                raise GladiatorError(
+                    self._about(f"has been busy for {patience.busy:g} s. End its mission, or restart it.")
+                )
+            if waited > patience.warning:
+                self.problem = self._about(
+                    f"is busy with another mission. Waiting up to {patience.busy:g} s."
+                )
             yield from _rest(min(patience.retry, _POLL_SECONDS + waited / 4))
         yield from self._await_world()
         self.running = self._has_run = True
 
     def observe(self, sight: Sight) -> Waiting[int]:
         """Read on to the next whole observation, and return how many ticks that took."""
-        passed, heard, ending = 0, time.monotonic(), None
+        passed, heard = 0, time.monotonic()
         while passed < MOST_MISSED_TICKS:
-            if ending is None:
+            event: Event | None = None
+            if self._ending is None and not self._closed:
                 event = yield from self._expect(self.patience.silence, "has gone silent", since=heard)
-            elif (last := (yield from self._wait(self.patience.ending))) is None:
-                raise Setback(f"broke off the fight ({ending[:200]})")
-            else:
-                event = last
+            elif self._ending is None or not self._closed:  # the two travel apart, in either order
+                event = yield from self._wait(self.patience.ending)
+            if event is None:
+                if sight.seen.life <= 0 or not (self._ending or "").startswith(wire.PLAYER_DIED):
+                    raise Setback(f"broke off the fight ({(self._ending or 'the connection closed')[:200]})")
+                sight.seen.life = 0.0  # no observation has shown the death
+                return passed + 1
             if event.kind == "observation":
                 passed, heard = passed + 1, time.monotonic()
                 if sight.read(event.text):
-                    if ending:  # the last observations travel apart from the news of the end
-                        self._events.append(Event("ended", ending))
                     self.problem = None
                     return passed
-            elif event.kind in ("ended", "closed"):
-                ending = event.text or ending or "the connection closed"
         raise Setback(f"sends observations that cannot be read ({sight.fault[:200]})")
 
     def see_out(self) -> Waiting[bool]:
         """After `quit`. Returns whether the game ended the mission in time."""
         deadline = time.monotonic() + self.patience.ending
         with suppress(Setback):
-            while event := (yield from self._wait(deadline - time.monotonic())):
-                if event.kind == "ended":
-                    self.running = False
-                    return True
-        self.hang_up()
-        return False
+            while self._ending is None and (yield from self._wait(deadline - time.monotonic())):
+                pass
+        if self._ending is None:
+            self.hang_up()
+        self.running = False
+        return self._ending is not None
 
     def recover(self, setback: Setback) -> Waiting[None]:
         self.link.send(["quit"])
@@ -141,6 +152,9 @@ class Conversation:
         event = self._events.popleft()
         if event.kind == "lost":
             raise Setback(f"is out of reach ({event.text})")
+        if event.kind == "ended":
+            self._ending = event.text
+        self._closed |= event.kind == "closed"
         return event
 
     def _about(self, text: str) -> str:

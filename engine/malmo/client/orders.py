@@ -41,13 +41,10 @@ def commands_for(controls: Controls) -> list[str]:
 
 
 def summon(spawn: Spawn) -> list[str]:
-    """With any tag a mob comes bare, as a drawn one does. Without one it comes with its equipment."""
+    """With any tag a mob comes bare, as a drawn one does. So an armed one gets its tags afterwards."""
     key = SPECIES[spawn.kind].key
     command = f"chat /summon {key} {spawn.x:f} {spawn.y:f} {spawn.z:f}"
     if not spawn.armed:
         return [f"{command} {{Rotation:[{spawn.yaw:f}f,0.0f],PersistenceRequired:1b}}"]
-    return (
-        [command, f"chat /entitydata @e[type={key}] {{Anger:32767s}}"]
-        if key == "zombie_pigman"
-        else [command]
-    )
+    anger = ",Anger:32767s" if key == "zombie_pigman" else ""
+    return [command, f"chat /entitydata @e[type={key}] {{PersistenceRequired:1b{anger}}}"]

@@ -5,16 +5,17 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from engine.game.items import BOOTS_SLOT, HOTBAR_SLOTS, OFF_HAND_SLOT, OTHER_ITEM, SLOTS, item_id
+from engine.game.items import BOOTS_SLOT, HOTBAR_SLOTS, ITEMS, OFF_HAND_SLOT, OTHER_ITEM, SLOTS, item_id
 from engine.game.rules import TICKS_PER_SECOND
 from engine.game.species import MOB_KEYS
 from engine.game.stage import Placement
-from engine.malmo.server.game import GAME_RULES, Game, stack_limit
+from engine.malmo.server.game import DYED, EMPTY, GAME_RULES, Game, ItemStack
 from engine.malmo.server.mob_tags import apply_tags, give_effect
 from engine.malmo.server.tags import parse_tags
 from engine.malmo.server.words import Rejected, game_id, number, whole
 from engine.missions.grammar import CHOICES
 from engine.missions.mission import WORLD_EDGE
+from engine.missions.names import COLOURS
 from engine.sim.damage import forget
 from engine.sim.movement import face, yaw_of
 from engine.sim.state import Creature
@@ -33,6 +34,7 @@ _SLOTS = {
     },
     "slot.weapon.offhand": OFF_HAND_SLOT,
 }
+_TAKE_TAGS = ("summon", "entitydata", "give", "replaceitem")
 Tags = dict[str, Any] | None
 
 
@@ -56,12 +58,14 @@ class Chat:
 
     def run(self, line: str) -> None:
         """Raises Rejected."""
+        if len(line) > MAX_CHAT:
+            self._game.journal.say_once("trap", f"As in Minecraft, chat is cut after {MAX_CHAT} characters.")
         head, brace, rest = line[:MAX_CHAT].removeprefix("/").partition("{")
         name, *words = head.split() or [""]
         if name not in self._commands:
             raise Rejected(f"this is not simulated. The commands are /{', /'.join(self._commands)}")
         command, usage, lengths = self._commands[name]
-        if len(words) not in lengths:
+        if len(words) not in lengths or (name not in _TAKE_TAGS if brace else name == "entitydata"):
             raise Rejected(f"use /{name} {usage}")
         command(words, parse_tags(brace + rest) if brace else None)
 
@@ -74,7 +78,11 @@ class Chat:
 
     def _entitydata(self, words: list[str], tags: Tags) -> None:
         for mob in self._select(words[0]):
-            if mob.id != self._game.player.id:
+            if mob.id == self._game.player.id:
+                self._game.journal.say_once(
+                    "ignored", "As in Minecraft, /entitydata leaves the player alone."
+                )
+            else:
                 apply_tags(self._game, mob, tags or {})
 
     def _kill(self, words: list[str], _: Tags) -> None:
@@ -92,13 +100,17 @@ class Chat:
                 give_effect(self._game, creature, words[1], seconds * TICKS_PER_SECOND, amplifier)
 
     def _give(self, words: list[str], tags: Tags) -> None:
-        name, count, wear = self._stack(words[0], words[1:], tags)
-        stacks = self._game.stacks()[:BOOTS_SLOT]
-        for slot in sorted(range(BOOTS_SLOT), key=lambda slot: stacks[slot][0] != name):
-            held, present = stacks[slot]
-            if held in (name, "air") and (added := min(count, stack_limit(name) - present)) > 0:
-                self._game.put(slot, name, present + added, wear)
-                count -= added
+        given, stacks = self._stack(words[0], words[1:], tags), self._game.stacks()
+        left = given.quantity
+        for slot in sorted(range(BOOTS_SLOT), key=lambda slot: not stacks[slot].stacks_with(given)):
+            held = stacks[slot]
+            if (held == EMPTY or held.stacks_with(given)) and (
+                added := min(left, given.limit - held.quantity)
+            ) > 0:
+                self._game.put(slot, given._replace(quantity=held.quantity + added))
+                left -= added
+        if left:
+            raise Rejected(f"the inventory has no room for {left} of them, and items are not dropped")
 
     def _replaceitem(self, words: list[str], tags: Tags) -> None:
         slots = _SLOTS | dict.fromkeys(("slot.weapon", "slot.weapon.mainhand"), self._world.client.slot)
@@ -106,15 +118,19 @@ class Chat:
             raise Rejected(
                 "use /replaceitem entity, with a slot such as slot.hotbar.0 or slot.weapon.offhand"
             )
-        self._game.put(slots[words[2]], *self._stack(words[1], words[3:], tags))
+        self._game.put(slots[words[2]], self._stack(words[1], words[3:], tags))
 
     def _clear(self, words: list[str], _: Tags) -> None:
+        self._need_player(words[0] if words else "@p")
         for slot in range(SLOTS):
-            self._game.put(slot, "air", 0)
+            self._game.put(slot, EMPTY)
 
-    def _stack(self, owner: str, words: list[str], tags: Tags) -> tuple[str, int, int]:
+    def _need_player(self, owner: str) -> None:
         if [creature.id for creature in self._select(owner)] != [self._game.player.id]:
             raise Rejected("only the player has an inventory. A mob takes HandItems and ArmorItems tags")
+
+    def _stack(self, owner: str, words: list[str], tags: Tags) -> ItemStack:
+        self._need_player(owner)
         if (name := game_id(words[0])) not in CHOICES["item"]:
             raise Rejected(f"there is no item {name[:30]!r}")
         if tags:
@@ -125,7 +141,15 @@ class Chat:
             self._game.journal.say_once(
                 "ignored", f"{name} can be held but not used, and hits like a bare hand."
             )
-        return name, whole(words[1], 1, 64) if words[1:] else 1, whole(words[2], 0, 32767) if words[2:] else 0
+        quantity = whole(words[1], 1, 64) if words[1:] else 1
+        data = whole(words[2], 0, len(COLOURS) - 1 if name in DYED else 32767) if words[2:] else 0
+        if name in DYED:
+            return ItemStack(name, quantity, colour=COLOURS[data])
+        if ITEMS[item_id(name)].durability:
+            return ItemStack(name, quantity, wear=data)
+        if data:
+            self._game.journal.say_once("ignored", f"The data value of the {name} is not simulated.")
+        return ItemStack(name, quantity)
 
     def _tp(self, words: list[str], _: Tags) -> None:
         target, where = (words[0], words[1:]) if len(words) % 2 == 0 else ("@p", words)
@@ -138,7 +162,10 @@ class Chat:
             # The continuous handler undoes a turn that the player is given in this way.
             held = self._game.mission.handlers.find("ContinuousMovementCommands") is not None
             turned = creature if creature.id != self._game.player.id else None if held else self._game.body
-            if where[3:] and turned is not None:
+            if where[3:] and turned is None:
+                text = "As in Malmo, <ContinuousMovementCommands> undoes the turn of a /tp. Use setYaw."
+                self._game.journal.say_once("trap", text)
+            elif where[3:] and turned is not None:
                 turned.yaw = _offset(where[3], yaw_of(turned))
                 face(turned, turned.yaw)
                 turned.pitch = max(-90.0, min(90.0, _offset(where[4], turned.pitch)))
@@ -151,6 +178,8 @@ class Chat:
         raise Rejected(f"choose from {', '.join(_DIFFICULTIES)}")
 
     def _gamerule(self, words: list[str], _: Tags) -> None:
+        if words[1] not in ("true", "false"):
+            raise Rejected("the simulator's rules are true or false")
         if words[0] in GAME_RULES:
             setattr(self._world, GAME_RULES[words[0]], words[1] == "true")
         elif words[0] not in _IDLE_RULES or words[1] != "false":
@@ -167,9 +196,10 @@ class Chat:
         found = re.fullmatch(r"@([parse])(?:\[(.*)\])?", target)
         if target != game.name and not found:
             raise Rejected(f"there is no player {target[:30]!r}")
-        if not found or found[1] != "e":
+        if not found:
             return [player]
-        chosen = sorted((one for one in (player, *game.mobs()) if one.health > 0), key=self._distance)
+        living = sorted((one for one in (player, *game.mobs()) if one.health > 0), key=self._distance)
+        chosen = living if found[1] == "e" or (found[1] == "r" and "type=" in target) else [player]
         tests = dict(part.partition("=")[::2] for part in (found[2] or "").split(",") if part)
         for key, value in tests.items():
             wanted, negated = value.removeprefix("!"), value.startswith("!")
@@ -182,6 +212,8 @@ class Chat:
                 chosen = [one for one in chosen if (self._distance(one) <= number(value)) == (key == "r")]
             elif key != "c":
                 raise Rejected("the simulator's selectors take type, name, r, rm and c")
+        if found[1] == "r" and len(chosen) > 1:
+            raise Rejected("@r picks only players here. Use @e")
         most = whole(tests.get("c", 0), -1000, 1000)
         return chosen[most:] if most <= 0 else chosen[:most]
 

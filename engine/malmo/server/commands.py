@@ -9,7 +9,7 @@ from engine.game.controls import Controls
 from engine.game.items import SLOTS
 from engine.malmo.server.chat import Chat
 from engine.malmo.server.endings import Endings
-from engine.malmo.server.game import Game, stack_limit
+from engine.malmo.server.game import Game
 from engine.malmo.server.observations import Observer
 from engine.malmo.server.steps import discrete
 from engine.malmo.server.words import Rejected, number, whole
@@ -30,14 +30,14 @@ Handler = Callable[[Node, str, str], bool]
 
 
 class Commands:
-    def __init__(self, game: Game, observer: Observer, endings: Endings) -> None:
+    def __init__(self, game: Game, observer: Observer, endings: Endings, touch: Callable[[], None]) -> None:
         self._game, self._observer, self._endings = game, observer, endings
         self._controls, self._chat = Controls.new(), Chat(game)
         self._sent = 0
         self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
         handlers: dict[str, Handler] = {
             "ContinuousMovementCommands": self._continuous,
-            "DiscreteMovementCommands": lambda node, verb, rest: discrete(game, node, verb, rest),
+            "DiscreteMovementCommands": lambda node, verb, rest: discrete(game, node, verb, rest, touch),
             "AbsoluteMovementCommands": self._absolute,
             "InventoryCommands": self._inventory,
             "ChatCommands": self._say,
@@ -49,15 +49,15 @@ class Commands:
     def carry_out(self, line: str) -> bool:
         """Return whether a handler accepted it. Raises Rejected for a number that cannot be read."""
         verb, _, rest = line.partition(" ")
-        lower = verb.lower()
-        if any(lower in verbs and handle(node, lower, rest) for verbs, handle, node in self._handlers):
+        verb = verb.lower()
+        if any(verb in verbs and handle(node, verb, rest) for verbs, handle, node in self._handlers):
             self._observer.commands.append(f"{verb} {rest}")
             self._endings.command_accepted(verb)
             return True
-        owners = [name for name, verbs in VERBS.items() if lower in verbs.lower().split()]
+        owners = [name for name, verbs in VERBS.items() if verb in verbs.lower().split()]
         if not owners:
             why = "is not a command that the simulator knows"
-        elif any(lower in verbs for verbs, _, _ in self._handlers):
+        elif any(verb in verbs for verbs, _, _ in self._handlers):
             why = "has an argument that Malmo does not take"
         elif any(node.tag in owners for _, _, node in self._handlers):
             why = "is barred by a <ModifierList>"
@@ -116,22 +116,22 @@ class Commands:
         game = self._game
         if verb.startswith("hotbar."):
             return rest == "0" or (rest == "1" and self._press(bits.HOTBAR, slot=int(verb[-1]) - 1))
-        stacks, wear = game.stacks(), raw(game.world.player.inventory)["wear"].tolist()
+        stacks = game.stacks()
         if verb == "discardcurrentitem":
             slot = int(game.world.client.slot)
-            game.put(slot, stacks[slot][0], max(0, stacks[slot][1] - 1))
+            game.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
             return True
         if len(words := rest.split(" ")) != 2:
             return False
         first, second = (whole(word.lower().removeprefix("inventory:"), 0, SLOTS - 1) for word in words)
-        (name, count), (other, more) = stacks[first], stacks[second]
-        if verb == "swapinventoryitems" or not count:
-            game.put(first, other, more, wear[second])
-            game.put(second, name, count, wear[first])
-        elif name == other and first != second:
-            moved = max(0, min(more, stack_limit(name) - count))
-            game.put(first, name, count + moved, wear[first])
-            game.put(second, name, more - moved, wear[second])
+        one, other = stacks[first], stacks[second]
+        if verb == "swapinventoryitems" or not one.quantity:
+            game.put(first, other)
+            game.put(second, one)
+        elif one.stacks_with(other) and first != second:
+            moved = max(0, min(other.quantity, one.limit - one.quantity))
+            game.put(first, one._replace(quantity=one.quantity + moved))
+            game.put(second, other._replace(quantity=other.quantity - moved))
         return True
 
     def _say(self, _: Node, verb: str, rest: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 import queue
 import re
+import socket
 import socketserver
 import threading
 import time
@@ -20,10 +21,15 @@ from engine.missions.files import MAX_FILE_BYTES
 from engine.missions.findings import Finding, MissionError
 from engine.missions.mission import Mission, mission_from
 
-_MOST_CALLERS = 16
+_MOST_CALLERS = 64
 _CALL_SECONDS = 10.0
 _LONGEST_RESERVATION_SECONDS = 60.0
 _LONGEST_REPLY = 1000  # the official client drops longer ones
+_MALMOENV_HELLO = b"<MalmoEnv"  # after four bytes of length
+_MALMOENV = (
+    "A script that uses the malmoenv package connected. That is another protocol, which is not served. "
+    "Use MalmoPython, or one of Gladiator's Gymnasium environments."
+)
 _SEVERAL_AGENTS = "Missions with several agents are not simulated."
 
 
@@ -41,6 +47,7 @@ class Request:
 class Desk(socketserver.ThreadingTCPServer):
     daemon_threads = True
     block_on_close = False
+    request_queue_size = _MOST_CALLERS
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share the port
 
     def __init__(self, address: Address, journal: Journal, rules: str) -> None:
@@ -56,25 +63,31 @@ class Desk(socketserver.ThreadingTCPServer):
         self._journal, self._rules = journal, rules
         self._reserved_for, self._reserved_until = "", 0.0
         self._turn = threading.Lock()
-        self._callers = threading.BoundedSemaphore(_MOST_CALLERS)
+        self._callers: list[socket.socket] = []  # the oldest first
 
     def finish_request(self, request: Any, client_address: Any) -> None:
-        if not self._callers.acquire(blocking=False):
-            return
-        try:
-            request.settimeout(_CALL_SECONDS)
-            with suppress(OSError), request.makefile("rb") as stream:
-                line = stream.readline(MAX_FILE_BYTES + 1)
-                with self._turn:
-                    reply = self._answer(line, client_address[0]) if line else None
-                if reply:
-                    request.sendall(wire.framed(reply.encode()[:_LONGEST_REPLY]))
-        finally:
-            self._callers.release()
+        with self._turn, suppress(OSError):
+            self._callers.append(request)
+            if len(self._callers) > _MOST_CALLERS:  # an agent speaks at once, so the oldest is idle
+                self._callers.pop(0).shutdown(socket.SHUT_RDWR)
+        request.settimeout(_CALL_SECONDS)
+        with suppress(OSError), request.makefile("rb") as stream:
+            # A request is a line, but malmoenv starts with a length and may never send a line's end.
+            framed = stream.peek(1).startswith(b"\0")
+            line = stream.readline(4 + len(_MALMOENV_HELLO) if framed else MAX_FILE_BYTES + 1)
+            with self._turn:
+                reply = self._answer(line, client_address[0]) if line and request in self._callers else None
+            if reply:
+                request.sendall(wire.framed(reply.encode()[:_LONGEST_REPLY]))
+        with self._turn, suppress(ValueError):
+            self._callers.remove(request)
 
     def _answer(self, data: bytes, host: str) -> str | None:
         if len(data) > MAX_FILE_BYTES:
             return self._refuse([f"The mission is larger than the limit of {MAX_FILE_BYTES >> 20} MB."])
+        if data[4:] == _MALMOENV_HELLO:
+            self._journal.say_once("refused", _MALMOENV)
+            return None
         line = data.decode(errors="replace").strip()
         reserved = time.monotonic() < self._reserved_until
         if line.startswith(f"{wire.RESERVE}{wire.NO_VERSION}:"):
@@ -114,6 +127,8 @@ class Desk(socketserver.ThreadingTCPServer):
             return self._refuse([finding.text for finding in error.findings])
         if reasons := [finding.text for finding in findings if finding.fatal]:
             return self._refuse(reasons)
+        if (role := document.findtext("ClientRole", "0").strip()) != "0":
+            return self._refuse([f"<ClientRole> is {role[:20]!r}, not 0. {_SEVERAL_AGENTS}"])
         if document.get("PlatformVersion") is None:  # any version will do, but there must be one
             return f"{wire.WRONG_VERSION} (got none, expected {wire.VERSION})"
         texts = {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from engine.malmo.server.game import Game
 from engine.malmo.server.surroundings import Surroundings
@@ -33,6 +34,10 @@ class Endings:
         self.asked_for = next(
             (node.attrib["description"] for used, most, node in limits if 0 < most <= used), None
         )
+
+    def touch(self) -> None:
+        for _, block in islice(self._surroundings.touching(self._blocks), 1):
+            self.asked_for = block.attrib["description"]
 
     def text(self, tick: int) -> str | None:
         """Why the mission ends in this tick, if it does."""

@@ -1,8 +1,9 @@
 """The simulator as a mission finds it: with what the game keeps from the mission before."""
 
 import math
+import random
 from collections import Counter
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from engine.game.items import ITEMS, NO_ITEM, OTHER_ITEM, item_id
 from engine.game.observation import MAX_MOBS
 from engine.game.species import SPECIES
 from engine.game.stage import Placement
+from engine.malmo.server.hits import Hits, find_hits
 from engine.malmo.server.journal import Journal
 from engine.missions.document import Node
 from engine.missions.mission import KIND_NAMED, Mission, placement
+from engine.missions.names import COLOURS
 from engine.missions.places import body
 from engine.missions.shapes import Cuboid
 from engine.sim.building import palette_of
@@ -40,11 +43,32 @@ _MAKE_UP = (
 )
 
 
+DYED = ("wool", "carpet", "stained_glass", "stained_glass_pane", "stained_hardened_clay")
+
+
+class ItemStack(NamedTuple):
+    name: str
+    quantity: int
+    wear: int = 0
+    colour: str = ""
+    variant: str = ""
+
+    @property
+    def limit(self) -> int:
+        return 1 if ITEMS[item_id(self.name)].durability else 64
+
+    def stacks_with(self, other: Self) -> bool:
+        return self._replace(quantity=other.quantity) == other
+
+
+EMPTY = ItemStack("air", 0)
+
+
 class Game:
     def __init__(
         self, mission: Mission, rules: str, seed: int, journal: Journal, before: Self | None = None
     ) -> None:
-        self.mission, self.journal = mission, journal
+        self.mission, self.journal, self.rules = mission, journal, rules
         self.simulator = Simulator(mission.stage, rules, seed)
         self.world, self.player = self.simulator.world, self.simulator.player
         self.body = self.world.client.body  # the real position and angles; `player` is the server's copy
@@ -55,9 +79,16 @@ class Game:
         self.palette = palette_of(mission.stage.landscape)
         self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
         self.custom_names: dict[int, str] = {}  # by a mob's id
-        self.item_names = {slot: name for slot, (name, _) in mission.stage.inventory.items()}
+        # The simulator knows these only as OTHER_ITEM.
+        self.other_items = {
+            node.whole("slot"): _drawn_stack(node)
+            for node in mission.root.every("AgentSection/AgentStart/Inventory/*")
+        }
         self.earlier: Counter[str] = Counter()  # statistics of earlier missions
-        self.walked = 0.0
+        self.walked, self.damage_dealt = 0.0, 0  # in blocks, and in tenths of a health point
+        self.arrow_hits: list[tuple[Creature, int]] = []  # of the latest tick, with the client's damage
+        self._spent_arrows: set[int] = set()
+        self._hits, self._chance = Hits.new(), random.Random(seed)
         for node in mission.mobs:
             if mob := self.summon(KIND_NAMED[node.attrib["type"]], placement(node)):
                 mob.persistent = self.world.rules.drawn_mobs_persist
@@ -68,6 +99,14 @@ class Game:
     @property
     def alive(self) -> bool:
         return bool(self.fields["creatures"][PLAYER]["health"] > 0)
+
+    def tick(self) -> None:
+        find_hits(self.worlds, self._hits)
+        self._count_hits()
+        body = self.fields["client"]["body"]
+        x, z = body["x"], body["z"]
+        self.simulator.tick()
+        self.walked += math.hypot(body["x"] - x, body["z"] - z)
 
     def mobs(self) -> list[Creature]:
         """Corpses too."""
@@ -101,17 +140,22 @@ class Game:
             assign(moved, x=x, y=y, z=z, vx=0, vy=0, vz=0, fall=0, on_ground=False, leapt=True)
             moved.in_room = holds_body(self.world.terrain.room, moved, x, y, z)
 
-    def stacks(self) -> list[tuple[str, int]]:
-        """Each slot's item and quantity."""
+    def stacks(self) -> list[ItemStack]:
+        """One for each slot."""
         return [
-            (self.item_names.get(slot, "other") if thing == OTHER_ITEM else ITEMS[thing].name, count)
-            for slot, (thing, count, _) in enumerate(self.fields["player"]["inventory"].tolist())
+            EMPTY
+            if not count
+            else self.other_items[slot]._replace(quantity=count)
+            if thing == OTHER_ITEM
+            else ItemStack(ITEMS[thing].name, count, wear)
+            for slot, (thing, count, wear) in enumerate(self.fields["player"]["inventory"].tolist())
         ]
 
-    def put(self, slot: int, name: str, count: int, wear: int = 0) -> None:
-        thing = item_id(name) if count else NO_ITEM
-        assign(self.world.player.inventory[slot], thing=thing, count=count if thing else 0, wear=wear)
-        self.item_names[slot], self.world.player.inventory_changed = name, True
+    def put(self, slot: int, stack: ItemStack) -> None:
+        thing = item_id(stack.name) if stack.quantity else NO_ITEM
+        count = stack.quantity if thing else 0
+        assign(self.world.player.inventory[slot], thing=thing, count=count, wear=stack.wear)
+        self.other_items[slot], self.world.player.inventory_changed = stack, True
 
     def statistics(self) -> dict[str, int]:
         """They belong to the world, so they run on from one mission to the next."""
@@ -121,9 +165,20 @@ class Game:
             "TimeAlive": earlier["TimeAlive"] + tick if self.alive else 0,
             "MobsKilled": earlier["MobsKilled"] + int(player["kills"]),
             "DamageTaken": earlier["DamageTaken"] + round(10 * sum(player["damage"].tolist())),
-            "DamageDealt": earlier["DamageDealt"] + round(10 * player["damage_dealt"]),
+            "DamageDealt": earlier["DamageDealt"] + self.damage_dealt,
             "TotalTime": earlier["TotalTime"] + tick,
         }
+
+    def _count_hits(self) -> None:
+        hits, self.arrow_hits = raw(self._hits), []
+        if hits["health_lost"] > 0:
+            self.damage_dealt += int(10 * hits["strike_size" if self.rules == "1.8" else "health_lost"] + 0.5)
+        for index, mob in hits["arrows"][: hits["arrow_count"]].tolist():
+            if (arrow := self.world.projectiles[index]).id not in self._spent_arrows:
+                self._spent_arrows.add(arrow.id)
+                damage = math.ceil(arrow.strength * math.hypot(arrow.vx, arrow.vy, arrow.vz))
+                damage += self._chance.randrange(damage // 2 + 2) if arrow.critical else 0
+                self.arrow_hits.append((self.world.creatures[mob], damage))
 
     def _reuses(self, before: Self) -> bool:
         new, old = (game.mission.root.every(".//FlatWorldGenerator")[0] for game in (self, before))
@@ -139,7 +194,8 @@ class Game:
         if root.find(".//Time/StartTime") is None:
             set_time(world, before.world.time_of_day)
         if root.find("AgentSection/AgentStart/Inventory") is None:
-            raw(world.player.inventory)[:], self.item_names = before.world.player.inventory, before.item_names
+            raw(world.player.inventory)[:] = before.world.player.inventory
+            self.other_items = before.other_items
         world.client.slot = world.client.wanted_slot = world.player.slot = before.world.client.slot
         world.player.wielded = world.player.inventory[world.player.slot].thing
         if before.alive:
@@ -160,8 +216,10 @@ def numbers(record: Any, *names: str) -> list[float]:
     return [float(record[name]) for name in names]
 
 
-def stack_limit(name: str) -> int:
-    return 1 if ITEMS[item_id(name)].durability else 64
+def _drawn_stack(node: Node) -> ItemStack:
+    name = node.attrib["type"]
+    colour = node.get("colour", COLOURS[0] if name in DYED else "")
+    return ItemStack(name, node.whole("quantity"), 0, colour, node.get("variant", ""))
 
 
 def push(creature: Creature, velocity: list[float]) -> None:

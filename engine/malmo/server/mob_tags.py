@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from engine.game.items import ITEMS, item_id
+from engine.game.items import ITEMS, OTHER_ITEM, item_id
 from engine.game.rules import EFFECTS
 from engine.game.species import MOB_KEYS
 from engine.malmo.server.game import Game, push
@@ -105,6 +105,8 @@ def _apply(game: Game, mob: Creature, name: str, value: Any) -> bool:
         mob.toughness, mob.helmeted = sum(ITEMS[piece].toughness for piece in pieces), any(pieces[3:])
     elif name == "Attributes":
         for attribute in _compounds(value):
+            if "Modifiers" in attribute:
+                game.journal.say_once("ignored", "An attribute's Modifiers are not simulated. Set its Base.")
             _set_attribute(game, mob, str(attribute.get("Name")), number(attribute.get("Base")))
     elif name == "ActiveEffects":
         for effect in _compounds(value):
@@ -136,7 +138,11 @@ def _items(game: Game, value: Any) -> list[int]:
     stacks = _compounds(value)
     if any("tag" in stack for stack in stacks):
         game.journal.say_once("ignored", "Enchantments of a mob's equipment are not simulated.")
-    return [item_id(game_id(stack.get("id", "air"))) for stack in stacks]
+    names = [game_id(stack.get("id", "air")) for stack in stacks]
+    for name in names:
+        if item_id(name) == OTHER_ITEM:
+            game.journal.say_once("ignored", f"{name[:30]!r} does nothing as a mob's equipment here.")
+    return [item_id(name) for name in names]
 
 
 def _compounds(value: Any) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 from engine.compiled.records import raw
 from engine.game.items import HOTBAR_SLOTS, SLOTS
 from engine.malmo.server import ray
-from engine.malmo.server.game import Game, numbers
+from engine.malmo.server.game import Game, ItemStack, numbers
 from engine.malmo.server.surroundings import Surroundings
 from engine.malmo.wire import PROJECTILE_NAMES
 from engine.missions.document import Node
@@ -48,6 +48,8 @@ class Observer:
             (node.tag.removeprefix("ObservationFrom"), node) for node in game.mission.handlers.every("*")
         )
         self._producers = [(name, producers[name], node) for name, node in named if name in producers]
+        if game.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
+            game.journal.say_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
 
     def observe(self, tick: int) -> Json:
         observation: Json = {}
@@ -162,8 +164,10 @@ class Observer:
 
     def _flat_stacks(self, prefix: str, slots: int) -> Json:
         found: Json = {}
-        for slot, (name, count) in enumerate(self._game.stacks()[:slots]):
-            found |= {f"{prefix}{slot}_size": count, f"{prefix}{slot}_item": name}
+        for slot, stack in enumerate(self._game.stacks()[:slots]):
+            found[f"{prefix}{slot}_size"], found[f"{prefix}{slot}_item"] = stack.quantity, stack.name
+            if stack.colour or stack.variant:
+                found |= {f"{prefix}{slot}_{key}": value for key, value in _looks(stack).items()}
         return found
 
     def _full_inventory(self, node: Node) -> Json:
@@ -174,9 +178,10 @@ class Observer:
         if node.flag("flat"):
             return found | self._flat_stacks("InventorySlot_", SLOTS)
         stacks = [
-            {"type": name, "index": slot, "quantity": count, "inventory": "inventory"}
-            for slot, (name, count) in enumerate(self._game.stacks())
-            if count
+            {"type": stack.name, "index": slot, "quantity": stack.quantity, "inventory": "inventory"}
+            | _looks(stack)
+            for slot, stack in enumerate(self._game.stacks())
+            if stack.quantity
         ]
         return found | {"inventory": stacks}
 
@@ -189,3 +194,7 @@ class Observer:
     def _discrete_cell(self, _: Node) -> Json:
         body = self._game.body
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
+
+
+def _looks(stack: ItemStack) -> Json:
+    return {key: value for key, value in (("colour", stack.colour), ("variant", stack.variant)) if value}

@@ -8,12 +8,14 @@ import numpy as np
 from engine.game.species import SPECIES
 from engine.malmo.server.game import Game
 from engine.malmo.server.surroundings import Surroundings
+from engine.malmo.server.words import Rejected, number
+from engine.malmo.wire import DIED
 from engine.missions.document import Node
 from engine.missions.handlers import NEVER_PAID_FOR
-from engine.sim.state import NOBODY
+from engine.sim.state import NOBODY, Creature
 from engine.sim.weapons import charge_of, damage_factor
 
-DIED = "MALMO_AGENT_DIED"
+_LARGEST_SHARE = 1e9
 
 
 class Rewards:
@@ -29,7 +31,11 @@ class Rewards:
 
     def command_accepted(self) -> None:
         if (handler := self._handlers.get("SendingCommand")) is not None:
-            self._pay(handler, handler.number("reward"))
+            self._pay_case(handler, handler)
+
+    def touch(self) -> None:
+        if (handler := self._handlers.get("TouchingBlockType")) is not None:
+            self._for_touch(handler)
 
     def collect(self, tick: int, ending: str | None = None) -> dict[int, float]:
         """What has accrued since the last call, by dimension. `ending` is the quit text, on the last tick."""
@@ -38,6 +44,8 @@ class Rewards:
                 self._for_time(handler, tick, ending is not None)
             elif name == "DamagingEntity":
                 self._for_click(handler)
+                for mob, damage in self._game.arrow_hits:
+                    self._for_hit(handler, mob, damage)
             elif name == "ReachingPosition":
                 self._for_position(handler)
             elif name == "TouchingBlockType":
@@ -47,15 +55,36 @@ class Rewards:
         due, self._due = self._due, defaultdict(float)
         return {dimension: float(str(np.float32(value))) for dimension, value in due.items()}
 
-    def _pay(self, handler: Node, amount: float) -> None:
-        self._due[handler.whole("dimension")] += amount
+    def _pay(self, handler: Node, amount: float, distribution: str | None = None) -> None:
+        self._due[handler.whole("dimension")] += (
+            amount * self._share(distribution) if distribution else amount
+        )
+
+    def _pay_case(self, handler: Node, case: Node, times: float = 1.0) -> None:
+        self._pay(handler, times * case.number("reward"), case.get("distribution"))
+
+    def _share(self, distribution: str) -> float:
+        """The agent's part of one such as `Alex:0.75 Sam:0.25`, in which it may be called `me`."""
+        parties = distribution.split(" ")
+        for name in (self._game.name, "me"):
+            if own := [party for party in parties if party.startswith(f"{name}:")]:
+                try:
+                    return number(own[0].removeprefix(f"{name}:"), _LARGEST_SHARE)
+                except Rejected as error:
+                    text = f"In the distribution {distribution[:60]!r}, {error}. The whole reward is paid."
+                    self._game.journal.say_once("ignored", text)
+                    return 1.0
+        text = f"The distribution {distribution[:60]!r} names neither {self._game.name} nor me, so it pays 0."
+        self._game.journal.say_once("trap", text)
+        return 0.0
 
     def _for_time(self, handler: Node, tick: int, last: bool) -> None:
         density, delta = handler.get("density"), handler.number("delta")
+        distribution = handler.get("rewardDistribution")
         if density == "PER_TICK":
-            self._pay(handler, delta)
+            self._pay(handler, delta, distribution)
         elif density == "PER_TICK_ACCUMULATED" or last:
-            self._pay(handler, handler.number("initialReward") + tick * delta)
+            self._pay(handler, handler.number("initialReward") + tick * delta, distribution)
 
     def _for_click(self, handler: Node) -> None:
         """Malmo sees only the client's side of a hit, which knows the charge but not the weapon."""
@@ -63,19 +92,20 @@ class Rewards:
         if game.fields["client"]["struck"] == NOBODY:
             return
         mob, charge, body = world.creatures[world.client.struck], charge_of(world), game.player
-        name = SPECIES[mob.kind].malmo_name
         critical = charge > 0.9 and body.fall > 0 and not body.on_ground and not body.sprinting
-        if name not in NEVER_PAID_FOR and game.name_of(mob.id, mob.kind) == name:
+        self._for_hit(handler, mob, damage_factor(charge) * (1.5 if critical else 1))
+
+    def _for_hit(self, handler: Node, mob: Creature, damage: float) -> None:
+        name = SPECIES[mob.kind].malmo_name
+        if name not in NEVER_PAID_FOR and self._game.name_of(mob.id, mob.kind) == name:
             for wanted in handler.every("Mob"):
                 if name in wanted.attrib["type"].split():
-                    self._pay(
-                        handler, wanted.number("reward") * damage_factor(charge) * (1.5 if critical else 1)
-                    )
+                    self._pay_case(handler, wanted, damage)
 
     def _for_position(self, handler: Node) -> None:
         for marker in handler.every("Marker"):
             if marker not in self._paid and self._game.distance_to(marker) <= marker.number("tolerance"):
-                self._pay(handler, marker.number("reward"))
+                self._pay_case(handler, marker)
                 if marker.flag("oneshot"):
                     self._paid.add(marker)
 
@@ -85,14 +115,16 @@ class Rewards:
             once = {"onceOnly": block, "oncePerBlock": (block, cell)}.get(behaviour)
             cooling = now - self._last_paid.get(block, -np.inf) <= block.number("cooldownInMs") / 1000
             if once not in self._paid and not (behaviour == "oncePerTimeSpan" and cooling):
-                self._pay(handler, block.number("reward"))
+                self._pay_case(handler, block)
                 self._last_paid[block] = now
                 if once is not None:
                     self._paid.add(once)
 
     def _for_ending(self, handler: Node, ending: str) -> None:
         parts = ending.casefold().split(";")
-        self._pay(handler, handler.number("rewardForDeath") if ending == DIED else 0.0)
+        self._pay(handler, 0.0)
+        if ending == DIED:
+            self._pay(handler, handler.number("rewardForDeath"), handler.get("rewardForDeathDistribution"))
         for case in handler.every("Reward"):
             if case.attrib["description"].casefold() in parts:
-                self._pay(handler, case.number("reward"))
+                self._pay_case(handler, case)

@@ -1,5 +1,6 @@
 """Takes missions from the desk one after another, and runs each by the clock."""
 
+import math
 import random
 import threading
 import time
@@ -12,18 +13,20 @@ from engine.compiled.cache import Progress
 from engine.fights.frames import Frame
 from engine.game.rules import DEFAULT_RULES, rule_column
 from engine.game.stage import Stage
+from engine.malmo import wire
 from engine.malmo.addresses import Address
 from engine.malmo.server import ray
 from engine.malmo.server.agent import Agent
 from engine.malmo.server.desk import Desk, Request
 from engine.malmo.server.game import Game
+from engine.malmo.server.hits import find_hits
 from engine.malmo.server.journal import Command, Journal, Reward, Traffic, printable
-from engine.malmo.server.rewards import DIED
 from engine.malmo.server.session import Session
 from engine.missions.mission import MS_PER_TICK
 from engine.sim.simulator import Simulator
 
 SHORTEST_TICK = 0.001
+_FASTEST = MS_PER_TICK / 1000 / SHORTEST_TICK
 _MOST_DEBT = 0.05  # seconds of lateness that are made up for
 _SNAPSHOT_SECONDS = 0.05
 _IDLE_SECONDS = 0.1
@@ -85,6 +88,7 @@ class Server:
         with suppress(_Stopped):
             Simulator.prepare(report)
             ray.look.prepare(report)
+            find_hits.prepare(report)
 
     def run(self) -> None:
         """Serve until stopped."""
@@ -94,6 +98,8 @@ class Server:
             self.journal.say(
                 "info", f"Listening on {self.address}, under the rules of Minecraft {self.rules}."
             )
+            if self.speed and _FASTEST < self.speed < math.inf:
+                self.journal.say("ignored", f"A tick lasts at least 1 ms, so the speed is {_FASTEST:g}.")
             try:
                 while not self._stopping.is_set():
                     with suppress(Empty):
@@ -117,7 +123,7 @@ class Server:
             session = Session(self._game)
             agent.greet(self.address.host, self._stopping)
             text, rewards = self._keep_time(session, agent, traffic)
-            status = {DIED: "PLAYER_DIED", _STOPPED: "MOD_SERVER_ABORTED_MISSION"}.get(text, "ENDED")
+            status = {wire.DIED: wire.PLAYER_DIED, _STOPPED: "MOD_SERVER_ABORTED_MISSION"}.get(text, "ENDED")
         except OSError as error:
             status, text = "ENDED", _UNREACHABLE
             self.journal.say("info", f"The agent was lost: {error.strerror or error}.")

@@ -1,6 +1,5 @@
 """One mission, a tick at a time, in the order in which Malmo does things. It knows nothing of sockets."""
 
-import math
 from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,9 +8,10 @@ from engine.malmo.server.commands import Commands
 from engine.malmo.server.endings import Endings
 from engine.malmo.server.game import Game
 from engine.malmo.server.observations import Json, Observer
-from engine.malmo.server.rewards import DIED, Rewards
+from engine.malmo.server.rewards import Rewards
 from engine.malmo.server.surroundings import Surroundings
 from engine.malmo.server.words import Rejected
+from engine.malmo.wire import DIED
 
 _DYING_TICKS = 20
 
@@ -30,15 +30,13 @@ class Session:
         surroundings = Surroundings(game)
         self._observer, self._endings = Observer(game, surroundings), Endings(game, surroundings)
         self._rewards = Rewards(game, surroundings)
-        self._commands = Commands(game, self._observer, self._endings)
+        self._commands = Commands(game, self._observer, self._endings, self._touch)
         self._dead_for = 0
 
     def tick(self) -> Tick:
-        game, body = self.game, self.game.fields["client"]["body"]
-        x, z = body["x"], body["z"]
-        game.simulator.tick()
+        game = self.game
+        game.tick()
         self.ticks += 1
-        game.walked += math.hypot(body["x"] - x, body["z"] - z)
         self._dead_for += not game.alive
         ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
         observation = self._observer.observe(self.ticks) if ending is None else {}
@@ -65,3 +63,8 @@ class Session:
             dealt_with.append((line, accepted))
         self._commands.flush()
         return dealt_with
+
+    def _touch(self) -> None:
+        """Between ticks, while a discrete step that will be undone holds the player against a block."""
+        self._rewards.touch()
+        self._endings.touch()

@@ -1,6 +1,7 @@
 """DiscreteMovementCommands: whole blocks and quarter turns, at once."""
 
 import math
+from collections.abc import Callable
 
 from engine.game.stage import AIR, WORLD_HEIGHT
 from engine.malmo.server import ray
@@ -8,14 +9,14 @@ from engine.malmo.server.game import Game
 from engine.malmo.server.observations import BLOCK_REACH
 from engine.malmo.server.words import number
 from engine.missions.document import Node
-from engine.sim.collision import fits
+from engine.sim.collision import clip, fits
 from engine.sim.terrain import holds_body, set_block
 
 _COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}  # by quarter turns of yaw
 
 
-def discrete(game: Game, handler: Node, verb: str, rest: str) -> bool:
-    """Return whether the command was accepted."""
+def discrete(game: Game, handler: Node, verb: str, rest: str, touch: Callable[[], None]) -> bool:
+    """Return whether the command was accepted. `touch` is called where a step fails."""
     body, up = game.body, verb.startswith("jump")
     quarter = int((body.yaw + 45) / 90)  # towards zero, as Malmo rounds it
     way = verb.removeprefix("jump") if up else verb
@@ -29,7 +30,7 @@ def discrete(game: Game, handler: Node, verb: str, rest: str) -> bool:
             body.pitch = max(-90.0, min(90.0, body.pitch + 45 * sign))
         elif sign or up:
             dx, dz = list(_COMPASS.values())[(quarter + (way == "strafe")) % 4]
-            _step(game, handler, dx * sign, up, dz * sign)
+            _step(game, handler, dx * sign, up, dz * sign, touch)
         return bool(sign or up or way in ("turn", "look"))
     if way == "attack":
         ray.look(game.worlds, sighting := ray.Sighting.new())
@@ -39,20 +40,24 @@ def discrete(game: Game, handler: Node, verb: str, rest: str) -> bool:
         game.journal.say_once("ignored", f"{verb!r} places a block, which is not simulated.")
     else:
         dx, dz = _COMPASS.get(way.removeprefix("move"), (0, 0))
-        _step(game, handler, dx, up, dz)
+        _step(game, handler, dx, up, dz, touch)
     return True
 
 
-def _step(game: Game, handler: Node, dx: int, up: bool, dz: int) -> None:
-    """Malmo undoes a step that does not end on a block's centre."""
+def _step(game: Game, handler: Node, dx: int, up: bool, dz: int, touch: Callable[[], None]) -> None:
+    """Malmo undoes a step that does not end on a block's centre, but counts what it touched."""
     body, terrain = game.body, game.world.terrain
     x, y, z = body.x + dx, body.y, body.z + dz
-    if abs(x - math.floor(x) - 0.5) + abs(z - math.floor(z) - 0.5) > 0.01:
-        return
     up = up or (handler.flag("autoJump") and not fits(terrain, body, (x, y, z)))
     if up and fits(terrain, body, (body.x, y + 1, body.z)):
         y += 1
-    if not fits(terrain, body, (x, y, z)):
+    x = body.x + clip(terrain, body, (body.x, y, body.z), 0, dx)
+    z = body.z + clip(terrain, body, (body.x, y, body.z), 2, dz)
+    if abs(x - math.floor(x) - 0.5) + abs(z - math.floor(z) - 0.5) > 0.01:
+        start = body.x, body.y, body.z
+        body.x, body.y, body.z = x, y, z
+        touch()
+        body.x, body.y, body.z = start
         return
     if handler.flag("autoFall"):
         for _ in range(WORLD_HEIGHT):

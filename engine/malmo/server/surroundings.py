@@ -10,10 +10,9 @@ from engine.compiled.records import raw
 from engine.game.stage import AIR, WORLD_HEIGHT
 from engine.malmo.server.game import Game, numbers
 from engine.missions.document import Node
+from engine.missions.handlers import TOUCH, describes
 from engine.missions.shapes import Cell, Material
 from engine.missions.terrain import cell_slices
-
-_TOUCH = 0.001
 
 
 class Surroundings:
@@ -41,16 +40,9 @@ class Surroundings:
         if not wanted:
             return
         x, y, z, half_width, height = numbers(self._body, "x", "y", "z", "half_width", "height")
-        reach = half_width + _TOUCH
-        low = math.floor(x - reach), math.floor(y - _TOUCH), math.floor(z - reach)
-        high = math.floor(x + reach), math.floor(y + height + _TOUCH), math.floor(z + reach)
+        reach = half_width + TOUCH
+        low = math.floor(x - reach), math.floor(y - TOUCH), math.floor(z - reach)
+        high = math.floor(x + reach), math.floor(y + height + TOUCH), math.floor(z + reach)
         cells = product(*(range(low[axis], high[axis] + 1) for axis in (1, 2, 0)))
         for (cell_y, cell_z, cell_x), material in zip(cells, self.materials(low, high), strict=True):
-            yield from (((cell_x, cell_y, cell_z), node) for node in wanted if _describes(node, material))
-
-
-def _describes(node: Node, material: Material) -> bool:
-    looks = ((node.get("colour"), material.colour), (node.get("variant"), material.variant))
-    return material.name in node.attrib["type"].split() and all(
-        not wanted or own in wanted.split() for wanted, own in looks
-    )
+            yield from (((cell_x, cell_y, cell_z), node) for node in wanted if describes(node, material))

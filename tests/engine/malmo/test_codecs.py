@@ -131,3 +131,6 @@ def test_addresses():
     for text in ("box:port", "box:70000", "http://box:1", ""):
         with pytest.raises(GladiatorError, match="takes HOST:PORT"):
             Game.parse(text)
+    for blank in ({"python": ""}, {"listen": ""}):
+        with pytest.raises(GladiatorError):
+            Game.parse("box", **blank)

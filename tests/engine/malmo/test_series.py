@@ -6,10 +6,11 @@ import socketserver
 import sys
 import threading
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import pytest
 
-from engine.bots.files import load_bot
+from engine.bots.files import load_bot, with_settings
 from engine.bots.policy import Policy
 from engine.errors import GladiatorError
 from engine.fights.results import DEATH, TIMEOUT
@@ -22,6 +23,7 @@ from engine.malmo.client.answering import answer
 from engine.malmo.client.conversation import Patience
 from engine.malmo.client.version import rules_of
 from engine.malmo.series import MalmoSeries
+from engine.malmo.server.session import Session
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 from engine.sim.effects import add_effect
@@ -134,7 +136,7 @@ def test_closing_ends_the_mission_at_once(python):
         with series_at(server.address.port, python, mission=find_mission("arena"), speed=1) as series:
             play_until(series, lambda: series.seen.tick > 2)
         wait_until(lambda: not server.snapshot.running, 2)
-        assert series.fights_done == 0 and "lost" not in said(server.journal)
+        assert series.fights_done == series.broken_off == 0 and "lost" not in said(server.journal)
 
 
 def test_a_restarted_game_costs_only_the_fight_in_progress(python):
@@ -145,7 +147,7 @@ def test_a_restarted_game_costs_only_the_fight_in_progress(python):
         assert play_until(series, lambda: "out of reach" in (series.problem or "")) == []
         with serving(port):
             assert [one["fight"] for one in play(series, 1)] == [1]
-            assert series.problem is None
+            assert (series.problem, series.broken_off) == (None, 1)
 
 
 def test_a_hung_game_is_reported_and_outlived(python, monkeypatch):
@@ -158,6 +160,30 @@ def test_a_hung_game_is_reported_and_outlived(python, monkeypatch):
         monkeypatch.undo()
         thaw.set()
         assert [(one["fight"], one["ticks"]) for one in play(series, 1)] == [(1, 30)]
+
+
+@pytest.mark.parametrize("shown", [False, True])
+def test_a_death_is_paid_once_whether_or_not_an_observation_shows_it(python, shown, monkeypatch):
+    def tick(session, ordinary=Session.tick):
+        if session.ticks == 25:
+            session.game.player.health = 0.0
+        done = ordinary(session)
+        return done if shown or session.game.alive else done._replace(observation={}, ending=wire.DIED)
+
+    monkeypatch.setattr(Session, "tick", tick)
+    with serving() as server, series_at(server.address.port, python, "general", speed=5) as series:
+        settings = [f"reward.{name}=0" for name in series.policy.bot.reward] + ["reward.death=-7"]
+        series.retune(with_settings(series.policy.bot, settings))
+        results = play(series, 2)
+        assert [(one["outcome"], one["health"], one["reward"]) for one in results] == [(DEATH, 0, -7)] * 2
+        assert series.broken_off == 0 and series.policy.values(0).min() < 0
+
+
+def test_a_game_that_stays_busy_is_given_up_on(python):
+    with mock_game(lambda line: wire.BUSY) as port, series_at(port, python) as series:
+        series.conversation.patience = replace(series.conversation.patience, busy=1)
+        with pytest.raises(GladiatorError, match="busy for 1 s"):
+            play(series, 1)
 
 
 def test_nothing_listening_says_how_to_start_malmo(python):

@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
+import textwrap
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -82,6 +85,20 @@ def test_other_peoples_missions_under_the_official_client(path, tmp_path):
     )
 
 
+@needs_official
+def test_the_manuals_steps_start_a_script(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "malmo.md").read_text()
+    steps = manual[manual.index("\n2. ") : manual.index("### What is served")]
+    commands = textwrap.dedent("".join(re.findall(r"^ {7}.*\n", steps, re.MULTILINE)))
+    (tmp_path / "malmo-env").symlink_to(Path(OFFICIAL_PYTHON).absolute().parent.parent)
+    with serving(speed=5) as server:
+        assert commands.count('1", 10000') == 1
+        commands = commands.replace('1", 10000', f'1", {server.address.port}')
+        done = subprocess.run(["sh", "-ec", commands], cwd=tmp_path, capture_output=True, timeout=60)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout.splitlines()[-1])["DistanceTravelled"] > 3000
+
+
 def test_reservations():
     with serving() as server:
         requests = ["MALMO_REQUEST_CLIENT:0.36.0:20000:a"] * 2 + [wire.CANCEL] * 2 + ["MALMO_FIND_SERVERa"]
@@ -120,6 +137,34 @@ def test_it_outlives_an_agent_that(fault, monkeypatch):
                 rude.commands.sendall(b"\xff\x00\n\nmove \xfe\n" + b"x" * 100_000)
             assert rude.ending() == "MALMO_AGENT_NOT_RESPONDING"
         still_serves(server)
+
+
+@pytest.mark.parametrize("count", [16, 100])
+def test_idle_connections_lock_nobody_out(count):
+    with serving() as server, ExitStack() as idle:
+        for _ in range(count):
+            idle.enter_context(socket.create_connection(server.address))
+        still_serves(server)
+
+
+def test_malmoenvs_client_is_told_apart():
+    with serving() as server, socket.create_connection(server.address, 5) as client:
+        client.sendall(wire.framed(b"<MalmoEnv0.37.0/>") + wire.framed(b"<MissionInit>\n</MissionInit>"))
+        wait_until(lambda: server.journal.notes, 5)
+        [note] = server.journal.notes
+        assert "malmoenv" in note.text
+        still_serves(server)
+
+
+def test_a_second_role_is_refused():
+    request = wire.mission_init(parse_xml(make_mission().xml, "test"), wire.VERSION, {})
+    with serving() as server:
+        assert "several agents" in wire.ask(server.address, request.replace("Role>0", "Role>1"), 5)
+
+
+def test_a_speed_beyond_the_fastest_is_named():
+    with serving(speed=200) as server:
+        wait_until(lambda: "the speed is 50" in said(server.journal), 5)
 
 
 def test_stopping_ends_the_mission():

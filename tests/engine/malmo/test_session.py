@@ -5,7 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.compiled.records import assign
+from engine.game.controls import Spawn
+from engine.game.items import item_id
 from engine.game.rules import HARD
+from engine.game.species import MOB_KEYS
+from engine.malmo.client.orders import summon
 from engine.malmo.server.game import Game
 from engine.malmo.server.journal import Journal
 from engine.malmo.server.session import Session
@@ -22,12 +27,10 @@ DUMMY = "chat /summon zombie 0 4 2 {NoAI:1}"
 
 
 class Script:
-    def __init__(self, handlers=SMOOTH, before=None, **parts):
+    def __init__(self, handlers=SMOOTH, before=None, rules="1.11.2", **parts):
         files = make_mission(handlers=handlers + SENSES, **parts)
         self.journal = Journal()
-        self.game = Game(
-            read_mission(files.xml, files.name), "1.11.2", 1, self.journal, before and before.game
-        )
+        self.game = Game(read_mission(files.xml, files.name), rules, 1, self.journal, before and before.game)
         self.session, self.rewards = Session(self.game), []
 
     def play(self, *commands, ticks=3):
@@ -80,6 +83,163 @@ def test_a_click_is_paid_for_its_charge_and_the_mob_loses_the_swords_damage():
     seen = script.play("attack 1", "attack 0")
     assert seen["near"][1]["life"] == pytest.approx(20 - 5.904)
     assert (seen["DamageDealt"], script.paid()) == (59, 10)
+
+
+PAY_FOR_ZOMBIES = '<RewardForDamagingEntity><Mob type="Zombie" reward="10"/></RewardForDamagingEntity>'
+BOW = '<InventoryItem slot="0" type="bow"/><InventoryItem slot="1" type="arrow" quantity="9"/>'
+
+
+@pytest.mark.parametrize("distance", [2, 5, 9])
+@pytest.mark.parametrize(("draw", "least", "most"), [(30, 60, 110), (12, 30, 40)])
+def test_an_arrow_pays_once_for_its_speed_and_is_no_damage_dealt(distance, draw, least, most):
+    script = Script(SMOOTH + PAY_FOR_ZOMBIES, inventory=BOW)
+    script.play(f"chat /summon zombie 0 4 {distance} {{NoAI:1}}")
+    script.play("use 1", ticks=draw)
+    seen = script.play("use 0", ticks=30)
+    [payment] = filter(None, script.rewards)
+    assert least <= payment[0] <= most and payment[0] % 10 == 0
+    assert seen["near"][1]["life"] < 20 and seen["DamageDealt"] == 0
+
+
+@pytest.mark.parametrize(
+    ("mob", "wall", "paid"),
+    [
+        ("zombie 0 4 5 {NoAI:1,Invulnerable:1}", 9, 1),
+        ("zombie 0 4 5 {NoAI:1}", 4, 0),
+        ("creeper 0 4 5 {NoAI:1}", 9, 0),
+    ],
+)
+def test_an_arrow_pays_for_reaching_a_listed_mob_whether_or_not_it_hurts(mob, wall, paid):
+    drawing = cuboid((-1, 4, wall), (1, 7, wall), "stone")
+    script = Script(SMOOTH + PAY_FOR_ZOMBIES, inventory=BOW, drawing=drawing)
+    script.play(f"chat /summon {mob}", "use 1", ticks=30)
+    script.play("use 0", ticks=30)
+    assert sum(map(bool, script.rewards)) == paid
+
+
+@pytest.mark.parametrize(("rules", "swept", "dealt"), [("1.11.2", True, 59), ("1.8", False, 70)])
+def test_damage_dealt_counts_only_the_target_of_a_strike(rules, swept, dealt):
+    script = Script(rules=rules)
+    script.play(DUMMY, "chat /summon zombie 1.3 4 2.5 {NoAI:1}", ticks=20)
+    seen = script.play("attack 1", "attack 0")
+    assert (seen["near"][2]["life"] < 20, seen["DamageDealt"]) == (swept, dealt)
+
+
+@pytest.mark.parametrize("armed", [False, True])
+@pytest.mark.parametrize(("key", "weapon"), [("skeleton", "bow"), ("zombie_pigman", "golden_sword")])
+def test_the_clients_opponents_keep_their_weapons_and_never_despawn(key, weapon, armed):
+    script, spawn = Script(), Spawn.new()
+    assign(spawn, kind=MOB_KEYS.index(key), armed=armed, x=200, y=4, z=0)
+    script.play(*summon(spawn), ticks=50)
+    [mob] = script.game.mobs()
+    assert mob.persistent and mob.weapon == armed * item_id(weapon) and not script.journal.entries
+
+
+def test_a_blocked_step_touches_the_block():
+    script = Script(
+        STEPPED + '<RewardForTouchingBlockType><Block type="gold_block lapis_block" reward="7"/>'
+        '</RewardForTouchingBlockType><AgentQuitFromTouchingBlockType><Block type="lapis_block" '
+        'description="goal"/></AgentQuitFromTouchingBlockType>',
+        drawing=cuboid((0, 4, 1), (0, 4, 1), "gold_block") + cuboid((-1, 4, 0), (-1, 4, 0), "lapis_block"),
+    )
+    assert (place(script.play()), script.paid()) == ((0.5, 4, 0.5), 0)
+    assert (place(script.play("move 1", "move 1")), script.paid()) == ((0.5, 4, 0.5), 7)
+    script.play("movewest 1")
+    assert (script.last.ending, script.paid()) == ("goal", 14)
+
+
+@pytest.mark.parametrize(
+    ("distribution", "share"),
+    [
+        ("", 1),
+        ("Tester:0.25 Other:0.75", 0.25),
+        ("me:2", 2),
+        ("me:2 Tester:-1", -1),
+        ("Other:1", 0),
+        ("me:x", 1),
+    ],
+)
+@pytest.mark.parametrize(
+    ("handler", "last"),
+    [
+        ('<RewardForSendingCommand reward="2" distribution="{}"/>', "quit"),
+        (
+            '<RewardForTimeTaken initialReward="8" delta="0" density="MISSION_END" rewardDistribution="{}"/>',
+            "quit",
+        ),
+        (
+            '<RewardForMissionEnd><Reward description="bye" reward="8" distribution="{}"/>'
+            "</RewardForMissionEnd>",
+            "quit",
+        ),
+        (
+            '<RewardForMissionEnd rewardForDeath="8" rewardForDeathDistribution="{}">'
+            '<Reward description="bye" reward="1"/></RewardForMissionEnd>',
+            "chat /kill",
+        ),
+        (PAY_FOR_ZOMBIES.replace('"10"', '"8" distribution="{}"'), "quit"),
+        (
+            '<RewardForTouchingBlockType><Block type="grass" reward="8" distribution="{}"/>'
+            "</RewardForTouchingBlockType>",
+            "quit",
+        ),
+        (
+            '<RewardForReachingPosition><Marker x="0" y="4" z="0" tolerance="2" reward="8" '
+            'distribution="{}"/>'
+            "</RewardForReachingPosition>",
+            "quit",
+        ),
+    ],
+)
+def test_a_distribution_scales_the_reward(handler, last, distribution, share):
+    script = Script(SMOOTH + handler.format(distribution))
+    script.play(DUMMY)
+    script.play("attack 1", "attack 0")
+    script.play(last, ticks=30)
+    assert script.paid() == 8 * share
+    assert bool(script.journal.entries) == (distribution in ("Other:1", "me:x"))
+
+
+def test_items_keep_their_colour_and_variant():
+    script = Script(
+        "<ObservationFromHotBar/>",
+        inventory='<InventoryBlock slot="0" type="wool" colour="RED"/><InventoryBlock slot="1" type="wool"/>'
+        '<InventoryBlock slot="2" type="planks" variant="birch"/>'
+        '<InventoryItem slot="3" type="bow" colour="RED"/>',
+    )
+    seen = script.play("combineInventoryItems 0 1", "swapInventoryItems 0 5", "chat /give @p wool 2 14")
+    for prefix in ("Hotbar", "InventorySlot"):
+        looks = {
+            key: seen[key] for key in seen if key.startswith(prefix) and key.endswith(("colour", "variant"))
+        }
+        assert looks == {
+            f"{prefix}_1_colour": "WHITE",
+            f"{prefix}_2_variant": "birch",
+            f"{prefix}_5_colour": "RED",
+        }
+    assert seen["Hotbar_5_size"] == 3
+    script.game.mission.handlers.first("ObservationFromFullInventory").set("flat", "false")
+    assert [(one.get("colour"), one.get("variant")) for one in script.play()["inventory"]] == [
+        ("WHITE", None),
+        (None, "birch"),
+        (None, None),
+        ("RED", None),
+    ]
+
+
+def test_verbs_are_echoed_and_counted_in_lower_case():
+    script = Script(
+        SMOOTH + "<ObservationFromRecentCommands/><AgentQuitFromReachingCommandQuota>"
+        '<Quota commands="move" quota="2" description="spent"/></AgentQuitFromReachingCommandQuota>'
+    )
+    seen = script.play("MOVE 1", "setYaw 5", "Chat Hello", ticks=1)
+    assert seen["CommandsSinceLastObservation"] == ["move 1", "setyaw 5", "chat Hello"]
+    script.play("Move 0")
+    assert script.last.ending == "spent"
+
+
+def test_a_selector_of_players_obeys_its_tests():
+    assert Script().play("chat /kill @a[name=Other]")["Life"] == 20
 
 
 def test_whichever_movement_handler_is_listed_first_takes_the_command():
@@ -191,6 +351,18 @@ def test_effects_rules_time_and_difficulty():
         ("chat /summon zombie 0 4 0 {Health:", "not closed"),
         ("chat /effect @p levitation", "effects are"),
         ("chat /give Nobody bow", "no player"),
+        ("chat /clear Nobody", "no player"),
+        ("chat /kill @p {Health:1}", "use /kill"),
+        ("chat /entitydata @e", "use /entitydata"),
+        ("chat /entitydata @p {Health:1}", "leaves the player alone"),
+        ("chat /gamerule mobGriefing yes", "true or false"),
+        ("chat /kill @a[team=red]", "selectors take"),
+        ("chat /tp 1 4 1 90 0", "undoes the turn"),
+        ("chat /give @p arrow 1 3", "data value"),
+        ("chat /give @p bow 40", "no room"),
+        ("chat /kill @e[type=pig]" + " " * 256, "cut after 256"),
+        ("chat /summon zombie 9 4 9 {HandItems:[{id:cake}]}", "'cake' does nothing"),
+        ("chat /summon zombie 9 4 9 {Attributes:[{Name:generic.armor,Base:1,Modifiers:[]}]}", "Modifiers"),
     ],
 )
 def test_nothing_is_ignored_silently(command, words):

@@ -71,7 +71,10 @@ def test_stopping_either_side_ends_the_mission(gladiator):
 
 def test_mistakes_are_explained(gladiator):
     assert "--headless" in gladiator.error("serve")
+    for option, value in (("--speed", ""), ("--seed", -1)):
+        assert option in gladiator.error("serve", "--headless", "--port", 0, option, value)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "another --port" in gladiator.error("serve", "--headless", "--port", port)
+        assert "takes an address" in gladiator.error("serve", "--headless", "--port", port, "--host", "")
     assert "launchClient" in gladiator.error("train", "--json", "--malmo", f"127.0.0.1:{port}")
