@@ -70,7 +70,7 @@ def measure() -> Iterator[Figure]:
             with closing(
                 MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
             ) as series:
-                series.conversation.link = link = TimedLink(game)
+                series.client.link = link = TimedLink(game)
                 series.speed = 50
                 series.prepare(lambda share: None)
                 deadline = time.monotonic() + SECONDS

@@ -89,18 +89,18 @@ def wait_until(condition, seconds=30):
         time.sleep(0.01)
 
 
-def said(journal):
-    return "\n".join(f"{entry.kind}: {entry.text}" for entry in list(journal.entries))
+def said(log):
+    return "\n".join(f"{entry.kind}: {entry.text}" for entry in list(log.entries))
 
 
 @contextmanager
 def serving(port=0, **options):
     """A real server on a thread. Whatever it raises fails the test."""
     from engine.malmo.addresses import Address
-    from engine.malmo.server.journal import Journal
+    from engine.malmo.server.log import Log
     from engine.malmo.server.server import Server
 
-    server, failures = Server(Address("127.0.0.1", port), Journal(), **{"seed": 1} | options), []
+    server, failures = Server(Address("127.0.0.1", port), Log(), **{"seed": 1} | options), []
 
     def run():
         try:
@@ -111,7 +111,7 @@ def serving(port=0, **options):
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
-        wait_until(lambda: server.journal.entries or failures, 300)
+        wait_until(lambda: server.log.entries or failures, 300)
         yield server
     finally:
         server.stop()

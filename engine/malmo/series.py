@@ -16,12 +16,12 @@ from engine.game.observation import Observation
 from engine.game.species import mob_kind
 from engine.malmo.addresses import SPEED_WARNING, Game
 from engine.malmo.client.answering import answer
-from engine.malmo.client.briefing import briefing
-from engine.malmo.client.conversation import MOST_MISSED_TICKS, Conversation, Setback, Waiting
+from engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
+from engine.malmo.client.commands import CLEAN_START, CLEAR_MOBS, commands_for, summon
 from engine.malmo.client.direct import DirectLink
+from engine.malmo.client.mission import mission_to_send
+from engine.malmo.client.observations import ObservationReader
 from engine.malmo.client.official import OfficialLink
-from engine.malmo.client.orders import CLEAN_START, CLEAR_MOBS, commands_for, summon
-from engine.malmo.client.sight import Sight
 from engine.missions.files import MissionFiles
 from engine.missions.mission import MS_PER_TICK, read_mission
 from engine.missions.support import redraws_itself
@@ -29,7 +29,7 @@ from engine.missions.support import redraws_itself
 _SLICE_SECONDS = 0.025
 _SLOWEST_MS = 1000  # Malmo counts whole ticks a second
 _WOLF = mob_kind("wolf")
-_WRECKERS = {mob_kind(name) for name in ("creeper", "ghast", "blaze", "silverfish")}
+_BREAK_BLOCKS = {mob_kind(name) for name in ("creeper", "ghast", "blaze", "silverfish")}
 
 
 class MalmoSeries(Series):
@@ -46,7 +46,7 @@ class MalmoSeries(Series):
         super().__init__(scenario, policy, seed, **options)
         self.speed = 1.0  # a multiple of real time, from the next fight on
         self.status = ""  # what is being waited for, between fights
-        self.conversation = Conversation(OfficialLink(game) if game.python else DirectLink(game))
+        self.client = MalmoClient(OfficialLink(game) if game.python else DirectLink(game))
         self._mission = read_mission(mission.xml, mission.name)
         self._redraws = redraws_itself(self._mission)
         self._seen, self._result = Observation.new(), Result.many(1)
@@ -55,7 +55,7 @@ class MalmoSeries(Series):
 
     def prepare(self, progress: Progress) -> None:
         if not self._opened:
-            self.conversation.link.open()
+            self.client.link.open()
             self._opened = True
         answer.prepare(progress)
 
@@ -66,13 +66,13 @@ class MalmoSeries(Series):
         self.prepare(lambda share: None)
         done, deadline = self.fights_done, time.monotonic() + _SLICE_SECONDS
         while fights > 0 and time.monotonic() < deadline:
-            was_engaged, tick = self.in_fight, self._seen.tick
+            was_in_fight, tick = self.in_fight, self._seen.tick
             next(self._play)
             if self.fights_done > done:
                 results: Results = raw(self._result).copy()
                 return results
             ticks -= max(0, int(self._seen.tick - tick))
-            if ticks <= 0 or (was_engaged and not self.in_fight):
+            if ticks <= 0 or (was_in_fight and not self.in_fight):
                 break
         return no_results()
 
@@ -83,7 +83,7 @@ class MalmoSeries(Series):
     @property
     def in_fight(self) -> bool:
         """From the request for a mission on, since that cannot be left waiting either."""
-        return self.conversation.engaged
+        return self.client.requested
 
     def set_opponents(self, scenario: Scenario) -> None:
         if scenario.armed and any(mob.kind == _WOLF for lineup in scenario.lineups for mob in lineup):
@@ -94,36 +94,36 @@ class MalmoSeries(Series):
 
     @property
     def problem(self) -> str | None:
-        return self.conversation.problem
+        return self.client.problem
 
     @property
     def warning(self) -> str | None:
         return SPEED_WARNING if self.speed != 1 else None
 
     def close(self) -> None:
-        if self.conversation.running:
-            self.conversation.link.send([CLEAR_MOBS, "quit"])
-            for _ in self.conversation.see_out():
+        if self.client.running:
+            self.client.link.send([CLEAR_MOBS, "quit"])
+            for _ in self.client.await_end():
                 pass
         self._break_off()
-        self.conversation.hang_up()
+        self.client.disconnect()
 
     def _fight_for_ever(self) -> Iterator[None]:
-        conversation = self.conversation
+        client = self.client
         while True:
             try:
                 self.status, self._seen.tick = "Starting a mission", 0
-                yield from conversation.start(self._briefing)
+                yield from client.start(self._mission_to_send)
                 yield from self._fight()
                 self.status = "Ending the mission"
-                self._new_world |= not (yield from conversation.see_out())
-            except Setback as setback:
+                self._new_world |= not (yield from client.await_end())
+            except Interruption as interruption:
                 self.broken_off += bool(self.fighter.in_fight)
                 self._break_off()
                 self.status = "Trying again"
-                yield from conversation.recover(setback)
+                yield from client.recover(interruption)
             except GladiatorError:
-                conversation.hang_up()
+                client.disconnect()
                 raise
 
     def _break_off(self) -> None:
@@ -131,18 +131,18 @@ class MalmoSeries(Series):
             self.fighter.in_fight, self._seen.tick = False, 0
         self._new_world = True
 
-    def _briefing(self) -> Element:
-        return briefing(
+    def _mission_to_send(self) -> Element:
+        return mission_to_send(
             self._mission,
             time_limit=self.scenario.time_limit,
             ms_per_tick=min(_SLOWEST_MS, max(1, round(MS_PER_TICK / self.speed))),
             new_world=self._new_world,
-            mend=not self._redraws,
+            redraw_ground=not self._redraws,
         )
 
     def _fight(self) -> Waiting[None]:
-        fighter, conversation, sight = self.fighter, self.conversation, Sight(self._seen)
-        yield from self._bring_on_opponents(sight)
+        fighter, client, reader = self.fighter, self.client, ObservationReader(self._seen)
+        yield from self._summon_opponents(reader)
         self.status, passed = "", 1
         while True:
             self._seen.tick += passed
@@ -150,28 +150,26 @@ class MalmoSeries(Series):
             if not fighter.in_fight:
                 break
             if fighter.controls.sent:
-                conversation.link.send(commands_for(fighter.controls))
+                client.link.send(commands_for(fighter.controls))
             yield
-            passed = yield from conversation.observe(sight)
-        conversation.link.send([CLEAR_MOBS, "quit"])
-        conversation.engaged = False
+            passed = yield from client.observe(reader)
+        client.link.send([CLEAR_MOBS, "quit"])
+        client.requested = False
         yield
 
-    def _bring_on_opponents(self, sight: Sight) -> Waiting[None]:
-        self.status, referee = "Bringing on the opponents", self.fighter.referee
-        yield from self.conversation.observe(sight)
+    def _summon_opponents(self, reader: ObservationReader) -> Waiting[None]:
+        self.status, referee = "Summoning the opponents", self.fighter.referee
+        yield from self.client.observe(reader)
         self._answer()
         self.fighter.controls.slot = 0
         opening = [referee.opening[index] for index in range(referee.card.count)]
-        self._new_world = not self._redraws and any(spawn.kind in _WRECKERS for spawn in opening)
-        self.conversation.link.send(
-            [*CLEAN_START, *(command for spawn in opening for command in summon(spawn))]
-        )
+        self._new_world = not self._redraws and any(spawn.kind in _BREAK_BLOCKS for spawn in opening)
+        self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
         for _ in range(MOST_MISSED_TICKS):
-            yield from self.conversation.observe(sight)
-            if sight.mob_count >= len(opening):
+            yield from self.client.observe(reader)
+            if reader.mob_count >= len(opening):
                 return
-        raise Setback("did not summon the opponents")
+        raise Interruption("did not summon the opponents")
 
     def _answer(self) -> None:
         answer(self.fighter, self._seen, self.cards, raw(self.policy.cells), self.steps, self._result[0])

@@ -9,7 +9,7 @@ from gladiator_tui.commands.options import need_terminal, speed_of
 from gladiator_tui.terminal import tell
 
 if TYPE_CHECKING:
-    from engine.malmo.server.journal import Entry
+    from engine.malmo.server.log import LogEntry
 
 Switch = Annotated[bool, Parameter(show_default=False)]
 
@@ -42,13 +42,13 @@ def serve(
         raise GladiatorError(f"--host takes an address, such as {LOOPBACK}.")
     if not headless:
         need_terminal("Use --headless to log instead.")
-    from engine.malmo.server.journal import Journal
+    from engine.malmo.server.log import Log
     from engine.malmo.server.server import Server
     from gladiator_tui.progress import ProgressBar, stopping_on_signals
 
-    journal = Journal(_log) if headless else Journal()
+    log = Log(_print) if headless else Log()
     address, tracer = Address(host, port), tell if trace else None
-    server = Server(address, journal, rules=rules, speed=pace, seed=seed, shown=not headless, trace=tracer)
+    server = Server(address, log, rules=rules, speed=pace, seed=seed, shown=not headless, trace=tracer)
     if not headless:
         from gladiator_tui.serving.app import show_server
 
@@ -60,5 +60,5 @@ def serve(
     return exit_codes[0] if exit_codes else 0
 
 
-def _log(entry: "Entry") -> None:
+def _print(entry: "LogEntry") -> None:
     tell(f"{time.strftime('%H:%M:%S')} {'' if entry.kind == 'info' else f'{entry.kind}: '}{entry.text}")

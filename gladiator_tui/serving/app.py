@@ -77,21 +77,19 @@ class ServerApp(App[None]):
             self.exit()
         if not self.query(NotesPanel):  # the timer may fire once more while the screen is taken down
             return
-        snapshot, journal = self.server.snapshot, self.server.journal
+        snapshot, log = self.server.snapshot, self.server.log
         if snapshot.stage:
             self.query_one(ArenaPanel).show(snapshot.stage, snapshot.frame)
         self.query_one(HealthPanel).show(snapshot.frame)
         self.query_one(CommandsPanel).show(snapshot.commands)
         self.query_one(RewardsPanel).show(snapshot.rewards, snapshot.total_reward)
-        self.query_one(NotesPanel).show(tuple(journal.notes))
+        self.query_one(NotesPanel).show(tuple(log.notes))
         self._write("status", f"serving {self.server.address} · {self._state()}")
-        self._write(
-            "latest", next((text for kind, text in list(journal.entries)[::-1] if kind == "info"), "")
-        )
+        self._write("latest", next((text for kind, text in list(log.entries)[::-1] if kind == "info"), ""))
 
     def _state(self) -> str:
         snapshot = self.server.snapshot
-        if not self.server.journal.entries:
+        if not self.server.log.entries:
             return f"compiling the simulator, {self.compiled:.0%}" if self.compiled else "starting"
         if not snapshot.running:
             return "waiting for a Malmo script to connect"

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from engine.malmo.server.journal import Command, Entry, Reward
+from engine.malmo.server.log import LogEntry, LoggedCommand, LoggedReward
 from gladiator_tui.monitor.drawing.text import Line, Span
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -10,7 +10,7 @@ _INKS = {"info": "dim", "ignored": "accent", "trap": "chance", "refused": "bad",
 
 
 class CommandsPanel(Panel):
-    def draw(self, commands: tuple[Command, ...]) -> list[Line]:
+    def draw(self, commands: tuple[LoggedCommand, ...]) -> list[Line]:
         self.label("commands received")
         return [
             [_tick(tick), Span(text) if accepted else Span(f"✗ {text}", "bad")]
@@ -19,7 +19,7 @@ class CommandsPanel(Panel):
 
 
 class RewardsPanel(Panel):
-    def draw(self, rewards: tuple[Reward, ...], total: float) -> list[Line]:
+    def draw(self, rewards: tuple[LoggedReward, ...], total: float) -> list[Line]:
         self.label("rewards sent", f"total {total:g}" if rewards else "")
         return [
             [_tick(tick), Span(text, "bad" if text.startswith("-") else "good")]
@@ -32,7 +32,7 @@ class NotesPanel(Panel):
 
     back = 0
 
-    def draw(self, notes: tuple[Entry, ...]) -> list[Line]:
+    def draw(self, notes: tuple[LogEntry, ...]) -> list[Line]:
         width, height = self.size
         lines: list[Line] = []
         for kind, text in notes:

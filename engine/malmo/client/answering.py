@@ -1,4 +1,4 @@
-"""The door from Python to the same compiled bot and referee that fight in the simulator."""
+"""Calls the same compiled bot and referee that fight in the simulator."""
 
 from engine.bots.state import Cell, Step
 from engine.compiled.jit import entry

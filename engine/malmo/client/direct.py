@@ -50,7 +50,7 @@ class DirectLink(Link):
             ) from None
 
     def start(self, mission: Element) -> None:
-        self._hang_up()
+        self._close_mission()
         try:
             self._listen()
         except OSError as error:
@@ -89,7 +89,7 @@ class DirectLink(Link):
                 self._commands = None
 
     def drop(self) -> None:
-        self._hang_up()
+        self._close_mission()
         while self._listeners:
             self._close(self._listeners.popitem()[1])
 
@@ -97,7 +97,7 @@ class DirectLink(Link):
         if listen := self.game.listen:
             return f"{listen.host}, ports {listen.port} to {listen.port + len(_CHANNELS) - 1}"
         ports = ", ".join(str(listener.getsockname()[1]) for listener in self._listeners.values())
-        return f"{self._facing_host()}, ports {ports or 'of any number'}"
+        return f"{self._local_host()}, ports {ports or 'of any number'}"
 
     def _request(self, mission: Element, fields: dict[str, object]) -> Event:
         # No reservation is made: it is optional, and one left behind would keep the game busy.
@@ -109,7 +109,7 @@ class DirectLink(Link):
             return Event("accepted")
         return Event("busy") if reply == wire.BUSY else Event("refused", reply.removeprefix(wire.ERROR))
 
-    def _facing_host(self) -> str:
+    def _local_host(self) -> str:
         with socket.socket(type=socket.SOCK_DGRAM) as probe:
             probe.connect(self.address)  # sends nothing, but chooses the interface
             return str(probe.getsockname()[0])
@@ -119,7 +119,7 @@ class DirectLink(Link):
         for offset, channel in enumerate(_CHANNELS):
             if channel not in self._listeners:
                 listener = socket.create_server(
-                    (listen.host, listen.port + offset) if listen else (self._facing_host(), 0)
+                    (listen.host, listen.port + offset) if listen else (self._local_host(), 0)
                 )
                 listener.setblocking(False)
                 self._listeners[channel] = listener
@@ -169,7 +169,7 @@ class DirectLink(Link):
             ) from None
         return Event("began")
 
-    def _hang_up(self) -> None:
+    def _close_mission(self) -> None:
         """Close what is left of an earlier mission, so that none of it is taken for the next."""
         self._answer = None
         if self._commands:

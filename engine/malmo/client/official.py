@@ -21,7 +21,7 @@ from engine.missions.document import write_xml
 _SCHEMAS = ("Mission", "MissionInit", "MissionEnded", "MissionHandlers", "Types")
 
 
-def write_version_marks(folder: Path, version: str) -> None:
+def write_stand_in_schemas(folder: Path, version: str) -> None:
     """The package ships without Malmo's schemas, yet will not start without files that name its version."""
     for name in _SCHEMAS:
         (folder / f"{name}.xsd").write_text(
@@ -104,7 +104,7 @@ class OfficialLink(Link):
                 f"--malmo-python: cannot run {self.game.python}: {error.strerror}."
             ) from None
         self._lines = queue.SimpleQueue()
-        threading.Thread(target=_pass_on, args=(self._relay.stdout, self._lines), daemon=True).start()
+        threading.Thread(target=_read_lines, args=(self._relay.stdout, self._lines), daemon=True).start()
         kind = ""
         with suppress(queue.Empty):
             kind, _, self._version = self._lines.get(timeout=REPLY_SECONDS).strip().partition(" ")
@@ -116,7 +116,7 @@ class OfficialLink(Link):
                 f"--malmo-python: {self.game.python} cannot load the official package ({last}). "
                 "Install `malmo` for it, or leave the option out."
             )
-        write_version_marks(folder, self._version)
+        write_stand_in_schemas(folder, self._version)
 
     def _write(self, line: str) -> None:
         if self._relay and self._relay.stdin:
@@ -139,7 +139,7 @@ class OfficialLink(Link):
         return Event("busy")
 
 
-def _pass_on(output: Iterable[str], lines: "queue.SimpleQueue[str]") -> None:
+def _read_lines(output: Iterable[str], lines: "queue.SimpleQueue[str]") -> None:
     with suppress(ValueError):  # closed by `drop`
         for line in output:
             lines.put(line)

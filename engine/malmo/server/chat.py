@@ -9,10 +9,9 @@ from engine.game.items import BOOTS_SLOT, HOTBAR_SLOTS, ITEMS, OFF_HAND_SLOT, OT
 from engine.game.rules import TICKS_PER_SECOND
 from engine.game.species import MOB_KEYS
 from engine.game.stage import Placement
-from engine.malmo.server.game import DYED, EMPTY, GAME_RULES, Game, ItemStack
 from engine.malmo.server.mob_tags import apply_tags, give_effect
-from engine.malmo.server.tags import parse_tags
-from engine.malmo.server.words import Rejected, game_id, number, whole
+from engine.malmo.server.parsing import Rejected, game_id, number, parse_tags, whole
+from engine.malmo.server.state import DYED, EMPTY, GAME_RULES, ItemStack, MissionState
 from engine.missions.grammar import CHOICES
 from engine.missions.mission import WORLD_EDGE
 from engine.missions.names import COLOURS
@@ -39,8 +38,8 @@ Tags = dict[str, Any] | None
 
 
 class Chat:
-    def __init__(self, game: Game) -> None:
-        self._game, self._world = game, game.world
+    def __init__(self, state: MissionState) -> None:
+        self._state, self._world = state, state.world
         # Each with its usage, and the numbers of words that it may have before any tags.
         self._commands: dict[str, tuple[Callable[[list[str], Tags], None], str, tuple[int, ...]]] = {
             "summon": (self._summon, "MOB [X Y Z] [TAGS]", (1, 4)),
@@ -59,7 +58,7 @@ class Chat:
     def run(self, line: str) -> None:
         """Raises Rejected."""
         if len(line) > MAX_CHAT:
-            self._game.journal.say_once("trap", f"As in Minecraft, chat is cut after {MAX_CHAT} characters.")
+            self._state.log.add_once("trap", f"As in Minecraft, chat is cut after {MAX_CHAT} characters.")
         head, brace, rest = line[:MAX_CHAT].removeprefix("/").partition("{")
         name, *words = head.split() or [""]
         if name not in self._commands:
@@ -72,18 +71,16 @@ class Chat:
     def _summon(self, words: list[str], tags: Tags) -> None:
         if (key := game_id(words[0])) not in MOB_KEYS:
             raise Rejected(f"the simulator's mobs are {', '.join(MOB_KEYS)}")
-        x, y, z = _position(words[1:] or ["~"] * 3, self._game.player)
-        if mob := self._game.summon(MOB_KEYS.index(key), Placement(x, y, z), rolled=tags is None):
-            apply_tags(self._game, mob, tags or {})
+        x, y, z = _position(words[1:] or ["~"] * 3, self._state.player)
+        if mob := self._state.summon(MOB_KEYS.index(key), Placement(x, y, z), rolled=tags is None):
+            apply_tags(self._state, mob, tags or {})
 
     def _entitydata(self, words: list[str], tags: Tags) -> None:
         for mob in self._select(words[0]):
-            if mob.id == self._game.player.id:
-                self._game.journal.say_once(
-                    "ignored", "As in Minecraft, /entitydata leaves the player alone."
-                )
+            if mob.id == self._state.player.id:
+                self._state.log.add_once("ignored", "As in Minecraft, /entitydata leaves the player alone.")
             else:
-                apply_tags(self._game, mob, tags or {})
+                apply_tags(self._state, mob, tags or {})
 
     def _kill(self, words: list[str], _: Tags) -> None:
         for creature in self._select(words[0] if words else "@p"):
@@ -97,17 +94,17 @@ class Chat:
             if words[1] == "clear":
                 creature.affected = 0
             else:
-                give_effect(self._game, creature, words[1], seconds * TICKS_PER_SECOND, amplifier)
+                give_effect(self._state, creature, words[1], seconds * TICKS_PER_SECOND, amplifier)
 
     def _give(self, words: list[str], tags: Tags) -> None:
-        given, stacks = self._stack(words[0], words[1:], tags), self._game.stacks()
+        given, stacks = self._stack(words[0], words[1:], tags), self._state.stacks()
         left = given.quantity
         for slot in sorted(range(BOOTS_SLOT), key=lambda slot: not stacks[slot].stacks_with(given)):
             held = stacks[slot]
             if (held == EMPTY or held.stacks_with(given)) and (
                 added := min(left, given.limit - held.quantity)
             ) > 0:
-                self._game.put(slot, given._replace(quantity=held.quantity + added))
+                self._state.put(slot, given._replace(quantity=held.quantity + added))
                 left -= added
         if left:
             raise Rejected(f"the inventory has no room for {left} of them, and items are not dropped")
@@ -118,15 +115,15 @@ class Chat:
             raise Rejected(
                 "use /replaceitem entity, with a slot such as slot.hotbar.0 or slot.weapon.offhand"
             )
-        self._game.put(slots[words[2]], self._stack(words[1], words[3:], tags))
+        self._state.put(slots[words[2]], self._stack(words[1], words[3:], tags))
 
     def _clear(self, words: list[str], _: Tags) -> None:
         self._need_player(words[0] if words else "@p")
         for slot in range(SLOTS):
-            self._game.put(slot, EMPTY)
+            self._state.put(slot, EMPTY)
 
     def _need_player(self, owner: str) -> None:
-        if [creature.id for creature in self._select(owner)] != [self._game.player.id]:
+        if [creature.id for creature in self._select(owner)] != [self._state.player.id]:
             raise Rejected("only the player has an inventory. A mob takes HandItems and ArmorItems tags")
 
     def _stack(self, owner: str, words: list[str], tags: Tags) -> ItemStack:
@@ -134,11 +131,11 @@ class Chat:
         if (name := game_id(words[0])) not in CHOICES["item"]:
             raise Rejected(f"there is no item {name[:30]!r}")
         if tags:
-            self._game.journal.say_once(
+            self._state.log.add_once(
                 "ignored", f"Enchantments and other tags of the {name} are not simulated."
             )
         if item_id(name) == OTHER_ITEM:
-            self._game.journal.say_once(
+            self._state.log.add_once(
                 "ignored", f"{name} can be held but not used, and hits like a bare hand."
             )
         quantity = whole(words[1], 1, 64) if words[1:] else 1
@@ -148,7 +145,7 @@ class Chat:
         if ITEMS[item_id(name)].durability:
             return ItemStack(name, quantity, wear=data)
         if data:
-            self._game.journal.say_once("ignored", f"The data value of the {name} is not simulated.")
+            self._state.log.add_once("ignored", f"The data value of the {name} is not simulated.")
         return ItemStack(name, quantity)
 
     def _tp(self, words: list[str], _: Tags) -> None:
@@ -156,15 +153,15 @@ class Chat:
         for creature in self._select(target):
             if len(where) == 1:
                 for other in self._select(where[0])[:1]:
-                    self._game.teleport(creature, other.x, other.y, other.z)
+                    self._state.teleport(creature, other.x, other.y, other.z)
                 continue
-            self._game.teleport(creature, *_position(where[:3], creature))
+            self._state.teleport(creature, *_position(where[:3], creature))
             # The continuous handler undoes a turn that the player is given in this way.
-            held = self._game.mission.handlers.find("ContinuousMovementCommands") is not None
-            turned = creature if creature.id != self._game.player.id else None if held else self._game.body
+            held = self._state.mission.handlers.find("ContinuousMovementCommands") is not None
+            turned = creature if creature.id != self._state.player.id else None if held else self._state.body
             if where[3:] and turned is None:
                 text = "As in Malmo, <ContinuousMovementCommands> undoes the turn of a /tp. Use setYaw."
-                self._game.journal.say_once("trap", text)
+                self._state.log.add_once("trap", text)
             elif where[3:] and turned is not None:
                 turned.yaw = _offset(where[3], yaw_of(turned))
                 face(turned, turned.yaw)
@@ -192,13 +189,13 @@ class Chat:
         set_time(self._world, ticks + (self._world.time_of_day if words[0] == "add" else 0))
 
     def _select(self, target: str) -> list[Creature]:
-        game, player = self._game, self._game.player
+        state, player = self._state, self._state.player
         found = re.fullmatch(r"@([parse])(?:\[(.*)\])?", target)
-        if target != game.name and not found:
+        if target != state.name and not found:
             raise Rejected(f"there is no player {target[:30]!r}")
         if not found:
             return [player]
-        living = sorted((one for one in (player, *game.mobs()) if one.health > 0), key=self._distance)
+        living = sorted((one for one in (player, *state.mobs()) if one.health > 0), key=self._distance)
         chosen = living if found[1] == "e" or (found[1] == "r" and "type=" in target) else [player]
         tests = dict(part.partition("=")[::2] for part in (found[2] or "").split(",") if part)
         for key, value in tests.items():
@@ -207,7 +204,7 @@ class Chat:
                 kinds = (*MOB_KEYS, "player")  # the player's kind is -1
                 chosen = [one for one in chosen if (kinds[one.kind] == game_id(wanted)) != negated]
             elif key == "name":
-                chosen = [one for one in chosen if (game.name_of(one.id, one.kind) == wanted) != negated]
+                chosen = [one for one in chosen if (state.name_of(one.id, one.kind) == wanted) != negated]
             elif key in ("r", "rm"):
                 chosen = [one for one in chosen if (self._distance(one) <= number(value)) == (key == "r")]
             elif key != "c":
@@ -218,7 +215,7 @@ class Chat:
         return chosen[most:] if most <= 0 else chosen[:most]
 
     def _distance(self, creature: Creature) -> float:
-        player = self._game.player
+        player = self._state.player
         return math.dist((creature.x, creature.y, creature.z), (player.x, player.y, player.z))
 
 

@@ -8,11 +8,11 @@ from engine.game import controls as bits
 from engine.game.controls import Controls
 from engine.game.items import SLOTS
 from engine.malmo.server.chat import Chat
+from engine.malmo.server.discrete import discrete
 from engine.malmo.server.endings import Endings
-from engine.malmo.server.game import Game
 from engine.malmo.server.observations import Observer
-from engine.malmo.server.steps import discrete
-from engine.malmo.server.words import Rejected, number, whole
+from engine.malmo.server.parsing import Rejected, number, whole
+from engine.malmo.server.state import MissionState
 from engine.missions.document import Node
 from engine.missions.grammar import VERBS
 from engine.missions.handlers import allowed_verbs
@@ -30,20 +30,22 @@ Handler = Callable[[Node, str, str], bool]
 
 
 class Commands:
-    def __init__(self, game: Game, observer: Observer, endings: Endings, touch: Callable[[], None]) -> None:
-        self._game, self._observer, self._endings = game, observer, endings
-        self._controls, self._chat = Controls.new(), Chat(game)
+    def __init__(
+        self, state: MissionState, observer: Observer, endings: Endings, touch: Callable[[], None]
+    ) -> None:
+        self._state, self._observer, self._endings = state, observer, endings
+        self._controls, self._chat = Controls.new(), Chat(state)
         self._sent = 0
         self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
         handlers: dict[str, Handler] = {
             "ContinuousMovementCommands": self._continuous,
-            "DiscreteMovementCommands": lambda node, verb, rest: discrete(game, node, verb, rest, touch),
+            "DiscreteMovementCommands": lambda node, verb, rest: discrete(state, node, verb, rest, touch),
             "AbsoluteMovementCommands": self._absolute,
             "InventoryCommands": self._inventory,
             "ChatCommands": self._say,
             "MissionQuitCommands": self._quit,
         }
-        nodes = [node for node in game.mission.handlers.every("*") if node.tag in handlers]
+        nodes = [node for node in state.mission.handlers.every("*") if node.tag in handlers]
         self._handlers = [(allowed_verbs(node), handlers[node.tag], node) for node in nodes]
 
     def carry_out(self, line: str) -> bool:
@@ -63,25 +65,25 @@ class Commands:
             why = "is barred by a <ModifierList>"
         else:
             why = f"needs <{owners[0]}/> in the mission"
-        self._game.journal.say_once("ignored", f"{line[:60]!r} {why}.")
+        self._state.log.add_once("ignored", f"{line[:60]!r} {why}.")
         return False
 
     def arrive(self) -> None:
         """Finish the teleport that was asked for a tick ago."""
         if self._destination:
-            body = self._game.body
+            body = self._state.body
             x, y, z = (
                 old if new is None else new
                 for old, new in zip((body.x, body.y, body.z), self._destination, strict=True)
             )
-            self._game.teleport(self._game.player, x, y, z)
+            self._state.teleport(self._state.player, x, y, z)
             self._destination = []
 
     def flush(self) -> None:
         """Hand the keys pressed so far to the simulator."""
         if self._sent:
             raw(self._controls)["sent"], self._sent = self._sent, 0
-            self._game.simulator.obey(self._controls)
+            self._state.simulator.obey(self._controls)
 
     def _press(self, sent: int, **values: float) -> bool:
         if self._sent >= sent:  # one Controls takes effect in the order of its bits
@@ -100,9 +102,9 @@ class Commands:
 
     def _absolute(self, _: Node, verb: str, rest: str) -> bool:
         if verb == "setyaw":
-            self._game.body.yaw = math.fmod(number(rest), 36000)
+            self._state.body.yaw = math.fmod(number(rest), 36000)
         elif verb == "setpitch":
-            self._game.body.pitch = max(-90.0, min(90.0, number(rest)))
+            self._state.body.pitch = max(-90.0, min(90.0, number(rest)))
         else:
             axes, words = verb.removeprefix("tp") or "xyz", rest.split(" ")
             if len(axes) != len(words):
@@ -113,35 +115,35 @@ class Commands:
         return True
 
     def _inventory(self, _: Node, verb: str, rest: str) -> bool:
-        game = self._game
+        state = self._state
         if verb.startswith("hotbar."):
             return rest == "0" or (rest == "1" and self._press(bits.HOTBAR, slot=int(verb[-1]) - 1))
-        stacks = game.stacks()
+        stacks = state.stacks()
         if verb == "discardcurrentitem":
-            slot = int(game.world.client.slot)
-            game.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
+            slot = int(state.world.client.slot)
+            state.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
             return True
         if len(words := rest.split(" ")) != 2:
             return False
         first, second = (whole(word.lower().removeprefix("inventory:"), 0, SLOTS - 1) for word in words)
         one, other = stacks[first], stacks[second]
         if verb == "swapinventoryitems" or not one.quantity:
-            game.put(first, other)
-            game.put(second, one)
+            state.put(first, other)
+            state.put(second, one)
         elif one.stacks_with(other) and first != second:
             moved = max(0, min(other.quantity, one.limit - one.quantity))
-            game.put(first, one._replace(quantity=one.quantity + moved))
-            game.put(second, other._replace(quantity=other.quantity - moved))
+            state.put(first, one._replace(quantity=one.quantity + moved))
+            state.put(second, other._replace(quantity=other.quantity - moved))
         return True
 
     def _say(self, _: Node, verb: str, rest: str) -> bool:
         if not rest.startswith("/"):
-            self._observer.chat.append(f"<{self._game.name}> {rest}")
+            self._observer.chat.append(f"<{self._state.name}> {rest}")
             return True
         try:
             self._chat.run(rest)
         except Rejected as error:
-            self._game.journal.say_once("refused", f"{rest[:60]!r}: {error}.")
+            self._state.log.add_once("refused", f"{rest[:60]!r}: {error}.")
         return True
 
     def _quit(self, node: Node, verb: str, rest: str) -> bool:

@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from engine.malmo.server.game import Game
-from engine.malmo.server.surroundings import Surroundings
+from engine.malmo.server.blocks import Blocks
+from engine.malmo.server.state import MissionState
 from engine.missions.mission import ticks_allowed
 
 
 class Endings:
-    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+    def __init__(self, state: MissionState, blocks: Blocks) -> None:
         self.asked_for: str | None = None  # the quit text, once a command has ended the mission
-        self._game, self._surroundings = game, surroundings
-        handlers = game.mission.handlers
+        self._state, self._blocks = state, blocks
+        handlers = state.mission.handlers
         self._deadlines = [
-            (ticks_allowed(node), node.attrib["description"]) for node in game.mission.time_limits
+            (ticks_allowed(node), node.attrib["description"]) for node in state.mission.time_limits
         ]
         self._markers = handlers.every("AgentQuitFromReachingPosition/Marker")
-        self._blocks = handlers.every("AgentQuitFromTouchingBlockType/Block")
+        self._goals = handlers.every("AgentQuitFromTouchingBlockType/Block")
         self._quota = handlers.first("AgentQuitFromReachingCommandQuota")
         self._verbs: Counter[str] = Counter()
 
@@ -36,7 +36,7 @@ class Endings:
         )
 
     def touch(self) -> None:
-        for _, block in islice(self._surroundings.touching(self._blocks), 1):
+        for _, block in islice(self._blocks.touching(self._goals), 1):
             self.asked_for = block.attrib["description"]
 
     def text(self, tick: int) -> str | None:
@@ -49,6 +49,6 @@ class Endings:
             yield self.asked_for
         yield from (description for ticks, description in self._deadlines if tick > ticks)
         for marker in self._markers:
-            if self._game.distance_to(marker) <= marker.number("tolerance"):
+            if self._state.distance_to(marker) <= marker.number("tolerance"):
                 yield marker.attrib["description"]
-        yield from (block.attrib["description"] for _, block in self._surroundings.touching(self._blocks))
+        yield from (block.attrib["description"] for _, block in self._blocks.touching(self._goals))

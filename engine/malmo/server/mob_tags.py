@@ -6,8 +6,8 @@ from typing import Any
 from engine.game.items import ITEMS, OTHER_ITEM, item_id
 from engine.game.rules import EFFECTS
 from engine.game.species import MOB_KEYS
-from engine.malmo.server.game import Game, push
-from engine.malmo.server.words import Rejected, game_id, number, whole
+from engine.malmo.server.parsing import Rejected, game_id, number, whole
+from engine.malmo.server.state import MissionState, push
 from engine.sim.damage import POTION, heal, suffer
 from engine.sim.effects import add_effect
 from engine.sim.movement import face
@@ -46,21 +46,21 @@ _EFFECT_IDS = {
 _FOR_EVER = 1 << 60
 
 
-def apply_tags(game: Game, mob: Creature, tags: dict[str, Any]) -> None:
+def apply_tags(state: MissionState, mob: Creature, tags: dict[str, Any]) -> None:
     # Attributes come first, since the greatest health limits Health.
     for name, value in sorted(tags.items(), key=lambda tag: tag[0] != "Attributes"):
         if name in _SWITCHES:
             setattr(mob, _SWITCHES[name], bool(value))
-        elif name not in _LOOKS_AND_DROPS and not _apply(game, mob, name, value):
+        elif name not in _LOOKS_AND_DROPS and not _apply(state, mob, name, value):
             hint = " Since Minecraft 1.9 it is called Health." if name == "HealF" else ""
-            game.journal.say_once(
+            state.log.add_once(
                 "ignored", f"The tag {name[:30]!r} does nothing to a {MOB_KEYS[mob.kind]} here.{hint}"
             )
     mob.health = min(mob.health, mob.traits.health)
 
 
-def give_effect(game: Game, creature: Creature, word: str, ticks: int, amplifier: int) -> None:
-    world, name = game.world, _EFFECT_IDS.get(word, game_id(word))
+def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, amplifier: int) -> None:
+    world, name = state.world, _EFFECT_IDS.get(word, game_id(word))
     if name in EFFECTS:
         if ticks:
             add_effect(creature, EFFECTS.index(name), ticks, amplifier + 1)
@@ -71,13 +71,13 @@ def give_effect(game: Game, creature: Creature, word: str, ticks: int, amplifier
             heal(creature, 4 << min(amplifier, 20))
         else:
             suffer(world, creature, 6 << min(amplifier, 20), POTION)
-    elif name == "saturation" and creature.id == game.player.id:
+    elif name == "saturation" and creature.id == state.player.id:
         world.player.food, world.player.saturation = 20, 20.0
     else:
         raise Rejected(f"the simulator's effects are {', '.join(_EFFECT_IDS.values())}")
 
 
-def _apply(game: Game, mob: Creature, name: str, value: Any) -> bool:
+def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
     key = MOB_KEYS[mob.kind]
     if name == "Health":
         mob.health = max(0.0, number(value))
@@ -87,7 +87,7 @@ def _apply(game: Game, mob: Creature, name: str, value: Any) -> bool:
     elif name == "Motion":
         push(mob, _numbers(value, 3))
     elif name == "CustomName":
-        game.custom_names[mob.id] = f"{value:g}" if isinstance(value, float) else str(value)
+        state.custom_names[mob.id] = f"{value:g}" if isinstance(value, float) else str(value)
     elif name == "Fire":
         mob.fire = whole(value, -32768, 32767)
     elif name == "Invulnerable":  # as if for ever after a hit that nothing can exceed
@@ -98,50 +98,52 @@ def _apply(game: Game, mob: Creature, name: str, value: Any) -> bool:
         if value and not mob.baby:
             make_baby(mob)
     elif name == "HandItems":
-        mob.weapon = next(iter(_items(game, value)), 0)
+        mob.weapon = next(iter(_items(state, value)), 0)
     elif name == "ArmorItems":
-        pieces = _items(game, value)[:4]
-        mob.traits.armour = game.world.species[mob.kind].armour + sum(ITEMS[piece].armour for piece in pieces)
+        pieces = _items(state, value)[:4]
+        mob.traits.armour = state.world.species[mob.kind].armour + sum(
+            ITEMS[piece].armour for piece in pieces
+        )
         mob.toughness, mob.helmeted = sum(ITEMS[piece].toughness for piece in pieces), any(pieces[3:])
     elif name == "Attributes":
         for attribute in _compounds(value):
             if "Modifiers" in attribute:
-                game.journal.say_once("ignored", "An attribute's Modifiers are not simulated. Set its Base.")
-            _set_attribute(game, mob, str(attribute.get("Name")), number(attribute.get("Base")))
+                state.log.add_once("ignored", "An attribute's Modifiers are not simulated. Set its Base.")
+            _set_attribute(state, mob, str(attribute.get("Name")), number(attribute.get("Base")))
     elif name == "ActiveEffects":
         for effect in _compounds(value):
             ticks, amplifier = (
                 whole(effect.get("Duration", 0), 0, 2**31),
                 whole(effect.get("Amplifier", 0), 0, 255),
             )
-            give_effect(game, mob, str(whole(effect.get("Id"), 0, 255)), ticks, amplifier)
+            give_effect(state, mob, str(whole(effect.get("Id"), 0, 255)), ticks, amplifier)
     else:
         return False
     return True
 
 
-def _set_attribute(game: Game, mob: Creature, name: str, base: float) -> None:
+def _set_attribute(state: MissionState, mob: Creature, name: str, base: float) -> None:
     if name == "generic.knockbackResistance":
         mob.knockback_resistance = max(0.0, min(1.0, base))
     elif name in _ATTRIBUTES:
         trait, least, most = _ATTRIBUTES[name]
         if not least <= base <= most:
-            game.journal.say_once("ignored", f"{name} is held between {least} and {most}.")
+            state.log.add_once("ignored", f"{name} is held between {least} and {most}.")
         setattr(
             mob.traits, trait, max(least, min(most, base)) * (1.5 if trait == "speed" and mob.baby else 1)
         )
     else:
-        game.journal.say_once("ignored", f"The attribute {name[:40]!r} is not simulated.")
+        state.log.add_once("ignored", f"The attribute {name[:40]!r} is not simulated.")
 
 
-def _items(game: Game, value: Any) -> list[int]:
+def _items(state: MissionState, value: Any) -> list[int]:
     stacks = _compounds(value)
     if any("tag" in stack for stack in stacks):
-        game.journal.say_once("ignored", "Enchantments of a mob's equipment are not simulated.")
+        state.log.add_once("ignored", "Enchantments of a mob's equipment are not simulated.")
     names = [game_id(stack.get("id", "air")) for stack in stacks]
     for name in names:
         if item_id(name) == OTHER_ITEM:
-            game.journal.say_once("ignored", f"{name[:30]!r} does nothing as a mob's equipment here.")
+            state.log.add_once("ignored", f"{name[:30]!r} does nothing as a mob's equipment here.")
     return [item_id(name) for name in names]
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from engine.compiled.records import raw
 from engine.game.items import HOTBAR_SLOTS, SLOTS
 from engine.malmo.server import ray
-from engine.malmo.server.game import Game, ItemStack, numbers
-from engine.malmo.server.surroundings import Surroundings
+from engine.malmo.server.blocks import Blocks
+from engine.malmo.server.state import ItemStack, MissionState, numbers
 from engine.malmo.wire import PROJECTILE_NAMES
 from engine.missions.document import Node
 from engine.missions.support import grid_corners
@@ -24,11 +24,11 @@ _FROM_THE_SERVER = ("FullStats", "Grid", "FullInventory")
 
 
 class Observer:
-    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+    def __init__(self, state: MissionState, blocks: Blocks) -> None:
         self.commands: list[str] = []  # accepted since the last observation
         self.chat: list[str] = []
-        self._game, self._surroundings = game, surroundings
-        self._sighting = ray.Sighting.new()
+        self._state, self._blocks = state, blocks
+        self._ray_hit = ray.RayHit.new()
         self._grids: tuple[object, Json] = None, {}  # and the state that they were read in
         producers: dict[str, Callable[[Node], Json]] = {
             "FullStats": self._full_stats,
@@ -45,11 +45,11 @@ class Observer:
             "Chat": lambda _: {"Chat": self.chat} if self.chat else {},
         }
         named = (
-            (node.tag.removeprefix("ObservationFrom"), node) for node in game.mission.handlers.every("*")
+            (node.tag.removeprefix("ObservationFrom"), node) for node in state.mission.handlers.every("*")
         )
         self._producers = [(name, producers[name], node) for name, node in named if name in producers]
-        if game.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
-            game.journal.say_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
+        if state.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
+            state.log.add_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
 
     def observe(self, tick: int) -> Json:
         observation: Json = {}
@@ -61,26 +61,26 @@ class Observer:
         return observation
 
     def _full_stats(self, _: Node) -> Json:
-        game = self._game
+        state = self._state
         x, y, z, yaw, pitch, life = numbers(
-            game.fields["creatures"][PLAYER], "x", "y", "z", "yaw", "pitch", "health"
+            state.fields["creatures"][PLAYER], "x", "y", "z", "yaw", "pitch", "health"
         )
         return {
-            **game.statistics(),
+            **state.statistics(),
             "PlayersKilled": 0,
             "Life": life,
             "Score": 0,
-            "Food": int(game.fields["player"]["food"]),
+            "Food": int(state.fields["player"]["food"]),
             "XP": 0,
             "IsAlive": True,
             "Air": 300,
-            "Name": game.name,
+            "Name": state.name,
             "XPos": x,
             "YPos": y,
             "ZPos": z,
             "Pitch": pitch,
             "Yaw": math.fmod(yaw, 360),
-            "WorldTime": int(game.fields["time_of_day"]),
+            "WorldTime": int(state.fields["time_of_day"]),
         }
 
     def _nearby_entities(self, node: Node) -> Json:
@@ -100,17 +100,17 @@ class Observer:
 
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""
-        game, world = self._game, self._game.fields
+        state, world = self._state, self._state.fields
         seen, count = world["seen"], int(world["seen"]["mob_slots"])
         entities = [
-            self._entity(game.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
+            self._entity(state.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
         ]
         bodies = world["creatures"][1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
         for (number, kind, x, y, z, life), (vx, vy, vz, east, south) in zip(
             seen["mobs"][:count].tolist(), bodies, strict=True
         ):
             if number:
-                name, yaw = game.name_of(number, kind), math.degrees(math.atan2(-east, south))
+                name, yaw = state.name_of(number, kind), math.degrees(math.atan2(-east, south))
                 entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, 0.0, life=life))
         flying = world["projectiles"][: world["projectile_count"]][["kind", "id", *_MOTION]]
         for kind, number, x, y, z, vx, vy, vz in flying.tolist():
@@ -119,14 +119,14 @@ class Observer:
         return entities
 
     def _entity(self, name: str, number: int, *figures: float, **more: float) -> Json:
-        uuid = f"{self._game.uuid_start}-8000-{number:012x}"
+        uuid = f"{self._state.uuid_start}-8000-{number:012x}"
         return dict(zip(_ENTITY_KEYS, figures, strict=True), id=uuid, name=name, **more)
 
     def _grid(self, node: Node) -> Json:
-        feet = tuple(map(math.floor, numbers(self._game.fields["creatures"][PLAYER], "x", "y", "z")))
-        if (state := (feet, int(self._game.fields["terrain"]["changes"]))) != self._grids[0]:
+        feet = tuple(map(math.floor, numbers(self._state.fields["creatures"][PLAYER], "x", "y", "z")))
+        if (key := (feet, int(self._state.fields["terrain"]["changes"]))) != self._grids[0]:
             self._grids = (
-                state,
+                key,
                 {grid.attrib["name"]: self._block_names(grid, feet) for grid in node.every("Grid")},
             )
         return self._grids[1]
@@ -134,25 +134,25 @@ class Observer:
     def _block_names(self, grid: Node, feet: tuple[int, ...]) -> list[str]:
         x, y, z = (0, 0, 0) if grid.flag("absoluteCoords") else feet
         low, high = ((x + dx, y + dy, z + dz) for dx, dy, dz in grid_corners(grid))
-        return [material.name for material in self._surroundings.materials(low, high)]
+        return [material.name for material in self._blocks.materials(low, high)]
 
     def _ray(self, _: Node) -> Json:
-        game = self._game
-        ray.look(game.worlds, self._sighting)
-        what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._sighting).item()
+        state = self._state
+        ray.look(state.worlds, self._ray_hit)
+        what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._ray_hit).item()
         if what == ray.NOTHING:
             return {}
         found: Json = {"x": x, "y": y, "z": z, "distance": distance}
         if what == ray.BLOCK:
-            [material] = self._surroundings.materials((cell_x, cell_y, cell_z), (cell_x, cell_y, cell_z))
+            [material] = self._blocks.materials((cell_x, cell_y, cell_z), (cell_x, cell_y, cell_z))
             found |= {"hitType": "block", "type": material.name, "inRange": distance <= BLOCK_REACH}
             looks = {"colour": material.colour, "variant": material.variant, "facing": material.face}
             return {"LineOfSight": found | {key: value for key, value in looks.items() if value}}
         if what == ray.MOB:
-            mob = game.world.creatures[index]
-            name, yaw = game.name_of(mob.id, mob.kind), yaw_of(mob)
+            mob = state.world.creatures[index]
+            name, yaw = state.name_of(mob.id, mob.kind), yaw_of(mob)
         else:
-            name, yaw = PROJECTILE_NAMES[game.world.projectiles[index].kind], 0.0
+            name, yaw = PROJECTILE_NAMES[state.world.projectiles[index].kind], 0.0
         found |= {
             "hitType": "entity",
             "type": name,
@@ -164,7 +164,7 @@ class Observer:
 
     def _flat_stacks(self, prefix: str, slots: int) -> Json:
         found: Json = {}
-        for slot, stack in enumerate(self._game.stacks()[:slots]):
+        for slot, stack in enumerate(self._state.stacks()[:slots]):
             found[f"{prefix}{slot}_size"], found[f"{prefix}{slot}_item"] = stack.quantity, stack.name
             if stack.colour or stack.variant:
                 found |= {f"{prefix}{slot}_{key}": value for key, value in _looks(stack).items()}
@@ -173,26 +173,26 @@ class Observer:
     def _full_inventory(self, node: Node) -> Json:
         found = {
             "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
-            "currentItemIndex": int(self._game.fields["player"]["slot"]),
+            "currentItemIndex": int(self._state.fields["player"]["slot"]),
         }
         if node.flag("flat"):
             return found | self._flat_stacks("InventorySlot_", SLOTS)
         stacks = [
             {"type": stack.name, "index": slot, "quantity": stack.quantity, "inventory": "inventory"}
             | _looks(stack)
-            for slot, stack in enumerate(self._game.stacks())
+            for slot, stack in enumerate(self._state.stacks())
             if stack.quantity
         ]
         return found | {"inventory": stacks}
 
     def _distance(self, node: Node) -> Json:
         return {
-            f"distanceFrom{marker.get('name')}": self._game.distance_to(marker)
+            f"distanceFrom{marker.get('name')}": self._state.distance_to(marker)
             for marker in node.every("Marker")
         }
 
     def _discrete_cell(self, _: Node) -> Json:
-        body = self._game.body
+        body = self._state.body
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
 
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 from engine.game.species import SPECIES
-from engine.malmo.server.game import Game
-from engine.malmo.server.surroundings import Surroundings
-from engine.malmo.server.words import Rejected, number
+from engine.malmo.server.blocks import Blocks
+from engine.malmo.server.parsing import Rejected, number
+from engine.malmo.server.state import MissionState
 from engine.malmo.wire import DIED
 from engine.missions.document import Node
 from engine.missions.handlers import NEVER_PAID_FOR
@@ -19,9 +19,9 @@ _LARGEST_SHARE = 1e9
 
 
 class Rewards:
-    def __init__(self, game: Game, surroundings: Surroundings) -> None:
-        self._game, self._surroundings = game, surroundings
-        nodes = game.mission.handlers.every("*")
+    def __init__(self, state: MissionState, blocks: Blocks) -> None:
+        self._state, self._blocks = state, blocks
+        nodes = state.mission.handlers.every("*")
         self._handlers = {
             node.tag.removeprefix("RewardFor"): node for node in nodes if node.tag.startswith("RewardFor")
         }
@@ -44,7 +44,7 @@ class Rewards:
                 self._for_time(handler, tick, ending is not None)
             elif name == "DamagingEntity":
                 self._for_click(handler)
-                for mob, damage in self._game.arrow_hits:
+                for mob, damage in self._state.arrow_hits:
                     self._for_hit(handler, mob, damage)
             elif name == "ReachingPosition":
                 self._for_position(handler)
@@ -66,16 +66,18 @@ class Rewards:
     def _share(self, distribution: str) -> float:
         """The agent's part of one such as `Alex:0.75 Sam:0.25`, in which it may be called `me`."""
         parties = distribution.split(" ")
-        for name in (self._game.name, "me"):
+        for name in (self._state.name, "me"):
             if own := [party for party in parties if party.startswith(f"{name}:")]:
                 try:
                     return number(own[0].removeprefix(f"{name}:"), _LARGEST_SHARE)
                 except Rejected as error:
                     text = f"In the distribution {distribution[:60]!r}, {error}. The whole reward is paid."
-                    self._game.journal.say_once("ignored", text)
+                    self._state.log.add_once("ignored", text)
                     return 1.0
-        text = f"The distribution {distribution[:60]!r} names neither {self._game.name} nor me, so it pays 0."
-        self._game.journal.say_once("trap", text)
+        text = (
+            f"The distribution {distribution[:60]!r} names neither {self._state.name} nor me, so it pays 0."
+        )
+        self._state.log.add_once("trap", text)
         return 0.0
 
     def _for_time(self, handler: Node, tick: int, last: bool) -> None:
@@ -88,29 +90,29 @@ class Rewards:
 
     def _for_click(self, handler: Node) -> None:
         """Malmo sees only the client's side of a hit, which knows the charge but not the weapon."""
-        game, world = self._game, self._game.world
-        if game.fields["client"]["struck"] == NOBODY:
+        state, world = self._state, self._state.world
+        if state.fields["client"]["struck"] == NOBODY:
             return
-        mob, charge, body = world.creatures[world.client.struck], charge_of(world), game.player
+        mob, charge, body = world.creatures[world.client.struck], charge_of(world), state.player
         critical = charge > 0.9 and body.fall > 0 and not body.on_ground and not body.sprinting
         self._for_hit(handler, mob, damage_factor(charge) * (1.5 if critical else 1))
 
     def _for_hit(self, handler: Node, mob: Creature, damage: float) -> None:
         name = SPECIES[mob.kind].malmo_name
-        if name not in NEVER_PAID_FOR and self._game.name_of(mob.id, mob.kind) == name:
+        if name not in NEVER_PAID_FOR and self._state.name_of(mob.id, mob.kind) == name:
             for wanted in handler.every("Mob"):
                 if name in wanted.attrib["type"].split():
                     self._pay_case(handler, wanted, damage)
 
     def _for_position(self, handler: Node) -> None:
         for marker in handler.every("Marker"):
-            if marker not in self._paid and self._game.distance_to(marker) <= marker.number("tolerance"):
+            if marker not in self._paid and self._state.distance_to(marker) <= marker.number("tolerance"):
                 self._pay_case(handler, marker)
                 if marker.flag("oneshot"):
                     self._paid.add(marker)
 
     def _for_touch(self, handler: Node) -> None:
-        for cell, block in self._surroundings.touching(handler.every("Block")):
+        for cell, block in self._blocks.touching(handler.every("Block")):
             behaviour, now = block.attrib["behaviour"], time.monotonic()
             once = {"onceOnly": block, "oncePerBlock": (block, cell)}.get(behaviour)
             cooling = now - self._last_paid.get(block, -np.inf) <= block.number("cooldownInMs") / 1000

@@ -1,4 +1,4 @@
-"""Takes missions from the desk one after another, and runs each by the clock."""
+"""Takes missions from the control port one after another, and runs each by the clock."""
 
 import math
 import random
@@ -16,25 +16,25 @@ from engine.game.stage import Stage
 from engine.malmo import wire
 from engine.malmo.addresses import Address
 from engine.malmo.server import ray
-from engine.malmo.server.agent import Agent
-from engine.malmo.server.desk import Desk, Request
-from engine.malmo.server.game import Game
+from engine.malmo.server.connection import AgentConnection
+from engine.malmo.server.control import ControlPort, Request
 from engine.malmo.server.hits import find_hits
-from engine.malmo.server.journal import Command, Journal, Reward, Traffic, printable
+from engine.malmo.server.log import Log, LoggedCommand, LoggedReward, MissionLog, printable
 from engine.malmo.server.session import Session
+from engine.malmo.server.state import MissionState
 from engine.missions.mission import MS_PER_TICK
 from engine.sim.simulator import Simulator
 
 SHORTEST_TICK = 0.001
 _FASTEST = MS_PER_TICK / 1000 / SHORTEST_TICK
-_MOST_DEBT = 0.05  # seconds of lateness that are made up for
+_MOST_LATENESS = 0.05  # seconds of lateness that are made up for
 _SNAPSHOT_SECONDS = 0.05
 _IDLE_SECONDS = 0.1
 _UNREACHABLE, _STOPPED = "MALMO_AGENT_NOT_RESPONDING", "The server was stopped."
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class ServerSnapshot:
     """What a screen shows. Commands and rewards are the latest of the mission."""
 
     missions: int = 0
@@ -43,8 +43,8 @@ class Snapshot:
     stage: Stage | None = None
     frame: Frame | None = None
     ticks_per_second: float = 0.0
-    commands: tuple[Command, ...] = ()
-    rewards: tuple[Reward, ...] = ()
+    commands: tuple[LoggedCommand, ...] = ()
+    rewards: tuple[LoggedReward, ...] = ()
     total_reward: float = 0.0
 
 
@@ -56,7 +56,7 @@ class Server:
     def __init__(
         self,
         address: Address,
-        journal: Journal,
+        log: Log,
         *,
         rules: str = DEFAULT_RULES,
         speed: float | None = None,
@@ -66,12 +66,12 @@ class Server:
     ) -> None:
         """`speed` overrides each mission's MsPerTick. `shown` keeps the fight in `snapshot`."""
         rule_column(rules)
-        self.journal, self.rules, self.speed, self.snapshot = journal, rules, speed, Snapshot()
-        self._desk = Desk(address, journal, rules)
-        self.address = Address(address.host, self._desk.server_address[1])
+        self.log, self.rules, self.speed, self.snapshot = log, rules, speed, ServerSnapshot()
+        self._control_port = ControlPort(address, log, rules)
+        self.address = Address(address.host, self._control_port.server_address[1])
         self._seeds, self._shown, self._trace = random.Random(seed), shown, trace
         self._stopping = threading.Event()
-        self._game: Game | None = None
+        self._state: MissionState | None = None
 
     def stop(self) -> None:
         """From any thread or a signal handler. A running mission is ended first."""
@@ -92,51 +92,59 @@ class Server:
 
     def run(self) -> None:
         """Serve until stopped."""
-        with self._desk:
+        with self._control_port:
             self.prepare(lambda share: None)
-            threading.Thread(target=self._desk.serve_forever, args=(_IDLE_SECONDS,), daemon=True).start()
-            self.journal.say(
-                "info", f"Listening on {self.address}, under the rules of Minecraft {self.rules}."
-            )
+            threading.Thread(
+                target=self._control_port.serve_forever, args=(_IDLE_SECONDS,), daemon=True
+            ).start()
+            self.log.add("info", f"Listening on {self.address}, under the rules of Minecraft {self.rules}.")
             if self.speed and _FASTEST < self.speed < math.inf:
-                self.journal.say("ignored", f"A tick lasts at least 1 ms, so the speed is {_FASTEST:g}.")
+                self.log.add("ignored", f"A tick lasts at least 1 ms, so the speed is {_FASTEST:g}.")
             try:
                 while not self._stopping.is_set():
                     with suppress(Empty):
-                        self._host(self._desk.requests.get(timeout=_IDLE_SECONDS))
+                        self._run_mission(self._control_port.requests.get(timeout=_IDLE_SECONDS))
             finally:
-                self._desk.shutdown()
+                self._control_port.shutdown()
                 with suppress(Empty):  # one may have been accepted at the last moment
-                    self._host(self._desk.requests.get_nowait())
+                    self._run_mission(self._control_port.requests.get_nowait())
 
-    def _host(self, request: Request) -> None:
-        agent, traffic, number = Agent(request), Traffic(self._trace), self.snapshot.missions + 1
+    def _run_mission(self, request: Request) -> None:
+        agent, mission_log, number = (
+            AgentConnection(request),
+            MissionLog(self._trace),
+            self.snapshot.missions + 1,
+        )
         summary = printable(request.mission.root.findtext("About/Summary", "").strip()[:80])
         self.snapshot = replace(self.snapshot, missions=number, running=True, summary=summary)
         for finding in request.findings:
-            self.journal.say_once(finding.level, finding.text)
+            self.log.add_once(finding.level, finding.text)
         status, text, rewards = "MOD_CRASHED", "The server failed.", dict[int, float]()
         try:
-            self._game = Game(
-                request.mission, self.rules, self._seeds.getrandbits(62), self.journal, self._game
+            self._state = MissionState(
+                request.mission, self.rules, self._seeds.getrandbits(62), self.log, self._state
             )
-            session = Session(self._game)
-            agent.greet(self.address.host, self._stopping)
-            text, rewards = self._keep_time(session, agent, traffic)
+            session = Session(self._state)
+            agent.connect(self.address.host, self._stopping)
+            text, rewards = self._run_ticks(session, agent, mission_log)
             status = {wire.DIED: wire.PLAYER_DIED, _STOPPED: "MOD_SERVER_ABORTED_MISSION"}.get(text, "ENDED")
         except OSError as error:
             status, text = "ENDED", _UNREACHABLE
-            self.journal.say("info", f"The agent was lost: {error.strerror or error}.")
+            self.log.add("info", f"The agent was lost: {error.strerror or error}.")
         finally:
-            self._desk.idle = not self._stopping.is_set()  # first, since a script may ask again at once
+            self._control_port.idle = (
+                not self._stopping.is_set()
+            )  # first, since a script may ask again at once
             agent.end(status, text, rewards)
-        self.journal.say("info", f"Mission {number} ended{f' ({text})' if text else ''}: {traffic.totals()}.")
+        self.log.add("info", f"Mission {number} ended{f' ({text})' if text else ''}: {mission_log.totals()}.")
         self.snapshot = replace(self.snapshot, running=False)
 
-    def _keep_time(self, session: Session, agent: Agent, traffic: Traffic) -> tuple[str, dict[int, float]]:
+    def _run_ticks(
+        self, session: Session, agent: AgentConnection, mission_log: MissionLog
+    ) -> tuple[str, dict[int, float]]:
         """Returns the quit text and the last rewards."""
-        game = session.game
-        own = int(game.mission.root.findtext("ModSettings/MsPerTick", str(MS_PER_TICK)))
+        state = session.state
+        own = int(state.mission.root.findtext("ModSettings/MsPerTick", str(MS_PER_TICK)))
         length = max(SHORTEST_TICK, (MS_PER_TICK / self.speed if self.speed else own) / 1000)
         due = began = show_at = time.perf_counter()
         while not self._stopping.is_set():
@@ -144,24 +152,24 @@ class Server:
             if tick.ending is None:
                 # Read first, so that the answer to this observation cannot act a tick too soon.
                 lines = [] if session.waiting else agent.commands()
-                agent.tell(tick.observation, tick.rewards, game.view)
+                agent.send(tick.observation, tick.rewards, state.view)
                 dealt_with = session.obey(lines)
-            traffic.note(tick.rewards, dealt_with)
+            mission_log.note(tick.rewards, dealt_with)
             if self._shown and (tick.ending is not None or started >= show_at):
                 show_at = started + _SNAPSHOT_SECONDS
                 self.snapshot = replace(
                     self.snapshot,
-                    stage=game.mission.stage,
-                    frame=game.frame(self.snapshot.missions),
+                    stage=state.mission.stage,
+                    frame=state.frame(self.snapshot.missions),
                     ticks_per_second=(session.ticks - 1) / max(started - began, length),
-                    commands=tuple(traffic.commands),
-                    rewards=tuple(traffic.rewards),
-                    total_reward=traffic.total_reward,
+                    commands=tuple(mission_log.commands),
+                    rewards=tuple(mission_log.rewards),
+                    total_reward=mission_log.total_reward,
                 )
             if tick.ending is not None:
                 return tick.ending, tick.rewards
             # A late tick is made up for gradually, so that the agent always has time to answer.
-            due = max(due + length, started - _MOST_DEBT)
+            due = max(due + length, started - _MOST_LATENESS)
             self._sleep_until(max(due, started + 0.75 * length))
         return _STOPPED, {}
 

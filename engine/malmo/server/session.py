@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from engine.malmo.server.blocks import Blocks
 from engine.malmo.server.commands import Commands
 from engine.malmo.server.endings import Endings
-from engine.malmo.server.game import Game
 from engine.malmo.server.observations import Json, Observer
+from engine.malmo.server.parsing import Rejected
 from engine.malmo.server.rewards import Rewards
-from engine.malmo.server.surroundings import Surroundings
-from engine.malmo.server.words import Rejected
+from engine.malmo.server.state import MissionState
 from engine.malmo.wire import DIED
 
 _DYING_TICKS = 20
@@ -23,21 +23,21 @@ class Tick(NamedTuple):
 
 
 class Session:
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, state: MissionState) -> None:
+        self.state = state
         self.ticks = 0
         self.waiting: deque[str] = deque()
-        surroundings = Surroundings(game)
-        self._observer, self._endings = Observer(game, surroundings), Endings(game, surroundings)
-        self._rewards = Rewards(game, surroundings)
-        self._commands = Commands(game, self._observer, self._endings, self._touch)
+        blocks = Blocks(state)
+        self._observer, self._endings = Observer(state, blocks), Endings(state, blocks)
+        self._rewards = Rewards(state, blocks)
+        self._commands = Commands(state, self._observer, self._endings, self._touch)
         self._dead_for = 0
 
     def tick(self) -> Tick:
-        game = self.game
-        game.tick()
+        state = self.state
+        state.tick()
         self.ticks += 1
-        self._dead_for += not game.alive
+        self._dead_for += not state.alive
         ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
         observation = self._observer.observe(self.ticks) if ending is None else {}
         return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
@@ -55,7 +55,7 @@ class Session:
                 accepted = self._commands.carry_out(line)
             except Rejected as error:
                 text = f"{line[:60]!r}: {error}. As in Malmo, the commands behind it wait a tick."
-                self.game.journal.say_once("ignored", text)
+                self.state.log.add_once("ignored", text)
                 dealt_with.append((line, False))
                 break
             if accepted:

@@ -16,12 +16,12 @@ from engine.game.observation import Observation
 from engine.malmo import wire
 from engine.malmo.addresses import Address, Game
 from engine.malmo.client.answering import answer
-from engine.malmo.client.briefing import briefing
-from engine.malmo.client.orders import commands_for
-from engine.malmo.client.sight import Sight
-from engine.malmo.server import game as served
-from engine.malmo.server.journal import Journal
+from engine.malmo.client.commands import commands_for
+from engine.malmo.client.mission import mission_to_send
+from engine.malmo.client.observations import ObservationReader
+from engine.malmo.server.log import Log
 from engine.malmo.server.session import Session
+from engine.malmo.server.state import MissionState
 from engine.missions.document import write_xml
 from engine.missions.files import find_mission
 from engine.missions.mission import read_mission
@@ -31,8 +31,12 @@ from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, needs_schemas, needs_
 
 def sent_for(name):
     files = find_mission(name)
-    return briefing(
-        read_mission(files.xml, files.name), time_limit=500, ms_per_tick=50, new_world=False, mend=True
+    return mission_to_send(
+        read_mission(files.xml, files.name),
+        time_limit=500,
+        ms_per_tick=50,
+        new_world=False,
+        redraw_ground=True,
     )
 
 
@@ -54,23 +58,21 @@ def figures(seen):
 def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
     scenario = build_scenario(find_mission(mission), mobs=mobs)
     direct = SimulatedSeries(scenario, Policy.untrained(load_bot(bot)), 3, learning=True)
-    game = served.Game(
-        read_mission(write_xml(sent_for(mission)), "sent"), scenario.rules, 0, journal := Journal()
-    )
-    session, sight = Session(game), Sight(Observation.new())
+    state = MissionState(read_mission(write_xml(sent_for(mission)), "sent"), scenario.rules, 0, log := Log())
+    session, reader = Session(state), ObservationReader(Observation.new())
     session.tick()
-    assert sight.read(msgspec.json.encode(session.tick().observation))
+    assert reader.read(msgspec.json.encode(session.tick().observation))
 
     direct.advance(ticks=1)
     for name in ("tick", "chance", "last_id", "creature_count", "client", "player", "seen", "creatures"):
-        raw(game.world)[name] = raw(direct.match.world)[name]
+        raw(state.world)[name] = raw(direct.match.world)[name]
     while direct.in_fight and direct.seen.tick < 400:
         commands = commands_for(direct.fighter.controls)
         direct.advance(ticks=1)
-        assert sight.read(msgspec.json.encode(session.tick().observation))
-        assert figures(sight.seen) == figures(direct.seen)
+        assert reader.read(msgspec.json.encode(session.tick().observation))
+        assert figures(reader.seen) == figures(direct.seen)
         session.obey(commands)
-    assert direct.seen.tick > 50 and not journal.entries
+    assert direct.seen.tick > 50 and not log.entries
 
 
 odd = st.sampled_from([0, -1, 0.5, 20, 1e9, -1e9, 1e300, "x", None])
@@ -91,12 +93,12 @@ def test_no_report_can_upset_the_compiled_bot(bot, sequence):
     series = SimulatedSeries(
         build_scenario(find_mission("arena")), Policy.untrained(load_bot(bot)), 1, learning=True
     )
-    sight = Sight(seen := Observation.new())
+    reader = ObservationReader(seen := Observation.new())
     for me, others, copies, number in sequence:
         crowd = [one | {"id": f"{one['id']}{copy}"} for one in others for copy in range(copies)]
         report = {"entities": [me | {"name": "Gladiator", "id": "me"}, *crowd], "Food": 20, "inventory": []}
         report |= {"row": ["air"] * 17, "column": ["?"] * 17, "around": ["lava"] * 49}
-        if sight.read(msgspec.json.encode(report | dict.fromkeys(("XPos", "YPos", "ZPos"), number))):
+        if reader.read(msgspec.json.encode(report | dict.fromkeys(("XPos", "YPos", "ZPos"), number))):
             seen.tick += 4
             answer(series.fighter, seen, series.cards, raw(series.policy.cells), series.steps, Result.new())
             assert not any("nan" in command for command in commands_for(series.fighter.controls))

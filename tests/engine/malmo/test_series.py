@@ -20,7 +20,7 @@ from engine.game.stage import Placement
 from engine.malmo import wire
 from engine.malmo.addresses import SPEED_WARNING, Game
 from engine.malmo.client.answering import answer
-from engine.malmo.client.conversation import Patience
+from engine.malmo.client.client import Timeouts
 from engine.malmo.client.version import rules_of
 from engine.malmo.series import MalmoSeries
 from engine.malmo.server.session import Session
@@ -49,9 +49,9 @@ def series_at(port, python=None, bot="charge", mission=SHORT, listen=None, speed
     game, policy = Game.parse(f"127.0.0.1:{port}", python, listen), Policy.untrained(load_bot(bot))
     scenario = build_scenario(mission, **options)
     series = MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
-    series.speed, series.conversation.patience = (
+    series.speed, series.client.timeouts = (
         speed,
-        Patience(warning=0.5, silence=1.5, ending=0.5, retry=0.1),
+        Timeouts(warning=0.5, silence=1.5, ending=0.5, retry=0.1),
     )
     answer.prepare()
     return closing(series)
@@ -108,7 +108,7 @@ def test_a_bot_learns_through_the_port(python):
             for one in results
         )
         assert series.policy.values(0).any() and series.frame().outcome
-    assert "ignored" not in said(server.journal) and "refused" not in said(server.journal)
+    assert "ignored" not in said(server.log) and "refused" not in said(server.log)
 
 
 def test_mobs_are_replaced_until_the_player_dies(python):
@@ -123,11 +123,11 @@ def test_each_fight_starts_clean_in_a_reused_world(python):
     with serving() as server, series_at(server.address.port, python) as series:
         assert [(one["outcome"], one["ticks"]) for one in play(series, 1)] == [(TIMEOUT, 30)]
         wait_until(lambda: not server.snapshot.running)
-        left = server._game
+        left = server._state
         left.summon(mob_kind("zombie"), Placement(30, 4, 30))
         add_effect(left.player, POISONED, 9990, 1)
         [result] = play(series, 1)
-        assert "Mobs left" in said(server.journal)
+        assert "Mobs left" in said(server.log)
         assert (result["kills"], result["damage_taken"], len(series.frame().mobs)) == (0, 0, 1)
 
 
@@ -136,7 +136,7 @@ def test_closing_ends_the_mission_at_once(python):
         with series_at(server.address.port, python, mission=find_mission("arena"), speed=1) as series:
             play_until(series, lambda: series.seen.tick > 2)
         wait_until(lambda: not server.snapshot.running, 2)
-        assert series.fights_done == series.broken_off == 0 and "lost" not in said(server.journal)
+        assert series.fights_done == series.broken_off == 0 and "lost" not in said(server.log)
 
 
 def test_a_restarted_game_costs_only_the_fight_in_progress(python):
@@ -166,9 +166,9 @@ def test_a_hung_game_is_reported_and_outlived(python, monkeypatch):
 def test_a_death_is_paid_once_whether_or_not_an_observation_shows_it(python, shown, monkeypatch):
     def tick(session, ordinary=Session.tick):
         if session.ticks == 25:
-            session.game.player.health = 0.0
+            session.state.player.health = 0.0
         done = ordinary(session)
-        return done if shown or session.game.alive else done._replace(observation={}, ending=wire.DIED)
+        return done if shown or session.state.alive else done._replace(observation={}, ending=wire.DIED)
 
     monkeypatch.setattr(Session, "tick", tick)
     with serving() as server, series_at(server.address.port, python, "general", speed=5) as series:
@@ -181,7 +181,7 @@ def test_a_death_is_paid_once_whether_or_not_an_observation_shows_it(python, sho
 
 def test_a_game_that_stays_busy_is_given_up_on(python):
     with mock_game(lambda line: wire.BUSY) as port, series_at(port, python) as series:
-        series.conversation.patience = replace(series.conversation.patience, busy=1)
+        series.client.timeouts = replace(series.client.timeouts, busy=1)
         with pytest.raises(GladiatorError, match="busy for 1 s"):
             play(series, 1)
 

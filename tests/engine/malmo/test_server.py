@@ -13,9 +13,9 @@ import pytest
 
 from engine.errors import GladiatorError
 from engine.malmo import wire
-from engine.malmo.client.official import write_version_marks
-from engine.malmo.server import agent
-from engine.malmo.server.journal import Journal
+from engine.malmo.client.official import write_stand_in_schemas
+from engine.malmo.server import connection
+from engine.malmo.server.log import Log
 from engine.malmo.server.server import Server
 from engine.missions.document import parse_xml
 from tests.malmo_support import (
@@ -41,7 +41,7 @@ def still_serves(server):
 
 
 def run_official(server, missions, path, folder):
-    write_version_marks(folder, "0.36.0")
+    write_stand_in_schemas(folder, "0.36.0")
     script = Path(__file__).with_name("official_script.py")
     command = [OFFICIAL_PYTHON, script, str(server.address.port), str(missions), path]
     return subprocess.run(
@@ -73,7 +73,7 @@ def test_other_peoples_missions_under_the_official_client(path, tmp_path):
     with serving(speed=50) as server:
         done = run_official(server, 1, path, tmp_path)
     if path.stem in REFUSED_IN_THE_WILD:
-        assert done.returncode == 1 and "refused" in said(server.journal)
+        assert done.returncode == 1 and "refused" in said(server.log)
         return
     assert done.returncode == 0, done.stderr
     record = json.loads(done.stdout)
@@ -81,7 +81,7 @@ def test_other_peoples_missions_under_the_official_client(path, tmp_path):
     assert (
         (record["frames"] > 0)
         == ("<VideoProducer" in path.read_text())
-        == ("blank frames" in said(server.journal))
+        == ("blank frames" in said(server.log))
     )
 
 
@@ -110,7 +110,7 @@ def test_a_refused_mission_is_explained_to_both_sides():
     mission = parse_xml(make_mission(generator="<DefaultWorldGenerator/>").xml, "test")
     with serving() as server:
         assert "only flat worlds" in wire.ask(server.address, wire.mission_init(mission, wire.VERSION, {}), 5)
-        assert "only flat worlds" in said(server.journal)
+        assert "only flat worlds" in said(server.log)
         still_serves(server)
 
 
@@ -119,13 +119,13 @@ def test_rubbish_on_the_control_port():
         with pytest.raises(wire.NotMalmo):
             wire.ask(server.address, "GET / HTTP/1.1\x1b[2J", 5)
         assert wire.ask(server.address, "<MissionInit><", 5).startswith(wire.ERROR)
-        assert "not a Malmo request" in said(server.journal) and "\x1b" not in said(server.journal)
+        assert "not a Malmo request" in said(server.log) and "\x1b" not in said(server.log)
         still_serves(server)
 
 
 @pytest.mark.parametrize("fault", ["vanishes", "never connects", "never reads", "babbles"])
 def test_it_outlives_an_agent_that(fault, monkeypatch):
-    monkeypatch.setattr(agent, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(connection, "TIMEOUT_SECONDS", 0.5)
     video = "<VideoProducer><Width>2000</Width><Height>1000</Height></VideoProducer>" * (
         fault == "never reads"
     )
@@ -150,8 +150,8 @@ def test_idle_connections_lock_nobody_out(count):
 def test_malmoenvs_client_is_told_apart():
     with serving() as server, socket.create_connection(server.address, 5) as client:
         client.sendall(wire.framed(b"<MalmoEnv0.37.0/>") + wire.framed(b"<MissionInit>\n</MissionInit>"))
-        wait_until(lambda: server.journal.notes, 5)
-        [note] = server.journal.notes
+        wait_until(lambda: server.log.notes, 5)
+        [note] = server.log.notes
         assert "malmoenv" in note.text
         still_serves(server)
 
@@ -164,7 +164,7 @@ def test_a_second_role_is_refused():
 
 def test_a_speed_beyond_the_fastest_is_named():
     with serving(speed=200) as server:
-        wait_until(lambda: "the speed is 50" in said(server.journal), 5)
+        wait_until(lambda: "the speed is 50" in said(server.log), 5)
 
 
 def test_stopping_ends_the_mission():
@@ -176,4 +176,4 @@ def test_stopping_ends_the_mission():
 
 def test_a_port_in_use_is_explained():
     with serving() as server, pytest.raises(GladiatorError, match="another --port"):
-        Server(server.address, Journal())
+        Server(server.address, Log())

@@ -10,10 +10,10 @@ from engine.game.controls import Spawn
 from engine.game.items import item_id
 from engine.game.rules import HARD
 from engine.game.species import MOB_KEYS
-from engine.malmo.client.orders import summon
-from engine.malmo.server.game import Game
-from engine.malmo.server.journal import Journal
+from engine.malmo.client.commands import summon
+from engine.malmo.server.log import Log
 from engine.malmo.server.session import Session
+from engine.malmo.server.state import MissionState
 from engine.missions.grammar import CHOICES
 from engine.missions.mission import read_mission
 from tests.malmo_support import cuboid, entity, make_mission, said
@@ -29,9 +29,11 @@ DUMMY = "chat /summon zombie 0 4 2 {NoAI:1}"
 class Script:
     def __init__(self, handlers=SMOOTH, before=None, rules="1.11.2", **parts):
         files = make_mission(handlers=handlers + SENSES, **parts)
-        self.journal = Journal()
-        self.game = Game(read_mission(files.xml, files.name), rules, 1, self.journal, before and before.game)
-        self.session, self.rewards = Session(self.game), []
+        self.log = Log()
+        self.state = MissionState(
+            read_mission(files.xml, files.name), rules, 1, self.log, before and before.state
+        )
+        self.session, self.rewards = Session(self.state), []
 
     def play(self, *commands, ticks=3):
         """The observation that many ticks after the commands were applied, as it would travel."""
@@ -131,8 +133,8 @@ def test_the_clients_opponents_keep_their_weapons_and_never_despawn(key, weapon,
     script, spawn = Script(), Spawn.new()
     assign(spawn, kind=MOB_KEYS.index(key), armed=armed, x=200, y=4, z=0)
     script.play(*summon(spawn), ticks=50)
-    [mob] = script.game.mobs()
-    assert mob.persistent and mob.weapon == armed * item_id(weapon) and not script.journal.entries
+    [mob] = script.state.mobs()
+    assert mob.persistent and mob.weapon == armed * item_id(weapon) and not script.log.entries
 
 
 def test_a_blocked_step_touches_the_block():
@@ -197,7 +199,7 @@ def test_a_distribution_scales_the_reward(handler, last, distribution, share):
     script.play("attack 1", "attack 0")
     script.play(last, ticks=30)
     assert script.paid() == 8 * share
-    assert bool(script.journal.entries) == (distribution in ("Other:1", "me:x"))
+    assert bool(script.log.entries) == (distribution in ("Other:1", "me:x"))
 
 
 def test_items_keep_their_colour_and_variant():
@@ -218,7 +220,7 @@ def test_items_keep_their_colour_and_variant():
             f"{prefix}_5_colour": "RED",
         }
     assert seen["Hotbar_5_size"] == 3
-    script.game.mission.handlers.first("ObservationFromFullInventory").set("flat", "false")
+    script.state.mission.handlers.first("ObservationFromFullInventory").set("flat", "false")
     assert [(one.get("colour"), one.get("variant")) for one in script.play()["inventory"]] == [
         ("WHITE", None),
         (None, "birch"),
@@ -288,8 +290,8 @@ def test_summon_with_the_usual_tags():
     )
     [_, bob] = script.play(f"chat /summon Zombie ~ ~ ~3 {tags}")["near"]
     assert (bob["name"], bob["life"], bob["z"]) == ("Big Bob", 35, 3.5)
-    assert script.game.mobs()[0].traits.armour == 2 + 3
-    assert "'HealF' does nothing" in said(script.journal)
+    assert script.state.mobs()[0].traits.armour == 2 + 3
+    assert "'HealF' does nothing" in said(script.log)
 
 
 def test_only_a_skeleton_without_tags_has_a_bow():
@@ -368,7 +370,7 @@ def test_effects_rules_time_and_difficulty():
 def test_nothing_is_ignored_silently(command, words):
     script = Script()
     script.play(command, command)
-    [entry] = script.journal.entries
+    [entry] = script.log.entries
     assert words in entry.text
 
 
@@ -446,7 +448,7 @@ def test_the_next_mission_finds_the_world_as_it_was_left():
     seen = second.play(ticks=30)
     assert [(one["name"], one["life"] < 20) for one in seen["near"][1:]] == [("Zombie", True)]
     assert seen["DamageDealt"] == 59 and seen["TotalTime"] == 36 and seen["DamageTaken"] > 0
-    assert second.game.world.difficulty == HARD
+    assert second.state.world.difficulty == HARD
     fresh = Script(
         before=second, generator='<FlatWorldGenerator generatorString="3;7,2*3,2;1;" forceReset="true"/>'
     )

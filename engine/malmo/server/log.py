@@ -13,51 +13,51 @@ _LONGEST = 300
 _MOST_REMEMBERED = 1000
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     kind: Kind
     text: str
 
 
-class Journal:
-    def __init__(self, listener: Callable[[Entry], None] = lambda entry: None) -> None:
-        self.entries: deque[Entry] = deque(maxlen=_KEPT)
-        self.notes: deque[Entry] = deque(maxlen=_KEPT)  # all but info, which would crowd them out
+class Log:
+    def __init__(self, listener: Callable[[LogEntry], None] = lambda entry: None) -> None:
+        self.entries: deque[LogEntry] = deque(maxlen=_KEPT)
+        self.notes: deque[LogEntry] = deque(maxlen=_KEPT)  # all but info, which would crowd them out
         self._listener = listener
-        self._said: set[str] = set()
+        self._seen: set[str] = set()
 
-    def say(self, kind: Kind, text: str) -> None:
-        self.entries.append(entry := Entry(kind, printable(text)))
+    def add(self, kind: Kind, text: str) -> None:
+        self.entries.append(entry := LogEntry(kind, printable(text)))
         if kind != "info":
             self.notes.append(entry)
         self._listener(entry)
 
-    def say_once(self, kind: Kind, text: str) -> None:
+    def add_once(self, kind: Kind, text: str) -> None:
         """For what a script repeats on every tick or in every mission. Numbers do not make a message new."""
         gist = re.sub(r"-?[0-9][0-9.]*", "0", text)
-        if gist not in self._said:
-            if len(self._said) == _MOST_REMEMBERED:
-                self._said.clear()
-            self._said.add(gist)
-            self.say(kind, text)
+        if gist not in self._seen:
+            if len(self._seen) == _MOST_REMEMBERED:
+                self._seen.clear()
+            self._seen.add(gist)
+            self.add(kind, text)
 
 
-class Command(NamedTuple):
+class LoggedCommand(NamedTuple):
     tick: int
     text: str
     accepted: bool
 
 
-class Reward(NamedTuple):
+class LoggedReward(NamedTuple):
     tick: int
     text: str
 
 
-class Traffic:
+class MissionLog:
     """The commands and rewards of one mission. `trace` is given a line for each."""
 
     def __init__(self, trace: Callable[[str], None] | None) -> None:
-        self.commands: deque[Command] = deque(maxlen=_KEPT)
-        self.rewards: deque[Reward] = deque(maxlen=_KEPT)
+        self.commands: deque[LoggedCommand] = deque(maxlen=_KEPT)
+        self.rewards: deque[LoggedReward] = deque(maxlen=_KEPT)
         self.total_reward = 0.0  # in dimension 0
         self._ticks = self._accepted = self._declined = 0
         self._trace = trace
@@ -70,11 +70,11 @@ class Traffic:
             text = "  ".join(
                 f"{value:+g}" + (f" in dimension {at}" if at else "") for at, value in rewards.items()
             )
-            self.rewards.append(Reward(self._ticks, text))
+            self.rewards.append(LoggedReward(self._ticks, text))
             if self._trace:
                 self._trace(f"tick {self._ticks}: reward {text}")
         for line, accepted in commands:
-            self.commands.append(command := Command(self._ticks, printable(line[:_LONGEST]), accepted))
+            self.commands.append(command := LoggedCommand(self._ticks, printable(line[:_LONGEST]), accepted))
             self._accepted, self._declined = self._accepted + accepted, self._declined + (not accepted)
             if self._trace:
                 self._trace(f"tick {self._ticks}: {command.text}{'' if accepted else '  (not accepted)'}")

@@ -8,20 +8,22 @@ import numpy as np
 
 from engine.compiled.records import raw
 from engine.game.stage import AIR, WORLD_HEIGHT
-from engine.malmo.server.game import Game, numbers
+from engine.malmo.server.state import MissionState, numbers
 from engine.missions.document import Node
 from engine.missions.handlers import TOUCH, describes
 from engine.missions.shapes import Cell, Material
 from engine.missions.terrain import cell_slices
 
 
-class Surroundings:
-    def __init__(self, game: Game) -> None:
-        self._body, self._landscape = game.fields["client"]["body"], game.mission.stage.landscape
+class Blocks:
+    def __init__(self, state: MissionState) -> None:
+        self._body, self._landscape = state.fields["client"]["body"], state.mission.stage.landscape
         cells = self._landscape.cells
-        self._cells = raw(game.world.terrain.cells)[: cells.size].reshape(cells.shape)  # as blasts leave them
-        drawn = game.mission.terrain.materials
-        self._materials = (*drawn, *(Material(block.name) for block in game.palette[len(drawn) :]))
+        self._cells = raw(state.world.terrain.cells)[: cells.size].reshape(
+            cells.shape
+        )  # as blasts leave them
+        drawn = state.mission.terrain.materials
+        self._materials = (*drawn, *(Material(block.name) for block in state.palette[len(drawn) :]))
 
     def materials(self, low: Cell, high: Cell) -> list[Material]:
         """In Malmo's order: x varies fastest, then z, then y."""

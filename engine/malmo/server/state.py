@@ -15,7 +15,7 @@ from engine.game.observation import MAX_MOBS
 from engine.game.species import SPECIES
 from engine.game.stage import Placement
 from engine.malmo.server.hits import Hits, find_hits
-from engine.malmo.server.journal import Journal
+from engine.malmo.server.log import Log
 from engine.missions.document import Node
 from engine.missions.mission import KIND_NAMED, Mission, placement
 from engine.missions.names import COLOURS
@@ -64,11 +64,9 @@ class ItemStack(NamedTuple):
 EMPTY = ItemStack("air", 0)
 
 
-class Game:
-    def __init__(
-        self, mission: Mission, rules: str, seed: int, journal: Journal, before: Self | None = None
-    ) -> None:
-        self.mission, self.journal, self.rules = mission, journal, rules
+class MissionState:
+    def __init__(self, mission: Mission, rules: str, seed: int, log: Log, before: Self | None = None) -> None:
+        self.mission, self.log, self.rules = mission, log, rules
         self.simulator = Simulator(mission.stage, rules, seed)
         self.world, self.player = self.simulator.world, self.simulator.player
         self.body = self.world.client.body  # the real position and angles; `player` is the server's copy
@@ -132,7 +130,7 @@ class Game:
     def summon(self, kind: int, at: Placement, *, rolled: bool = False) -> Creature | None:
         mob = self.simulator.spawn(kind, at.x, at.y, at.z, at.yaw, rolled=rolled)
         if mob is None:
-            self.journal.say_once("refused", f"A mob was left out: the simulator holds {MAX_MOBS} at once.")
+            self.log.add_once("refused", f"A mob was left out: the simulator holds {MAX_MOBS} at once.")
         return mob
 
     def teleport(self, creature: Creature, x: float, y: float, z: float) -> None:
@@ -181,7 +179,7 @@ class Game:
                 self.arrow_hits.append((self.world.creatures[mob], damage))
 
     def _reuses(self, before: Self) -> bool:
-        new, old = (game.mission.root.every(".//FlatWorldGenerator")[0] for game in (self, before))
+        new, old = (state.mission.root.every(".//FlatWorldGenerator")[0] for state in (self, before))
         same = new.get("generatorString") == old.get("generatorString") and self.name == before.name
         return same and not new.flag("forceReset")
 
@@ -209,7 +207,7 @@ class Game:
                 self.custom_names[mob.id] = before.custom_names.get(old.id, "")
         if survivors:
             text = f"Mobs left from the last mission: {len(survivors)}. Set forceReset for a new world."
-            self.journal.say_once("trap", text)
+            self.log.add_once("trap", text)
 
 
 def numbers(record: Any, *names: str) -> list[float]:

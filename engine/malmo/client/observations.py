@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from engine.compiled.records import raw
 from engine.game.items import HOTBAR_SLOTS, item_id
 from engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE, MAX_MOBS, MAX_PROJECTILES, Observation
-from engine.malmo.client.briefing import AGENT_NAME
+from engine.malmo.client.mission import AGENT_NAME
 from engine.malmo.wire import PROJECTILE_NAMES
 from engine.missions.blocks import BURNING, make_block
 from engine.missions.mission import KIND_NAMED
@@ -44,7 +44,7 @@ class Stack(Struct):
     inventory: str = "inventory"  # or that of a chest in view
 
 
-class Report(Struct):
+class MalmoObservation(Struct):
     entities: list[Entity]
     row: Line
     column: Line
@@ -56,16 +56,16 @@ class Report(Struct):
     food: Count = field(name="Food")
 
 
-_DECODER = msgspec.json.Decoder(Report)
+_DECODER = msgspec.json.Decoder(MalmoObservation)
 
 
-class Sight:
+class ObservationReader:
     """Follows the mobs of one fight. Any in its first report are left from another, and never shown."""
 
     def __init__(self, seen: Observation) -> None:
         self.seen = seen
         self.fault = ""  # why the latest report could not be read
-        self._strangers: set[str] | None = None
+        self._left_over: set[str] | None = None
         self._slots: dict[str, tuple[int, int]] = {}  # the game's id: a slot, and our id
         self._ids = count(1)
         self._arrows: dict[str, tuple[float, float, float]] = {}
@@ -92,14 +92,14 @@ class Sight:
         seen.yaw, seen.pitch, seen.life, seen.food = me.yaw, me.pitch, max(0.0, me.life), report.food
         self._read_blocks(report)
         self._read_inventory([stack for stack in report.inventory if stack.inventory == "inventory"])
-        if self._strangers is None:
-            self._strangers = {entity.id for entity in report.entities}
-        others = [entity for entity in report.entities if entity.id not in self._strangers]
+        if self._left_over is None:
+            self._left_over = {entity.id for entity in report.entities}
+        others = [entity for entity in report.entities if entity.id not in self._left_over]
         self._read_mobs({entity.id: entity for entity in others if entity.name in KIND_NAMED})
         self._read_projectiles([entity for entity in others if entity.name in PROJECTILE_NAMES])
         return True
 
-    def _read_blocks(self, report: Report) -> None:
+    def _read_blocks(self, report: MalmoObservation) -> None:
         seen, middle = self.seen, CLEARANCE_RANGE
         seen.cell_x, seen.cell_y, seen.cell_z = (
             math.floor(report.x),

@@ -14,15 +14,15 @@ from typing import Any
 from engine.errors import GladiatorError
 from engine.malmo import wire
 from engine.malmo.addresses import LAST_PORT, Address
-from engine.malmo.server.journal import Journal
+from engine.malmo.server.log import Log
 from engine.missions.checking import findings_of
 from engine.missions.document import Node, parse_xml
 from engine.missions.files import MAX_FILE_BYTES
 from engine.missions.findings import Finding, MissionError
 from engine.missions.mission import Mission, mission_from
 
-_MOST_CALLERS = 64
-_CALL_SECONDS = 10.0
+_MOST_CONNECTIONS = 64
+_REQUEST_SECONDS = 10.0
 _LONGEST_RESERVATION_SECONDS = 60.0
 _LONGEST_REPLY = 1000  # the official client drops longer ones
 _MALMOENV_HELLO = b"<MalmoEnv"  # after four bytes of length
@@ -44,13 +44,13 @@ class Request:
     findings: list[Finding]
 
 
-class Desk(socketserver.ThreadingTCPServer):
+class ControlPort(socketserver.ThreadingTCPServer):
     daemon_threads = True
     block_on_close = False
-    request_queue_size = _MOST_CALLERS
+    request_queue_size = _MOST_CONNECTIONS
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share the port
 
-    def __init__(self, address: Address, journal: Journal, rules: str) -> None:
+    def __init__(self, address: Address, log: Log, rules: str) -> None:
         try:
             super().__init__(address, socketserver.BaseRequestHandler)
         except (OSError, TypeError) as error:
@@ -60,33 +60,35 @@ class Desk(socketserver.ThreadingTCPServer):
             ) from None
         self.requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         self.idle = True
-        self._journal, self._rules = journal, rules
+        self._log, self._rules = log, rules
         self._reserved_for, self._reserved_until = "", 0.0
-        self._turn = threading.Lock()
-        self._callers: list[socket.socket] = []  # the oldest first
+        self._lock = threading.Lock()
+        self._connections: list[socket.socket] = []  # the oldest first
 
     def finish_request(self, request: Any, client_address: Any) -> None:
-        with self._turn, suppress(OSError):
-            self._callers.append(request)
-            if len(self._callers) > _MOST_CALLERS:  # an agent speaks at once, so the oldest is idle
-                self._callers.pop(0).shutdown(socket.SHUT_RDWR)
-        request.settimeout(_CALL_SECONDS)
+        with self._lock, suppress(OSError):
+            self._connections.append(request)
+            if len(self._connections) > _MOST_CONNECTIONS:  # an agent speaks at once, so the oldest is idle
+                self._connections.pop(0).shutdown(socket.SHUT_RDWR)
+        request.settimeout(_REQUEST_SECONDS)
         with suppress(OSError), request.makefile("rb") as stream:
             # A request is a line, but malmoenv starts with a length and may never send a line's end.
             framed = stream.peek(1).startswith(b"\0")
             line = stream.readline(4 + len(_MALMOENV_HELLO) if framed else MAX_FILE_BYTES + 1)
-            with self._turn:
-                reply = self._answer(line, client_address[0]) if line and request in self._callers else None
+            with self._lock:
+                reply = (
+                    self._answer(line, client_address[0]) if line and request in self._connections else None
+                )
             if reply:
                 request.sendall(wire.framed(reply.encode()[:_LONGEST_REPLY]))
-        with self._turn, suppress(ValueError):
-            self._callers.remove(request)
+        with self._lock, suppress(ValueError):
+            self._connections.remove(request)
 
     def _answer(self, data: bytes, host: str) -> str | None:
         if len(data) > MAX_FILE_BYTES:
             return self._refuse([f"The mission is larger than the limit of {MAX_FILE_BYTES >> 20} MB."])
         if data[4:] == _MALMOENV_HELLO:
-            self._journal.say_once("refused", _MALMOENV)
+            self._log.add_once("refused", _MALMOENV)
             return None
         line = data.decode(errors="replace").strip()
         reserved = time.monotonic() < self._reserved_until
@@ -102,18 +104,18 @@ class Desk(socketserver.ThreadingTCPServer):
             if not reserved:
                 return f"{wire.ERROR}There is no reservation to cancel."
             self._reserved_until = 0.0
-            self._journal.say(
+            self._log.add(
                 "refused", f"An agent withdrew, as one does that needs more games. {_SEVERAL_AGENTS}"
             )
             return wire.OK
         if line.startswith("MALMO_FIND_SERVER"):
-            self._journal.say("refused", f"A second agent asked to join. {_SEVERAL_AGENTS}")
+            self._log.add("refused", f"A second agent asked to join. {_SEVERAL_AGENTS}")
             return "MALMONOSERVER"
         if line == "MALMO_KILL_CLIENT":
             return "MALMOERRORNOTKILLABLE"
         if "<MissionInit" in line:
             return self._take_mission(line, host, reserved)
-        self._journal.say("ignored", f"{host} sent something that is not a Malmo request: {line[:40]!r}")
+        self._log.add("ignored", f"{host} sent something that is not a Malmo request: {line[:40]!r}")
         return None
 
     def _take_mission(self, line: str, host: str, reserved: bool) -> str:
@@ -148,8 +150,8 @@ class Desk(socketserver.ThreadingTCPServer):
         return wire.OK
 
     def _refuse(self, reasons: list[str]) -> str:
-        """The official client hides the reason from its script, so the journal must show it."""
+        """The official client hides the reason from its script, so the log must show it."""
         self._reserved_until = 0.0
         for reason in reasons:
-            self._journal.say("refused", reason)
+            self._log.add("refused", reason)
         return wire.ERROR + " ".join(reasons)

@@ -1,19 +1,43 @@
-"""The data tags of chat commands, such as `{Health:10f,HandItems:[{id:bow,Count:1},{}]}`."""
+"""The numbers, ids and data tags of commands. Numbers are bounded before compiled code sees them."""
 
 import math
 import re
 from collections import deque
 from typing import Any
 
-from engine.malmo.server.words import Rejected
-
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],:]|[^{}\[\],:"\s][^{}\[\],:"]*|"')
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)[bslfd]?", re.IGNORECASE)
 _CLOSERS = {"{": "}", "[": "]"}
 
 
+class Rejected(ValueError):
+    """Why a command does nothing."""
+
+
+def number(word: object, largest: float = 1e30) -> float:
+    try:
+        value = float(str(word))
+    except ValueError:
+        value = math.nan
+    if not abs(value) <= largest:
+        raise Rejected(f"{str(word)[:20]!r} is not a usable number")
+    return value
+
+
+def whole(word: object, least: int, most: int) -> int:
+    value = number(word)
+    if not (value.is_integer() and least <= value <= most):
+        raise Rejected(f"{str(word)[:20]!r} is not a whole number from {least} to {most}")
+    return int(value)
+
+
+def game_id(word: object) -> str:
+    """Of an item, a mob or an effect."""
+    return str(word).lower().removeprefix("minecraft:")
+
+
 def parse_tags(text: str) -> dict[str, Any]:
-    """Values are dicts, lists, floats and strings. Raises Rejected. Chat's length limits the nesting."""
+    """Such as `{Health:10f,HandItems:[{id:bow},{}]}`. Raises Rejected. Chat's length limits the nesting."""
     tokens = deque(token.strip() for token in _TOKEN.findall(text))
     try:
         tags = _value(tokens)
@@ -42,6 +66,6 @@ def _value(tokens: deque[str]) -> Any:
         raise Rejected(f"a value is missing before {token}")
     while tokens[0] == ":":  # minecraft:bow needs no quotes
         token += tokens.popleft() + tokens.popleft()
-    if (number := _NUMBER.fullmatch(token)) and math.isfinite(float(number[1])):
-        return float(number[1])
+    if (found := _NUMBER.fullmatch(token)) and math.isfinite(float(found[1])):
+        return float(found[1])
     return {"true": 1.0, "false": 0.0}.get(token.lower(), token.strip('"'))

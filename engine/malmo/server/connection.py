@@ -10,11 +10,11 @@ from contextlib import ExitStack, suppress
 import msgspec
 
 from engine.malmo import wire
-from engine.malmo.server.desk import Request
+from engine.malmo.server.control import Request
 from engine.missions.document import write_xml
 from engine.missions.support import picture_size
 
-PATIENCE_SECONDS = 10.0  # for an agent to connect, or to read what it is sent
+TIMEOUT_SECONDS = 10.0  # for an agent to connect, or to read what it is sent
 MAX_COMMANDS_A_TICK = 1000
 MAX_COMMAND_BYTES = 1 << 16
 _SETTLING_SECONDS = 0.05  # the official client can crash if a mission ends while it is still connecting
@@ -29,7 +29,7 @@ _PICTURES = {
 }
 
 
-class Agent:
+class AgentConnection:
     """Any method but `end` raises OSError once the agent has gone."""
 
     def __init__(self, request: Request) -> None:
@@ -40,7 +40,7 @@ class Agent:
         self._unread = bytearray()
         self._next_ping = self._next_picture = 0.0
 
-    def greet(self, our_host: str, stopping: threading.Event) -> None:
+    def connect(self, our_host: str, stopping: threading.Event) -> None:
         request = self._request
         self._control = self._dial("AgentMissionControlPort")
         with socket.create_server((our_host, request.ports["ClientCommandsPort"])) as listener:
@@ -74,7 +74,7 @@ class Agent:
             raise ConnectionError(f"it sent a command of more than {MAX_COMMAND_BYTES:,} bytes")
         return [line.decode(errors="replace") for line in lines]
 
-    def tell(
+    def send(
         self,
         observation: Mapping[str, object],
         rewards: Mapping[int, float],
@@ -102,12 +102,12 @@ class Agent:
 
     def _dial(self, port: str) -> socket.socket:
         address = self._request.host, self._request.ports[port]
-        return self._sockets.enter_context(wire.dial(address, PATIENCE_SECONDS))
+        return self._sockets.enter_context(wire.dial(address, TIMEOUT_SECONDS))
 
 
 def _accept(listener: socket.socket, stopping: threading.Event) -> socket.socket:
     listener.settimeout(0.1)
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while time.monotonic() < deadline:
         try:
             return listener.accept()[0]

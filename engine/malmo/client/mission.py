@@ -8,7 +8,7 @@ from engine.missions.mission import MS_PER_TICK, Mission
 from engine.missions.terrain import START_MARGIN
 
 AGENT_NAME = "Gladiator"
-SIGHT = 256
+ENTITY_RANGE = 256
 _SPARE_MS = 30_000
 
 
@@ -25,7 +25,7 @@ _HANDLERS = f"""<AgentHandlers>
 <InventoryCommands/><ChatCommands/><MissionQuitCommands/>
 <ObservationFromFullStats/><ObservationFromFullInventory flat="false"/>
 <ObservationFromNearbyEntities>
-<Range name="entities" xrange="{SIGHT}" yrange="{SIGHT}" zrange="{SIGHT}"/>
+<Range name="entities" xrange="{ENTITY_RANGE}" yrange="{ENTITY_RANGE}" zrange="{ENTITY_RANGE}"/>
 </ObservationFromNearbyEntities>
 <ObservationFromGrid>
 {_grid("row", CLEARANCE_RANGE, 0)}{_grid("column", 0, CLEARANCE_RANGE)}
@@ -34,10 +34,12 @@ _HANDLERS = f"""<AgentHandlers>
 </AgentHandlers>"""
 
 
-def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: bool, mend: bool) -> Element:
+def mission_to_send(
+    mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: bool, redraw_ground: bool
+) -> Element:
     """The referee brings on the mobs and ends the fight, so the mission's own are left out.
 
-    `mend` redraws the ground round the start, where a held attack key may have dug holes.
+    `redraw_ground` redraws the ground round the start, where a held attack key may have dug holes.
     """
     stage, root = mission.stage, Element("Mission")
     root.append(mission.root.every("About")[0])
@@ -60,7 +62,7 @@ def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: 
         for node in mission.root.every(".//DrawingDecorator/*")
         if node.tag not in ("DrawEntity", "DrawItem")
     ]
-    drawing = [*_topsoil(mission.stage), *drawing] if mend else drawing
+    drawing = [*_ground(mission.stage), *drawing] if redraw_ground else drawing
     if drawing:
         SubElement(handlers, "DrawingDecorator").extend(drawing)
     # Only so that the game ends a mission whose agent has hung.
@@ -77,7 +79,7 @@ def briefing(mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: 
     return root
 
 
-def _topsoil(stage: Stage) -> list[Element]:
+def _ground(stage: Stage) -> list[Element]:
     landscape, x, z = stage.landscape, int(stage.start.x), int(stage.start.z)
     square = {"x1": x - START_MARGIN, "z1": z - START_MARGIN, "x2": x + START_MARGIN, "z2": z + START_MARGIN}
     levels = [y for y in landscape.layers.nonzero()[0][-2:] if abs(y - stage.start.y) <= START_MARGIN]
