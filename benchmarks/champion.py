@@ -17,7 +17,7 @@ from engine.fights.results import WIN, Results
 from engine.fights.simulated import SimulatedSeries
 from engine.game.rules import RULE_SETS, TICKS_PER_SECOND
 from engine.game.species import MOB_KEYS
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import MalmoSettings
 from engine.malmo.series import MalmoSeries
 from engine.runs.options import Options
 from engine.runs.plans import Plan, plan_showing
@@ -90,7 +90,7 @@ def served(plan: Plan, fights: int, speed: float) -> Results:
         setup = replace(setup, mobs=",".join(key for key in MOB_KEYS if key != "wolf"))
     scenario, mission, batches = setup.scenario(), setup.mission, []
     with serving("--rules", setup.rules, "--seed", str(SEED)) as address:
-        options = {"game": Game.parse(address), "mission": mission, "learning": False}
+        options = {"game": MalmoSettings.parse(address), "mission": mission, "learning": False}
         with closing(MalmoSeries(scenario, plan.policy, plan.seed, **options)) as series:
             series.speed = speed
             series.prepare(lambda share: None)

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.measuring import ENVIRONMENT, GLADIATOR, Figure
 from engine.bots.files import load_bot
 from engine.bots.policy import Policy
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import MalmoSettings
 from engine.malmo.client.direct import DirectLink
 from engine.malmo.client.link import Event
 from engine.malmo.series import MalmoSeries
@@ -25,7 +25,7 @@ SECONDS = 10
 class TimedLink(DirectLink):
     """Notes when each observation comes off the socket, and when the answer has been written to it."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: MalmoSettings) -> None:
         super().__init__(game)
         self.gaps: list[float] = []
         self.answers: list[float] = []
@@ -66,7 +66,7 @@ def measure() -> Iterator[Figure]:
         mission, label = find_mission(name), f"{bot} in {name}, {count} at once"
         scenario, policy = build_scenario(mission, count=count), Policy.untrained(load_bot(bot))
         with serving() as address:
-            game = Game.parse(address)
+            game = MalmoSettings.parse(address)
             with closing(
                 MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
             ) as series:

@@ -26,7 +26,7 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Game:
+class MalmoSettings:
     address: Address
     python: str | None = None  # an interpreter that has the official package
     listen: Address | None = None  # the first of three ports here; the game takes commands on the fourth

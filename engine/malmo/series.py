@@ -14,7 +14,7 @@ from engine.fights.scenario import Scenario
 from engine.fights.series import UNLIMITED, Series
 from engine.game.observation import Observation
 from engine.game.species import mob_kind
-from engine.malmo.addresses import SPEED_WARNING, Game
+from engine.malmo.addresses import SPEED_WARNING, MalmoSettings
 from engine.malmo.client.answering import answer
 from engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
 from engine.malmo.client.commands import CLEAN_START, CLEAR_MOBS, commands_for, summon
@@ -39,7 +39,7 @@ class MalmoSeries(Series):
         policy: Policy,
         seed: int,
         *,
-        game: Game,
+        game: MalmoSettings,
         mission: MissionFiles,
         **options: Any,
     ) -> None:

@@ -8,10 +8,10 @@ from engine.runs.headers import Progress
 from engine.runs.plans import Plan
 
 if TYPE_CHECKING:
-    from engine.malmo.addresses import Game
+    from engine.malmo.addresses import MalmoSettings
 
 
-def series_for(plan: Plan, game: "Game | None", explain: bool, progress: Progress | None) -> Series:
+def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress: Progress | None) -> Series:
     arguments = (plan.setup.scenario(), plan.policy, plan.seed)
     options: dict[str, Any] = {"learning": plan.learning, "explain": explain}
     if progress:

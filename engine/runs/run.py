@@ -22,7 +22,7 @@ from engine.runs.setup import Setup
 from engine.runs.summaries import Tally
 
 if TYPE_CHECKING:
-    from engine.malmo.addresses import Game
+    from engine.malmo.addresses import MalmoSettings
 
 SAVE_EVERY = 2.0  # seconds, or longer if saving would take more than this share of the time:
 SAVING_SHARE = 0.01
@@ -37,7 +37,7 @@ class Run:
         plan: Plan,
         *,
         explain: bool = False,
-        game: "Game | None" = None,
+        game: "MalmoSettings | None" = None,
         progress: Progress | None = None,
     ) -> None:
         self.plan, self.setup, self.game = plan, plan.setup, game
@@ -53,7 +53,12 @@ class Run:
 
     @classmethod
     def create(
-        cls, plan: Plan, folder: Path | None = None, *, explain: bool = False, game: "Game | None" = None
+        cls,
+        plan: Plan,
+        folder: Path | None = None,
+        *,
+        explain: bool = False,
+        game: "MalmoSettings | None" = None,
     ) -> Self:
         """In a new or empty folder, by default under runs/."""
         run = cls(plan, explain=explain, game=game)
@@ -69,7 +74,7 @@ class Run:
         *,
         bot: str | None = None,
         explain: bool = False,
-        game: "Game | None" = None,
+        game: "MalmoSettings | None" = None,
     ) -> Self:
         """Settings and opponents among the options are logged as changes. Another seed or bot is refused."""
         keeper, stored = Keeper.resume(folder)

@@ -11,7 +11,7 @@ from engine.errors import GladiatorError
 from engine.runs.options import Options
 
 if TYPE_CHECKING:
-    from engine.malmo.addresses import Game
+    from engine.malmo.addresses import MalmoSettings
 
 SLOWEST, FASTEST = 0.01, 1e6
 
@@ -67,14 +67,14 @@ class MalmoOptions:
     listen: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None
     """The address on which Minecraft calls back, if it runs on another machine."""
 
-    def game(self) -> "Game | None":
+    def game(self) -> "MalmoSettings | None":
         if self.malmo is None:
             if self.malmo_python or self.listen:
                 raise GladiatorError("--malmo-python and --listen need --malmo HOST:PORT.")
             return None
-        from engine.malmo.addresses import Game
+        from engine.malmo.addresses import MalmoSettings
 
-        return Game.parse(self.malmo, self.malmo_python, self.listen)
+        return MalmoSettings.parse(self.malmo, self.malmo_python, self.listen)
 
 
 NO_FIGHT_OPTIONS, SIMULATOR = FightOptions(), MalmoOptions()

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from engine.errors import GladiatorError
 from engine.malmo import wire
-from engine.malmo.addresses import LAST_PORT, Game
+from engine.malmo.addresses import LAST_PORT, MalmoSettings
 from engine.malmo.client.link import (
     CONNECT_SECONDS,
     REPLY_SECONDS,
@@ -30,7 +30,7 @@ _MAX_SOCKETS = 32
 
 
 class DirectLink(Link):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: MalmoSettings) -> None:
         super().__init__(game)
         self._version = wire.VERSION
         self._selector = (

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from engine.errors import GladiatorError
 from engine.malmo import wire
-from engine.malmo.addresses import Address, Game
+from engine.malmo.addresses import Address, MalmoSettings
 
 CONNECT_SECONDS = 3.0
 REPLY_SECONDS = 20.0
@@ -25,7 +25,7 @@ class Event(NamedTuple):
 
 
 class Link(ABC):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: MalmoSettings) -> None:
         self.game = game
         self.address = game.address
 

@@ -39,7 +39,7 @@ def mission_to_send(
 ) -> Element:
     """The referee brings on the mobs and ends the fight, so the mission's own are left out.
 
-    `redraw_ground` redraws the ground round the start, where a held attack key may have dug holes.
+    `redraw_ground` fills the holes that a held attack key may have dug round the start.
     """
     stage, root = mission.stage, Element("Mission")
     root.append(mission.root.every("About")[0])

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 
 from engine.errors import GladiatorError
 from engine.malmo import wire
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import MalmoSettings
 from engine.malmo.client.link import REPLY_SECONDS, Event, Link, in_background, version_expected
 from engine.missions.document import write_xml
 
@@ -30,7 +30,7 @@ def write_stand_in_schemas(folder: Path, version: str) -> None:
 
 
 class OfficialLink(Link):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: MalmoSettings) -> None:
         super().__init__(game)
         self._relay: subprocess.Popen[str] | None = None
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()

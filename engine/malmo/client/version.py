@@ -5,14 +5,14 @@ import re
 from engine.errors import GladiatorError
 from engine.game.rules import DEFAULT_RULES, RULE_SETS
 from engine.malmo import wire
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import MalmoSettings
 from engine.malmo.client.link import reach, reason, version_expected
 
 _FIRST_ON_1_11_2 = (0, 30)  # of Malmo's versions
 _ANSWER_SECONDS = 60.0  # `serve` answers only once it has compiled the simulator
 
 
-def rules_of(game: Game) -> str:
+def rules_of(game: MalmoSettings) -> str:
     """The rule set that the game plays. Raises GladiatorError if it cannot be reached.
 
     Asked for a reservation under a wrong version, Malmo names its own and reserves nothing.

@@ -14,7 +14,7 @@ from engine.fights.results import Result
 from engine.fights.simulated import SimulatedSeries
 from engine.game.observation import Observation
 from engine.malmo import wire
-from engine.malmo.addresses import Address, Game
+from engine.malmo.addresses import Address, MalmoSettings
 from engine.malmo.client.answering import answer
 from engine.malmo.client.commands import commands_for
 from engine.malmo.client.mission import mission_to_send
@@ -129,10 +129,10 @@ def test_frames_survive_any_cutting():
 def test_addresses():
     texts = ("box:10001", "box", "10001", ":10001")
     wanted = [("box", 10001), ("box", 10000), ("127.0.0.1", 10001), ("127.0.0.1", 10001)]
-    assert [Game.parse(text).address for text in texts] == [Address(*pair) for pair in wanted]
+    assert [MalmoSettings.parse(text).address for text in texts] == [Address(*pair) for pair in wanted]
     for text in ("box:port", "box:70000", "http://box:1", ""):
         with pytest.raises(GladiatorError, match="takes HOST:PORT"):
-            Game.parse(text)
+            MalmoSettings.parse(text)
     for blank in ({"python": ""}, {"listen": ""}):
         with pytest.raises(GladiatorError):
-            Game.parse("box", **blank)
+            MalmoSettings.parse("box", **blank)

@@ -18,7 +18,7 @@ from engine.game.rules import POISONED
 from engine.game.species import mob_kind
 from engine.game.stage import Placement
 from engine.malmo import wire
-from engine.malmo.addresses import SPEED_WARNING, Game
+from engine.malmo.addresses import SPEED_WARNING, MalmoSettings
 from engine.malmo.client.answering import answer
 from engine.malmo.client.client import Timeouts
 from engine.malmo.client.version import rules_of
@@ -46,7 +46,7 @@ def python(request):
 
 
 def series_at(port, python=None, bot="charge", mission=SHORT, listen=None, speed=25, **options):
-    game, policy = Game.parse(f"127.0.0.1:{port}", python, listen), Policy.untrained(load_bot(bot))
+    game, policy = MalmoSettings.parse(f"127.0.0.1:{port}", python, listen), Policy.untrained(load_bot(bot))
     scenario = build_scenario(mission, **options)
     series = MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
     series.speed, series.client.timeouts = (
@@ -258,7 +258,7 @@ def test_an_armed_wolf_is_refused_since_it_would_be_calm():
 @pytest.mark.parametrize("rules", ["1.8", "1.11.2"])
 def test_a_server_names_its_rules_and_stays_free(rules):
     with serving(rules=rules) as server:
-        assert rules_of(Game(server.address)) == rules
+        assert rules_of(MalmoSettings(server.address)) == rules
         assert wire.ask(server.address, f"{wire.RESERVE}0.36.0:100:", 5) == wire.OK
     assert server.snapshot.missions == 0
 
@@ -270,12 +270,12 @@ def test_malmos_version_gives_its_rules(version, rules):
     with mock_game(
         lambda line: f"{wire.WRONG_VERSION} (Got {line}, expected {wire.RESERVE}{version}:"
     ) as port:
-        assert rules_of(Game.parse(str(port))) == rules
+        assert rules_of(MalmoSettings.parse(str(port))) == rules
 
 
 def test_the_rules_of_an_absent_game_are_not_guessed():
     with pytest.raises(GladiatorError, match="launchClient"):
-        rules_of(Game.parse(str(free_port())))
+        rules_of(MalmoSettings.parse(str(free_port())))
 
 
 @pytest.mark.parametrize(("speed", "warning"), [(1, None), (16, SPEED_WARNING), (0.5, SPEED_WARNING)])

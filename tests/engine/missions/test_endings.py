@@ -10,7 +10,7 @@ from engine.bots.files import load_bot
 from engine.bots.policy import Policy
 from engine.fights.results import TIMEOUT, WIN
 from engine.fights.simulated import SimulatedSeries
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import MalmoSettings
 from engine.malmo.series import MalmoSeries
 from engine.missions.checking import check_mission
 from engine.missions.scenarios import build_scenario
@@ -58,7 +58,7 @@ def test_a_fight_through_malmo_ends_at_the_same_block():
     files = mission(GOLD, touching())
     with serving() as server:
         game, policy = (
-            Game.parse(f"127.0.0.1:{server.address.port}", None, None),
+            MalmoSettings.parse(f"127.0.0.1:{server.address.port}", None, None),
             Policy.untrained(load_bot("charge")),
         )
         series = MalmoSeries(build_scenario(files), policy, 1, game=game, mission=files, learning=False)

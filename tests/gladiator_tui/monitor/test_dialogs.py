@@ -5,7 +5,7 @@ import numpy as np
 from engine.live.following import Follower
 from engine.live.replay_files import ReplayWorker
 from engine.live.worker import Worker
-from engine.malmo.addresses import Game
+from engine.malmo.addresses import MalmoSettings
 from engine.runs.policies import load_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
@@ -124,7 +124,7 @@ async def test_a_followed_run_is_read_only():
 
 async def test_in_minecraft_a_pause_waits_and_greedy_fights_are_unlogged_and_replays_work():
     with serving() as server:
-        run = new_run(Path("r"), mob="witch", game=Game.parse(str(server.address)))
+        run = new_run(Path("r"), mob="witch", game=MalmoSettings.parse(str(server.address)))
         async with watching(Worker(run, speed=4, shown=True)) as user:
             await user.sees("in Minecraft", "Wi witch", "of 84")
             await user.press("space")
