@@ -66,6 +66,39 @@ def layout_of(bot: Bot) -> Layout:
     return Layout(features, tuple(tables))
 
 
+def check_same_meaning(old_bot: Bot, new_bot: Bot) -> None:
+    """Refuse a bot for which the old one's learned values would stand for other states or actions."""
+    old, new = _meaning_of(old_bot), _meaning_of(new_bot)
+    for key in old | new:
+        if old.get(key) != new.get(key):
+            raise GladiatorError(
+                f"{key} cannot change once a bot has tables: what they have learned would mean "
+                "something else. Train a new run with that setting."
+            )
+
+
+def _meaning_of(bot: Bot) -> dict[str, object]:
+    """The settings that say what a value in a table stands for, by their keys."""
+    layout = layout_of(bot)
+    meaning: dict[str, object] = {}
+    for feature in layout.features:
+        parts: dict[str, object] = {
+            "measure": feature.measure,
+            "table": feature.table,
+            "up_to": feature.up_to,
+        }
+        meaning |= {f"features.{feature.name}.{key}": value for key, value in parts.items()}
+    for shape, table in zip(layout.tables, bot.tables.values(), strict=True):
+        parts = {f"actions.{name}": action for name, action in table.actions.items()}
+        parts |= {"actions": shape.actions, "features": shape.features, "sticky": table.sticky}
+        meaning |= {f"tables.{shape.name}.{key}": value for key, value in parts.items()}
+    return meaning | {
+        "features": list(bot.features),
+        "tables": list(bot.tables),
+        "shared": bot.learner.shared,
+    }
+
+
 def _feature_layout(bot: Bot, name: str, feature: Feature) -> FeatureLayout:
     measure = feature.measure or name
     if measure not in MEASURES:
