@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.bots.definition import Bot
 from engine.bots.explaining import decision_at, reward_at
-from engine.bots.layout import layout_of
+from engine.bots.layout import check_same_meaning, layout_of
 from engine.bots.policy import Policy
 from engine.bots.setup import set_up_agent
 from engine.bots.state import Step
@@ -108,10 +108,9 @@ class Series(ABC):
         self.agent.epsilon = value
 
     def retune(self, bot: Bot) -> None:
-        """Take on, at once, any settings that leave the tables' shape alone. Epsilon is set by itself."""
-        if layout_of(bot).tables != self.policy.layout.tables:
-            raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
-        self.policy.bot = bot
+        """Take on, at once, any settings that leave the tables' meaning alone. Epsilon is set by itself."""
+        check_same_meaning(self.policy.bot, bot)
+        self.policy.bot, self.policy.layout = bot, layout_of(bot)
         rules, turn_speed = self.scenario.rules, self.scenario.stage.turn_speed
         set_up_agent(self.agent, bot, rules=rules, turn_speed=turn_speed, learning=self.learning)
 
