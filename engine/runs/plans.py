@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.bots.builtin import built_in_bots
 from engine.bots.definition import Bot
 from engine.bots.files import load_bot, with_settings
-from engine.bots.layout import layout_of
+from engine.bots.layout import check_same_meaning, layout_of
 from engine.bots.policy import Policy
 from engine.errors import GladiatorError, unknown
 from engine.fights.scenario import Scenario
@@ -60,6 +60,8 @@ def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
 def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
     """With settings applied to a bot that has a policy. Its mission and rules only chose where it began."""
     changed = with_settings(bot, settings)
+    if bot.learns:
+        check_same_meaning(bot, changed)
     for key in ("mission", "rules"):
         if getattr(changed, key) != getattr(bot, key):
             raise GladiatorError(
