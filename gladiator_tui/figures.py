@@ -3,26 +3,26 @@
 from collections.abc import Sequence
 from typing import Any
 
-_MEANS = {
-    "kills": "mean_kills",
-    "health": "mean_health",
-    "damage": "mean_damage_taken",
-    "seconds": "mean_game_seconds",
-}
-HEADINGS = ("fights", "won", "died", *_MEANS)
-NOTE = "Means of a fight ± their 95% intervals: health left, damage taken, game seconds."
+_MEANS = ("mean_kills", "mean_health", "mean_damage_taken")
+HEADINGS = ("fights", "won", "to kill", "died", "kills", "health", "damage")
+NOTE = "Means ± 95% intervals: game seconds to kill in wins, health left, damage taken."
 
 
 def cells_of(figures: dict[str, Any]) -> list[str]:
     fights = figures["fights"]
-    means = (with_interval(figures[key], figures["ci95"][key]).replace(" ", "") for key in _MEANS.values())
-    return [f"{fights:,}", _share(figures["wins"], fights), _share(figures["deaths"], fights), *means]
+    won, died = share(figures["wins"], fights), share(figures["deaths"], fights)
+    means = (mean_cell(figures, key) for key in _MEANS)
+    return [f"{fights:,}", won, mean_cell(figures, "mean_seconds_to_kill"), died, *means]
+
+
+def mean_cell(figures: dict[str, Any], key: str) -> str:
+    return "–" if figures[key] is None else with_interval(figures[key], figures["ci95"][key]).replace(" ", "")
 
 
 def with_interval(mean: float, interval: Sequence[float] | None, digits: int = 2) -> str:
     return f"{mean:.{digits}f}" + (f" ±{interval[1] - mean:.{digits}f}" if interval else "")
 
 
-def _share(count: int, total: int) -> str:
+def share(count: int, total: int) -> str:
     """Rounding never turns a few into none, or nearly all into all."""
     return f"{count / total:.0%}" if count in (0, total) else f"{min(0.999, max(0.001, count / total)):.1%}"

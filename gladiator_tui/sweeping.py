@@ -34,7 +34,12 @@ def run_sweep(sweep: Sweep, pool: Pool, *, compile_here: bool, as_json: bool) ->
     def board() -> str:
         return harmless(table(leaderboard(sweep, _LIVE_ROWS), left=0))
 
+    def tell_notices() -> None:
+        while sweep.notices:
+            tell(sweep.notices.pop(0))
+
     def report() -> None:
+        tell_notices()
         job = "Searching" if len(sweep.trials) < sweep.design.trials else "Scoring on fresh seeds"
         bar.update(job, sweep.jobs_done, sweep.jobs, "runs", board)
 
@@ -44,6 +49,8 @@ def run_sweep(sweep: Sweep, pool: Pool, *, compile_here: bool, as_json: bool) ->
             play.prepare(compiling)
         began = time.monotonic()
         sweep.run(pool, report)
+    sweep.own_folder()
+    tell_notices()
     summary = summary_of(sweep) | {"seconds": time.monotonic() - began, "report": None}
     pool.close()
     if exit_codes:

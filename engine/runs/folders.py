@@ -7,23 +7,19 @@ import shutil
 import threading
 import time
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.errors import GladiatorError, unknown
 from engine.runs.headers import PolicyHeader
 from engine.runs.storage import read_json, reading, remove_drafts, writing
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
 RUNS = Path("runs")
 SETTINGS, CHECKPOINT, LOG, LOCK = "settings.json", "checkpoint.policy", "fights.rows", ".lock"
 POLICIES, POLICY_SUFFIX = "policies", ".policy"
-SWEEP = "sweep.json"  # what marks the folder of a sweep
+SWEEP, TRIALS = "sweep.json", "trials"  # in the folder of a sweep
 
 
 @dataclass(frozen=True)
@@ -78,20 +74,65 @@ def checkpoint_stamp(folder: Path) -> tuple[int, int]:
     return status.st_mtime_ns, status.st_ino
 
 
+def numbered(folder: Path, name: str, suffix: str = "") -> Iterator[Path]:
+    """name, name-2, name-3 and so on."""
+    return (folder / f"{name}{f'-{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
+
+
 def new_folder(*words: str) -> Path:
     """An empty folder under runs/, named after the time and the words."""
     name = re.sub(r"[^\w.]+", "-", " ".join([time.strftime("%Y%m%d-%H%M%S"), *words]))[:80].rstrip(".-")
-    with writing(RUNS):
-        RUNS.mkdir(exist_ok=True)
-        for number in itertools.count(1):
-            folder = RUNS / (name if number == 1 else f"{name}-{number}")
+    return _make_folder(RUNS, name)
+
+
+def _make_folder(parent: Path, name: str) -> Path:
+    with writing(parent):
+        parent.mkdir(parents=True, exist_ok=True)
+        for folder in numbered(parent, name):
             with suppress(FileExistsError):
                 folder.mkdir()
                 break
     return folder
 
 
-def claim_new(folder: Path, fill: Callable[[Path], None]) -> "BaseFileLock":
+class FolderLock:
+    """Makes this process a folder's only writer. The system lets go of it when the process dies."""
+
+    def __init__(self, folder: Path) -> None:
+        self._first = folder.resolve() if folder.name in ("", "..") else folder
+        self._take(folder)
+
+    def is_lost(self) -> bool:
+        """Whether the folder has been deleted, moved or replaced. No lock can prevent that."""
+        try:
+            return not os.path.samestat(self._status, (self.folder / LOCK).stat())
+        except (FileNotFoundError, NotADirectoryError):
+            return True
+
+    def move(self) -> str:
+        """To a new folder beside the first. Returns what to tell the user."""
+        lost, lock = self.folder, self._lock
+        self._take(_make_folder(self._first.parent, f"{self._first.name}-recovered"))
+        lock.release()
+        return f"{lost} was deleted, moved or changed while in use. Saving in {self.folder} instead."
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def _take(self, folder: Path) -> None:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(folder / LOCK, thread_local=False, preserve_lock_file=True)
+        with writing(folder):
+            try:
+                lock.acquire(timeout=0.5)  # a reader may be holding it for a moment, to see if it is free
+            except Timeout:
+                raise GladiatorError(f"{folder} is in use by another process. Stop that one first.") from None
+            remove_drafts(folder)
+            self.folder, self._lock, self._status = folder, lock, (folder / LOCK).stat()
+
+
+def claim_new(folder: Path, fill: Callable[[Path], None]) -> FolderLock:
     """Lock a new or empty folder, and have `fill` write its first files. A new one appears only with them."""
     with writing(folder):
         if not folder.exists():
@@ -100,7 +141,7 @@ def claim_new(folder: Path, fill: Callable[[Path], None]) -> "BaseFileLock":
                 draft.mkdir(parents=True, exist_ok=True)
                 fill(draft)
                 draft.rename(folder)
-                return claim(folder)
+                return FolderLock(folder)
             except GladiatorError as error:
                 raise GladiatorError(str(error).replace(draft.name, folder.name)) from None
             except OSError:
@@ -111,7 +152,7 @@ def claim_new(folder: Path, fill: Callable[[Path], None]) -> "BaseFileLock":
         if not folder.is_dir():
             raise GladiatorError(f"{folder} is a file. Name a new or empty folder.")
         _refuse_if_used(folder)
-        lock = claim(folder)
+        lock = FolderLock(folder)
         try:
             _refuse_if_used(folder)
             fill(folder)
@@ -129,18 +170,21 @@ def _refuse_if_used(folder: Path) -> None:
         raise GladiatorError(f"{folder} is not empty. Name a new or empty folder.")
 
 
-def claim(folder: Path) -> "BaseFileLock":
-    """Become the folder's only writer. The system lets go of the lock when a process dies."""
-    from filelock import FileLock, Timeout
+def check_replaceable(path: Path) -> None:
+    """Refuse to write over a file that a run or a sweep consists of."""
 
-    lock = FileLock(folder / LOCK, thread_local=False, preserve_lock_file=True)
-    with writing(folder):
-        try:
-            lock.acquire(timeout=0.5)  # a reader may be holding it for a moment, to see if it is free
-        except Timeout:
-            raise GladiatorError(f"{folder} is in use by another process. Stop that one first.") from None
-        remove_drafts(folder)
-    return lock
+    def is_run(folder: Path) -> bool:
+        return (folder / SETTINGS).exists() and any((folder / name).exists() for name in (LOG, LOCK))
+
+    with writing(path):
+        folder, name = path.parent.resolve(), path.name.casefold()
+        if (
+            (name in (SETTINGS, CHECKPOINT, LOG, LOCK) and is_run(folder))
+            or (folder.name == POLICIES and is_run(folder.parent) and path.exists())
+            or (name in (SWEEP, LOCK) and (folder / SWEEP).exists())
+            or (folder.name == TRIALS and (folder.parent / SWEEP).exists())
+        ):
+            raise GladiatorError(f"{path} is part of a run or a sweep, so it is kept. Name another file.")
 
 
 def is_training(folder: Path) -> bool:

@@ -13,7 +13,7 @@ from engine.bots.files import bot_from_data, bot_to_data
 from engine.bots.layout import layout_of
 from engine.bots.policy import Policy
 from engine.errors import GladiatorError
-from engine.runs.folders import checkpoint_in
+from engine.runs.folders import check_replaceable, checkpoint_in
 from engine.runs.headers import Bins, PolicyHeader
 from engine.runs.setup import Setup
 from engine.runs.storage import encode, read_json, read_member, reading, write_archive
@@ -30,6 +30,7 @@ class SavedPolicy:
 
 
 def save_policy(path: Path, saved: SavedPolicy) -> None:
+    check_replaceable(path)
     write_archive(path, policy_members(saved), level=6)
 
 

@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from engine.bots.files import setting_path
+from engine.bots.layout import check_same_meaning
 from engine.errors import GladiatorError
 from engine.fights.results import Results
 from engine.fights.series import UNLIMITED
 from engine.runs.folders import CHECKPOINT
 from engine.runs.games import series_for
 from engine.runs.headers import Change, Progress
-from engine.runs.keeper import Keeper
 from engine.runs.log import FightLog
 from engine.runs.options import Options
 from engine.runs.plans import Plan, retuned
 from engine.runs.policies import SavedPolicy, load_policy
-from engine.runs.resuming import check_resumable
+from engine.runs.saved import check_resumable
 from engine.runs.setup import Setup
-from engine.runs.summaries import Tally
+from engine.runs.summaries import Totals
+from engine.runs.writer import RunWriter
 
 if TYPE_CHECKING:
     from engine.malmo.addresses import MalmoSettings
@@ -43,10 +44,9 @@ class Run:
         self.plan, self.setup, self.game = plan, plan.setup, game
         self.series = series_for(plan, game, explain, progress)
         self.changes = list(progress.changes if progress else ())
-        self.tally = Tally()  # of the fights played since it was opened
+        self.totals = Totals()  # of the fights played since it was opened
         self.saved_fights, self.saved_at = self.series.fights_done, time.monotonic()
-        self.notice: str | None = None  # what the user must be told: a move to another folder, or lost fights
-        self._keeper: Keeper | None = None
+        self._writer: RunWriter | None = None
         self._save_at = self.saved_at + SAVE_EVERY
         self._started = self._ended = 0.0
         self._new = self._unnamed = self._closed = False
@@ -62,7 +62,7 @@ class Run:
     ) -> Self:
         """In a new or empty folder, by default under runs/."""
         run = cls(plan, explain=explain, game=game)
-        run._keeper = Keeper.create(folder, plan, run._progress(), minecraft=game is not None)
+        run._writer = RunWriter.create(folder, plan, run._progress(), minecraft=game is not None)
         run._new, run._unnamed = True, folder is None
         return run
 
@@ -77,7 +77,7 @@ class Run:
         game: "MalmoSettings | None" = None,
     ) -> Self:
         """Settings and opponents among the options are logged as changes. Another seed or bot is refused."""
-        keeper, stored = Keeper.resume(folder)
+        writer, stored = RunWriter.resume(folder)
         try:
             options = options or Options()
             check_resumable(stored, options, bot)
@@ -85,11 +85,12 @@ class Run:
             plan = Plan(stored.saved.policy, setup, stored.settings.seed, learning=True)
             run = cls(plan, explain=explain, game=game, progress=stored.progress)
             run._record_setup(stored.saved.setup)
+            run._record_game(stored.settings.minecraft)
             run.change(options.settings)
         except BaseException:
-            keeper.release()
+            writer.close()
             raise
-        run._keeper = keeper
+        run._writer = writer
         return run
 
     def __enter__(self) -> Self:
@@ -97,20 +98,25 @@ class Run:
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self.close()
-        if kind and self._new and self._keeper and self._is_empty():
-            self._keeper.discard()  # so that the same command can be tried again
+        if kind and self._new and self._writer and self._is_empty():
+            self._writer.discard()  # so that the same command can be tried again
 
     @property
     def folder(self) -> Path | None:
-        return self._keeper.folder if self._keeper else None
+        return self._writer.folder if self._writer else None
+
+    @property
+    def notice(self) -> str | None:
+        """What the user must be told: that `folder` has changed, or that the log has lost fights."""
+        return self._writer.notice if self._writer else None
 
     @property
     def log(self) -> FightLog | None:
-        return self._keeper.log if self._keeper else None
+        return self._writer.log if self._writer else None
 
     @property
     def fights_played(self) -> int:
-        return self.tally.fights
+        return self.totals.fights
 
     def advance(
         self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
@@ -118,7 +124,7 @@ class Run:
         """As `Series.advance`. It also logs the fights, and saves between two of them when that is due."""
         now = time.monotonic()
         self._started = self._started or now
-        due = self._keeper is not None and now >= self._save_at
+        due = self._writer is not None and now >= self._save_at
         results = self._play(ticks, decisions, min(fights, 1) if due else fights)
         if due and not self.series.in_fight and self.series.fights_done > self.saved_fights:
             self._save()
@@ -136,16 +142,16 @@ class Run:
             return
         self._closed = True
         try:
-            if self._keeper and self.series.in_fight and not self.game:
+            if self._writer and self.series.in_fight and not self.game:
                 self._play(UNLIMITED, UNLIMITED, 1)
             self._save()
-            if self._keeper and self._unnamed and self._is_empty():
-                self._keeper.discard()
-                self._keeper = None
         finally:
-            if self._keeper:
-                self._keeper.release()
+            if self._writer:
+                self._writer.close()
             self.series.close()
+        if self._writer and self._unnamed and self._is_empty():
+            self._writer.discard()
+            self._writer = None
 
     def change(self, settings: Sequence[str]) -> None:
         """Apply settings such as `epsilon=0.3` or `reward.dealt=20` at once: all of them, or none."""
@@ -167,18 +173,20 @@ class Run:
 
     def save_policy(self, name: str | None = None) -> Path:
         """Keep a copy of the policy as it is now. No earlier copy is overwritten."""
-        if not self._keeper:
+        if not self._writer:
             raise GladiatorError("This policy is not learning, so there is nothing new to save.")
-        return self._keeper.save_policy(self._policy_now(), name)
+        return self._writer.save_policy(self._policy_now(), name)
 
     def saved_policies(self) -> list[Path]:
-        return self._keeper.saved_policies() if self._keeper else []
+        return self._writer.saved_policies() if self._writer else []
 
     def restore(self, path: Path) -> Path:
         """Go back to a saved policy's tables, and return where the newer ones were saved first."""
         earlier, policy = load_policy(path).policy, self.series.policy
-        if earlier.layout.tables != policy.layout.tables:
-            raise GladiatorError(f"{path} has other features or actions than this run's bot.")
+        try:
+            check_same_meaning(earlier.bot, policy.bot)
+        except GladiatorError:
+            raise GladiatorError(f"{path} has other features or actions than this run's bot.") from None
         newer = self.save_policy()
         policy.cells[:] = earlier.cells
         self._record("policy", path.stem)
@@ -191,27 +199,27 @@ class Run:
             "mission": self.setup.mission.name,
             "rules": self.setup.rules,
             "seed": self.series.seed,
-            "fights": self.tally.fights,
+            "fights": self.totals.fights,
             "broken_off": self.series.broken_off,
-            "decisions": round(self.tally.total("decisions")),
-            "ticks": round(self.tally.total("ticks")),
+            "decisions": round(self.totals.total("decisions")),
+            "ticks": round(self.totals.total("ticks")),
             "seconds": max(0.0, self._ended - self._started) if self._started else 0.0,
             "epsilon": self.series.epsilon,
             "run": self.folder and str(self.folder),
             "policy": str(self.folder / CHECKPOINT) if self.folder else self.plan.source or None,
             "policy_name": self.plan.policy_name or None,
             "run_fights": self.series.fights_done,
-            "overall": self.tally.overall(),
-            "by_mob": self.tally.by_mob(self.series.mob_keys),
+            "overall": self.totals.overall(),
+            "by_mob": self.totals.by_mob(self.series.mob_keys),
         }
 
     def _play(self, ticks: int, decisions: int, fights: int) -> Results:
         results = self.series.advance(ticks=ticks, decisions=decisions, fights=fights)
         if len(results):
-            self.tally.add(results)
+            self.totals.add(results)
             self._ended = time.monotonic()
-            if self._keeper:
-                self._keeper.log.add(results)
+            if self._writer:
+                self._writer.log.add(results)
         return results
 
     def _progress(self) -> Progress:
@@ -220,9 +228,9 @@ class Run:
 
     def _save(self) -> None:
         # KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
-        if self._keeper and self._keeper.log.holds(self.series.fights_done):
+        if self._writer and self._writer.log.holds(self.series.fights_done):
             began = time.monotonic()
-            self._keeper.checkpoint(self._policy_now(), self._progress())
+            self._writer.checkpoint(self._policy_now(), self._progress())
             self.saved_fights = self.series.fights_done
             self.saved_at = self._ended = time.monotonic()
             self._save_at = self.saved_at + min(
@@ -240,6 +248,12 @@ class Run:
         if next_fight and self.series.in_fight:
             fight, tick = fight + 1, 0
         self.changes.append(Change(fight, tick, key, value))
+
+    def _record_game(self, began_in_minecraft: bool) -> None:
+        games = ["minecraft" if began_in_minecraft else "simulator"]
+        games += [change.value for change in self.changes if change.key == "game"]
+        if (game := "minecraft" if self.game else "simulator") != games[-1]:
+            self._record("game", game)
 
     def _record_setup(self, earlier: Setup) -> None:
         for field, key in (("mobs", "mob"), ("count", "count"), ("armed", "armed"), ("jitter", "jitter")):

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled.records import Array, Record
-from engine.fights.results import OUTCOMES, Results
+from engine.fights.results import OUTCOMES, WIN, Results
 from engine.game.rules import CAUSES
 
 MEASURES = ("kills", "decisions", "ticks", "reward", "health", "damage_dealt", "damage_taken", "epsilon")
-_ADDED = ("fights", "outcomes", "killed_by", "damage_by", "totals", "squares")
 
 
 class Span(Record):
@@ -25,6 +24,10 @@ class Span(Record):
     squares: Annotated[Array[float], len(MEASURES)]
     least: Annotated[Array[float], len(MEASURES)]
     most: Annotated[Array[float], len(MEASURES)]
+    # Only a win has a time to kill.
+    timed_wins: int  # all the wins, but none in a span that version 1 stored
+    win_ticks: float
+    win_squares: float
 
 
 Spans = NDArray[Any]  # of Span.dtype
@@ -60,10 +63,14 @@ def spans_of(results: Results) -> Spans:
     spans["least"] = np.minimum.reduceat(values, starts, axis=1).T
     spans["most"] = np.maximum.reduceat(values, starts, axis=1).T
     spans["damage_by"] = np.add.reduceat(rows["damage_by"].astype(np.float64), starts)
+    won = rows["outcome"] == WIN
+    win_ticks = won * values[MEASURES.index("ticks")]
+    for field, column in (("timed_wins", won), ("win_ticks", win_ticks), ("win_squares", win_ticks**2)):
+        spans[field] = np.add.reduceat(column, starts, dtype=np.float64)
     place = np.repeat(np.arange(len(mobs)), counts[mobs])
-    for field, column, kinds in (("outcomes", "outcome", OUTCOMES), ("killed_by", "killed_by", CAUSES)):
+    for field, name, kinds in (("outcomes", "outcome", OUTCOMES), ("killed_by", "killed_by", CAUSES)):
         width = len(kinds) + 1  # the last for an unknown cause
-        cells = place * width + np.minimum(rows[column], len(kinds))
+        cells = place * width + np.minimum(rows[name], len(kinds))
         spans[field] = np.bincount(cells, minlength=len(mobs) * width).reshape(-1, width)[:, :-1]
     return spans
 
@@ -76,7 +83,7 @@ def merged(spans: Spans) -> Spans:
     mobs, starts = np.unique(spans["mob"], return_index=True)
     whole = np.zeros(len(mobs), Span.dtype)
     whole["first"], whole["last"], whole["mob"] = spans["first"].min(), spans["last"].max(), mobs
-    for field in _ADDED:
+    for field in set(Span.dtype.names or ()) - {"first", "last", "mob", "least", "most"}:
         whole[field] = np.add.reduceat(spans[field], starts)
     whole["least"] = np.minimum.reduceat(spans["least"], starts)
     whole["most"] = np.maximum.reduceat(spans["most"], starts)

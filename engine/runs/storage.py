@@ -15,7 +15,6 @@ from engine.errors import GladiatorError
 
 T = TypeVar("T")
 
-VERSION = 1
 MAX_JSON_BYTES = 40 << 20  # room for the largest mission, escaped
 _MAX_JSON_ITEMS = 1 << 20  # each becomes an object, many times its size in the file
 _DAMAGE = (
@@ -100,9 +99,14 @@ def read_member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
         return file.read(most_bytes + 1)
 
 
+def _version_of(kind: type) -> int:
+    return getattr(kind, "VERSION", 1)
+
+
 def encode(value: msgspec.Struct) -> bytes:
     try:
-        return msgspec.json.format(msgspec.json.encode({"version": VERSION, **msgspec.structs.asdict(value)}))
+        fields = {"version": _version_of(type(value)), **msgspec.structs.asdict(value)}
+        return msgspec.json.format(msgspec.json.encode(fields))
     except UnicodeEncodeError as error:
         raise GladiatorError(f"The name {error.object!r} is not valid text, so it cannot be saved.") from None
 
@@ -110,9 +114,19 @@ def encode(value: msgspec.Struct) -> bytes:
 def decode(content: bytes, kind: type[T]) -> T:
     if content.count(b",") + content.count(b"[") > _MAX_JSON_ITEMS:
         raise ValueError("it holds too much")
-    if msgspec.json.decode(content, type=_Versioned).version != VERSION:
+    if msgspec.json.decode(content, type=_Versioned).version > _version_of(kind):
         raise GladiatorError("It was written by a later version of Gladiator. Upgrade to open it.")
     return msgspec.json.decode(content, type=kind)
+
+
+def write_json(path: Path, value: msgspec.Struct) -> None:
+    with write_atomically(path) as file:
+        file.write(encode(value))
+
+
+def load_json(path: Path, kind: type[T]) -> T:
+    with reading(path), path.open("rb") as file:
+        return decode(file.read(MAX_JSON_BYTES), kind)
 
 
 def read_json(archive: zipfile.ZipFile, name: str, kind: type[T]) -> T:

@@ -79,13 +79,23 @@ def summary_of(span: Any) -> dict[str, Any]:
         summary[name] = mean = float(span["totals"][index]) / fights / divisor
         variance = float(span["squares"][index]) / fights / divisor**2 - mean * mean
         intervals[name] = _interval(fights, mean, variance * bool(span["least"][index] < span["most"][index]))
+    summary["mean_seconds_to_kill"], intervals["mean_seconds_to_kill"] = _time_to_kill(span)
     damage, killers = (zip(CAUSES, span[field].tolist(), strict=True) for field in ("damage_by", "killed_by"))
     summary["mean_damage_by"] = {cause: total / fights for cause, total in damage if total}
     summary["deaths_by"] = {cause: deaths for cause, deaths in killers if deaths}
     return summary | {"ci95": intervals}
 
 
-class Tally:
+def _time_to_kill(span: Any) -> tuple[float | None, Interval | None]:
+    """Of the wins alone, since dying early is no way to be quick."""
+    if not (wins := int(span["timed_wins"])):
+        return None, None
+    mean = float(span["win_ticks"]) / wins
+    variance = float(span["win_squares"]) / wins - mean * mean
+    return mean / TICKS_PER_SECOND, _interval(wins, mean / TICKS_PER_SECOND, variance / TICKS_PER_SECOND**2)
+
+
+class Totals:
     """Totals of any number of fights, in constant memory."""
 
     def __init__(self) -> None:

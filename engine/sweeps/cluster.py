@@ -12,7 +12,7 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 from engine.errors import GladiatorError
-from engine.sweeps.jobs import Job, Outcome, attempt
+from engine.sweeps.jobs import Job, JobResult, attempt
 from engine.sweeps.pools import RETRIES
 
 _PRIVATE = {
@@ -20,6 +20,7 @@ _PRIVATE = {
     # Despite the name, on any system this binds Ray to loopback, and stops it looking for a public address.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
+_JOIN = "\nThis machine must be a node of the cluster. Join it first: ray start --address HOST:PORT"
 
 
 class RayPool:
@@ -31,7 +32,7 @@ class RayPool:
         if local:
             os.environ.update(_PRIVATE)
         elif address != "auto":
-            _knock(address)
+            _check_reachable(address)
         import ray
 
         code = {"py_modules": [str(resources.files(name)) for name in ("engine", "missions")]}
@@ -47,7 +48,7 @@ class RayPool:
                 ray.init(address, **options)
         except Exception as error:
             ray.shutdown()
-            raise GladiatorError(f"Cannot use Ray at {address}: {error}") from None
+            raise GladiatorError(f"Cannot use Ray at {address}: {error}{_JOIN * (not local)}") from None
         self._ray: Any = ray
         self._attempt = self._ray.remote(num_cpus=1, max_retries=RETRIES)(attempt)
         self._running: dict[Any, Job] = {}
@@ -62,28 +63,28 @@ class RayPool:
     def submit(self, job: Job) -> None:
         self._running[self._attempt.remote(job)] = job
 
-    def finished(self, timeout: float) -> list[tuple[Job, Outcome]]:
+    def finished(self, timeout: float) -> list[tuple[Job, JobResult]]:
         ready, _ = self._ray.wait(list(self._running), timeout=timeout)
-        return [(self._running.pop(reference), self._outcome(reference)) for reference in ready]
+        return [(self._running.pop(reference), self._result(reference)) for reference in ready]
 
     def close(self) -> None:
         self._undo.close()
 
-    def _outcome(self, reference: Any) -> Outcome:
+    def _result(self, reference: Any) -> JobResult:
         errors = self._ray.exceptions
         try:
-            outcome: Outcome = self._ray.get(reference)
+            result: JobResult = self._ray.get(reference)
         except (errors.RayTaskError, errors.RuntimeEnvSetupError) as error:  # `attempt` itself raises nothing
             cause = str(error).strip().splitlines()[-1]
             raise GladiatorError(
                 f"Ray cannot start a trial: {cause} Install Gladiator on each machine."
             ) from None
         except errors.RayError as error:
-            return Outcome(error=f"Ray lost it ({type(error).__name__}).")
-        return outcome
+            return JobResult(error=f"Ray lost it ({type(error).__name__}).")
+        return result
 
 
-def _knock(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """Ray itself would go on trying for minutes."""
     try:
         url = urlsplit(address if "://" in address else f"//{address}")
@@ -93,4 +94,6 @@ def _knock(address: str) -> None:
     except ValueError:
         raise GladiatorError(f"--ray takes local, auto or HOST:PORT, not {address!r}.") from None
     except OSError as error:
-        raise GladiatorError(f"No Ray cluster answers at {address}: {error.strerror or error}.") from None
+        raise GladiatorError(
+            f"No Ray cluster answers at {address}: {error.strerror or error}.{_JOIN}"
+        ) from None

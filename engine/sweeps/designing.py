@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from engine.bots.definition import Learner
 from engine.bots.files import bot_to_data, with_settings
 from engine.errors import GladiatorError
 from engine.missions.files import built_in_missions
@@ -36,7 +37,16 @@ def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, b
     if mission.casefold() not in built_in_missions():
         mission = str(user_path(mission).resolve())
     bot = with_settings(replace(bot, mission=mission), [f"rules='{plan.setup.rules}'"])
-    axes = parse_space(bot, space)
+    axes, score = parse_space(bot, space), score_named(budget.score, scenario)
+    if scenario.respawn and score in ("wins", "seconds"):
+        raise GladiatorError(f"Mobs respawn here, so no fight is won and --score {score} would rank nothing.")
+    keys = {axis.key for axis in axes}
+    if (
+        not bot.learns
+        and "rule" not in keys
+        and (unused := keys & {*Learner.__struct_fields__} - {"epsilon"})
+    ):
+        raise GladiatorError(f"{bot.name} does not learn, so {min(unused)} would change nothing.")
     seeds = SEEDS if budget.seeds is None else budget.seeds
     if not 1 <= seeds <= MAX_SEEDS:
         raise GladiatorError(f"--seeds takes a number from 1 to {MAX_SEEDS:,}.")
@@ -46,7 +56,7 @@ def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, b
         bot=bot_to_data(bot),
         setup=plan.setup,
         axes=axes,
-        score=score_named(budget.score, scenario),
+        score=score,
         seed=plan.seed,
         trials=1,
         seeds=seeds,

@@ -1,4 +1,4 @@
-"""One seed of one trial. A job carries all that it needs, and its outcome all that it made."""
+"""One seed of one trial. A job carries all that it needs, and its result all that it made."""
 
 import tempfile
 from dataclasses import dataclass, field
@@ -35,26 +35,26 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResult:
     score: float = 0.0
     decisions: int = 0
     files: dict[str, bytes] = field(default_factory=dict)
     error: str | None = None
 
 
-def attempt(job: Job) -> Outcome:
+def attempt(job: Job) -> JobResult:
     """Whatever goes wrong costs only this job."""
     try:
         return _play(job)
     except GladiatorError as error:
-        return Outcome(error=str(error))
+        return JobResult(error=str(error))
     except Exception as error:
-        return Outcome(error=repr(error))
+        return JobResult(error=repr(error))
 
 
-def _play(job: Job) -> Outcome:
+def _play(job: Job) -> JobResult:
     policy = Policy.untrained(with_settings(bot_from_data(job.bot), job.overrides))
-    plan, files = Plan(policy, job.setup, job.seed, learning=True), {}
+    plan, files = Plan(policy, job.setup, job.seed, learning=True, overrides=(*job.overrides,)), {}
     if job.keep:
         with tempfile.TemporaryDirectory() as folder:
             run = _trained(Run.create(plan, Path(folder)), job.fights)
@@ -65,12 +65,12 @@ def _play(job: Job) -> Outcome:
         raise GladiatorError("The Q-values overflowed.")
     scenario = run.series.scenario
     greedy = SimulatedSeries(scenario, policy, job.eval_seed, learning=False)
-    total, decisions = 0.0, round(run.tally.total("decisions"))
+    total, decisions = 0.0, round(run.totals.total("decisions"))
     while left := job.eval_fights - greedy.fights_done:
         rows = greedy.advance(fights=left, ticks=_TICKS_A_CALL)
         total += float(SCORES[job.score].of(rows, scenario).sum(dtype=np.float64))
         decisions += int(rows["decisions"].sum())
-    return Outcome(total / job.eval_fights, decisions, files)
+    return JobResult(total / job.eval_fights, decisions, files)
 
 
 def _trained(run: Run, fights: int) -> Run:

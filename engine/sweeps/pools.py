@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Protocol
 
-from engine.sweeps.jobs import Job, Outcome, attempt
+from engine.sweeps.jobs import Job, JobResult, attempt
 
 RETRIES = 2  # of a job whose worker dies
 
@@ -24,7 +24,7 @@ class Pool(Protocol):
 
     def submit(self, job: Job) -> None: ...
 
-    def finished(self, timeout: float) -> list[tuple[Job, Outcome]]:
+    def finished(self, timeout: float) -> list[tuple[Job, JobResult]]:
         """Waits at most that many seconds for the first."""
 
     def close(self) -> None:
@@ -55,7 +55,7 @@ class LocalPool:
         self._waiting.append((job, 0))
         self._hand_out()
 
-    def finished(self, timeout: float) -> list[tuple[Job, Outcome]]:
+    def finished(self, timeout: float) -> list[tuple[Job, JobResult]]:
         self._hand_out()  # again, after a death
         ready, done = wait([worker.pipe for worker in self._workers if worker.job], timeout), []
         for worker in [worker for worker in self._workers if worker.pipe in ready]:
@@ -68,7 +68,7 @@ class LocalPool:
                 if worker.deaths < RETRIES:
                     self._waiting.appendleft((job, worker.deaths + 1))
                 else:
-                    done.append((job, Outcome(error=f"Its process died {RETRIES + 1} times.")))
+                    done.append((job, JobResult(error=f"Its process died {RETRIES + 1} times.")))
         self._hand_out()
         return done
 
@@ -90,7 +90,7 @@ class LocalPool:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _deaf_to_ctrl_c():
+        with _ignoring_ctrl_c():
             process.start()
         theirs.close()
         self._workers.append(_Worker(process, ours))
@@ -104,7 +104,7 @@ class LocalPool:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _ignoring_ctrl_c() -> Iterator[None]:
     """It is for the parent to act on. A child inherits this, which covers the time that it takes to start."""
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:

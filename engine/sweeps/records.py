@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from engine.runs.folders import SWEEP
+from engine.runs.folders import SWEEP, TRIALS
 from engine.runs.setup import Setup
-from engine.runs.storage import MAX_JSON_BYTES, decode, encode, reading, write_atomically, writing
+from engine.runs.storage import load_json, reading, write_json, writing
 from engine.runs.summaries import Interval, mean_interval
 from engine.sweeps.space import Axis
 
-DESIGN, TRIALS, RUNS, BEST_BOT, PAGE = SWEEP, "trials", "runs", "best.toml", "report.html"
+DESIGN, RUNS, PAGE = SWEEP, "runs", "report.html"
 MAX_TRIALS, MAX_SEEDS = 100_000, 1000
 
 Positive = Annotated[int, Meta(ge=1, le=10**15)]
@@ -28,6 +28,7 @@ class Design(Struct, frozen=True):
     fights: Positive  # of training, for each seed
     eval_fights: Positive
     lag: Positive  # a trial is chosen without the scores of this many before it, which may still be running
+    best_digest: str = ""  # of the winner's bot file as it was last written, to tell if it has been edited
 
 
 class Trial(Struct, frozen=True):
@@ -50,28 +51,17 @@ class Trial(Struct, frozen=True):
         return mean_interval(self.scores)
 
 
-def write_design(folder: Path, design: Design) -> None:
-    with write_atomically(folder / DESIGN) as file:
-        file.write(encode(design))
-
-
-def read_design(folder: Path) -> Design:
-    with reading(folder / DESIGN), (folder / DESIGN).open("rb") as file:
-        return decode(file.read(MAX_JSON_BYTES), Design)
-
-
 def write_trial(folder: Path, trial: Trial) -> None:
     with writing(folder / TRIALS):
         (folder / TRIALS).mkdir(exist_ok=True)
-    with write_atomically(folder / TRIALS / f"{trial.number}.json") as file:
-        file.write(encode(trial))
+    write_json(folder / TRIALS / f"{trial.number}.json", trial)
 
 
 def read_trials(folder: Path, design: Design) -> dict[int, Trial]:
     trials, keys = {}, [axis.key for axis in design.axes]
     for path in (folder / TRIALS).glob("[0-9]*.json"):
-        with reading(path), path.open("rb") as file:
-            trial = decode(file.read(MAX_JSON_BYTES), Trial)
+        trial = load_json(path, Trial)
+        with reading(path):
             if list(trial.settings) != keys or not (trial.error or len(trial.scores) == design.seeds):
                 raise ValueError("it is not a trial of this sweep")
         trials[trial.number] = trial

@@ -3,7 +3,6 @@
 from typing import Any
 
 from engine.runs.summaries import mean_interval
-from engine.sweeps import records
 from engine.sweeps.records import Trial
 from engine.sweeps.scores import SCORES
 from engine.sweeps.sweep import UNCHANGED, Sweep
@@ -28,7 +27,7 @@ def summary_of(sweep: Sweep) -> dict[str, Any]:
         "decisions": sum(trial.decisions for trial in everything),
         "ranking": [_figures(trial) for trial in ranking],
         "failed": [{"trial": t.number, "settings": t.settings, "error": t.error} for t in failed],
-        "best_bot": str(sweep.folder / records.BEST_BOT) if ranking else None,
+        "best_bot": sweep.best_bot and str(sweep.best_bot),
         "fresh": _fresh(sweep),
     }
 

@@ -35,6 +35,8 @@ def export(
         return exporting.write_changes(saved, sys.stdout)
     if aggregates:
         return exporting.write_aggregates(saved, sys.stdout)
+    if len(lost := saved.log.lost()):
+        tell(saved.log.describe_loss(lost))
     if len(spans := saved.log.spans):
         stretch = f"{spans['first'][0]:,} to {spans['last'][-1]:,}"
         tell(f"Fights {stretch} are kept only as aggregates, which --aggregates prints.")

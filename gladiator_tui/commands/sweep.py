@@ -39,7 +39,8 @@ def sweep(
         out: The sweep's folder, new or empty. Default: a new one under runs/.
         resume: Go on with the sweep in this folder.
         jobs: How many cores to use. Default: all.
-        ray: Run the trials on this Ray cluster. `local` starts one.
+        ray: Run the trials on this Ray cluster. `local` starts one. For HOST:PORT, first join it with
+            `ray start --address HOST:PORT`.
     """
     from engine.sweeps.cluster import RayPool
     from engine.sweeps.designing import Budget, design_sweep
@@ -48,8 +49,11 @@ def sweep(
     from gladiator_tui.headless import note_what_is_ignored
     from gladiator_tui.sweeping import run_sweep
 
+    if jobs and ray not in (None, "local"):
+        raise GladiatorError("A Ray cluster decides how many cores are used. Leave out --jobs.")
     if resume:
-        if any((space, bot, seeds, fights, eval_fights, score, out, options != NO_FIGHT_OPTIONS)):
+        given = [option for option in (bot, seeds, fights, eval_fights, score, out) if option is not None]
+        if space or given or options != NO_FIGHT_OPTIONS:
             raise GladiatorError(
                 "A sweep keeps its design, so --resume takes only --trials, --jobs and --ray."
             )
@@ -59,7 +63,7 @@ def sweep(
         design = design_sweep(bot, space, options.for_engine(), budget)
         note_what_is_ignored(design.setup)
     cores = jobs or usable_cores()
-    with closing(RayPool(ray, cores) if ray else LocalPool(cores)) as pool:
+    with closing(LocalPool(cores) if ray is None else RayPool(ray, cores)) as pool:
         if design:
             search = Sweep.create(design, out and user_path(out))
         else:

@@ -78,6 +78,7 @@ class Panel:
     x_ticks: Sequence[str] = ()  # the names of categories at 0, 1, 2 and so on
     log_x: bool = False
     y_range: tuple[float, float] | None = None
+    notes: Sequence[tuple[str, int]] = ()  # a few words each, with their colour, above the marks
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
-"""Charts as SVG, drawn by Matplotlib."""
+"""Charts as SVG or PNG, drawn by Matplotlib."""
 
 import io
 import logging
 import math
+import textwrap
 import warnings
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
 
 from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Level, Line, Mark, Moments, Panel
@@ -20,6 +22,8 @@ from gladiator_tui.terminal import harmless
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
 _INK, _FAINT = "#1d2330", "#e3e6ec"
 _WIDTH = 11.0  # inches
+_DOTS_AN_INCH = 160
+_NOTES_ACROSS = 2
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "gladiator",  # so that the same chart gives the same text
@@ -42,18 +46,23 @@ _STYLE: Any = {
 logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it remarks on building its font cache
 
 
-def svg_of(chart: Chart) -> str:
+def image_of(chart: Chart, kind: str, heading: str = "") -> bytes:
+    """`kind` is png or svg. With a heading, it stands alone: that and the caption are written below it."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser's fonts draw the text
-        text = io.StringIO()
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # in an SVG, the viewer's fonts draw the text
+        figure, content = _figure_of(chart), io.BytesIO()
+        if heading:
+            lines = textwrap.wrap(harmless(f"{heading}. {chart.caption}"), 150)
+            figure.set_figheight(figure.get_figheight() + 0.2 * len(lines))
+            figure.supxlabel("\n".join(lines), x=0.005, ha="left", fontsize="medium")
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure_of(chart).savefig(text, format="svg", metadata=metadata)
-    return text.getvalue()[text.getvalue().index("<svg") :]
+        figure.savefig(content, format=kind, dpi=_DOTS_AN_INCH, metadata=metadata)
+    return content.getvalue()
 
 
-def figure_of(chart: Chart) -> Figure:
+def _figure_of(chart: Chart) -> Figure:
     columns = max(1, min(chart.columns, len(chart.panels)))
     rows = math.ceil(len(chart.panels) / columns)
     labels = {mark.label for panel in chart.panels for mark in panel.marks} - {""}
@@ -67,15 +76,19 @@ def figure_of(chart: Chart) -> Figure:
             artist = _draw(axes, mark)
             if mark.label:
                 legend.setdefault(harmless(mark.label), {}).setdefault(type(mark), artist)
-        _dress(axes, panel)
+        _label_axes(axes, panel)
     if legend:
         handles: Any = [tuple(artists.values()) for artists in legend.values()]
         figure.legend(handles, list(legend), loc="outside upper left", ncols=across)
     return figure
 
 
+def _colour(number: int) -> str:
+    return _INK if number == PUBLISHED else PALETTE[number % len(PALETTE)]
+
+
 def _draw(axes: Axes, mark: Mark) -> Any:
-    colour = _INK if mark.colour == PUBLISHED else PALETTE[mark.colour % len(PALETTE)]
+    colour = _colour(mark.colour)
     if isinstance(mark, Line):
         style = "--" if mark.dashed else ("-", "-.", ":")[max(0, mark.colour) // len(PALETTE) % 3]
         lone = "o" if np.size(mark.x) == 1 else ""
@@ -103,13 +116,18 @@ def _draw(axes: Axes, mark: Mark) -> Any:
     return axes.plot(mark.x, y, "o", color=colour, ms=4.5)[0]
 
 
-def _dress(axes: Axes, panel: Panel) -> None:
+def _label_axes(axes: Axes, panel: Panel) -> None:
     axes.set(title=harmless(panel.title), xlabel=harmless(panel.x_label), ylabel=harmless(panel.y_label))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if panel.y_range:
         low, high = panel.y_range
         margin = 0.05 * (high - low or 1)
-        axes.set_ylim(low - margin, high + margin)
+        room_for_notes = 3 * margin * math.ceil(len(panel.notes) / _NOTES_ACROSS)
+        axes.set_ylim(low - margin, high + margin + room_for_notes)
+    if panel.notes:
+        keys = [Patch(color=_colour(colour), label=text) for text, colour in panel.notes]
+        tight: Any = {"handlelength": 0.7, "handletextpad": 0.4, "columnspacing": 1, "borderaxespad": 0}
+        axes.legend(handles=keys, loc="upper right", ncols=_NOTES_ACROSS, fontsize=8.5, **tight)
     if panel.x_ticks:
         slanted: Any = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
         names = [harmless(name) for name in panel.x_ticks]

@@ -1,4 +1,4 @@
-"""One HTML file with no script, and nothing to fetch."""
+"""A report's files: one HTML page with no script and nothing to fetch, or an image of each plot."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from html import escape
 from pathlib import Path
 
 from engine.errors import GladiatorError
+from engine.runs.folders import numbered
 from engine.runs.storage import write_atomically, writing
 from gladiator_tui.reports.charts import Chart
 
+PAGES, IMAGES = (".html", ".htm"), (".png", ".svg")
 _FIGURE = re.compile(r"[-+−–(\[\d]|$")
 
 
@@ -42,13 +44,29 @@ def write_page(path: Path, title: str, sections: Sequence[Section]) -> None:
         file.write(page.encode(errors="replace"))
 
 
-def check_destination(path: Path) -> None:
-    """A page may replace an earlier page, but not a policy or a bot file. Call this before long work."""
+def write_images(path: Path, sections: Sequence[Section]) -> list[Path]:
+    """The first plot goes to `path`, and the others beside it, with their headings added to the name."""
+    from gladiator_tui.reports.drawing import image_of
+
+    check_destination(path, IMAGES)
+    paths: list[Path] = []
+    for section in sections:
+        for chart in (block for block in section.blocks if isinstance(block, Chart)):
+            words = "-".join(re.findall(r"\w+", section.heading.partition(":")[0].lower()))
+            names = numbered(path.parent, f"{path.stem}-{words}", path.suffix) if paths else iter([path])
+            paths.append(next(name for name in names if name not in paths))
+            with write_atomically(paths[-1]) as file:
+                file.write(image_of(chart, path.suffix[1:].casefold(), section.heading))
+    return paths
+
+
+def check_destination(path: Path, suffixes: Sequence[str] = PAGES) -> None:
+    """A file may replace an earlier one of its kind, but not a policy or a bot file. Call this first."""
     with writing(path):
         if path.is_dir():
             raise GladiatorError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
-        if path.exists() and path.suffix.casefold() not in (".html", ".htm"):
-            raise GladiatorError(f"{path} exists, and is not a page. Name a file that ends in .html.")
+        if path.suffix.casefold() not in suffixes and (path.suffix or path.exists()):
+            raise GladiatorError(f"Cannot save as {path}. Name a file that ends in {' or '.join(suffixes)}.")
         path.parent.mkdir(parents=True, exist_ok=True)
 
 
@@ -56,9 +74,12 @@ def _html_of(block: str | Table | Chart) -> str:
     if isinstance(block, str):
         return f"<p>{escape(block)}</p>\n"
     if isinstance(block, Chart):
-        from gladiator_tui.reports.drawing import svg_of
+        from gladiator_tui.reports.drawing import image_of
 
-        return f"<figure>{svg_of(block)}<figcaption>{escape(block.caption)}</figcaption></figure>\n"
+        svg = image_of(block, "svg").decode()
+        return (
+            f"<figure>{svg[svg.index('<svg') :]}<figcaption>{escape(block.caption)}</figcaption></figure>\n"
+        )
     numeric = [all(map(_FIGURE.match, column)) for _, *column in zip(block.header, *block.rows, strict=True)]
 
     def row(tag: str, cells: Sequence[str]) -> str:

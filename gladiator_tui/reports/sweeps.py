@@ -60,7 +60,7 @@ def sweep_sections(sweep: Sweep, summary: dict[str, Any]) -> list[Section]:
     result += [verdict_of(summary)] if summary["fresh"] else []
     plotted = ranking[:: 1 + len(ranking) * (1 + len(sweep.design.axes)) // _MOST_DOTS]
     panels = [
-        _course(sweep, plotted),
+        _trial_by_trial(sweep, plotted),
         *(_against(axis, plotted, sweep.design.score) for axis in sweep.design.axes),
     ]
     sections = [
@@ -68,7 +68,7 @@ def sweep_sections(sweep: Sweep, summary: dict[str, Any]) -> list[Section]:
         Section("The search", [Chart(panels, 4 if len(panels) == 4 else 3)]),
     ]
     if sweep.runs:
-        curves = comparison_of(read_groups(sorted(sweep.runs)))
+        curves = comparison_of(read_groups(sorted(sweep.runs))[0])
         more = f"These runs are in {sweep.folder / RUNS}, for `gladiator report`, `watch` and `eval`."
         sections.append(Section("The winner and the unchanged bot in training", [curves, more]))
     sections.append(Section("Ranking", [Table(header, rows)]))
@@ -78,7 +78,7 @@ def sweep_sections(sweep: Sweep, summary: dict[str, Any]) -> list[Section]:
     return sections
 
 
-def _course(sweep: Sweep, trials: list[Trial]) -> Panel:
+def _trial_by_trial(sweep: Sweep, trials: list[Trial]) -> Panel:
     in_order = sorted(trials, key=lambda trial: trial.number)
     numbers, means = [trial.number for trial in in_order], [trial.mean for trial in in_order]
     best = np.maximum if SCORES[sweep.design.score].higher_is_better else np.minimum

@@ -73,7 +73,7 @@ def use(folder):
         saved = read_run(folder)
         for write in (exporting.write_fights, exporting.write_aggregates, exporting.write_changes):
             write(saved, io.StringIO())
-        sections_of(read_groups([folder]))
+        sections_of(*read_groups([folder]))
     with suppress(GladiatorError), Run.resume(folder) as run:
         run.advance(ticks=300)
         json.dumps(run.summary(), allow_nan=False)
@@ -146,10 +146,58 @@ def test_values_that_overflow_never_replace_the_checkpoint(copy):
     assert read_run(folder).progress.fights == 275
 
 
-def test_a_shortened_log_is_refused(copy):
+def exported(folder):
+    exporting.write_fights(read_run(folder), text := io.StringIO())
+    return {int(line.partition(",")[0]): line for line in text.getvalue().splitlines()[1:]}
+
+
+@settings(max_examples=150)
+@given(edits=EDITS)
+def test_damage_to_the_log_costs_only_the_rows_that_it_touched(copy, edits):
     folder = copy()
+    whole, content = exported(folder), (folder / LOG).read_bytes()
+    damaged = edited(content, edits)[: len(content)]
+    (folder / LOG).write_bytes(damaged)
+    changed = np.frombuffer(content, np.uint8) != np.frombuffer(damaged, np.uint8)
+    touched = (np.flatnonzero(changed.reshape(200, -1).any(axis=1)) + 1).tolist()
+    assert read_run(folder).log.lost().tolist() == touched
+    assert exported(folder) == {fight: line for fight, line in whole.items() if fight not in touched}
+
+
+@pytest.mark.parametrize(
+    ("damage", "lost", "said"),
+    [
+        ("short", [100], "(number 100)"),
+        *((kind, range(1, 101), "1 to 100") for kind in ("gone", "foreign")),
+    ],
+)
+def test_a_run_goes_on_after_damage_to_its_log(train, damage, lost, said):
+    folder, whole, other = train("run", 100), train("whole", 110), train("other", 150, seed=2)
+    content = {"short": (folder / LOG).read_bytes()[:-10], "foreign": (other / LOG).read_bytes()}.get(damage)
+    (folder / LOG).write_bytes(content) if content else (folder / LOG).unlink()
+    for _ in range(2):
+        with Run.resume(folder) as run:
+            run.advance(fights=5)
+        assert said in run.notice
+    assert exported(folder) == {fight: line for fight, line in exported(whole).items() if fight not in lost}
+    assert load_policy(folder).policy.cells.tobytes() == load_policy(whole).policy.cells.tobytes()
+    assert (folder / LOG).read_bytes().startswith(content or b"")
+
+
+def test_the_log_of_a_copy_that_went_its_own_way_is_noticed(train, tmp_path):
+    folder = train("run", 10)
+    twin = shutil.copytree(folder, tmp_path / "twin")
+    for place, alpha in ((folder, 0.1), (twin, 0.9)):
+        with Run.resume(place, Options(settings=[f"alpha={alpha}"])) as run:
+            run.advance(fights=3)
+    shutil.copy(twin / LOG, folder / LOG)
+    assert read_run(folder).log.lost().tolist() == [11, 12, 13]
+
+
+def test_export_and_report_say_what_is_lost(gladiator, train):
+    folder = train("run", 20)
     (folder / LOG).write_bytes((folder / LOG).read_bytes()[:-100])
-    with pytest.raises(GladiatorError, match="fewer fights"):
-        Run.resume(folder)
-    with pytest.raises(GladiatorError, match="missing"):
-        list(read_run(folder).log.parts())
+    export, report = gladiator("export", "run"), gladiator("report", "run")
+    assert export.stdout.count("\n") == 1 + 18
+    for text in (export.stderr, report.stderr, (gladiator.folder / "report.html").read_text("utf-8")):
+        assert "lost 2 of 20 fights (number 19 to 20)" in text

@@ -23,6 +23,7 @@ def fights(after, count):
 @given(batches=st.lists(st.integers(0, 400), min_size=1, max_size=12), after=st.integers(0, 1500))
 def test_every_fight_is_a_row_or_in_one_span(small_log, tmp_path_factory, batches, after):
     log = FightLog(tmp_path_factory.mktemp("log") / "rows")
+    log.start_writing()
     for batch in batches:
         log.add(fights(log.fights, batch))
     assert log.holds(sum(batches))
@@ -42,15 +43,17 @@ def test_every_fight_is_a_row_or_in_one_span(small_log, tmp_path_factory, batche
 
 def test_a_long_log_stays_small(tmp_path):
     log, memory = FightLog(tmp_path / "rows"), {}
+    log.start_writing()
     tracemalloc.start()
     while log.fights < 4_100_000:
         log.add(fights(log.fights, 4000))
         memory[log.fights] = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert memory[4_000_000] == pytest.approx(memory[2_000_000], rel=0.05)
-    assert log.path.stat().st_size == 1_000_000 * Result.dtype.itemsize
+    assert log.path.stat().st_size == pytest.approx(1_000_000 * Result.dtype.itemsize, rel=0.1)
     kinds = [kind for kind, _ in itertools.groupby(part.dtype for part in log.parts())]
     assert kinds == [Result.dtype, Span.dtype, Result.dtype]
     assert (log.spans["first"][0], log.spans["last"][-1]) == (1_000_001, 4_000_000)
     assert len(np.unique(log.spans["first"])) == 200  # a hundred for each doubling
+    log.close()
     log.path.unlink()

@@ -1,5 +1,6 @@
 import io
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from engine.runs.folders import checkpoint_stamp, is_training, list_runs
 from engine.runs.headers import Change
 from engine.runs.options import Options
 from engine.runs.plans import plan_showing, plan_training
-from engine.runs.policies import load_policy
+from engine.runs.policies import load_policy, save_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
 
@@ -194,3 +195,98 @@ def test_evaluation_leaves_the_policy_alone_and_cannot_be_resumed(train, tmp_pat
     assert content(run.folder)[1] == content(folder)[1]
     with pytest.raises(GladiatorError, match="evaluation"):
         Run.resume(run.folder)
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let open files be deleted")
+@pytest.mark.parametrize("fate", ["deleted", "replaced", "moved", "emptied", "unlocked", "other checkpoint"])
+def test_a_run_whose_folder_is_no_longer_its_own_saves_elsewhere(train, tmp_path, fate):
+    folder = train("run", 10)
+    with Run.resume(folder) as run:
+        play(run, 5)
+        if fate in ("deleted", "replaced"):
+            shutil.rmtree(folder)
+        elif fate == "moved":
+            folder.rename(tmp_path / "moved")
+        elif fate == "other checkpoint":
+            shutil.copy(train("other", 3, seed=2) / "checkpoint.policy", folder)
+        else:
+            for path in folder.glob("[!.]*" if fate == "emptied" else ".lock"):
+                path.unlink()
+        if fate in ("replaced", "moved"):
+            train("run", 3, seed=2)
+        theirs = files_in(folder)
+        assert run.notice is None
+        assert run.save_policy("kept").parent.parent == tmp_path / "run-recovered"
+        play(run, 5)
+    assert files_in(folder) == theirs
+    assert run.folder == tmp_path / "run-recovered" and str(run.folder) in run.notice
+    assert content(run.folder) == content(train("whole", 20))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let open files be deleted")
+def test_an_empty_run_that_fails_removes_no_other_run(train, tmp_path):
+    with pytest.raises(KeyboardInterrupt), new_run(tmp_path / "run"):
+        shutil.rmtree(tmp_path / "run")
+        theirs = files_in(train("run", 3))
+        raise KeyboardInterrupt
+    assert files_in(tmp_path) == theirs
+
+
+def test_a_policy_is_not_saved_over_a_runs_own_files(train, tmp_path):
+    with Run.resume(train("run", 3)) as run:
+        kept = run.save_policy()
+    before, saved = files_in(run.folder), load_policy(run.folder)
+    for name in ("checkpoint.policy", "policies/../fights.rows", "settings.json", ".lock", kept):
+        with pytest.raises(GladiatorError, match="part of a run"):
+            save_policy(run.folder / name, saved)
+    assert files_in(run.folder) == before
+    for path in 2 * [tmp_path / "checkpoint.policy", run.folder / "mine.policy"]:
+        save_policy(path, saved)
+        assert load_policy(path).fights == 3
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "features.health.measure=food",
+        "features.health.up_to=[5,15]",
+        "features.extra.measure=food",
+        "tables.TABLE.actions.ACTION.strafe=0.5",
+        "tables.TABLE.actions.ACTION.jump=true",
+        "tables.TABLE.sticky=STICKY",
+        "shared=true",
+    ],
+)
+def test_learned_tables_never_take_a_new_meaning(train, setting):
+    folder = train("run", 3)
+    name, table = next(iter(load_policy(folder).policy.bot.tables.items()))
+    for word, value in {
+        "TABLE": name,
+        "ACTION": next(iter(table.actions)),
+        "STICKY": not table.sticky,
+    }.items():
+        setting = setting.replace(word, str(value).lower())
+    other, options = train("other", 3, settings=[setting]), Options(settings=[setting])
+    for attempt in (lambda: Run.resume(folder, options), lambda: plan_showing(str(folder), options)):
+        with pytest.raises(GladiatorError, match="cannot change"):
+            attempt()
+    with Run.resume(folder) as run:
+        with pytest.raises(GladiatorError, match="cannot change"):
+            run.change([setting])
+        with pytest.raises(GladiatorError, match="other features or actions"):
+            run.restore(other / "checkpoint.policy")
+        run.change(["features.health.labels=['a','b','c']", "reward.dealt=3", "gamma=0.5"])
+        assert ("a", "b", "c") in [feature.labels for feature in run.series.policy.layout.features]
+
+
+def test_a_change_of_game_is_logged(train):
+    folder = train("run", 3)
+    settings = folder / "settings.json"
+    settings.write_text(settings.read_text().replace('"minecraft": false', '"minecraft": true'))
+    for _ in range(2):
+        Run.resume(folder).close()
+    assert read_run(folder).progress.changes == (Change(4, 0, "game", "simulator"),)

@@ -2,11 +2,16 @@
 
 import csv
 import io
+import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from engine.errors import GladiatorError
 from engine.runs import exporting
 from engine.runs.options import Options
 from engine.runs.plans import plan_showing
@@ -57,3 +62,58 @@ def test_a_run_resumes(compiled, small_log, tmp_path, name, fights):
         run.advance(fights=1)
     *_, latest = read_run(run.folder).log.parts()
     assert latest["fight"][-1] == fights + 1
+
+
+def test_a_sweep_opens_and_goes_on(gladiator, compiled):
+    folder = shutil.copytree(FIXTURES / "sweep", gladiator.folder / "sweep")
+    then = json.loads((FIXTURES / "sweep-ranking.json").read_text("utf-8"))
+    now = gladiator.json("sweep", "--resume", folder, "--trials", 3, "--jobs", 1)
+    assert [trial for trial in now["ranking"] if trial["trial"] < 3] == then
+    assert (now["trials"], Path(now["best_bot"]).name) == (3, "best.toml")
+
+
+# Adds a made-up fight to a run's log, and exports it, in a Gladiator that has one more cause of damage.
+WITH_A_NEW_CAUSE = """
+import sys
+from pathlib import Path
+from engine.game import rules
+rules.CAUSES = ("cactus", *rules.CAUSES)
+import numpy as np
+from msgspec.structs import replace
+from engine.fights.results import DEATH, Result
+from engine.runs import exporting, log
+from engine.runs.saved import read_run
+from engine.runs.writer import RunWriter
+
+log.FIRST, log.LATEST, log.BLOCK = 200, 40, 10
+writer, run = RunWriter.resume(Path(sys.argv[1]))
+row = np.zeros(1, Result.dtype)
+row["fight"], row["outcome"], row["damage_by"][0, 0] = run.progress.fights + 1, DEATH, 20
+writer.log.add(row)
+writer.checkpoint(run.saved, replace(run.progress, fights=run.progress.fights + 1))
+writer.close()
+getattr(exporting, sys.argv[2])(read_run(run.folder), sys.stdout)
+"""
+
+
+@pytest.mark.parametrize("source", ["version 1", "today"])
+@pytest.mark.parametrize(
+    ("name", "fights", "write"),
+    [("short", 36, "write_fights"), ("long", 265, "write_fights"), ("long", 265, "write_aggregates")],
+)
+def test_a_new_cause_of_damage_changes_no_format(train, small_log, tmp_path, source, name, fights, write):
+    folder = train(name, fights) if source == "today" else shutil.copytree(FIXTURES / name, tmp_path / name)
+    getattr(exporting, write)(read_run(folder), text := io.StringIO())
+    script = [sys.executable, "-c", WITH_A_NEW_CAUSE, folder, write]
+    output = subprocess.check_output(
+        script, env=os.environ | {"PYTHONPATH": str(FIXTURES.parents[2])}, text=True
+    )
+    before, after = (list(csv.DictReader(lines.splitlines())) for lines in (text.getvalue(), output))
+    if write == "write_fights":
+        assert (
+            after.pop().items() >= {"killed_by": "cactus", "damage_cactus": "20", "damage_bite": "0"}.items()
+        )
+    new = {"damage_cactus" if write == "write_fights" else "mean_damage_cactus": "0"}
+    assert before and after == [row | new for row in before]
+    with pytest.raises(GladiatorError, match="'cactus'"):
+        read_run(folder)

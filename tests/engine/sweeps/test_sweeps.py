@@ -1,5 +1,7 @@
 import multiprocessing
+import shutil
 import socket
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -15,7 +17,7 @@ from engine.sweeps.cluster import RayPool
 from engine.sweeps.designing import Budget, design_sweep
 from engine.sweeps.jobs import attempt
 from engine.sweeps.pools import LocalPool
-from engine.sweeps.records import Trial
+from engine.sweeps.records import Trial, write_trial
 from engine.sweeps.search import Search, seed_for
 from engine.sweeps.space import Choices, Range, parse_space
 from engine.sweeps.summary import summary_of
@@ -152,3 +154,74 @@ def test_an_address_without_a_cluster_is_refused_at_once():
             RayPool(f"127.0.0.1:{deaf.getsockname()[1]}", 1)
     with pytest.raises(GladiatorError, match="HOST:PORT"):
         RayPool("locale", 1)
+
+
+def test_rays_refusal_says_that_this_machine_must_be_a_node(monkeypatch):
+    ray = pytest.importorskip("ray")
+
+    def refuse(*_, **__):
+        raise ConnectionError("no node here")
+
+    monkeypatch.setattr(ray, "init", refuse)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as head,
+        pytest.raises(GladiatorError, match="ray start --address"),
+    ):
+        RayPool(f"127.0.0.1:{head.getsockname()[1]}", 1)
+
+
+def resumed(folder, trials=None):
+    with Sweep.resume(folder, trials) as sweep:
+        sweep.run(HerePool())
+    return sweep
+
+
+def test_resuming_keeps_edits_to_the_best_bot_and_replaces_an_unedited_one(compiled, tmp_path):
+    with Sweep.create(design("reward.taken=-9..0", score="reward", trials=1), tmp_path / "sweep") as sweep:
+        sweep.run(HerePool())
+    best = sweep.folder / "best.toml"
+    first = best.read_text()
+    write_trial(sweep.folder, Trial(1, sweep.trials[1].settings, (-1e9, -1e9)))  # so that another wins
+    assert resumed(sweep.folder, 4).best_bot == best and best.read_text() != first
+    best.write_text(first)  # an edit, though it is an earlier winner
+    for _ in range(2):
+        sweep = resumed(sweep.folder)
+        assert best.read_text() == first and "best-2.toml" in sweep.notices[0]
+        winner = load_bot(summary_of(sweep)["best_bot"])
+        assert winner.reward["taken"] == float(sweep.ranking()[0].settings["reward.taken"])
+    with pytest.raises(GladiatorError, match="--trials cannot be less"):
+        Sweep.resume(sweep.folder, 2)
+    assert len(resumed(sweep.folder).trials) == 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let open files be deleted")
+def test_a_sweep_whose_folder_is_replaced_goes_on_elsewhere(compiled, tmp_path):
+    folder = tmp_path / "sweep"
+
+    def replace_folder():
+        if len(sweep.trials) == 1 and not (folder / "theirs").exists():
+            shutil.rmtree(folder)
+            with Sweep.create(design("gamma=0,1"), folder):
+                (folder / "theirs").touch()
+
+    with Sweep.create(design("n=1,2,3,4,5,6,7"), folder) as sweep:
+        sweep.run(HerePool(), replace_folder)
+    assert {path.name for path in folder.iterdir()} == {".lock", "sweep.json", "theirs"}
+    assert (
+        sweep.best_bot == tmp_path / "sweep-recovered" / "best.toml" and "sweep-recovered" in sweep.notices[0]
+    )
+    with Sweep.resume(sweep.folder) as again:
+        assert again.trials == sweep.trials and len(again.trials) == 7
+
+
+@pytest.mark.parametrize(
+    ("bot", "score", "reason"),
+    [
+        ("gladiator", "wins", "no fight is won"),
+        ("gladiator", "seconds", "no fight is won"),
+        ("dumb", None, "not learn"),
+    ],
+)
+def test_a_search_that_could_tell_nothing_is_refused(bot, score, reason):
+    with pytest.raises(GladiatorError, match=reason):
+        design_sweep(bot, ["alpha=0.1,0.2"], Options(), Budget(score=score))

@@ -82,3 +82,8 @@ def test_ray_gives_the_same_table_though_a_worker_is_killed(gladiator, wait_for,
     assert process.returncode == 0, err
     summary = json.loads(out)
     assert (summary["ranking"], summary["fresh"]) == (unbroken[1]["ranking"], unbroken[1]["fresh"])
+
+
+def test_options_that_would_be_ignored_are_refused(gladiator):
+    assert "keeps its design" in gladiator.error("sweep", "--resume", "sweep", "--seeds", 0)
+    assert "Leave out --jobs" in gladiator.error("sweep", "n=1,2", "--ray", "nowhere", "--jobs", 2)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.fights.results import Result, Results, no_results
 from engine.runs.log import FIRST, LATEST, FightLog
 from engine.runs.spans import MEASURES, Spans, joined
-from engine.runs.summaries import Tally
+from engine.runs.summaries import Totals
 
 WINDOW = 50  # fights in the moving mean, as in the zombie study
 POINTS = 600
@@ -34,10 +34,11 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Trace:
+class PlotData:
     curves: dict[str, Curve]
+    longest: int  # the most fights of the runs that it is compared with
     sample: Results  # evenly spaced among each mob's logged fights
-    tally: Tally
+    totals: Totals
     aggregated: tuple[int, int] | None  # the first and last fight that the log keeps only in spans
 
 
@@ -50,47 +51,51 @@ def smoothing(fights: int) -> int:
     return max(WINDOW, fights // 100)
 
 
-def trace_of(log: FightLog, longest: int, dots: int) -> Trace:
-    """`longest` is the most fights of the runs that it is compared with; `dots` is for each mob."""
-    tally, parts, samples = Tally(), [], [no_results()]
+def plot_data_of(log: FightLog, longest: int, dots: int) -> PlotData:
+    """`dots` is for each mob."""
+    totals, parts, samples = Totals(), [], [no_results()]
     for part in log.parts():
         if part.dtype == Result.dtype:
-            tally.add(part)
+            totals.add(part)
             parts.append(_steps_of_rows(part))
             samples.append(_thinned(part, max(1, 4 * dots * len(part) // min(log.fights, FIRST + LATEST))))
         else:
-            tally.add_spans(part)
+            totals.add_spans(part)
             parts.append(_steps_of_spans(part))
-    ends, totals, least, most = (np.concatenate(column, axis=-1) for column in zip(*parts, strict=True))
+    ends, counts, sums, least, most = (np.concatenate(column, axis=-1) for column in zip(*parts, strict=True))
     curves = {
-        measure: _curve(ends, totals[index], least[index], most[index], longest)
+        measure: _curve(ends, counts, sums[index], least[index], most[index], longest)
         for index, measure in enumerate(CURVES)
     }
     aggregated = (int(spans["first"][0]), int(spans["last"][-1])) if len(spans := log.spans) else None
-    return Trace(curves, _thinned(joined(samples), dots), tally, aggregated)
+    return PlotData(curves, longest, _thinned(joined(samples), dots), totals, aggregated)
 
 
 def _steps_of_rows(rows: Results) -> tuple[Any, ...]:
     values = np.array([rows[measure] for measure in CURVES], np.float32)
-    return rows["fight"].astype(np.float64), values, values, values
+    return rows["fight"].astype(np.float64), np.ones(len(rows)), values, values, values
 
 
 def _steps_of_spans(spans: Spans) -> tuple[Any, ...]:
     ends, starts = np.unique(spans["last"], return_index=True)
     columns = [MEASURES.index(measure) for measure in CURVES]
     folds = ((np.add, "totals"), (np.minimum, "least"), (np.maximum, "most"))
-    return ends.astype(np.float64), *(
-        fold.reduceat(spans[name][:, columns], starts).T for fold, name in folds
+    return (
+        ends.astype(np.float64),
+        np.add.reduceat(spans["fights"], starts),
+        *(fold.reduceat(spans[name][:, columns], starts).T for fold, name in folds),
     )
 
 
-def _curve(ends: Floats, totals: Floats, least: Floats, most: Floats, longest: int) -> Curve:
-    """A step is a fight or a span, and ends with the fight in `ends`."""
+def _curve(ends: Floats, counts: Floats, totals: Floats, least: Floats, most: Floats, longest: int) -> Curve:
+    """A step is a fight or a span, and ends with the fight in `ends`. Lost fights are in no step."""
     known, sums = np.append(0, ends), np.append(0, np.cumsum(totals, dtype=np.float64))
+    counted = np.append(0, np.cumsum(counts))
 
     def mean_before(fights: Floats, window: float) -> Floats:
         starts = np.maximum(fights - window, 0)
-        mean: Floats = (np.interp(fights, known, sums) - np.interp(starts, known, sums)) / (fights - starts)
+        total, count = (np.interp(fights, known, y) - np.interp(starts, known, y) for y in (sums, counted))
+        mean: Floats = total / count
         return mean
 
     lasts = np.unique(np.searchsorted(ends, grid(int(ends[-1]))))
