@@ -66,7 +66,7 @@ def check_destination(path: Path, suffixes: Sequence[str] = PAGES) -> None:
         if path.is_dir():
             raise GladiatorError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
         if path.suffix.casefold() not in suffixes and (path.suffix or path.exists()):
-            raise GladiatorError(f"Cannot save as {path}. Name a file that ends in {' or '.join(suffixes)}.")
+            raise GladiatorError(f"{path} is not a page. Name a file that ends in {' or '.join(suffixes)}.")
         path.parent.mkdir(parents=True, exist_ok=True)
 
 

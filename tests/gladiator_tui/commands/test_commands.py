@@ -168,7 +168,7 @@ def test_a_signal_saves_and_prints_the_summary(gladiator, tmp_path, wait_for, na
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     process = gladiator.start("train", "--json", "--out", "run", preexec_fn=heed_signals)
-    wait_for(lambda: (tmp_path / "run/fights.rows").exists())
+    wait_for(lambda: any(log.stat().st_size for log in tmp_path.glob("run/fights.rows")))
     process.send_signal(getattr(signal, name))
     out, err = process.communicate(timeout=60)
     assert process.returncode == 128 + getattr(signal, name), err

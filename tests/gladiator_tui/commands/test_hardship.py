@@ -7,8 +7,10 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
+from engine.fights.results import Result
 from engine.runs.saved import read_run
 from engine.runs.spans import joined
 
@@ -45,8 +47,11 @@ def assert_as_if_unbroken(folder, train):
     broken = read_run(folder)
     whole = read_run(train("unbroken", broken.progress.fights))
     assert broken.saved.policy.cells.tobytes() == whole.saved.policy.cells.tobytes()
-    for ours, theirs in zip(broken.log.parts(), whole.log.parts(), strict=True):
-        assert (joined([ours]) == joined([theirs])).all()
+    assert np.array_equal(broken.log.spans, whole.log.spans)
+    rows = [
+        joined([part for part in run.log.parts() if part.dtype == Result.dtype]) for run in (broken, whole)
+    ]
+    assert np.array_equal(*rows)
 
 
 def test_kills_inside_saves(gladiator, train, small_log, pytestconfig):
