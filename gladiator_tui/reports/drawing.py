@@ -122,8 +122,8 @@ def _label_axes(axes: Axes, panel: Panel) -> None:
     if panel.y_range:
         low, high = panel.y_range
         margin = 0.05 * (high - low or 1)
-        room_for_notes = 3 * margin * math.ceil(len(panel.notes) / _NOTES_ACROSS)
-        axes.set_ylim(low - margin, high + margin + room_for_notes)
+        left_by_notes = 1 - 0.13 * math.ceil(len(panel.notes) / _NOTES_ACROSS)  # as a share of the height
+        axes.set_ylim(low - margin, low + (high + margin - low) / left_by_notes)
     if panel.notes:
         keys = [Patch(color=_colour(colour), label=text) for text, colour in panel.notes]
         tight: Any = {"handlelength": 0.7, "handletextpad": 0.4, "columnspacing": 1, "borderaxespad": 0}

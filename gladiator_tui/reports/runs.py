@@ -166,10 +166,8 @@ def _by_mob(groups: Sequence[Group], mean_key: str, mark_losses: bool) -> Chart:
     ]
     thinned = any(len(run.data.sample) < run.data.totals.fights for group in groups for run in group.runs)
     if wins_only:
-        caption = "Only wins have a time to kill. " + (
-            "The dots are a sample of them" if thinned else "A dot is one"
-        )
-        caption += ", and a line is the mean of all wins."
+        caption = "The dots are a sample of the wins" if thinned else "A dot is a win"
+        caption += ", and a line is the mean of all wins. Other fights have no time to kill."
         caption += "" if shares else " The tables give the shares won."
     else:
         caption = "The dots are evenly spaced fights" if thinned else "A dot is a fight"
