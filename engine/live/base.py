@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from engine.errors import GladiatorError
+from engine.live.pacing import FASTEST_TO_PLAY
 from engine.live.replay import Replay
 from engine.live.replay_player import ReplayPlayer
 from engine.live.snapshot import RunSnapshot
@@ -17,6 +18,7 @@ from engine.live.snapshot import RunSnapshot
 T = TypeVar("T")
 
 IDLE_SECONDS = 0.5
+NO_REPLAY = "That works only in a replay. Press r to open one."
 
 
 class _Stopped(Exception):
@@ -30,6 +32,7 @@ class BaseWorker:
 
     def __init__(self, speed: float, paused: bool) -> None:
         self.speed, self.paused, self.greedy = speed, paused, False
+        self._run_was_paused = paused  # when the greedy fights began
         self.compiled = 0.0
         self._ready = self._stopping = False
         self._commands: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
@@ -72,27 +75,36 @@ class BaseWorker:
             self.paused = not self.paused
 
     def shift_speed(self, shift: Callable[[float], float]) -> None:
-        shown = self._player or self
-        shown.speed = shift(shown.speed)
+        if self._player:
+            self._player.speed = min(shift(self._player.speed), FASTEST_TO_PLAY)
+        else:
+            self.speed = shift(self.speed)
 
     def step(self, direction: int = 1) -> None:
         """Pause, and play one decision. Only a replay can go back."""
         if self._player:
             self._player.step(direction)
-        elif direction > 0:
-            self.paused = True
+        elif direction < 0:
+            raise GladiatorError(NO_REPLAY)
+        else:
             if self._ready:
                 self._step()
+            self.paused = True
 
     def toggle_greedy(self) -> None:
-        self.greedy, self.paused, self._player = not self.greedy, False, None
+        if self.greedy:
+            self.paused = self._run_was_paused
+        else:
+            self._run_was_paused, self.paused = self.paused, False
+        self.greedy, self._player = not self.greedy, None
 
     def replay(self, replay: Replay | None) -> None:
         self._player = ReplayPlayer(replay) if replay else None
 
     def seek(self, index: int, relative: bool = False) -> None:
-        if self._player:
-            self._player.seek(index + relative * self._player.index)
+        if not self._player:
+            raise GladiatorError(NO_REPLAY)
+        self._player.seek(index + relative * self._player.index)
 
     # What each kind of worker does in its own way
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.game.rules import TICKS_PER_SECOND
-from engine.live.history import MEASURES, Floats, RunHistory
+from engine.live.history import MEASURES, Floats, RunHistory, measured
 
 WINDOW = 50  # fights in the moving mean, as in the zombie study
 RECENT_FIGHTS = 500
@@ -24,18 +24,19 @@ class Curve:
 
 
 def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: bool = False) -> Curve | None:
-    """`mob` is a key, or None for all. There is no curve before the first fight."""
+    """`mob` is a key, or None for all. There is no curve until a fight has had the measure."""
     if mob is not None and mob not in history.mob_keys:
         return None
-    index, unit = MEASURES.index(measure), TICKS_PER_SECOND if measure == "ticks" else 1
+    index, unit = MEASURES.index(measure), TICKS_PER_SECOND if measure.endswith("ticks") else 1
     mobs = slice(None) if mob is None else [history.mob_keys.index(mob)]
-    counts, totals = history.fights[mobs].sum(axis=0), history.totals[index, mobs].sum(axis=0)
+    counts, totals = history.counts[index, mobs].sum(axis=0), history.totals[index, mobs].sum(axis=0)
     all_fights, grand_total = counts.sum(), totals.sum()
 
     if recent or len(history.latest) == history.last_fight:
         rows = history.latest_of(mob, RECENT_FIGHTS + WINDOW if recent else history.last_fight)
-        fights, counts = rows["fight"].astype(np.float64), np.ones(len(rows))
-        least = most = totals = rows[measure].astype(np.float64)
+        which, totals = measured(rows, measure)
+        fights, counts = rows["fight"][which].astype(np.float64), np.ones(len(totals))
+        least = most = totals
     else:
         used = np.flatnonzero(counts)
         fights = np.minimum((used + 1.0) * history.bucket_width, history.last_fight)

@@ -5,7 +5,7 @@ from engine.fights.frames import Frame
 from engine.fights.scenario import Scenario
 from engine.fights.series import MAX_SEED
 from engine.fights.simulated import SimulatedSeries
-from engine.live.pacing import END_PAUSE_TICKS, FASTEST_TO_FOLLOW, Clock
+from engine.live.pacing import END_PAUSE_TICKS, Clock
 
 
 class Demo:
@@ -26,8 +26,7 @@ class Demo:
             self.series.set_opponents(scenario)
 
     def play(self, speed: float) -> float:
-        """Play what is due, at real time if `speed` is too high to follow. Returns the seconds to wait."""
-        speed = speed if speed <= FASTEST_TO_FOLLOW else 1.0
+        """Play what is due, and return the seconds to wait."""
         if ticks := self._clock.due(speed):
             ended = len(self.series.advance(ticks=ticks, fights=1))
             self._clock.spend(ticks + ended * END_PAUSE_TICKS)

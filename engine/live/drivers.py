@@ -45,12 +45,22 @@ class Driver(ABC):
         """The one that `frame` is of."""
         return self.run.series
 
+    def set_speed(self, speed: float) -> None:  # noqa: B027
+        """Tell the game, if it keeps its own time."""
+
+    def leave_demo(self) -> None:  # noqa: B027
+        """Go back to the run's own frame, without playing."""
+
     @property
     def cannot_wait(self) -> bool:
         return False
 
     @property
-    def notes(self) -> tuple[str, str | None]:
+    def warning(self) -> str | None:
+        return None
+
+    @property
+    def status(self) -> tuple[str, str | None]:
         """What the game is doing, and what is wrong with it."""
         return "", None
 
@@ -78,10 +88,10 @@ class SimulatorDriver(Driver):
         followed = self.shown and speed <= FASTEST_TO_FOLLOW
         results, wait = self._train(speed, fights, followed) if fights else (no_results(), IDLE_SECONDS)
         if self.shown and (greedy or not followed):
-            wait = min(wait, self._current_demo().play(speed))
+            wait = min(wait, self._current_demo().play(speed if followed else 1.0))
             self._show_frame(demo=True)
         elif self.showing:
-            self._show_frame(demo=False)
+            self.leave_demo()
         return results, wait
 
     def step(self, greedy: bool) -> Results:
@@ -92,6 +102,9 @@ class SimulatorDriver(Driver):
             results, _ = self._advance(UNLIMITED, 1, 1)
         self._show_frame(demo=greedy)
         return results
+
+    def leave_demo(self) -> None:
+        self._show_frame(demo=False)
 
     @property
     def shown_series(self) -> Series:
@@ -142,12 +155,15 @@ class GameDriver(Driver):
         return self._series.in_fight
 
     @property
-    def notes(self) -> tuple[str, str | None]:
+    def warning(self) -> str | None:
+        return self._series.warning
+
+    @property
+    def status(self) -> tuple[str, str | None]:
         return self._series.status, self._series.problem
 
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
         series, problem = self._series, self._series.problem
-        series.speed = speed
         if not series.in_fight:
             self._unlogged = greedy
             if not (fights or greedy):
@@ -156,6 +172,9 @@ class GameDriver(Driver):
         if series.problem and not problem:
             self.run.checkpoint()
         return results, 0.0
+
+    def set_speed(self, speed: float) -> None:
+        self._series.speed = speed
 
     def step(self, greedy: bool) -> Results:
         raise GladiatorError("Minecraft cannot be stepped. A replay of its fights can.")

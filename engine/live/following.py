@@ -1,6 +1,7 @@
 """Follows a run that another process is training, by reading its checkpoints. It writes nothing."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from engine.errors import GladiatorError
@@ -8,6 +9,7 @@ from engine.live.base import IDLE_SECONDS, BaseWorker
 from engine.live.decisions import LiveDecisions
 from engine.live.demo import Demo
 from engine.live.history import RunHistory
+from engine.live.pacing import FASTEST_TO_PLAY
 from engine.live.snapshot import RunSnapshot
 from engine.runs.folders import checkpoint_stamp, is_training
 from engine.runs.saved import SavedRun, read_run
@@ -18,7 +20,7 @@ _POLL_SECONDS = 1.0
 
 class Follower(BaseWorker):
     def __init__(self, folder: Path, speed: float = 1.0, paused: bool = False) -> None:
-        super().__init__(speed, paused)
+        super().__init__(min(speed, FASTEST_TO_PLAY), paused)
         self._run = read_run(folder)
         self._scenario = self._run.saved.setup.scenario()
         self._demo = Demo(self._scenario, self._run.saved.policy, self._run.settings.seed)
@@ -27,6 +29,9 @@ class Follower(BaseWorker):
         self._polled_at, self._saved_at = 0.0, time.monotonic()
         self._training, self._problem = True, ""
         self.publish()
+
+    def shift_speed(self, shift: Callable[[float], float]) -> None:
+        self.speed = min(shift(self.speed), FASTEST_TO_PLAY)
 
     def toggle_greedy(self) -> None:
         raise GladiatorError("These fights are greedy already.")
@@ -82,6 +87,7 @@ class Follower(BaseWorker):
             policy=run.saved.policy,
             setup=run.saved.setup,
             stage=self._demo.series.scenario.stage,
+            most_mobs=max(map(len, self._scenario.lineups)),
             folder=run.folder,
             phase="compiling" if not self._ready else "paused" if self.paused else "running",
             compiled=self.compiled,

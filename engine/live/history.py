@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.fights.results import DEATH, OUTCOMES, Results, no_results
+from engine.fights.results import DEATH, OUTCOMES, WIN, Results, no_results
 from engine.game.rules import CAUSES
 from engine.runs import spans
 
-MEASURES = ("kills", "decisions", "reward", "health", "ticks")
+WIN_TICKS = "win_ticks"  # the time to kill, which only a win has
+MEASURES = ("kills", "decisions", "reward", "health", WIN_TICKS, "ticks")
 BUCKETS = 1024
 KEPT_FIGHTS = 6000
 
@@ -26,8 +27,8 @@ class RunHistory:
     last_fight: int
     bucket_width: int
     latest: Results  # the last KEPT_FIGHTS, one by one
-    fights: Floats  # [mob, bucket]
-    totals: Floats  # [measure, mob, bucket], as are the next two
+    counts: Floats  # [measure, mob, bucket], as are the next three: the fights that have that measure
+    totals: Floats
     least: Floats
     most: Floats
     outcomes: Floats  # [mob, outcome]
@@ -36,9 +37,9 @@ class RunHistory:
 
     @classmethod
     def empty(cls) -> Self:
-        by_measure = [np.zeros((len(MEASURES), 0, BUCKETS))] * 3
+        by_measure = [np.zeros((len(MEASURES), 0, BUCKETS))] * 4
         by_mob = [np.zeros((0, kinds)) for kinds in (len(OUTCOMES), len(CAUSES), len(CAUSES))]
-        return cls((), 0, 1, no_results(), np.zeros((0, BUCKETS)), *by_measure, *by_mob)
+        return cls((), 0, 1, no_results(), *by_measure, *by_mob)
 
     def plus(self, parts: Iterable[NDArray[Any]], mob_keys: Sequence[str]) -> "RunHistory":
         """With later fights added: results, or the spans that stand for the middle of a long log."""
@@ -76,7 +77,7 @@ class RunHistory:
             last_fight,
             self.bucket_width * merged,
             self.latest,
-            grown(self.fights, 0, np.add),
+            grown(self.counts, 0, np.add),
             grown(self.totals, 0, np.add),
             grown(self.least, np.inf, np.minimum),
             grown(self.most, -np.inf, np.maximum),
@@ -88,10 +89,9 @@ class RunHistory:
     def _add_results(self, results: Results) -> None:
         mob, dead = results["mob"].astype(np.intp), results["outcome"] == DEATH
         places = mob * BUCKETS + (results["fight"] - 1) // self.bucket_width
-        np.add.at(self.fights.reshape(-1), places, 1.0)
         for index, measure in enumerate(MEASURES):
-            values = results[measure].astype(np.float64)
-            self._add_measure(index, places, values, values, values)
+            which, values = measured(results, measure)
+            self._add_measure(index, places[which], 1.0, values, values, values)
         np.add.at(self.outcomes.reshape(-1), mob * len(OUTCOMES) + results["outcome"], 1.0)
         known = dead & (results["killed_by"] < len(CAUSES))
         np.add.at(self.killed_by, (mob[known], results["killed_by"][known]), 1.0)
@@ -100,16 +100,29 @@ class RunHistory:
 
     def _add_spans(self, part: NDArray[Any]) -> None:
         places = part["mob"] * BUCKETS + ((part["first"] + part["last"]) // 2 - 1) // self.bucket_width
-        np.add.at(self.fights.reshape(-1), places, part["fights"])
         for index, measure in enumerate(MEASURES):
-            column = spans.MEASURES.index(measure)
-            self._add_measure(index, places, *(part[kind][:, column] for kind in ("totals", "least", "most")))
+            if measure == WIN_TICKS:  # a span does not keep the quickest and slowest win
+                won = part["timed_wins"] > 0
+                wins, ticks = part["timed_wins"][won], part["win_ticks"][won]
+                self._add_measure(index, places[won], wins, ticks, ticks / wins, ticks / wins)
+            else:
+                columns = (
+                    part[kind][:, spans.MEASURES.index(measure)] for kind in ("totals", "least", "most")
+                )
+                self._add_measure(index, places, part["fights"], *columns)
         for name in ("outcomes", "killed_by", "damage_by"):
             np.add.at(getattr(self, name), part["mob"], part[name])
 
     def _add_measure(
-        self, index: int, places: NDArray[np.intp], totals: Floats, least: Floats, most: Floats
+        self,
+        index: int,
+        places: NDArray[np.intp],
+        counts: Floats | float,
+        totals: Floats,
+        least: Floats,
+        most: Floats,
     ) -> None:
+        np.add.at(self.counts[index].reshape(-1), places, counts)
         np.add.at(self.totals[index].reshape(-1), places, totals)
         np.minimum.at(self.least[index].reshape(-1), places, least)
         np.maximum.at(self.most[index].reshape(-1), places, most)
@@ -120,3 +133,11 @@ class RunHistory:
             return self.latest[-count:]
         index = self.mob_keys.index(mob) if mob in self.mob_keys else -1
         return self.latest[np.flatnonzero(self.latest["mob"] == index)[-count:]]
+
+
+def measured(results: Results, measure: str) -> tuple[slice | NDArray[np.bool_], Floats]:
+    """Which of these fights have the measure, and its values in them."""
+    if measure == WIN_TICKS:
+        won = results["outcome"] == WIN
+        return won, results["ticks"][won].astype(np.float64)
+    return slice(None), results[measure].astype(np.float64)

@@ -7,6 +7,7 @@ from engine.game.rules import TICKS_PER_SECOND
 
 SPEEDS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0, math.inf)  # multiples of real time
 FASTEST_TO_FOLLOW = 8.0
+FASTEST_TO_PLAY = SPEEDS[-2]  # of a replay or a demo, for which flat out would mean nothing
 END_PAUSE_TICKS = 10  # ticks for which the end of a fight stays in view
 _FRAME_SECONDS = 1 / TICKS_PER_SECOND
 _MOST_LAG = 0.25  # seconds; a longer stall is not made up for

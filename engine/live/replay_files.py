@@ -17,6 +17,7 @@ from engine.fights.results import OUTCOMES
 from engine.live.base import BaseWorker
 from engine.live.replay import PackedFrames, Replay
 from engine.live.snapshot import RunSnapshot
+from engine.missions.mission import read_mission
 from engine.runs.setup import Setup
 from engine.runs.storage import encode, read_json, read_member, reading, write_archive, writing
 
@@ -121,9 +122,10 @@ class ReplayWorker(BaseWorker):
     def __init__(self, path: Path, speed: float = 1.0, paused: bool = False) -> None:
         super().__init__(speed, paused=True)
         replay, setup = load_replay(path)
-        with reading(path):
-            stage = setup.scenario().stage
-        self._still = RunSnapshot("replaying", Policy.untrained(replay.bot), setup, stage, phase="done")
+        with reading(path):  # only the room: whether today's simulator would allow the fight does not matter
+            stage = read_mission(setup.mission.xml, setup.mission.name).stage
+        policy, mobs = Policy.untrained(replay.bot), len(replay.frames[0].mobs)
+        self._still = RunSnapshot("replaying", policy, setup, stage, mobs, phase="done")
         super().replay(replay)
         self.shift_speed(lambda _: speed)
         if paused:
@@ -131,7 +133,7 @@ class ReplayWorker(BaseWorker):
         self.publish()
 
     def replay(self, replay: Replay | None) -> None:
-        """There is nothing else to go to."""
+        raise GladiatorError("This is a replay, with no run behind it. Press q to quit, or n to start one.")
 
     def toggle_greedy(self) -> None:
         raise GladiatorError("A replay holds one fight, and no policy to fight others with.")

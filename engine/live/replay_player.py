@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.bots.policy import Policy
 from engine.live.decisions import Decisions, decisions_up_to
-from engine.live.pacing import SPEEDS, Clock
+from engine.live.pacing import Clock
 from engine.live.replay import Replay, decisions_made
 
 
@@ -38,12 +38,11 @@ class ReplayPlayer:
 
     def play(self) -> float:
         """Show what is due, and return the seconds to wait."""
-        speed = min(self.speed, SPEEDS[-2])
-        if ticks := self._clock.due(speed):
+        if ticks := self._clock.due(self.speed):
             self._clock.spend(ticks)
             self._go_to(self.index + ticks)
             self.paused = self.index == self._last
-        return self._clock.wait(speed)
+        return self._clock.wait(self.speed)
 
     def toggle_pause(self) -> None:
         if self.paused and self.index == self._last:

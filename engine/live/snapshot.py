@@ -26,7 +26,9 @@ class RunSnapshot:
     policy: Policy
     setup: Setup
     stage: Stage
+    most_mobs: int  # in one fight
     folder: Path | None = None
+    policy_name: str = ""  # of one that does not learn
     in_minecraft: bool = False
 
     phase: Phase = "compiling"
@@ -36,9 +38,11 @@ class RunSnapshot:
     greedy: bool = False
     status: str = ""
     problem: str | None = None
+    notes: tuple[str, ...] = ()  # what the user must be told
 
     fights_done: int = 0
     played: int = 0  # by this command
+    broken_off: int = 0
     epsilon: float = 0.0
     ticks_per_second: float = 0.0
     saved_at: float | None = None  # by `time.monotonic`

@@ -22,7 +22,7 @@ def published_curve(
     if mission == "arena" and measure in published.ARENA and mob in (None, "zombie"):
         block_ends = np.arange(1.0, len(published.ARENA[measure]) + 1) * published.ARENA_BLOCK
         return PublishedCurve("published", block_ends, np.array(published.ARENA[measure], float))
-    if mission == "duel" and measure in ("health", "ticks"):
+    if mission == "duel" and measure in ("health", "win_ticks"):
         bot = bot if bot in published.DUELS else "general"
         duels = [one for key, one in published.DUELS[bot].items() if mob in (None, key)]
         if duels:

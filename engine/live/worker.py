@@ -2,8 +2,10 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from engine.bots.files import with_settings
 from engine.bots.layout import layout_of
@@ -42,6 +44,7 @@ class Worker(BaseWorker):
         self._last_fight = run.series.fights_done + (UNLIMITED if fights is None else fights)
         kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
         self._driver: Driver = kind(run, shown, self._commands.empty)
+        self._driver.set_speed(speed)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._earlier: Iterator[Results] | None = None  # the log's fights, until they have been counted
         self._uncounted: list[Results] = []
@@ -52,12 +55,26 @@ class Worker(BaseWorker):
 
     def nudge_epsilon(self, by: float) -> None:
         epsilon = min(1.0, max(0.0, round(self.run.series.epsilon + by, 6)))
-        if epsilon != self.run.series.epsilon:
-            self.run.change([f"epsilon={epsilon}"])
+        if epsilon == self.run.series.epsilon:
+            raise GladiatorError(f"Epsilon is {epsilon:g} already, and lies between 0 and 1.")
+        self.run.change([f"epsilon={epsilon}"])
+
+    def shift_speed(self, shift: Callable[[float], float]) -> None:
+        super().shift_speed(shift)
+        self._driver.set_speed(self.speed)
+
+    def toggle_greedy(self) -> None:
+        super().toggle_greedy()
+        if not self.greedy:
+            self._driver.leave_demo()
 
     def tune(self, settings: list[str], opponents: tuple[str | None, int | None, bool] | None) -> None:
         """All of it or, if any is refused, none."""
-        with_settings(self.run.series.policy.bot, settings)
+        series = self.run.series
+        learner = with_settings(series.policy.bot, settings).learner
+        unused = replace(learner, epsilon=series.policy.bot.learner.epsilon) != series.policy.bot.learner
+        if unused and not (series.learning and series.policy.bot.learns):
+            raise GladiatorError("This bot is not learning, so of the learner's settings only epsilon acts.")
         if opponents:
             self.run.change_opponents(*opponents)
         if settings:
@@ -103,12 +120,15 @@ class Worker(BaseWorker):
         self.run.series.prepare(self._compiling)
 
     def _step(self) -> None:
-        if self.greedy or self._fights_left:
-            self._take(self._driver.step(self.greedy))
+        if not (self.greedy or self._fights_left):
+            raise GladiatorError(
+                "All the fights that were asked for are done. Press g for more, or r to replay."
+            )
+        self._take(self._driver.step(self.greedy))
 
     def _turn(self) -> float:
         driver, wait = self._driver, IDLE_SECONDS
-        before = driver.frame, driver.notes
+        before = driver.frame, driver.status
         if driver.cannot_wait or not self.paused:
             training = self._fights_left > 0 and not self.greedy
             results, wait = driver.turn(self.speed, self._fights_left if training else 0, self.greedy)
@@ -116,7 +136,7 @@ class Worker(BaseWorker):
         if not self.shown:
             self._stopping |= not self._fights_left
             self.publish(_REPORT_SECONDS)
-        elif self._count() or driver.frame is not before[0] or driver.notes != before[1]:
+        elif self._count() or driver.frame is not before[0] or driver.status != before[1]:
             self.publish()
         return 0.0 if self._earlier else wait
 
@@ -151,13 +171,15 @@ class Worker(BaseWorker):
 
     def _describe(self) -> RunSnapshot:
         run, series, driver = self.run, self.run.series, self._driver
-        status, problem = driver.notes
+        status, problem = driver.status
         return RunSnapshot(
             role="training" if run.folder else "watching",
             policy=series.policy,
             setup=run.setup,
             stage=series.scenario.stage,
+            most_mobs=max(map(len, series.scenario.lineups)),
             folder=run.folder,
+            policy_name=run.plan.policy_name,
             in_minecraft=isinstance(driver, GameDriver),
             phase=self._phase(),
             compiled=self.compiled,
@@ -166,8 +188,10 @@ class Worker(BaseWorker):
             greedy=self.greedy,
             status=status,
             problem=problem,
+            notes=(*run.plan.notes, *filter(None, (driver.warning, run.notice))),
             fights_done=series.fights_done,
             played=run.fights_played,
+            broken_off=series.broken_off,
             epsilon=series.epsilon,
             ticks_per_second=driver.rate.value,
             saved_at=run.saved_at if run.folder else None,

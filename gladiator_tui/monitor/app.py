@@ -1,5 +1,6 @@
 """The app: it owns the worker thread, and obeys the keys. Dialogs are imported late, for a quick launch."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from engine.errors import GladiatorError
-from engine.live.base import BaseWorker
+from engine.live.base import NO_REPLAY, BaseWorker
 from engine.live.pacing import faster, slower
 from engine.live.replay import Replay
 from engine.live.replay_files import save_replay
@@ -22,6 +23,7 @@ from gladiator_tui.monitor.screen import MainScreen
 from gladiator_tui.monitor.signals import exit_on_signals
 from gladiator_tui.monitor.thread import WorkerThread
 
+_GRACE_SECONDS = 0.3  # most runs are saved by then, so a key that is pressed twice loses nothing
 _READ_ONLY = {
     "following": "Another process is training this run, so it is read-only here.",
     "replaying": "This is a replay, with no run behind it.",
@@ -43,6 +45,8 @@ class Monitor(App[None]):
         self.animation_level = "none"
         themes.install(self)
         self.all_workers: list[BaseWorker] = []  # the last is at work
+        self.gave_up = False  # on waiting for the worker
+        self._quitting = False
         self._next: BaseWorker | None = None
         self._use(worker)
 
@@ -54,16 +58,21 @@ class Monitor(App[None]):
         self.finish()
 
     def finish(self) -> None:
-        """Wait until all is saved."""
-        self.thread.finish()
+        """Wait until all is saved, unless the user would not."""
+        if not self.gave_up:
+            self.thread.finish()
         if self._next:
             self._next.close()
 
     def switch_to(self, worker: BaseWorker | None) -> None:
         if worker:
+            self._quitting = False
             self._stop(then=worker)
 
     async def action_quit(self) -> None:
+        if self._quitting and self.main.snapshot.phase != "compiling":
+            self.set_timer(_GRACE_SECONDS, self._give_up)
+        self._quitting = True
         self._stop(then=None)
 
     def _stop(self, then: BaseWorker | None) -> None:
@@ -72,6 +81,21 @@ class Monitor(App[None]):
             self._next.close()
         self._next = then
         self.worker.stop()
+        if self.main.snapshot.phase != "compiling":
+            self.set_timer(_GRACE_SECONDS, partial(self._explain_wait, self.worker))
+
+    def _explain_wait(self, worker: BaseWorker) -> None:
+        if worker is self.worker and isinstance(worker, Worker):
+            waiting = "Finishing this fight, since a run is saved between fights."
+            if worker.run.game:
+                waiting = "Waiting for Minecraft to end the mission."
+            leave = f"Press q {'again' if self._quitting else 'twice'} to leave now, and keep the last save."
+            self.clear_notifications()
+            self.notify(f"{waiting}\n{leave}", timeout=math.inf)
+
+    def _give_up(self) -> None:
+        self.gave_up = self.thread.is_working
+        self.exit(return_code=int(self.thread.error is not None))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         replay = keys.REPLAY if self.main.snapshot.position else []
@@ -111,6 +135,7 @@ class Monitor(App[None]):
         worker, self._next = self._next, None
         while len(self.screen_stack) > 1:
             await self.pop_screen()
+        self.clear_notifications()
         self._use(worker)
         self._open_screen()
 
@@ -174,7 +199,10 @@ class Monitor(App[None]):
         self.thread.ask(self.worker.seek, event.index)
 
     def action_close_replay(self) -> None:
-        self.thread.ask(self.worker.replay, None)
+        if self.main.snapshot.position:
+            self.thread.ask(self.worker.replay, None)
+        else:
+            self.main.hide_notes()
 
     @work(thread=True)
     def action_save_replay(self) -> None:
@@ -185,6 +213,8 @@ class Monitor(App[None]):
                 )
             except GladiatorError as error:
                 self.thread.warn(str(error))
+        else:
+            self.thread.warn(NO_REPLAY)
 
     def action_next_tab(self, by: int) -> None:
         tabs = self.main.tabs

@@ -1,6 +1,7 @@
 """Opens the monitor. However it ends, every run is saved and the terminal is restored."""
 
 import gc
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -38,11 +39,16 @@ def _open(worker: BaseWorker) -> None:
         app.run()
     finally:
         app.finish()
-    for one in app.all_workers:
-        if isinstance(one, Worker) and (run := one.run).folder and run.saved_fights:
+    for run in (one.run for one in app.all_workers if isinstance(one, Worker)):
+        if run.notice:
+            tell(run.notice)
+        if run.folder and run.saved_fights:
             folder = shlex.quote(run.folder.as_posix())
             saved = f"{run.saved_fights:,} fight{'s' * (run.saved_fights > 1)}"
             tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {folder}")
+    if app.gave_up:
+        tell("Left in the middle of a fight. What came after the last save is not kept.")
+        os._exit(0)  # the worker cannot be interrupted, and a save is written whole or not at all
     if app.thread.error:
         raise app.thread.error
     if app.return_code:

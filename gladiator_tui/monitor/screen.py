@@ -10,6 +10,7 @@ from textual.widgets import Static
 from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
+from gladiator_tui.monitor.panels.notes import NotesPanel
 from gladiator_tui.monitor.panels.status import StatusBar
 from gladiator_tui.monitor.panels.timeline import TimelinePanel
 from gladiator_tui.monitor.tabs.base import Tab
@@ -44,14 +45,22 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.tabs = [kind(snapshot) for kind in TABS[: 2 if snapshot.role == "replaying" else None]]
         self.tab = self.tabs[0]
         self._title, self._keys = TitleBar([tab.NAME for tab in self.tabs]), KeysBar()
-        self._timeline, self._status = TimelinePanel(), StatusBar()
+        self._timeline, self._notes, self._status = TimelinePanel(), NotesPanel(), StatusBar()
         self._problem, self._problem_shown = Static(id="problem", markup=False), ""
         self._hints_for: object = None
 
     def compose(self) -> ComposeResult:
         for tab in self.tabs:
             tab.display = tab is self.tab
-        yield from (self._title, *self.tabs, self._timeline, self._problem, self._status, self._keys)
+        yield from (
+            self._title,
+            *self.tabs,
+            self._timeline,
+            self._notes,
+            self._problem,
+            self._status,
+            self._keys,
+        )
 
     def on_mount(self) -> None:
         self.action_tab(self.tab.NAME)
@@ -59,7 +68,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         self.snapshot = snapshot
-        for panel in (self._title, self._timeline, self._status):
+        for panel in (self._title, self._timeline, self._notes, self._status):
             panel.follow(snapshot)
         for tab in self.tabs:
             tab.follow(snapshot)
@@ -70,7 +79,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._hints_for, (palette, *always) = wanted, keys.hints(keys.APP)
             self._keys.show((*self._hints(), palette), tuple(always))
 
+    def on_resize(self) -> None:
+        self._notes.follow(self.snapshot)
+
+    def hide_notes(self) -> None:
+        self._notes.dismissed.update(self.snapshot.notes)
+        self._notes.follow(self.snapshot)
+
     def action_tab(self, name: str) -> None:
+        if all(name != tab.NAME for tab in self.tabs):
+            self.notify(f"A replay file has no {name.title()} tab.", severity="warning")
         self.tab = next((tab for tab in self.tabs if name == tab.NAME), self.tab)
         for tab in self.tabs:
             tab.display = tab is self.tab

@@ -4,6 +4,7 @@ import asyncio
 import io
 import signal
 import sys
+from functools import cache
 from typing import Any
 
 from textual.app import App
@@ -12,7 +13,8 @@ from textual.app import App
 def exit_on_signals(app: App[Any]) -> None:
     """Make them do what the quit key does. Call this in `on_mount`."""
     if sys.platform != "win32" and not app.is_headless:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, _quit_once, app)
+        for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, app.call_later, app.action_quit)
 
 
@@ -25,10 +27,16 @@ def exit_when_the_terminal_closes(app: App[Any]) -> None:
                 return super().write(data)
             except OSError:
                 if app.is_running:
-                    app.call_later(app.action_quit)
+                    _quit_once(app)
                 return len(data)
 
     if sys.platform != "win32":
         terminal = io.BufferedWriter(Terminal(sys.stderr.fileno(), "w", closefd=False))
         sys.stderr = io.TextIOWrapper(terminal, sys.stderr.encoding, "replace")
         sys.__stderr__ = sys.stderr  # type: ignore[misc]  # where Textual writes
+
+
+@cache
+def _quit_once(app: App[Any]) -> None:
+    """A terminal that closes says so many times, and a second quit would not wait for the save."""
+    app.call_later(app.action_quit)

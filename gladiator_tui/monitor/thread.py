@@ -29,6 +29,10 @@ class WorkerThread:
         self._thread = threading.Thread(target=self._work, name="worker")
         self._delivering, self._delivered_at = False, 0.0
 
+    @property
+    def is_working(self) -> bool:
+        return self._thread.is_alive()
+
     def start(self) -> None:
         self._thread.start()
 

@@ -11,7 +11,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from gladiator_tui.monitor import keys
-from gladiator_tui.monitor.dialogs.base import Dialog
+from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.drawing import glyphs
 from gladiator_tui.monitor.drawing.text import Span, words
 from gladiator_tui.monitor.panels.base import Panel
@@ -49,6 +49,9 @@ class HelpDialog(Dialog[None]):
             "In a replay": self._key_table(keys.REPLAY, across),
         }
         with VerticalScroll():
+            if notes := self._tab.snapshot.notes:
+                yield Static("Notes", classes="heading")
+                yield Static(plain("\n".join(notes)), classes="table")
             for heading, table in sections.items():
                 yield Static(heading, classes="heading")
                 yield Static(table, classes="table")

@@ -115,11 +115,13 @@ class StartDialog(Dialog[BaseWorker]):
         return _worker(Run(plan_showing(self._bot(), self._options()), explain=True, game=self._game))
 
     def _saved(self, folder: Path) -> BaseWorker:
-        return (
-            Follower(folder)
-            if is_training(folder)
-            else _worker(Run.resume(folder, explain=True, game=self._game))
-        )
+        mobs, count, armed = self.query_one(OpponentFields).read()
+        options = Options(mob=mobs, count=count, armed=armed or None)
+        if not is_training(folder):
+            return _worker(Run.resume(folder, options, explain=True, game=self._game))
+        if options != Options():
+            raise GladiatorError("Another process is training that run, so its opponents cannot be changed.")
+        return Follower(folder)
 
 
 def _worker(run: Run) -> Worker:

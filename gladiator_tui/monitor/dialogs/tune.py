@@ -13,6 +13,7 @@ from engine.errors import GladiatorError
 from engine.live.worker import Worker
 from gladiator_tui.monitor.dialogs.base import Dialog
 from gladiator_tui.monitor.dialogs.fields import OpponentFields, field
+from gladiator_tui.monitor.drawing.text import precise
 from gladiator_tui.monitor.thread import WorkerThread
 
 _LEARNER = {
@@ -26,14 +27,17 @@ _LEARNER = {
     "trace_decay": "λ. Below 1, nearer rewards weigh more in the target.",
 }
 _OPPONENTS = "Commas part fights, + joins mobs. From the next fight on."
+_DIGITS = 10  # a field scrolls if it holds more, and then hides the start or the end of its number
+_WIDTH = 80
 
 
 class TuneDialog(Dialog[None]):
     DEFAULT_CSS = """
+    TuneDialog > Vertical { width: 80; }
+    TuneDialog #columns Input { width: 11; padding: 0; }
+    TuneDialog #columns.narrow { layout: vertical; }
     TuneDialog #columns, TuneDialog #columns > Vertical { height: auto; }
     TuneDialog #columns { margin-bottom: 1; }
-    TuneDialog #columns > Vertical { margin-right: 2; }
-    TuneDialog #columns > Vertical:last-of-type { margin-right: 0; }
     TuneDialog #about { margin-top: 1; height: 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -44,16 +48,18 @@ class TuneDialog(Dialog[None]):
     def __init__(self, thread: WorkerThread, worker: Worker) -> None:
         super().__init__("Tune", "↑↓ move · enter apply")
         self._thread, self._worker, self._setup = thread, worker, worker.snapshot.setup
-        bot = worker.snapshot.policy.bot
+        bot = worker.run.series.policy.bot  # the snapshot may have a replay's
         values = {key: getattr(bot.learner, key) for key in _LEARNER} | {"epsilon": worker.snapshot.epsilon}
         values |= {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
-        self._before = {key: "" if value is None else f"{value:.6g}" for key, value in values.items()}
+        self._before = {
+            key: "" if value is None else precise(value, _DIGITS) for key, value in values.items()
+        }
         self._inputs = {key: Input(text, "·", name=key, compact=True) for key, text in self._before.items()}
 
     def content(self) -> ComposeResult:
         rewards = [key for key in self._inputs if key not in _LEARNER]
         half = (len(rewards) + 1) // 2
-        with Horizontal(id="columns"):
+        with Horizontal(id="columns", classes="narrow" * (self.app.size.width < _WIDTH)):
             for heading, keys in (("learner", [*_LEARNER]), ("reward", rewards[:half]), ("", rewards[half:])):
                 labels = {key: key.removeprefix("reward.").replace("_", " ") for key in keys}
                 width = max(map(len, labels.values())) + 1
@@ -76,7 +82,7 @@ class TuneDialog(Dialog[None]):
     def on_input_submitted(self) -> None:
         typed = {key: box.value.strip() for key, box in self._inputs.items()}
         settings = [
-            f"{key}={text or ('' if key in _LEARNER else 0)}"
+            f"{key}={text.removeprefix('≈') or ('' if key in _LEARNER else 0)}"
             for key, text in typed.items()
             if text != self._before[key]
         ]

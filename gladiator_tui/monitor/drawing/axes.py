@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_tui.monitor.drawing.text import count
+from gladiator_tui.monitor.drawing.text import count, significant
 
 _LEAST_RANGE = 0.2  # of the largest value, so that a flat curve looks flat
 
@@ -23,7 +23,7 @@ def value_axis(least: float, most: float, rows: int) -> tuple[float, float, list
 def value_label(value: float) -> str:
     size = abs(value)
     if size < 9999.5:
-        text = f"{round(size, 4):.4g}"
+        text = significant(round(size, 12), 4)
     else:
         text = (
             f"{size / 1e3:.3g}k" if size < 999_500 else f"{size / 1e6:.3g}M" if size < 9.9e8 else count(size)

@@ -1,5 +1,6 @@
 """A policy's map as a grid of coloured cells, with its headings and its legend."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,7 +98,13 @@ class HeatMap:
 
 
 def _heading(label: str, width: int) -> str:
+    """Letters may be dropped, as in `dr5` for `draw 5`. A number that is cut always shows it."""
     if len(label) >= width:
-        mob = MOBS.get(label.replace(" ", "_"))
-        label = mob[0] if mob else label[: width - 2] + label[-1 if label[-1].isdigit() else width - 2]
+        ending = re.fullmatch(r"(\D+?) ?(\d*)", label)
+        if mob := MOBS.get(label.replace(" ", "_")):
+            label = mob[0]
+        elif ending and label[0].isalpha() and len(ending[2]) < width - 1:
+            label = ending[1][: width - 1 - len(ending[2])] + ending[2]
+        else:
+            label = fit(label, width - 1)
     return fit(label.center(width), width)

@@ -1,6 +1,7 @@
 """Lines of text in pieces, each with its ink. No piece is ever read as markup."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -97,10 +98,25 @@ def gauge(share: float, width: int, ink: str) -> Line:
 
 
 def number(value: float, signed: bool = False) -> str:
-    """In five characters or so."""
-    size = abs(value)
-    text = f"{size:.1f}" if size < 99.95 else count(size)
-    return ("−" if value < 0 and text != "0.0" else "+" if signed and value > 0 else "") + text
+    """In six characters at most. Only 0, or a rounding error's distance from it, reads 0.0."""
+    if (size := abs(value)) < 1e-12:
+        return "0.0"
+    text = significant(size, 1) if size < 0.095 else f"{size:.1f}" if size < 99.95 else count(size)
+    return ("−" if value < 0 else "+" * signed) + text
+
+
+def significant(value: float, digits: int) -> str:
+    """To that many digits, with as short an exponent as can be: 0.004, 1.9e-5."""
+    if 0 < abs(value) < 0.00095:
+        return re.sub(r"\.?0*e-0*", "e-", f"{value:.{digits - 1}e}")
+    return f"{value:.{digits}g}"
+
+
+def precise(value: float, width: int) -> str:
+    """Exactly, if it fits. Otherwise rounded to fit, and marked so."""
+    exact = repr(value).removesuffix(".0").replace("e-0", "e-")
+    texts = (exact, *("≈" + significant(value, digits) for digits in range(width, 0, -1)))
+    return next((text for text in texts if len(text) <= width), texts[-1])
 
 
 def count(value: float) -> str:

@@ -19,18 +19,22 @@ class TitleBar(Bar):
         self.tabs, self.current = tabs, tabs[0]
 
     def follow(self, snapshot: RunSnapshot) -> None:
-        self.show(self.current, snapshot.policy.bot.name, snapshot.setup.mission.name, snapshot.setup.rules)
+        name = snapshot.policy_name or snapshot.policy.bot.name
+        self.show(self.current, name, snapshot.setup.mission.name, snapshot.setup.rules)
 
     def draw(self, current: str, bot: str, mission: str, rules: str) -> list[Line]:
-        width, line = self.size.width, [Span(" † Gladiator  ", "bold accent")] * (self.size.width >= 64)
+        width = self.size.width
+        line = [Span(" † Gladiator  ", "bold accent")] * (width >= 64 + len(bot))
         for key, name in enumerate(self.tabs, 1):
             inks = ("ground on accent", "bold ground on accent") if name == current else ("faint", "dim")
             line += [
                 Span(f" {key} ", inks[0], f"tab({name!r})"),
                 Span(f"{name.title()} ", inks[1], f"tab({name!r})"),
             ]
+        if len(bot) > (room := width - width_of(line) - 3):
+            bot = "…" + bot[len(bot) - room + 1 :]  # the end of a path says the most
         about = [[Span(bot, "text", "start")], [Span(mission, "dim", "start")], [Span(rules, "dim")]]
-        return [spread(line, as_many_as_fit(about, width - width_of(line) - 3, " · "), width - 1)]
+        return [spread(line, as_many_as_fit(about, room, " · "), width - 1)]
 
 
 class KeysBar(Bar):

@@ -2,12 +2,13 @@
 
 import math
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Grid
 
 from engine.bots.definition import MAX_TABLES
 from engine.bots.layout import Layout, TableLayout
-from engine.fights.frames import Choice
+from engine.fights.frames import Choice, Update
 from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, count, fit, number, signed_bar, words
 from gladiator_tui.monitor.panels.base import Panel
@@ -27,16 +28,24 @@ class ChoicePanel(Panel):
     def follow(self, snapshot: RunSnapshot) -> None:
         tables, decision = snapshot.policy.layout.tables, snapshot.frame and snapshot.frame.decision
         if self.index < len(tables):
-            self.show(tables[self.index], decision and decision.choices[self.index])
+            choice = decision.choices[self.index] if decision else None
+            # SARSA chooses first and learns second, so it may just have changed one of these values.
+            update = choice.update if choice and snapshot.policy.bot.learner.rule == "sarsa" else None
+            if choice and update and update.state == choice.state:
+                self.show(tables[self.index], _after(choice, update), update.action)
+            else:
+                self.show(tables[self.index], choice, None)
 
-    def draw(self, table: TableLayout, choice: Choice | None) -> list[Line]:
+    def draw(self, table: TableLayout, choice: Choice | None, updated: int | None) -> list[Line]:
         if choice is None:
             self.label(words(table.name))
             return [[Span(f"  {words(name)}", "faint")] for name in table.actions]
         width, height = self.size
         shown = _most_important(choice, height)
         left_out = len(table.actions) - len(shown)
-        self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *_manner(choice))
+        self.label(
+            words(table.name) + f" · top {len(shown)}" * bool(left_out), *_manner(choice, updated is not None)
+        )
 
         visits_width = 6 if width >= 30 else 0
         room = width - 8 - visits_width - (width >= 26)
@@ -51,7 +60,8 @@ class ChoicePanel(Panel):
                 sign, ink = ("?", "bold chance") if choice.explored else ("▶", "bold accent")
             else:
                 sign, ink = " ", "text" if allowed else "faint"
-            line = [Span(f"{sign} {fit(words(table.actions[action]), name_width)} ", ink)]
+            name = fit(words(table.actions[action]), name_width)
+            line = [Span(f"{sign} {name}", ink), Span("*" if action == updated else " ", "you")]
             if not allowed:
                 line.append(Span("n/a".rjust(bar_width + 6), "faint"))
             elif visits == 0 and value == 0:
@@ -89,10 +99,16 @@ class Choices(Grid):
         return sum(wanted)
 
 
-def _manner(choice: Choice) -> tuple[str, str]:
-    if choice.explored:
-        return "explored", "bold chance"
-    return ("only choice" if sum(choice.allowed) == 1 else "greedy"), ""
+def _after(choice: Choice, update: Update) -> Choice:
+    values, visits = list(choice.values), list(choice.visits)
+    values[update.action] = update.new
+    visits[update.action] += 1
+    return replace(choice, values=tuple(values), visits=tuple(visits))
+
+
+def _manner(choice: Choice, updated: bool) -> tuple[str, str]:
+    manner = "explored" if choice.explored else "only choice" if sum(choice.allowed) == 1 else "greedy"
+    return manner + ", then * updated" * updated, "bold chance" * choice.explored
 
 
 def _most_important(choice: Choice, rows: int) -> list[int]:

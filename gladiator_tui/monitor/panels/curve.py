@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from engine.live.curves import curve_of
-from engine.live.history import RunHistory
+from engine.live.history import WIN_TICKS, RunHistory
 from engine.live.snapshot import RunSnapshot
 from engine.live.studies import published_curve
 from engine.runs.headers import Change
@@ -20,7 +20,8 @@ MEASURE_NAMES = {
     "decisions": "actions",
     "reward": "reward",
     "health": "health",
-    "ticks": "time",
+    "win_ticks": "time to kill",
+    "ticks": "length",
 }
 OVERLAY_INKS = ("you", "good", "bad")
 MOST_MARKS = 60
@@ -58,11 +59,12 @@ class CurvePanel(Panel):
         self, history: RunHistory, plot: Plot, changes: tuple[Change, ...], made: int, study: tuple[str, str]
     ) -> list[Line]:
         (width, height), curve = self.size, curve_of(history, plot.measure, plot.mob, plot.recent)
-        title = MEASURE_NAMES[plot.measure] + " (s)" * (plot.measure == "ticks")
+        title = MEASURE_NAMES[plot.measure] + " (s)" * plot.measure.endswith("ticks")
         title += f" · {words(plot.mob)}" if plot.mob else ""
         if curve is None:
             self.label(title)
-            return notice("The curve begins when a fight ends.", width, height)
+            event = "is won" if plot.measure == WIN_TICKS else "ends"
+            return notice(f"The curve begins when a fight {event}.", width, height)
         self.label(title, mean_text(curve.moving[-1]), "bold accent" if self._detailed else "bold teal")
         others = list(_laid_over(plot, history.last_fight, *study))
         ends = [history.last_fight, *(trace.x[-1] for _, trace in others if not plot.recent)]
@@ -103,7 +105,7 @@ def _laid_over(plot: Plot, last_fight: int, mission: str, bot: str) -> Iterator[
 
 
 def mean_text(mean: float) -> str:
-    return f"{mean:.2f}" if 0 <= mean < 10 else number(mean)
+    return f"{mean:.2f}" if mean == 0 or 0.01 <= mean < 10 else number(mean)
 
 
 def mark_of(index: int) -> str:

@@ -52,7 +52,7 @@ class HealthPanel(Panel):
             lines += _crowd(frame.mobs, width, height - 1)
         if len(lines) < height:
             clock = [Span(f"{frame.tick // TICKS_PER_SECOND} s", "dim")]
-            notes = as_many_as_fit(_notes(frame), width - 6, " · ")
+            notes = as_many_as_fit(_notes(frame), width - len(clock[0].text) - 2, " · ")
             lines += [*[[]] * (height - len(lines) - 1), spread(notes, clock, width)]
         return lines
 
@@ -62,8 +62,8 @@ def _row(figure: Figure, token: Span, width: int) -> Line:
     name = fit("you" if is_player else words(figure.key), 13 if width >= 40 else 11)
     share = figure.life / figure.full_life
     ink = "bad" if share <= 0.3 else "you" if is_player else "accent"
-    life = Span(f"{math.ceil(figure.life):>3}", "bold" if figure.life > 0 else "dim")
-    return [token, Span(f" {name} "), *gauge(share, width - len(name) - 7, ink), life]
+    life = Span(f" {math.ceil(figure.life):>2}", "bold" if figure.life > 0 else "dim")
+    return [token, Span(f" {name} "), *gauge(share, width - len(name) - len(life.text) - 4, ink), life]
 
 
 def _crowd(mobs: tuple[Figure, ...], width: int, rows: int) -> list[Line]:
@@ -83,7 +83,7 @@ def _crowd(mobs: tuple[Figure, ...], width: int, rows: int) -> list[Line]:
 
 
 def _notes(frame: Frame) -> list[Line]:
-    notes = [[Span(words(frame.held), "dim")]]
+    notes = [[Span("empty hand" if frame.held == "air" else words(frame.held), "dim")]]
     if frame.kills:
         notes.append([Span(f"{frame.kills} kill{'s' * (frame.kills > 1)}", "good")])
     target = frame.player if frame.target is None else frame.mobs[frame.target]

@@ -1,5 +1,6 @@
 """How the bot fares against each mob."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from gladiator_tui.monitor.drawing.text import (
     words,
 )
 from gladiator_tui.monitor.panels.base import Panel
+from gladiator_tui.monitor.panels.curve import mean_text
 
 
 class Column(NamedTuple):
@@ -37,15 +39,18 @@ def _causes(amounts: dict[str, float], form: Callable[[float], str]) -> str:
     return ", ".join(f"{cause} {form(amount)}" for cause, amount in amounts.items())
 
 
+def _seconds(seconds: float | None) -> str:
+    return "·" if seconds is None else number(seconds) + "s"
+
+
 COLUMNS = (
     Column("fights", 7, 60, lambda s: s.fights, lambda s: count(s.fights)),
     Column("wins", 6, 0, lambda s: s.wins, lambda s: percent(s.wins)),
+    Column("to kill", 9, 0, lambda s: s.seconds_to_kill or math.inf, lambda s: _seconds(s.seconds_to_kill)),
     Column("deaths", 7, 0, lambda s: s.deaths, lambda s: percent(s.deaths) if s.deaths else "·"),
-    Column(
-        "kills", 6, 70, lambda s: s.kills, lambda s: f"{s.kills:.2f}" if s.kills < 10 else number(s.kills)
-    ),
+    Column("kills", 6, 70, lambda s: s.kills, lambda s: mean_text(s.kills)),
     Column("health", 7, 0, lambda s: s.health, lambda s: number(s.health)),
-    Column("time", 7, 0, lambda s: s.seconds, lambda s: number(s.seconds) + "s"),
+    Column("length", 8, 110, lambda s: s.seconds, lambda s: _seconds(s.seconds)),
     Column("reward", 7, 110, lambda s: s.reward, lambda s: number(s.reward)),
     Column("killed by", 0, 70, lambda s: next(iter(s.killed_by), ""), lambda s: _causes(s.killed_by, count)),
     Column("hurt by", 0, 110, lambda s: sum(s.hurt_by.values()), lambda s: _causes(s.hurt_by, number)),
@@ -61,9 +66,7 @@ class TableView(Struct, frozen=True):
 
 class MobsPanel(Panel):
     NAME = "mobs"
-    ABOUT = (
-        "Each opponent's share of wins and deaths, what killed the bot how often, and the damage in a fight."
-    )
+    ABOUT = "For each opponent: wins, the time to kill in those wins, deaths, their causes, and damage taken."
 
     def __init__(self) -> None:
         super().__init__()

@@ -28,7 +28,7 @@ class RecentPanel(Panel):
             [Span("kills ", "dim"), Span(mean_text(statistics.kills), "bold accent")],
             [Span("deaths ", "dim"), Span(percent(statistics.deaths), "bold")],
             [Span("health ", "dim"), Span(number(statistics.health), "bold")],
-            [Span(number(statistics.seconds), "bold"), Span("s", "dim")],
+            [Span(number(statistics.seconds), "bold"), Span("s long", "dim")],
             [Span("reward ", "dim"), Span(number(statistics.reward), "bold")],
             [Span("wins ", "dim"), Span(percent(statistics.wins), "bold")],
         ]

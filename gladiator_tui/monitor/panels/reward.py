@@ -1,7 +1,7 @@
 """What the last action earned, part by part."""
 
 from engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, bar, fit, notice, number, words
+from gladiator_tui.monitor.drawing.text import Line, Span, bar, fit, notice, number, precise, words
 from gladiator_tui.monitor.panels.base import Panel
 
 Parts = tuple[tuple[str, float], ...]
@@ -30,7 +30,7 @@ class RewardPanel(Panel):
         for name, weight in (part for part in weights if part in listed):
             worth = worths.get(name, 0.0)
             line = [Span(fit(words(name), name_width), "text" if worth else "dim")]
-            line.append(Span(f"{weight:+.4g}".replace("-", "−").rjust(7) + "  ", "dim"))
+            line.append(Span(_weight(weight).rjust(7) + "  ", "dim"))
             line.append(bar(abs(worth) / largest, max(0, bar_width), _ink(worth) + "/70"))
             lines.append([*line, Span((number(worth, signed=True) if worth else "·").rjust(7), _ink(worth))])
         total = sum(worths.values())
@@ -40,6 +40,11 @@ class RewardPanel(Panel):
             *lines,
             [Span("total", "bold"), Span(number(total, True).rjust(width - 5), f"bold {_ink(total)}")],
         ]
+
+
+def _weight(weight: float) -> str:
+    sign, text = "−" if weight < 0 else "+", precise(abs(weight), 6)
+    return sign + (number(abs(weight)) if "≈" in text else text)
 
 
 def _ink(worth: float) -> str:

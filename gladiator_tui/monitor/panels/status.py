@@ -4,8 +4,19 @@ import math
 import time
 
 from engine.game.rules import TICKS_PER_SECOND
+from engine.live.pacing import FASTEST_TO_FOLLOW
 from engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, ago, as_many_as_fit, count, gauge, spread, width_of
+from gladiator_tui.monitor.drawing.text import (
+    Line,
+    Span,
+    ago,
+    as_many_as_fit,
+    count,
+    gauge,
+    significant,
+    spread,
+    width_of,
+)
 from gladiator_tui.monitor.panels.bars import Bar
 
 
@@ -57,8 +68,12 @@ def _facts(snapshot: RunSnapshot) -> list[Line]:
         [Span("ε ", "dim"), Span(_epsilon(snapshot.epsilon), "bold", "tune")],
     ]
     if snapshot.role == "following":
-        return [*facts, [Span(snapshot.status or "read-only", "dim")]]
+        return [*facts, [Span(snapshot.status or "read-only", "dim")], _speed(snapshot.speed)]
     facts.append(_speed(snapshot.speed))
+    if snapshot.broken_off:
+        facts.append([Span(f"{snapshot.broken_off:,} broken off", "bold bad")])
+    if snapshot.greedy and snapshot.speed > FASTEST_TO_FOLLOW and not snapshot.in_minecraft:
+        facts.append([Span("demo at 1×", "dim")])
     if snapshot.status and snapshot.phase == "running":
         facts.append([Span(snapshot.status.lower(), "italic")])
     elif snapshot.in_minecraft and snapshot.phase == "running":
@@ -78,4 +93,4 @@ def _speed(speed: float) -> Line:
 
 
 def _epsilon(value: float) -> str:
-    return f"{value:.2f}" if value >= 0.01 or value < 0.0005 else f"{value:.3f}"
+    return f"{value:.2f}" if value == 0 or value >= 0.01 else significant(value, 2)

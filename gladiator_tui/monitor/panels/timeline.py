@@ -21,7 +21,7 @@ class TimelinePanel(Panel):
 
     def __init__(self) -> None:
         super().__init__()
-        self._frames = 0
+        self._frames, self._track = 0, 2  # the track's length in columns
 
     def follow(self, snapshot: RunSnapshot) -> None:
         if self.display != bool(snapshot.position):
@@ -36,13 +36,10 @@ class TimelinePanel(Panel):
             f"replay · {fight.reason} · fight {fight.fight:,} · {words(fight.mob)} · {words(fight.outcome)}"
         )
         clock = f"{tick / TICKS_PER_SECOND:.2f} / {fight.ticks / TICKS_PER_SECOND:.2f} s"
+        self._track = max(2, width - 8 - 2 * len(f"{fight.ticks / TICKS_PER_SECOND:.2f}"))
         done = round(position.index / max(1, self._frames - 1) * (self._track - 1))
         track = [Span("━" * done + "●", "accent"), Span("─" * (self._track - 1 - done), "line")]
         return [spread(track, [Span(clock, "dim")], width)]
-
-    @property
-    def _track(self) -> int:
-        return max(2, self.size.width - 20)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()

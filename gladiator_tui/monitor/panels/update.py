@@ -5,7 +5,17 @@ from engine.bots.policy import Policy
 from engine.fights.frames import Decision, Update
 from engine.live.maps import bins_of
 from engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, number, paragraph, spread, words
+from gladiator_tui.monitor.drawing.text import (
+    Line,
+    Span,
+    fit,
+    notice,
+    number,
+    paragraph,
+    precise,
+    spread,
+    words,
+)
 from gladiator_tui.monitor.panels.base import Panel
 
 _WORTH_HERE = {"q-learning": "best Q", "sarsa": "chosen Q", "expected-sarsa": "expected Q"}
@@ -33,7 +43,9 @@ class UpdatePanel(Panel):
 
     def draw(self, policy: Policy, learner: Learner, decision: Decision | None, why_not: str) -> list[Line]:
         width, height = self.size
-        self.label(self.NAME, f"{learner.rule} · γ {learner.gamma:g} · n {learner.n}" * policy.bot.learns)
+        self.label(
+            self.NAME, f"{learner.rule} · γ {precise(learner.gamma, 10)} · n {learner.n}" * policy.bot.learns
+        )
         if why_not:
             return notice(why_not, width, height)
         tables = policy.layout.tables

@@ -25,7 +25,7 @@ class FightTab(Tab):
         )
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
-        crowd = max(map(len, self.snapshot.setup.scenario().lineups))
+        crowd = self.snapshot.most_mobs
         health = 4 if height < 21 else max(5 + (height >= 30), min(crowd + 4, height // 5))
         self.query_one(HealthPanel).styles.height = health
         self.query_one(HealthPanel).display = height >= 12

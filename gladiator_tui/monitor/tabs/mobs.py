@@ -26,7 +26,7 @@ class MobsTab(Tab):
 
     def compose(self) -> ComposeResult:
         self._table = MobsPanel()
-        self._curves = [CurvePanel(Plot(measure)) for measure in ("kills", "health", "ticks")]
+        self._curves = [CurvePanel(Plot(measure)) for measure in ("kills", "health", "win_ticks")]
         yield Column(self._table, Row(*self._curves, id="plots"))
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:

@@ -42,7 +42,7 @@ def test_peaks_and_means_survive_however_the_fights_arrive(count, batches, mob):
     assert recent.overall[0] == pytest.approx(
         rewards[: len(rewards) - len(recent.fights) + 1].mean(dtype=float)
     )
-    assert history.fights.shape == (3, BUCKETS) and len(history.latest) <= KEPT_FIGHTS
+    assert history.counts[0].shape == (3, BUCKETS) and len(history.latest) <= KEPT_FIGHTS
 
 
 def test_the_moving_mean_is_of_fifty_fights():
@@ -67,16 +67,30 @@ def test_adding_leaves_the_earlier_history_as_it_was():
     results = fights(20)
     earlier = RunHistory.empty().plus([results[:10]], MOBS)
     earlier.plus([results[10:]], [*MOBS, "ghast"])
-    assert earlier.fights.sum() == 10
+    assert overall(earlier).fights == 10
 
 
-def test_standings_name_the_causes():
+def test_statistics_name_the_causes():
     history = RunHistory.empty().plus([fights(300)], [*MOBS, "ghast"])
     creeper = overall(history, "creeper")
     assert (creeper.fights, creeper.deaths, creeper.seconds) == (100, 1, 5)
     assert (creeper.killed_by, creeper.hurt_by) == ({"blast": 100}, {"blast": 20})
     assert recent(history, "creeper").killed_by == {"blast": 50} and recent(history, "witch").wins == 1
     assert recent(history, "ghast") is None and curve_of(history, "kills", "ghast") is None
+
+
+@pytest.mark.parametrize("count", [30, 9000])
+def test_only_wins_have_a_time_to_kill(count):
+    results = fights(count)
+    results["ticks"][results["outcome"] == DEATH] = 40
+    history = RunHistory.empty().plus([results], MOBS)
+    for statistics in (overall, recent):
+        assert statistics(history).seconds_to_kill == 5 > statistics(history).seconds
+        assert statistics(history, "creeper").seconds_to_kill is None
+    for only_recent in (False, True):
+        curve = curve_of(history, "win_ticks", recent=only_recent)
+        assert {*curve.least, *curve.moving, *curve.overall} == {5}
+        assert curve_of(history, "win_ticks", "creeper", only_recent) is None
 
 
 def test_published_figures_are_offered_only_where_they_apply():

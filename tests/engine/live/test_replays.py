@@ -1,19 +1,23 @@
 import math
 import zipfile
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
 
 from engine.errors import GladiatorError
+from engine.fights.frames import Frame
 from engine.fights.results import DEATH
+from engine.live.decisions import LISTED
 from engine.live.replay import ReplayRecorder
-from engine.live.replay_files import load_replay, save_replay
+from engine.live.replay_files import ReplayWorker, load_replay, save_replay
 from engine.live.replay_player import ReplayPlayer
 from engine.live.worker import Worker
 from tests.monitor_support import logged, new_run
 
 pytestmark = pytest.mark.usefixtures("compiled")
+VERSION_1 = Path(__file__).parents[2] / "fixtures" / "version-1"
 
 
 def played(folder, fights, **options):
@@ -59,6 +63,34 @@ def test_the_last_death_and_the_best_fight_are_kept_flat_out(tmp_path, fights, o
     assert kept["best fight"].fight == best["fight"]
     last = kept["last death"].frames[kept["last death"].ticks - 1]
     assert (last.outcome, last.kills) == ("death", kept["last death"].kills)
+
+
+@pytest.mark.parametrize("from_file", [False, True])
+def test_the_decisions_listed_are_those_before_the_frame_after_any_jump(fight, tmp_path, from_file):
+    replay, setup, frames = fight
+    made = list({frame.decision.number: frame.decision for frame in frames}.values())
+    player = ReplayPlayer(load_replay(save_replay(replay, setup, tmp_path))[0] if from_file else replay)
+    for move, by in ((player.seek, 25), (player.seek, 10**6), (player.step, -1), (player.seek, 9)):
+        move(by)
+        assert player.decisions == tuple(reversed(made[: player.frame.decision.number]))[:LISTED]
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [("simulator", (6, "skeleton", "win", 1, 20, 97)), ("malmo", (1, "witch", "timeout", 0, 14.17, 500))],
+)
+def test_a_version_1_file_shows_its_own_frames_without_the_simulator(name, ending, monkeypatch):
+    monkeypatch.setattr("engine.runs.setup.Setup.scenario", None)
+    with zipfile.ZipFile(path := VERSION_1 / f"{name}.replay") as archive:
+        stored = msgspec.msgpack.decode(archive.read("frames.msgpack"))
+    worker, shown = ReplayWorker(path, paused=True), []
+    for index in range(len(stored)):
+        worker.seek(index)
+        worker.publish()
+        shown.append(worker.snapshot.frame)
+    assert shown == msgspec.convert(stored, list[Frame]) and len(shown) == ending[-1]
+    one = worker.snapshot.position.replay
+    assert (one.fight, one.mob, one.outcome, one.kills, round(one.health, 2), one.ticks) == ending
 
 
 def test_a_file_holds_the_same_frames_and_overwrites_nothing(fight, tmp_path):

@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 
 from engine.errors import GladiatorError
+from engine.live.decisions import LiveDecisions
 from engine.live.following import Follower
 from engine.live.pacing import faster, slower
 from engine.live.worker import Worker
+from engine.runs.options import Options
+from engine.runs.plans import plan_showing
 from engine.runs.policies import load_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
@@ -32,7 +35,7 @@ def test_stopping_from_the_listener_ends_the_work(tmp_path):
 def test_pace_pauses_demos_and_replays_leave_the_fights_alone(tmp_path):
     Worker(new_run(tmp_path / "plain", explain=False), fights=3000).work()
     with working(Worker(new_run(tmp_path / "shown"), fights=3000, speed=4, shown=True)) as worker:
-        for command in ("step", "step", "toggle_greedy", "step", "toggle_greedy", "save_policy"):
+        for command in ("step", "toggle_greedy", "step", "toggle_greedy", "toggle_pause", "save_policy"):
             time.sleep(0.06)
             do(worker, command)
         for _ in range(3):
@@ -81,6 +84,53 @@ def test_a_step_is_one_decision_and_a_pause_is_none(tmp_path):
             do(worker, "step")
             time.sleep(0.06)
             assert (worker.snapshot.frame.decision.number, worker.snapshot.demo) == (number, False)
+
+
+@pytest.mark.parametrize("paused", [True, False])
+def test_greedy_fights_leave_the_run_paused_or_not_as_it_was(tmp_path, paused):
+    with working(Worker(new_run(tmp_path), speed=1, paused=True, shown=True)) as worker:
+        do(worker, "step")
+        frame = worker.snapshot.frame
+        if not paused:
+            do(worker, "toggle_pause")
+        do(worker, "toggle_greedy")
+        wait_until(lambda: worker.snapshot.demo)
+        if not paused:
+            do(worker, "step")
+        do(worker, "toggle_greedy")
+        assert (worker.snapshot.paused, worker.snapshot.demo) == (paused, False)
+        assert not paused or worker.snapshot.frame == frame
+
+
+def test_decisions_between_two_frames_are_listed_too(tmp_path):
+    with new_run(tmp_path / "slow", "gladiator") as run:
+        made = [(run.advance(decisions=1), run.series.frame().decision)[1] for _ in range(12)]
+    run, decisions = new_run(tmp_path / "fast", "gladiator"), LiveDecisions()
+    with run:
+        for number in (5, 12):
+            run.advance(decisions=number - run.series.decisions_made)
+            assert decisions.up_to(run.series.frame(), run.series) == tuple(reversed(made[:number]))
+        run.advance(fights=1)
+        run.advance(decisions=15)
+        assert decisions.up_to(run.series.frame(), run.series)[-12:] != tuple(reversed(made))
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        (("seek", 1), "only in a replay"),
+        (("step", -1), "only in a replay"),
+        (("step", 1), "are done"),
+        (("nudge_epsilon", -0.05), "is 0 already"),
+        (("tune", ["alpha=0.9"], None), "not learning"),
+    ],
+)
+def test_a_command_that_can_do_nothing_is_refused(command, reason):
+    run = Run(plan_showing("champion", Options(seed=1)), explain=True)
+    with working(Worker(run, fights=0, shown=True)) as worker:
+        with pytest.raises(GladiatorError, match=reason):
+            do(worker, *command)
+        assert not worker.paused and not run.changes
 
 
 def test_the_policy_is_saved_at_once_in_the_middle_of_a_fight(tmp_path):
@@ -135,7 +185,7 @@ def test_a_follower_keeps_up_and_writes_nothing(tmp_path):
             before = files()
             snapshot = wait_until(lambda: follower.snapshot.fights_done == 50 and follower.snapshot)
         assert files() == before
-    assert snapshot.history.fights.sum() == 50 and [str(change) for change in snapshot.changes] == [
+    assert snapshot.history.outcomes.sum() == 50 and [str(change) for change in snapshot.changes] == [
         "alpha=0.1"
     ]
     assert np.array_equal(snapshot.policy.cells, run.series.policy.cells) and snapshot.demo

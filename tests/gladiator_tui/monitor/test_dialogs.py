@@ -1,6 +1,8 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from engine.live.following import Follower
 from engine.live.replay_files import ReplayWorker
@@ -37,6 +39,26 @@ async def test_tuning_is_checked_applied_and_kept_on_resume():
         await user.press("4")
         await user.sees("reward.taken=-30 at 6", "alpha=0.5 at 6", "mob=spider at 6")
         assert (user.snapshot.policy.bot.learner.alpha, user.snapshot.setup.mobs) == (0.5, "spider")
+
+
+@pytest.mark.parametrize("width", [80, 50])
+async def test_tuning_shows_each_number_whole(width):
+    settings = ["epsilon=0.0000193264123", "epsilon_decay=0.9999999", "reward.self_destruct=-123456.75"]
+    async with watching(new_run(settings=settings), size=(width, 44)) as user:
+        await user.sees("ε 1.9e-5")
+        await user.press("t")
+        await user.sees("≈1.9326e-5", "0.9999999", "-123456.75")
+        await user.press("enter")
+        await user.until(lambda: user.app.screen is user.app.main)
+        assert not user.snapshot.changes
+
+
+async def test_a_run_whose_folder_is_gone_says_where_it_saves():
+    async with watching(run := new_run(Path("r"), played=3)) as user:
+        shutil.rmtree("r")
+        await user.press("s")
+        await user.until(lambda: run.notice)
+        await user.sees("notes", run.notice[:40])
 
 
 async def test_going_back_to_a_policy_keeps_the_newer_one():
@@ -106,8 +128,10 @@ async def test_another_run_is_started_or_resumed_from_inside():
         assert user.snapshot.setup.mission.name == "horde"
         assert read_run(Path("runs/first")).progress.fights == 7
         await user.press("n")
+        await user.click("the mission's")
+        await user.type("spider")
         await user.click("7 fights")
-        await user.sees("general · duel", "fight 8")
+        await user.sees("general · duel", "fight 8", "Sp spider")
     assert len(list(Path("runs").iterdir())) == 2
 
 
@@ -126,7 +150,7 @@ async def test_in_minecraft_a_pause_waits_and_greedy_fights_are_unlogged_and_rep
     with serving() as server:
         run = new_run(Path("r"), mob="witch", game=MalmoSettings.parse(str(server.address)))
         async with watching(Worker(run, speed=4, shown=True)) as user:
-            await user.sees("in Minecraft", "Wi witch", "of 84")
+            await user.sees("in Minecraft", "Wi witch", "of 84", "by the wall clock")
             await user.press("space")
             await user.sees("PAUSING", "cannot pause")
             await user.until(lambda: user.snapshot.phase == "paused")

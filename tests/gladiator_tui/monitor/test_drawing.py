@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -12,10 +13,12 @@ from engine.game.species import MOB_KEYS
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 from gladiator_tui.monitor.drawing import glyphs
+from gladiator_tui.monitor.drawing.axes import value_label
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.faces import face_of
+from gladiator_tui.monitor.drawing.heat_map import _heading
 from gladiator_tui.monitor.drawing.scene import arena_text
-from gladiator_tui.monitor.drawing.text import number, width_of
+from gladiator_tui.monitor.drawing.text import number, precise, width_of
 from tests.malmo_support import cuboid, make_mission
 
 DUEL = build_scenario(find_mission("duel")).stage
@@ -83,4 +86,22 @@ def test_a_chart_keeps_to_its_room(values, style, width, height):
 
 @given(st.floats(-1e30, 1e30))
 def test_numbers_are_short_and_keep_their_sign(value):
-    assert len(number(value)) <= 6 and number(value).startswith("−") == (value <= -0.05)
+    assert len(number(value)) <= 6 and number(value).startswith("−") == (value <= -1e-12)
+
+
+@given(st.floats(1e-9, 1e12), st.sampled_from([1, -1]))
+def test_a_number_reads_as_near_its_value_and_never_as_zero(size, sign):
+    def read(text):
+        text = text.replace("−", "-").removeprefix("≈")
+        return float(text[:-1]) * 1000 ** ("kMGT".index(text[-1]) + 1) if text[-1].isalpha() else float(text)
+
+    value = sign * size
+    assert len(number(value)) <= 6 and read(number(value)) == pytest.approx(value, rel=0.34, abs=0)
+    assert len(text := precise(value, 10)) <= 10 and read(text) == pytest.approx(value, rel=0.05, abs=0)
+    assert "≈" in text or read(text) == value
+    assert read(value_label(value)) == pytest.approx(value, rel=0.06, abs=0)
+
+
+def test_a_maps_heading_never_turns_one_number_into_another():
+    labels = ["draw 5", "draw 15", "10.5", "≤ 120", "Melee"]
+    assert [_heading(label, 4).strip() for label in labels] == ["dr5", "d15", "10…", "≤ …", "Mel"]

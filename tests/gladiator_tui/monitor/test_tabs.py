@@ -1,9 +1,14 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from engine.live.statistics import recent
+from engine.runs.options import Options
+from engine.runs.plans import plan_showing
+from engine.runs.run import Run
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.drawing.text import number
 from gladiator_tui.monitor.screen import TABS
@@ -54,6 +59,43 @@ async def test_why_gives_the_reward_and_the_update_in_numbers():
         assert re.search(r"survived +\+5 .*\+5\.0", user.text) and re.search(r"total +\+5\.0", user.text)
 
 
+async def test_a_value_that_sarsa_has_just_updated_is_not_untried():
+    async with watching(new_run(bot="gladiator")) as user:
+        await user.press("2", ".", ".")
+        await user.sees("= 1.0", "then * updated")
+        choice, table = user.snapshot.frame.decision.choices[0], user.snapshot.policy.layout.tables[0]
+        assert choice.update.state == choice.state and choice.visits[choice.update.action] == 0
+        assert re.search(rf"{table.actions[choice.update.action]} *\*.* 1\.0 +×1", user.text)
+
+
+async def test_a_broken_sword_leaves_an_empty_hand():
+    async with watching(new_run(bot="gladiator")) as user:
+        await user.press(".")
+        await user.sees("sword")
+        user.app.main.follow(replace(user.snapshot, frame=structs.replace(user.snapshot.frame, held="air")))
+        await user.sees("empty hand")
+
+
+async def test_the_health_of_a_crowd_is_not_cut():
+    async with watching(new_run(mob="zombie", count=32)) as user:
+        await user.press(".")
+        await user.sees("32 mobs", " 640 ")
+
+
+async def test_notes_the_policys_name_and_broken_off_fights_are_on_the_screen():
+    notes = ("The [b]time limit is cut.", *(f"Note {number}." for number in range(8)))
+    plan = replace(plan_showing("champion", Options()), policy_name="champion-horde")
+    vars(plan)["notes"] = notes
+    run = Run(plan, explain=True)
+    run.series.broken_off = 2
+    async with watching(run) as user:
+        await user.sees("The [b]time limit is cut.", "? for the rest", "champion-horde", "2 broken off")
+        await user.press("escape")
+        await user.until(lambda: "time limit" not in user.text)
+        await user.press("?")
+        await user.sees("time limit", "Note 7.")
+
+
 async def test_the_map_follows_the_fight_or_is_set_by_hand():
     async with watching(new_run(played=12, mob="zombie")) as user:
         await user.press(".", "3")
@@ -72,7 +114,7 @@ async def test_curves_by_measure_and_mob_with_marks_and_overlays():
         await user.press("+", "4", "right", "right", "down", "w")
         await user.sees("reward · blaze", "recent fights", "mean of 50", "overall", "a epsilon=0.25 at 49")
         await user.press("w", "o")
-        await user.sees("[ ] The study's published health, time", "[ ] earlier")
+        await user.sees("[ ] The study's published health, time to kill", "[ ] earlier")
         await user.press("enter", "o", "down", "enter")
         await user.sees("health · blaze", "published general", "⠤ earlier")
         assert re.search(r"[┤│].* a ", user.text)

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from engine.runs.saved import read_run
+from tests.malmo_support import cuboid, make_mission
 
 if sys.platform == "win32":
     pytest.skip("needs a Unix pseudo-terminal", allow_module_level=True)
@@ -33,6 +34,28 @@ def test_every_way_out_saves_and_restores_the_terminal(tmp_path, how):
         assert terminal.wait_for_exit() == 0 and terminal.is_restored
         assert "--resume r" in terminal.text
     assert read_run(tmp_path / "r").progress.fights >= 1
+
+
+@pytest.mark.parametrize("how", ["q", "\x03", signal.SIGTERM], ids=repr)
+def test_a_second_quit_does_not_wait_for_a_fight_of_hours(tmp_path, how):
+    def leave():
+        terminal.press(how) if isinstance(how, str) else terminal.process.send_signal(how)
+
+    glass = cuboid((-1, 4, -1), (1, 7, 1), "glass") + cuboid((0, 4, 0), (0, 5, 0), "air")
+    walls = cuboid((-15, 4, -15), (15, 9, 15), "bedrock") + cuboid((-14, 4, -14), (14, 8, 14), "air")
+    mission = make_mission(
+        walls + glass, mode="Adventure", ending='<ServerQuitFromTimeUp timeLimitMs="86400000"/>'
+    )
+    (tmp_path / "day.xml").write_text(mission.xml, "utf-8")
+    (tmp_path / "day.toml").write_text("places = [{ x = 6, y = 4, z = 6 }]", "utf-8")
+    with Terminal(*TRAIN, "--mission", "day.xml", "--count", 32, folder=tmp_path) as terminal:
+        terminal.wait_for(FIGHTING)
+        leave()
+        terminal.wait_for("Finishing this fight")
+        leave()
+        assert terminal.wait_for_exit() == 0 and terminal.is_restored
+        assert "Left in the middle of a fight" in terminal.text
+    assert read_run(tmp_path / "r").progress.fights == 0
 
 
 def test_closing_the_terminal_saves(tmp_path):
