@@ -13,6 +13,10 @@ __all__ = ["GladiatorError", "Policy", "evaluate", "load_policy", "train"]
 register_when_loaded()
 
 
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
 def __getattr__(name: str) -> Any:
     """The functions need NumPy, which the command line would rather not wait for."""
     if name not in __all__:

@@ -1,6 +1,9 @@
 """Training, evaluating and loading policies from Python. docs/python.md is the manual."""
 
 import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,34 +11,50 @@ from numpy.typing import NDArray
 
 from engine.errors import GladiatorError
 from engine.fights.results import OUTCOMES, Results, no_results
-from engine.game.rules import CAUSES
+from engine.game.rules import CAUSES, rule_column
 from engine.paths import user_path
 from engine.runs.exporting import KILLERS
 from engine.runs.plans import DEFAULT_BOT, evaluation_fights, find_policy, plan_showing, plan_training
 from engine.runs.policies import SavedPolicy, save_policy
 from engine.runs.run import Run
 from gladiator_tui.keywords import name_from, options_from
+from gladiator_tui.tables import Fixed, Tables
 
 Source = str | os.PathLike[str]
 
-_TICKS_A_SLICE = 500_000  # short enough that Ctrl+C is heard
+_TICKS_A_SLICE = 20_000  # short enough that Ctrl+C is heard
 
 
 class Policy:
     """A bot's tables, each under its name. The arrays are the policy's own, not copies."""
 
+    _saved: SavedPolicy
+    values: dict[str, NDArray[np.float32]]
+    visits: dict[str, NDArray[np.uint32]]
+    actions: dict[str, tuple[str, ...]]
+    features: dict[str, dict[str, tuple[str, ...]]]
+
     def __init__(self, saved: SavedPolicy) -> None:
-        self._saved = saved
         policy, layout = saved.policy, saved.policy.layout
-        self.values = {table.name: policy.values(index) for index, table in enumerate(layout.tables)}
-        self.visits = {table.name: policy.visits(index) for index, table in enumerate(layout.tables)}
-        self.actions = {table.name: table.actions for table in layout.tables}
-        self.features = {
-            table.name: {
-                layout.features[index].name: layout.features[index].labels for index in table.features
-            }
-            for table in layout.tables
-        }
+        names = [table.name for table in layout.tables]
+        labels = [(feature.name, feature.labels) for feature in layout.features]
+        vars(self).update(
+            _saved=saved,
+            values=Tables({name: policy.values(index) for index, name in enumerate(names)}),
+            visits=Tables({name: policy.visits(index) for index, name in enumerate(names)}),
+            actions=Fixed({table.name: table.actions for table in layout.tables}),
+            features=Fixed(
+                {table.name: Fixed(labels[index] for index in table.features) for table in layout.tables}
+            ),
+        )
+
+    def __setattr__(self, name: str, tables: Any) -> None:
+        if name not in ("values", "visits") or not isinstance(tables, Mapping):
+            raise GladiatorError(
+                "Only a policy's values and visits can be set, to arrays by table name. "
+                "Give a setting to train or evaluate, with set=."
+            )
+        getattr(self, name).update(tables)
 
     def save(self, path: Source) -> None:
         save_policy(user_path(path), self._saved)
@@ -55,6 +74,8 @@ def train(
     plan = plan_training(name_from(bot, "bot"), options_from(options))
     with Run(plan) if out is None else Run.create(plan, user_path(out)) as run:
         rows = _play(run, fights)
+    if run.notice:
+        warnings.warn(run.notice, stacklevel=2)
     return Policy(SavedPolicy(plan.policy, plan.setup, run.series.fights_done, run.series.epsilon)), rows
 
 
@@ -66,15 +87,19 @@ def evaluate(policy: Policy | Source, *, fights: int | None = None, **options: A
 
 
 def load_policy(source: Source, *, mission: Source | None = None, rules: str | None = None) -> Policy:
-    """From a policy file, a run folder or a built-in bot, of whose policies the keywords choose one."""
-    return Policy(
-        find_policy(name_from(source, "policy"), options_from({"mission": mission, "rules": rules}))
-    )
+    """From a file, a run or a built-in bot. The keywords say where it fights, and choose among a bot's."""
+    options = options_from({"mission": mission, "rules": rules})
+    saved = find_policy(name_from(source, "policy"), options)
+    setup = options.applied_to(saved.setup)
+    rule_column(setup.rules)  # refuses unknown ones
+    return Policy(replace(saved, setup=setup))
 
 
 def _play(run: Run, fights: int) -> NDArray[Any]:
-    if not isinstance(fights, int | np.integer) or fights < 1:
+    if isinstance(fights, bool) or not isinstance(fights, int | np.integer) or fights < 1:
         raise GladiatorError(f"fights must be a whole number from 1 up, not {fights!r}.")
+    for note in run.plan.notes:
+        warnings.warn(note, stacklevel=3)
     batches = [no_results()]
     while run.fights_played < fights:
         batches.append(run.advance(fights=int(fights) - run.fights_played, ticks=_TICKS_A_SLICE))

@@ -85,8 +85,9 @@ def setting_path(key: str) -> list[str]:
 
 def _value_of(text: str) -> Any:
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+        [value] = tomllib.loads(f"value = {text}").values()
+        return value
+    except (ValueError, RecursionError):
         try:
             return float(text)  # such as .5, which TOML does not allow
         except ValueError:

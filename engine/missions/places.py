@@ -50,7 +50,7 @@ def falls_to_death(landscape: Landscape, species: Species, place: Placement) -> 
 def usual_places(stage: Stage) -> list[Placement]:
     """Places on the floor ahead of the player, to each side and behind."""
     start = stage.start
-    floor = list(islice(_floor_around(stage.landscape, start), 8 * USUAL_DISTANCE**2)) or [start]
+    floor = list(islice(floor_around(stage.landscape, start), 8 * USUAL_DISTANCE**2)) or [start]
     places = []
     for turn in (0, 90, 270, 180):
         angle = math.radians(start.yaw + turn)
@@ -98,12 +98,12 @@ def make_room(
 def _candidates(stage: Stage, place: Placement) -> Iterator[Placement]:
     yield place
     buried = in_blocks(stage.landscape, body(place, 0.01, 0.01))
-    floor = _floor_around(stage.landscape, stage.start if buried else place, towards=place)
+    floor = floor_around(stage.landscape, stage.start if buried else place, towards=place)
     for spot in islice(floor, SEARCHED_CELLS):
         yield Placement(spot.x, spot.y, spot.z, place.yaw, place.pitch)
 
 
-def _floor_around(
+def floor_around(
     landscape: Landscape, origin: Placement, towards: Placement | None = None
 ) -> Iterator[Placement]:
     """The middles of the cells that can be walked to from below a place, the nearest to `towards` first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 
 from engine.errors import GladiatorError
@@ -15,12 +16,13 @@ from engine.missions.files import MissionFiles
 from engine.missions.findings import MissionError
 from engine.missions.mission import KIND_NAMED, placement, read_mission
 from engine.missions.opponents import opponents_file, parse_groups, read_opponents
-from engine.missions.places import NoRoom, falls_to_death, make_room, usual_places
+from engine.missions.places import NoRoom, falls_to_death, floor_around, make_room, usual_places
 from engine.missions.support import unsupported
 
 DEFAULT_MOB = "zombie"
 
 
+@lru_cache(maxsize=2)  # a plan asks for it more than once
 def build_scenario(
     files: MissionFiles,
     *,
@@ -57,6 +59,11 @@ def build_scenario(
     try:
         lineups = {group: _line_up(mission.stage, species, group * count, places, spread) for group in groups}
     except NoRoom as error:
+        if not any(floor_around(mission.stage.landscape, mission.stage.start)):
+            raise GladiatorError(
+                f"{files.name}: The player starts in a wall, or over lava, fire or the void, "
+                "so there is no floor for opponents. Move its <Placement>."
+            ) from None
         remedy = "Lower --count, or choose smaller mobs." if most > 1 else "Choose a smaller mob."
         raise GladiatorError(
             f"{files.name} has no room for {'every' if most > 1 else 'a'} {error}. {remedy}"

@@ -76,7 +76,10 @@ def _world(mission: Mission) -> Iterator[Finding]:
                 "ignored", "The weather is always clear, so no rain puts out fires or hurts blazes."
             )
     if radius := mission.terrain.cropped_at:
-        text = f"The drawing is too large to hold whole. It ends at a barrier {radius} blocks from the start."
+        text = (
+            "The drawing is too large for the simulator, which ends it at a barrier "
+            f"{radius} blocks from the start."
+        )
         yield mission.root.every(".//DrawingDecorator")[0].finding("ignored", text)
 
 

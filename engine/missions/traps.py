@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.game.items import ARMOUR, BOOTS_SLOT, HOTBAR_SLOTS, ITEMS, PLAIN, item_id
 from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
 from engine.game.species import SPECIES
+from engine.missions.document import Node
 from engine.missions.endings import ending_findings
 from engine.missions.findings import Finding
 from engine.missions.handlers import NEVER_PAID_FOR, allowed_verbs
@@ -22,12 +23,23 @@ _DRAWN_MOBS = {
 
 def traps(mission: Mission) -> list[Finding]:
     return [
-        *_mobs(mission),
-        *_start(mission),
+        *fight_traps(mission),
+        *_bare_mobs(mission),
+        *_hotbar(mission),
         *_commands(mission),
         *_rewards(mission),
-        *ending_findings(mission),
     ]
+
+
+def fight_traps(mission: Mission) -> list[Finding]:
+    """Those that a bot meets as a script does."""
+    return [*_mobs(mission), *_start(mission), *ending_findings(mission)]
+
+
+def _bare_mobs(mission: Mission) -> Iterator[Finding]:
+    for name, node in {node.attrib["type"]: node for node in reversed(mission.mobs)}.items():
+        if name in _DRAWN_MOBS:
+            yield node.finding("trap", _DRAWN_MOBS[name])
 
 
 def _mobs(mission: Mission) -> Iterator[Finding]:
@@ -37,33 +49,45 @@ def _mobs(mission: Mission) -> Iterator[Finding]:
             f"This {node.get('type')} is erased by the <{eraser.tag}> on line {eraser.line}: "
             "drawing a block, even air, removes what touches it. Draw entities last.",
         )
-    for name, node in {node.attrib["type"]: node for node in reversed(mission.mobs)}.items():
-        if name in _DRAWN_MOBS:
-            yield node.finding("trap", _DRAWN_MOBS[name])
     for node in mission.mobs:
         species = SPECIES[KIND_NAMED[node.attrib["type"]]]
         if in_blocks(mission.stage.landscape, body(placement(node), species.width, species.height)):
-            yield node.finding("trap", f"This {node.get('type')} is drawn inside a block.")
+            text = f"This {node.get('type')} is drawn inside a block. As a bot's opponent it is moved out."
+            yield node.finding("trap", text)
 
 
 def _start(mission: Mission) -> Iterator[Finding]:
     start = mission.root.every("AgentSection/AgentStart")[0]
     if in_blocks(mission.stage.landscape, body(mission.stage.start, PLAYER_WIDTH, PLAYER_HEIGHT)):
-        yield (start.every("Placement") or [start])[0].finding("trap", "The player starts inside a block.")
-    stacks = {node.whole("slot"): node for node in start.every("Inventory/*")}
+        yield (start.every("Placement") or [start])[0].finding(
+            "trap", "The player starts inside a block, and may suffocate."
+        )
+    stacks = _stacks(mission)
     names = [node.attrib["type"] for node in stacks.values()]
+    for node in start.every("Inventory/*"):
+        if stacks[slot := node.whole("slot")] is not node:
+            yield node.finding("trap", f"A later item replaces this one in slot {slot}.")
     for slot, node in stacks.items():
         item = ITEMS[item_id(node.attrib["type"])]
         if item.use == ARMOUR and slot != (worn := BOOTS_SLOT + _PIECES.index(item.name.split("_")[1])):
             yield node.finding("trap", f"{item.name} is worn in slot {worn}, not in slot {slot}.")
         elif item.name == "bow" and not any(name.endswith("arrow") for name in names):
             yield node.finding("trap", "The player has no arrows, so this bow cannot be drawn.")
+
+
+def _hotbar(mission: Mission) -> Iterator[Finding]:
+    stacks = _stacks(mission)
     spare = [node for slot, node in stacks.items() if 0 < slot < HOTBAR_SLOTS and node.get("type") != "arrow"]
     spare = [node for node in spare if ITEMS[item_id(node.attrib["type"])].use not in (PLAIN, ARMOUR)]
     if spare and mission.handlers.find("InventoryCommands") is None:
         yield spare[0].finding(
             "trap", "This cannot be selected: `hotbar.N` does nothing without <InventoryCommands/>."
         )
+
+
+def _stacks(mission: Mission) -> dict[int, Node]:
+    start = mission.root.every("AgentSection/AgentStart")[0]
+    return {node.whole("slot"): node for node in start.every("Inventory/*")}
 
 
 def _commands(mission: Mission) -> Iterator[Finding]:

@@ -4,22 +4,25 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from engine.bots.builtin import built_in_bots
 from engine.bots.definition import Bot
-from engine.bots.files import load_bot, with_settings
+from engine.bots.files import load_bot, setting_path, with_settings
 from engine.bots.layout import check_same_meaning, layout_of
 from engine.bots.policy import Policy
+from engine.bots.unused import unused_settings
 from engine.errors import GladiatorError, unknown
 from engine.fights.scenario import Scenario
+from engine.missions.checking import notes_on
 from engine.missions.files import find_mission
 from engine.paths import user_path
 from engine.runs.folders import CHECKPOINT, POLICY_SUFFIX, list_runs
 from engine.runs.options import Options
 from engine.runs.policies import SavedPolicy, load_policy
 from engine.runs.setup import Setup
-from engine.runs.shipped import shipped_policies
+from engine.runs.shipped import mission_like, shipped_policies
 from engine.runs.storage import reading
 
 DEFAULT_BOT = "general"
@@ -35,26 +38,36 @@ class Plan:
     overrides: tuple[str, ...] = ()  # the settings that were applied to the bot
     source: str = ""  # the name or path of a policy that does not learn
     policy_name: str = ""  # which policy that is, as a built-in bot may ship with several
-    notes: tuple[str, ...] = ()  # what the user must be told before the first fight
+    warnings: tuple[str, ...] = ()  # notes that do not follow from the bot and the mission
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What the user must be told before the first fight."""
+        bot = self.policy.bot
+        unused = (f"{bot.name}: {text}" for text in unused_settings(bot, self.learning))
+        return *self.warnings, *notes_on(self.setup.mission, self.setup.scenario()), *unused
 
 
 def plan_training(bot: str | Bot | None, options: Options) -> Plan:
     """A bot, by name or file, that starts from nothing."""
     bot = bot if isinstance(bot, Bot) else find_bot(DEFAULT_BOT if bot is None else bot)
     bot = with_settings(bot, options.settings)
-    return Plan(Policy.untrained(bot), _setup_for(bot, options), _seed(options), True, (*options.settings,))
+    setup = _setup_for(bot, options)
+    _check_agreement(bot, setup, options.settings)
+    return Plan(Policy.untrained(bot), setup, _seed(options), True, (*options.settings,))
 
 
 def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
     """A policy that fights without learning, by default as it was trained."""
-    saved = source if isinstance(source, SavedPolicy) else find_policy(source, options)
+    saved, policy_name = (source, "") if isinstance(source, SavedPolicy) else _named_policy(source, options)
     bot = retuned(saved.policy.bot, options.settings)
     if layout_of(bot).tables != saved.policy.layout.tables:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
-    if bot.learns and bot.learner.epsilon not in (0, saved.policy.bot.learner.epsilon):
-        raise GladiatorError("A trained policy is shown and scored in greedy fights. Leave out epsilon.")
+    _check_used_in_showing(saved.policy.bot, bot, options.settings)
     setup, name = options.applied_to(saved.setup), source if isinstance(source, str) else ""
-    return Plan(Policy(bot, saved.policy.cells), setup, _seed(options), False, (*options.settings,), name)
+    _check_agreement(bot, setup, options.settings)
+    policy = Policy(bot, saved.policy.cells)
+    return Plan(policy, setup, _seed(options), False, (*options.settings,), name, policy_name)
 
 
 def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
@@ -91,6 +104,10 @@ def find_bot(name_or_path: str) -> Bot:
 
 def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
     """A run folder, a policy file, or a bot that needs no training or ships trained."""
+    return _named_policy(name_or_path, options)[0]
+
+
+def _named_policy(name_or_path: str, options: Options) -> tuple[SavedPolicy, str]:
     path = user_path(name_or_path)
     with reading(path):
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -99,27 +116,52 @@ def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
     if path.suffix.casefold() == ".toml" or (not holds_policy and name_or_path.casefold() in built_in_bots()):
         return _ready_bot(name_or_path, options)
     if exists or path.suffix == POLICY_SUFFIX:
-        return load_policy(path)
+        return load_policy(path), name_or_path
     runs = [str(listing.folder) for listing in list_runs(path.parent) + list_runs()]
     raise unknown("policy", name_or_path, [*built_in_bots(), *runs[:50]])
 
 
-def _ready_bot(name: str, options: Options) -> SavedPolicy:
+def _ready_bot(name: str, options: Options) -> tuple[SavedPolicy, str]:
     bot = find_bot(name)
     setup = _setup_for(bot, options)
     if not bot.learns:
-        return SavedPolicy(Policy.untrained(bot), setup)
+        return SavedPolicy(Policy.untrained(bot), setup), bot.name
     shipped = shipped_policies(name.casefold())
     if not shipped:
         raise GladiatorError(
             f"{name} has to be trained first. Run `gladiator train --bot {name}`, then name the run's folder."
         )
-    # For a mission that it was not trained on, the policy of its own mission is the best guess.
-    nearest = max(
-        shipped, key=lambda key: (key[0] == setup.mission.name, key[0] == bot.mission, key[1] == setup.rules)
-    )
+    like = mission_like(setup.scenario())
+    nearest = max(shipped, key=lambda key: (key[0] == like, key[0] == bot.mission, key[1] == setup.rules))
     saved = load_policy(shipped[nearest])
-    return SavedPolicy(saved.policy, setup, saved.fights, saved.epsilon)
+    return SavedPolicy(saved.policy, setup, saved.fights, saved.epsilon), shipped[nearest].stem
+
+
+def _check_used_in_showing(trained: Bot, bot: Bot, settings: Sequence[str]) -> None:
+    for section, *key in _paths(settings):
+        if section != "learner" or (key == ["rule"] and bot.learns != trained.learns):
+            continue
+        if key != ["epsilon"]:
+            raise GladiatorError(
+                f"Nothing is learned in watch or eval. Leave out {'.'.join(key) or section}."
+            )
+        if bot.learns and bot.learner.epsilon:
+            raise GladiatorError("A trained policy is shown and scored in greedy fights. Leave out epsilon.")
+
+
+def _check_agreement(bot: Bot, setup: Setup, settings: Sequence[str]) -> None:
+    """A setting must not lose to an option, or to the game, without a word."""
+    paths = _paths(settings)
+    if ["rules"] in paths and bot.rules != setup.rules:
+        raise GladiatorError(f"The fights are under {setup.rules} rules. Leave out --set rules={bot.rules}.")
+    if ["mission"] in paths and find_mission(bot.mission) != setup.mission:
+        raise GladiatorError(
+            f"The fights are in {setup.mission.name}. Leave out --set mission={bot.mission}."
+        )
+
+
+def _paths(settings: Sequence[str]) -> list[list[str]]:
+    return [setting_path(setting.partition("=")[0]) for setting in settings]
 
 
 def _setup_for(bot: Bot, options: Options) -> Setup:

@@ -11,7 +11,7 @@ from gladiator_tui.commands.options import (
     Fights,
     Json,
     MalmoOptions,
-    speed_of,
+    headless_speed,
 )
 
 
@@ -35,13 +35,13 @@ def evaluate(
         out: Save the fights as a run in this new or empty folder, for report and export.
         speed: With --malmo, a multiple of real time (default 1).
     """
+    from engine.runs.games import options_in
     from engine.runs.plans import evaluation_fights, plan_showing
     from engine.runs.run import Run
-    from gladiator_tui.headless import note_what_is_ignored, play_headless
+    from gladiator_tui.headless import play_headless
 
-    plan, game, pace = plan_showing(policy, options.for_engine()), minecraft.game(), speed_of(speed)
+    game = minecraft.game()
+    pace, plan = headless_speed(speed, game), plan_showing(policy, options_in(game, options.for_engine()))
     with Run.create(plan, user_path(out), game=game) if out else Run(plan, game=game) as run:
-        if not game:
-            note_what_is_ignored(run.setup)
         fights = fights or evaluation_fights(run.series.scenario)
-        return play_headless(run, fights, speed=pace if game else None, as_json=json)
+        return play_headless(run, fights, speed=pace, as_json=json)

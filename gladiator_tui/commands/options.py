@@ -69,7 +69,7 @@ class MalmoOptions:
 
     def game(self) -> "MalmoSettings | None":
         if self.malmo is None:
-            if self.malmo_python or self.listen:
+            if self.malmo_python is not None or self.listen is not None:
                 raise GladiatorError("--malmo-python and --listen need --malmo HOST:PORT.")
             return None
         from engine.malmo.addresses import MalmoSettings
@@ -92,6 +92,13 @@ def speed_of(text: str | None, default: float = 1.0) -> float:
     if not SLOWEST <= speed <= FASTEST:
         raise GladiatorError(f"--speed takes max, or a multiple of real time from {SLOWEST}, not {text!r}.")
     return speed
+
+
+def headless_speed(text: str | None, game: "MalmoSettings | None") -> float:
+    """Without a screen, only Minecraft has a speed to choose."""
+    if not game and speed_of(text, math.inf) != math.inf:
+        raise GladiatorError("Without the monitor the simulator runs flat out. Leave out --speed.")
+    return speed_of(text, 1.0 if game else math.inf)
 
 
 def need_terminal(remedy: str) -> None:

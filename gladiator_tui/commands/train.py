@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from gladiator_tui.commands.options import (
     MalmoOptions,
     Paused,
     Speed,
+    headless_speed,
     need_terminal,
     speed_of,
 )
@@ -41,16 +43,19 @@ def train(
         headless: No screen: a progress bar, and then a summary.
         json: No screen, and the summary as one JSON object.
     """
+    from engine.runs.games import options_in
     from engine.runs.plans import plan_training
     from engine.runs.run import Run
-    from gladiator_tui.headless import note_what_is_ignored, play_headless
+    from gladiator_tui.headless import play_headless, tell_notes
 
-    shown, game, pace = not (headless or json), minecraft.game(), speed_of(speed)
+    shown, game = not (headless or json), minecraft.game()
+    pace = speed_of(speed) if shown else headless_speed(speed, game)
     if resume and out and out.resolve() != resume.resolve():
         raise GladiatorError("--resume goes on in the run's own folder. Leave out --out.")
     if paused and not shown:
         raise GladiatorError("--paused needs the monitor. Leave it out, or leave out --headless and --json.")
-    plan = None if resume else plan_training(bot, options.for_engine())
+    wanted = options_in(game, options.for_engine())
+    plan = None if resume else plan_training(bot, wanted)
     if shown:
         if plan:
             plan.setup.scenario()  # a mistake in the options is better news than the lack of a terminal
@@ -60,12 +65,14 @@ def train(
     else:
         assert resume
         run = Run.resume(user_path(resume), options.for_engine(), bot=bot, explain=shown, game=game)
+        if game and wanted.rules != run.setup.rules:
+            note = f"The game plays {wanted.rules} rules, but the run keeps its label of {run.setup.rules}."
+            run.plan = replace(run.plan, warnings=(note,))
     with run:
-        if plan and not game:
-            note_what_is_ignored(run.setup)
         if not shown:
-            return play_headless(run, fights, speed=pace if game else None, as_json=json)
+            return play_headless(run, fights, speed=pace, as_json=json)
         from gladiator_tui.monitor.launch import open_monitor
 
+        tell_notes(run, pace)
         open_monitor(run, fights=fights, speed=pace, paused=paused)
     return 0

@@ -33,9 +33,10 @@ def watch(
     """
     from engine.live.replay_files import is_replay
     from engine.runs.folders import is_training
+    from engine.runs.games import options_in
     from engine.runs.plans import plan_showing
     from engine.runs.run import Run
-    from gladiator_tui.headless import note_what_is_ignored
+    from gladiator_tui.headless import tell_notes
     from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
 
     path, pace = user_path(policy), speed_of(speed)
@@ -49,8 +50,10 @@ def watch(
         need_terminal(_REMEDY)
         open_following(path, speed=pace, paused=paused)
     else:
-        with Run(plan_showing(policy, options.for_engine()), explain=True, game=minecraft.game()) as run:
+        game = minecraft.game()
+        with Run(
+            plan_showing(policy, options_in(game, options.for_engine())), explain=True, game=game
+        ) as run:
             need_terminal(_REMEDY)
-            if not run.game:
-                note_what_is_ignored(run.setup)
+            tell_notes(run, pace)
             open_monitor(run, fights=fights, speed=pace, paused=paused)

@@ -8,6 +8,7 @@ import pytest
 import gladiator_tui
 from gladiator_tui import GladiatorError, evaluate, load_policy, train
 from gladiator_tui.cli import exit_code_of
+from tests.malmo_support import make_mission
 
 
 def test_training_returns_a_row_for_each_fight_and_named_tables():
@@ -83,3 +84,51 @@ def test_an_argument_of_the_wrong_kind_is_explained(tmp_path, monkeypatch):
     ):
         with pytest.raises(GladiatorError):
             mistake()
+
+
+def test_an_array_that_is_assigned_reaches_the_policy(tmp_path):
+    policy, _ = train(fights=1, seed=1)
+    new = {
+        name: np.random.default_rng(1).random(own.shape, np.float32) for name, own in policy.values.items()
+    }
+    before = evaluate(policy, fights=12, seed=1).tolist()
+    policy.values["attack"] = new["attack"]
+    policy.values = {"movement": new["movement"]}
+    policy.values["attack"] *= 1
+    policy.save(tmp_path / "mine.policy")
+    np.testing.assert_equal(load_policy(tmp_path / "mine.policy").values, new)
+    assert evaluate(policy, fights=12, seed=1).tolist() != before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda policy: policy.values.update(attack=np.zeros(3)),
+        lambda policy: policy.values.update(atack=policy.values["attack"]),
+        lambda policy: policy.values.update(attack=policy.values["attack"] * np.nan),
+        lambda policy: policy.visits.update(attack=policy.visits["attack"] - 0.5),
+        lambda policy: policy.values.pop("attack"),
+        lambda policy: policy.actions.update(attack=("wait",)),
+        lambda policy: policy.features["attack"].clear(),
+        lambda policy: setattr(policy, "epsilon", 0.5),
+    ],
+)
+def test_a_change_that_cannot_reach_the_policy_is_refused(change):
+    with pytest.raises(GladiatorError):
+        change(train(fights=1, seed=1)[0])
+
+
+def test_the_keywords_of_load_policy_apply_to_a_file_too(tmp_path):
+    train(fights=1, seed=1)[0].save(tmp_path / "mine.policy")
+    assert evaluate(load_policy(tmp_path / "mine.policy", mission="horde"), fights=1)["mob"] == "zombie"
+
+
+def test_what_is_left_out_of_a_mission_is_a_warning(tmp_path):
+    (tmp_path / "rain.xml").write_text(make_mission(conditions="<Weather>rain</Weather>").xml)
+    with pytest.warns(UserWarning, match="always clear") as caught:
+        evaluate(train(fights=1, mob="wolf", mission=tmp_path / "rain.xml")[0], fights=1)
+    assert [warning.filename for warning in caught] == [__file__] * 2
+
+
+def test_dir_lists_the_functions():
+    assert set(gladiator_tui.__all__) <= set(dir(gladiator_tui))

@@ -35,7 +35,11 @@ def ending_reward(description):
         ({"inventory": '<InventoryItem slot="36" type="iron_helmet"/>'}, "trap", "worn in slot 39"),
         ({"inventory": '<InventoryItem slot="0" type="bow"/>'}, "trap", "no arrows"),
         ({"ending": '<ServerQuitFromTimeUp timeLimitMs="30"/>'}, "trap", "milliseconds"),
-        ({"conditions": "<AllowSpawning> true </AllowSpawning>"}, "ignored", "spawn naturally"),
+        (
+            {"conditions": "<AllowSpawning> true </AllowSpawning>", "opponents": "mobs = 'wolf'"},
+            "ignored",
+            "spawn naturally",
+        ),
         ({"handlers": QUIT + "<SimpleCraftCommands/>"}, "ignored", "SimpleCraftCommands"),
         ({"drawing": cuboid((5, 1, 5), (6, 1, 6), "water")}, "ignored", "out of the player's way"),
         ({"drawing": cuboid((5, 3, 5), (6, 3, 6), "water")}, "refused", "swimming"),

@@ -71,7 +71,7 @@ def test_a_fight_through_malmo_ends_at_the_same_block():
 
 def test_a_limit_of_two_days_is_kept():
     files = mission("", "", '<ServerQuitFromTimeUp timeLimitMs="172800000"/>')
-    assert build_scenario(files).time_limit == 48 * 3600 * 20 and not check_mission(files)
+    assert build_scenario(files).time_limit == 48 * 3600 * 20 and not check_mission(files, mobs="wolf")
 
 
 corners = st.tuples(st.integers(-4, 4), st.integers(1, 7), st.integers(-4, 4))

@@ -1,6 +1,9 @@
 import pytest
 
+from engine.bots.builtin import built_in_bots
+from engine.bots.files import load_bot
 from engine.errors import GladiatorError
+from engine.missions.files import find_mission
 from engine.runs.options import Options
 from engine.runs.plans import plan_showing, plan_training
 from engine.runs.policies import SavedPolicy, save_policy
@@ -41,3 +44,59 @@ def test_a_shipped_policy_is_picked_by_mission_and_rules(tmp_path, monkeypatch):
     assert picked(mission="horde", rules="1.8") == (1, "horde", "1.8")
     with pytest.raises(GladiatorError, match="trained first"):
         plan_showing("specialist", Options())
+
+
+@pytest.mark.parametrize(
+    ("mission", "change", "options", "picked"),
+    [
+        ("horde", ("", ""), {}, "horde-1.11.2"),
+        ("arena", ("", ""), {"rules": "1.8"}, "arena-1.8"),
+        ("arena", ("", ""), {"count": 3}, "horde-1.11.2"),
+        ("duel", ("", ""), {"count": 3}, "duel-1.11.2"),
+        ("duel", ('quantity="64"', 'quantity="1"'), {}, "arena-1.11.2"),
+        ("duel", ('slot="1"', 'slot="20"'), {}, "arena-1.11.2"),
+    ],
+)
+def test_equipment_and_opponents_pick_it_not_the_name(mission, change, options, picked, tmp_path):
+    files = find_mission(mission)
+    (tmp_path / "mine.xml").write_text(files.xml.replace(*change))
+    (tmp_path / "mine.toml").write_text(files.opponents)
+    plan = plan_showing("champion", Options(mission=str(tmp_path / "mine.xml"), **options))
+    assert plan.policy_name == f"champion-{picked}"
+
+
+@pytest.mark.parametrize(
+    ("plan", "options", "words"),
+    [
+        (plan_showing, {"settings": ["alpha=0.5"]}, "Leave out alpha"),
+        (plan_showing, {"settings": ["rule=sarsa"]}, "Leave out rule"),
+        (plan_showing, {"settings": [f"epsilon={load_bot('champion').learner.epsilon}"]}, "greedy"),
+        (plan_showing, {"settings": ["mission=arena"], "mission": "horde", "count": 1}, "are in horde"),
+        (plan_training, {"settings": ["mission=horde"], "mission": "arena"}, "are in arena"),
+        (plan_training, {"settings": ["rules=1.8"], "rules": "1.11.2"}, "under 1.11.2"),
+        (plan_training, {"settings": ["alpha=0.1\ngamma=0.5"]}, "alpha"),
+    ],
+)
+def test_a_setting_that_would_be_ignored_is_refused(plan, options, words):
+    with pytest.raises(GladiatorError, match=words):
+        plan("champion", Options(**options))
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("trace_decay=0.5", "while n is 1"),
+        ("epsilon_floor=0.01", "while epsilon_decay is 1"),
+        ("aim.sight_delay=3", "while aim.predict is false"),
+        ("features.health.table=attack", "for the measure last_action"),
+        ("tables.attack.actions.rush.move=1", "move in tables.movement does nothing"),
+    ],
+)
+def test_a_setting_that_another_makes_idle_is_named(setting, words):
+    [note] = plan_training("general", Options(settings=["n=1", setting])).notes
+    assert words in note
+
+
+@pytest.mark.parametrize("bot", built_in_bots())
+def test_built_in_bots_and_missions_need_no_notes(bot):
+    assert plan_training(bot, Options()).notes == ()
