@@ -18,15 +18,16 @@ class Item:
     durability: int = 0
     armour: int = 0
     toughness: int = 0
+    hit_wear: tuple[int, int] = (0, 0)  # for each hit that it lands, under 1.8 and under 1.11.2
 
 
-# Sword damage under 1.11.2, axe damage, axe attacks a second, durability.
-_WEAPONS = {
-    "wooden": (4, 7, 0.8, 59),
-    "golden": (4, 7, 1.0, 32),
-    "stone": (5, 9, 0.8, 131),
-    "iron": (6, 9, 0.9, 250),
-    "diamond": (7, 9, 1.0, 1561),
+# What the material adds to a hit, durability, and an axe's damage and attacks a second under 1.11.2.
+_TOOL_MATERIALS = {
+    "wooden": (0, 59, 7, 0.8),
+    "golden": (0, 32, 7, 1.0),
+    "stone": (1, 131, 9, 0.8),
+    "iron": (2, 250, 9, 0.9),
+    "diamond": (3, 1561, 9, 1.0),
 }
 # Points from boots to helmet, toughness, durability factor; in the order of a mob's equipment roll.
 ARMOUR_MATERIALS = {
@@ -38,18 +39,26 @@ ARMOUR_MATERIALS = {
 }
 _PIECES = {"boots": 13, "leggings": 15, "chestplate": 16, "helmet": 11}
 
+
+def _tools(material: str) -> tuple[Item, ...]:
+    bonus, durability, axe_damage, axe_rate = _TOOL_MATERIALS[material]
+    return (
+        Item(f"{material}_sword", SWORD, (5 + bonus, 4 + bonus), 1.6, durability, hit_wear=(1, 1)),
+        Item(f"{material}_axe", AXE, (4 + bonus, axe_damage), axe_rate, durability, hit_wear=(2, 2)),
+        Item(f"{material}_pickaxe", PLAIN, (3 + bonus, 2 + bonus), 1.2, durability, hit_wear=(2, 2)),
+        Item(f"{material}_shovel", PLAIN, (2 + bonus, 2.5 + bonus), 1.0, durability, hit_wear=(2, 2)),
+        Item(f"{material}_hoe", PLAIN, (1, 1), 1 + bonus, durability, hit_wear=(0, 1)),
+    )
+
+
+# Files hold an item's name or its use, never its place here.
 ITEMS = (
     Item("air"),
     Item("other"),
     Item("bow", BOW, durability=384),
     Item("arrow", ARROWS),
     Item("shield", SHIELD, durability=336),
-    Item("iron_shovel", damage=(4, 4.5), attacks_per_second=1.0, durability=250),  # zombies may carry one
-    *(
-        Item(f"{name}_sword", SWORD, (hit + 1, hit), 1.6, life)
-        for name, (hit, _, _, life) in _WEAPONS.items()
-    ),
-    *(Item(f"{name}_axe", AXE, (hit, axe), rate, life) for name, (hit, axe, rate, life) in _WEAPONS.items()),
+    *(tool for material in _TOOL_MATERIALS for tool in _tools(material)),
     *(
         Item(f"{name}_{piece}", ARMOUR, durability=factor * base, armour=points, toughness=toughness)
         for name, (all_points, toughness, factor) in ARMOUR_MATERIALS.items()

@@ -67,17 +67,25 @@ class Rules(Record):
     # Mobs
     notices_only_nearby_levels: bool = _either(True, False)
     forgets_when_hit: bool = _either(True, False)
+    retaliation_needs_sight: bool = _either(False, True)
     goals_restart_at_once: bool = _either(True, False)  # if they stop at a check
     melee_needs_path: bool = _either(True, False)
+    monsters_brawl: bool = _either(False, True)  # else most melee goals are for players only
     greedy_paths: bool = _either(True, False)  # from the box's corner, by squared distance, heedless of fire
     reaches_waypoint_within_width: bool = _either(True, False)
+    corridors_need_margin: bool = _either(False, True)  # on the +x and +z sides, and away from fire
+    waypoints_time_out: bool = _either(False, True)
+    jumps_to_higher_cells: bool = _either(True, False)  # instead of to a floor above its step height
     turn_limit: float = _either(30.0, 90.0)
     wanders_over_floor: bool = _either(False, True)
     flees_creepers: bool = _either(True, False)
     drawn_mobs_persist: bool = _either(False, True)
+    wolves_despawn: bool = _either(True, False)
+    reinforcements_need_spawning: bool = _either(False, True)
     burning_zombie_scale: float = _either(1.0, 0.75)
     blaze_range: float = _either(16.0, 48.0)
     skeletons_strafe: bool = _either(False, True)
+    skeletons_finish_walks: bool = _either(True, False)  # attacking ranks no higher than wandering
     throws_out_of_range: bool = _either(False, True)
     poison_ticks: int = _either(676, 900)
     hindrance_ticks: int = _either(1351, 1800)

@@ -17,7 +17,7 @@ JOINS_WEST, JOINS_EAST, JOINS_NORTH, JOINS_SOUTH = 1, 2, 4, 8
 
 # Keys are patterns of names, and the first that matches counts.
 _HEIGHTS = {
-    "air fire *lava *water sapling tallgrass deadbush *_flower brown_mushroom red_mushroom *torch "
+    "air fire *lava *water sapling tallgrass deadbush yellow_flower red_flower *_mushroom *torch "
     "wheat *_sign *rail lever *_plate *_button reeds *_stem nether_wart tripwire* carrots potatoes "
     "redstone_wire beetroots end_gateway piston_extension "
     "double_plant *_banner structure_void snow_layer web vine ladder *portal": 0.0,
@@ -31,58 +31,71 @@ _HEIGHTS = {
     "enchanting_table": 0.75,
     "end_portal_frame": 0.8125,
     "*chest soul_sand brewing_stand": 0.875,
-    "farmland grass_path": 0.9375,
+    "farmland grass_path cactus": 0.9375,
 }
-_RESISTANCES = {
-    "bedrock barrier *command_block structure_block end_portal_frame": 3_600_000.0,
-    "obsidian anvil enchanting_table": 1200.0,
-    "ender_chest": 600.0,
-    "*lava *water": 100.0,
-    "end_stone dragon_egg": 9.0,
-    "mob_spawner iron_trapdoor": 5.0,
-    "*hardened_clay": 4.2,
-    "*dispenser dropper *furnace": 3.5,
-    "nether_brick_fence": 6.0,
-    "planks *_ore lapis_block *fence *_gate *wooden_slab trapdoor beacon oak_stairs spruce_stairs "
-    "birch_stairs jungle_stairs acacia_stairs dark_oak_stairs": 3.0,
-    "*chest crafting_table": 2.5,
-    "log* bone_block": 2.0,
-    "bookshelf": 1.5,
-    "*pumpkin melon_block nether_wart_block": 1.0,
-    "wool *sandstone* quartz_* noteblock end_bricks": 0.8,
-    "monster_egg": 0.75,
-    "grass* gravel clay sponge mycelium farmland": 0.6,
-    "dirt *sand *ice hay_block magma *piston": 0.5,
-    "netherrack": 0.4,
-    "glowstone *glass* sea_lantern *redstone_lamp": 0.3,
-    "leaves* snow *_mushroom_block bed": 0.2,
-    "carpet": 0.1,
+_WOODEN_STAIRS = "oak_stairs spruce_stairs birch_stairs jungle_stairs acacia_stairs dark_oak_stairs"
+# Hardness, resistance to blasts, and whether it needs a tool, without which digging is slower.
+_STRENGTHS = {
+    "bedrock barrier *command_block structure_block end_portal* end_gateway": (math.inf, 3_600_000, True),
+    "portal piston_extension": (math.inf, 0, True),
+    "obsidian": (50, 1200, True),
+    "anvil enchanting_table": (5, 1200, True),
+    "ender_chest": (22.5, 600, True),
+    "*lava *water": (100, 100, False),
+    "end_stone": (3, 9, True),
+    "dragon_egg": (3, 9, False),
+    "iron_block iron_bars diamond_block emerald_block redstone_block coal_block": (5, 6, True),
+    "gold_block": (3, 6, True),
+    "*cobblestone* brick_* *nether_brick* *stone_slab* stone_stairs purpur*_slab": (2, 6, True),
+    "jukebox": (2, 6, False),
+    "mob_spawner iron_door iron_trapdoor": (5, 5, True),
+    "hopper": (3, 4.8, True),
+    "*hardened_clay": (1.25, 4.2, True),
+    "web": (4, 4, True),
+    "dispenser dropper *furnace": (3.5, 3.5, True),
+    "*_ore lapis_block observer": (3, 3, True),
+    "*_door trapdoor beacon": (3, 3, False),
+    f"planks *fence *_gate *wooden_slab {_WOODEN_STAIRS}": (2, 3, False),
+    "cocoa": (0.2, 3, False),
+    "*chest crafting_table": (2.5, 2.5, False),
+    "bone_block cauldron *shulker_box": (2, 2, True),
+    "log*": (2, 2, False),
+    "bookshelf": (1.5, 1.5, False),
+    "*pumpkin melon_block nether_wart_block skull *_sign *_banner": (1, 1, False),
+    "*sandstone* quartz_* end_bricks": (0.8, 0.8, True),
+    "wool noteblock": (0.8, 0.8, False),
+    "monster_egg": (0.75, 0.75, False),
+    "*rail": (0.7, 0.7, False),
+    "grass_path": (0.65, 0.65, False),
+    "grass gravel clay sponge mycelium farmland": (0.6, 0.6, False),
+    "magma brewing_stand stone_pressure_plate *_weighted_*": (0.5, 0.5, True),
+    "dirt *sand *ice hay_block *piston piston_head cake lever *_button *_plate": (0.5, 0.5, False),
+    "netherrack": (0.4, 0.4, True),
+    "cactus ladder chorus_*": (0.4, 0.4, False),
+    "glowstone *glass* sea_lantern *redstone_lamp": (0.3, 0.3, False),
+    "snow": (0.2, 0.2, True),
+    "leaves* *_mushroom_block bed vine daylight_detector*": (0.2, 0.2, False),
+    "snow_layer": (0.1, 0.1, True),
+    "carpet": (0.1, 0.1, False),
+    "tnt slime waterlily flower_pot end_rod *_repeater *_comparator": (0, 0, False),
 }
-_DIG_TICKS = {
-    "bedrock barrier *command_block structure_block end_portal_frame": math.inf,
-    "obsidian": 5000.0,
-    "iron_* diamond_block emerald_block redstone_block coal_block anvil mob_spawner": 500.0,
-    "*_ore gold_block lapis_block end_stone": 300.0,
-    "*cobblestone* brick_* nether_brick* *stone_slab* stone_stairs": 200.0,
-    "*hardened_clay": 125.0,
-    "*sandstone* quartz_*": 80.0,
-    "planks log* *fence *_gate *wooden_slab oak_stairs spruce_stairs birch_stairs jungle_stairs "
-    "acacia_stairs dark_oak_stairs": 60.0,
-    "netherrack": 40.0,
-    "wool": 24.0,
-    "grass* gravel clay sponge mycelium farmland": 18.0,
-    "dirt *sand *ice hay_block": 15.0,
-    "glowstone *glass* sea_lantern *redstone_lamp": 9.0,
-    "leaves* carpet": 6.0,
-}
+_STONE, _PLANT = (1.5, 6, True), (0, 0, False)
 _GLOWS = {
-    "glowstone fire *lava sea_lantern lit_pumpkin lit_redstone_lamp beacon": 15,
+    "glowstone fire *lava sea_lantern lit_pumpkin lit_redstone_lamp beacon end_portal end_gateway": 15,
     "torch end_rod": 14,
     "lit_furnace": 13,
-    "lit_redstone_ore": 9,
+    "portal": 11,
+    "lit_redstone_ore powered_comparator": 9,
     "redstone_torch ender_chest": 7,
+    "magma": 3,
+    "brown_mushroom brewing_stand end_portal_frame dragon_egg": 1,
 }
-_SEE_THROUGH = "*glass barrier *ice leaves* mob_spawner beacon slime"
+_SLIPPERINESS = {"*ice": 0.98, "slime": 0.8}
+# These collide as cubes here, but let light by.
+_SEE_THROUGH = (
+    "*glass barrier ice frosted_ice leaves* mob_spawner beacon slime anvil cauldron hopper dragon_egg "
+    "*_door piston_head chorus_* cocoa end_rod *shulker_box"
+)
 _SIDES = {"WEST": (0, 0, 0.5, 1), "EAST": (0.5, 0, 1, 1), "NORTH": (0, 0, 1, 0.5), "SOUTH": (0, 0.5, 1, 1)}
 
 # Blocks that act on a fighter in a way that the simulator lacks.
@@ -120,14 +133,15 @@ def joining_family(name: str) -> str | None:
 @cache
 def make_block(name: str, variant: str = "", face: str = "", joins: int = 0) -> Block:
     boxes = _boxes(name, variant, face, joins)
+    hardness, resistance, needs_tool = _look_up(_STRENGTHS, name, _STONE if boxes else _PLANT)
     return Block(
         name,
         boxes,
-        resistance=_look_up(_RESISTANCES, name, 6.0 if boxes else 0.0),
-        opaque=boxes == (CUBE,) and not matches(name, _SEE_THROUGH),
+        resistance=resistance,
+        opaque=name == "soul_sand" or (boxes == (CUBE,) and not matches(name, _SEE_THROUGH)),
         glow=_look_up(_GLOWS, name, 0),
-        slipperiness=0.98 if matches(name, "ice *_ice") else 0.6,
-        dig_ticks=_look_up(_DIG_TICKS, name, Block.dig_ticks),
+        slipperiness=_look_up(_SLIPPERINESS, name, Block.slipperiness),
+        dig_ticks=hardness * (100 if needs_tool else 30),
     )
 
 

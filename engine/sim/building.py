@@ -17,7 +17,9 @@ from engine.sim.movement import RESTING_FALL, face
 from engine.sim.rooms import find_room
 from engine.sim.state import MAX_FIRES, NOBODY, BlockFigures, Terrain, Traits, World
 
-_EGG = Block("monster_egg", resistance=0.75)
+_EGG = Block("monster_egg", resistance=0.75, dig_ticks=22.5)
+_CLEAR_BUT_SOLID = ("barrier", "ice", "frosted_ice", "slime", "mob_spawner")
+_SHEDS_FIRE = ("glass", "stained_glass", "glowstone", "sea_lantern", "beacon", "ice", "frosted_ice")
 
 
 def build_world(world: World, stage: Stage, rules: str) -> None:
@@ -43,7 +45,12 @@ def build_world(world: World, stage: Stage, rules: str) -> None:
         # The game stores a weapon's rate as a 32-bit difference from a bare hand's 4.
         charge_ticks = np.float32(20 / (4 + float(np.float32(item.attacks_per_second - 4))))
         assign(thing, use=item.use, damage=item.damage[game.rule_column(rules)], charge_ticks=charge_ticks)
-        assign(thing, durability=item.durability, armour=item.armour)
+        assign(
+            thing,
+            durability=item.durability,
+            hit_wear=item.hit_wear[game.rule_column(rules)],
+            armour=item.armour,
+        )
     _build_terrain(world.terrain, stage.landscape)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)
@@ -59,7 +66,7 @@ def _build_start(world: World, stage: Stage) -> None:
         fire_count=len(fires),
         fires=list(map(tuple, fires)) or [(0, 0, 0)],
     )
-    assign(start.nobody, target=NOBODY, foe=NOBODY, attacker=NOBODY, answered=True, goal=IDLE)
+    assign(start.nobody, target=NOBODY, foe=NOBODY, quarry=NOBODY, attacker=NOBODY, answered=True, goal=IDLE)
     assign(start.nobody, hurt_limit=20, fire=-1, burnt_at=-1000)
 
     body = start.client.body
@@ -119,6 +126,7 @@ def _build_terrain(terrain: Terrain, landscape: Landscape) -> None:
 
 def _write_block(figures: BlockFigures, block: Block) -> None:
     top = max((box[4] for box in block.boxes), default=0.0)
+    flat_top = block.opaque or any((box[0], box[2], *box[3:]) == (0, 0, 1, 1, 1) for box in block.boxes)
     assign(
         figures,
         box_count=len(block.boxes),
@@ -126,7 +134,9 @@ def _write_block(figures: BlockFigures, block: Block) -> None:
         full=block.boxes == (CUBE,),
         top=top,
         obstacle=block.is_obstacle,
-        opaque=block.opaque and block.boxes == (CUBE,),
+        opaque=block.opaque,
+        suffocates=block.opaque or block.name in _CLEAR_BUT_SOLID,
+        holds_fire=flat_top and block.name not in _SHEDS_FIRE,
         resistance=block.resistance,
         slipperiness=block.slipperiness,
         dig_ticks=block.dig_ticks,

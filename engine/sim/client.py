@@ -89,12 +89,29 @@ def _move_copies(world: World) -> None:
     body = world.client.body
     for slot in range(world.seen.mob_slots):
         copy, mob = world.seen.mobs[slot], world.creatures[slot + 1]
-        if mob.catch_up > 0:
+        catching_up = mob.catch_up > 0
+        if catching_up:
             share = _CATCH_UP[mob.catch_up]
             copy.x += (mob.sent_x - copy.x) * share
             copy.y += (mob.sent_y - copy.y) * share
             copy.z += (mob.sent_z - copy.z) * share
             mob.catch_up -= 1
+        if mob.traits.flies and copy.id != 0:
+            _fly_copy(world, slot, 1.0 if catching_up else 0.98)
         if world.rules.mobs_push_player and copy.id != 0 and touches(body, mob, copy.x, copy.y, copy.z, 0.0):
             push_x, push_z = shove(body.x - copy.x, body.z - copy.z)
             body.vx, body.vz = body.vx + push_x, body.vz + push_z
+
+
+@kernel
+def _fly_copy(world: World, slot: int, damping: float) -> None:
+    """A ghast's copy also moves by the velocity that the client was last told."""
+    copy, mob, body = world.seen.mobs[slot], world.creatures[slot + 1], world.spare
+    body.x, body.y, body.z, body.on_ground = copy.x, copy.y, copy.z, mob.copy_on_ground
+    body.vx, body.vy, body.vz = damping * mob.copy_vx, damping * mob.copy_vy, damping * mob.copy_vz
+    body.half_width, body.height, body.traits.flies = mob.half_width, mob.height, True
+    body.in_room = mob.in_room
+    drop_tiny_velocity(world, body)
+    step(world, body)
+    copy.x, copy.y, copy.z, mob.copy_on_ground = body.x, body.y, body.z, body.on_ground
+    mob.copy_vx, mob.copy_vy, mob.copy_vz = body.vx, body.vy, body.vz

@@ -59,7 +59,10 @@ def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int
         enrage(world, victim)
     if victim.kind == _WOLF and attacker > PLAYER:
         amount = (amount + 1) / 2
-    if victim.health <= 0 or amount <= 0 or (harm & _FIERY and victim.affected >> rules.FIRE_RESISTANCE & 1):
+    victim.lonely_ticks = 0
+    if victim.health <= 0 or (harm & _FIERY and victim.affected >> rules.FIRE_RESISTANCE & 1):
+        return False
+    if is_player and amount <= 0:  # to a mob even that is a full hit
         return False
     if is_player and harm & _BLOCKABLE and _shield_stops(world, amount, harm, attacker, x, z):
         return False
@@ -134,6 +137,7 @@ def forget(world: World, gone: Creature) -> None:
         mob = world.creatures[index]
         mob.target = NOBODY if mob.target == gone.index else mob.target
         mob.foe = NOBODY if mob.foe == gone.index else mob.foe
+        mob.quarry = NOBODY if mob.quarry == gone.index else mob.quarry
         mob.attacker = NOBODY if mob.attacker == gone.index else mob.attacker
 
 

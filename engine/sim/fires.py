@@ -13,12 +13,12 @@ _OLDEST = 3
 
 @kernel
 def light_fire(world: World, x: int, y: int, z: int) -> None:
-    """In an empty cell with a full block beneath."""
+    """In an empty cell on a block that can hold it."""
     terrain = world.terrain
     if (
         world.fire_count < MAX_FIRES
         and block_id(terrain, x, y, z) == AIR
-        and block_at(terrain, x, y - 1, z).full
+        and block_at(terrain, x, y - 1, z).holds_fire
         and set_block(terrain, x, y, z, FIRE_BLOCK)
     ):
         start_ageing(world, x, y, z)

@@ -38,7 +38,7 @@ def _burn_and_choke(world: World, creature: Creature) -> None:
     if creature.y < _VOID:
         suffer(world, creature, 4.0, FALL)
     eye_y = math.floor(creature.y + creature.eye)
-    if block_at(world.terrain, math.floor(creature.x), eye_y, math.floor(creature.z)).opaque:
+    if block_at(world.terrain, math.floor(creature.x), eye_y, math.floor(creature.z)).suffocates:
         suffer(world, creature, 1.0, CRUSH)
 
 

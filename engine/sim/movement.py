@@ -154,5 +154,6 @@ def push_neighbours(world: World, body: Creature) -> int:
                 push_x, push_z = shove(other.x - body.x, other.z - body.z)
                 other.vx, other.vz = other.vx + push_x, other.vz + push_z
                 body.vx, body.vz = body.vx - push_x, body.vz - push_z
+                other.leapt = body.leapt = True
                 neighbours += 1
     return neighbours

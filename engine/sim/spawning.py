@@ -53,8 +53,8 @@ def bring_on(world: World, spawn: Spawn) -> None:
     if index == NOBODY:
         return
     mob = world.creatures[index]
+    mob.persistent = True  # or a fight could be won by waiting
     if not spawn.armed:
-        mob.persistent = world.rules.drawn_mobs_persist
         return
     roll_make_up(world, mob)
     if mob.traits.neutral:

@@ -14,6 +14,7 @@ PLAYER = 0  # the server's player is the first of `World.creatures`, and the mob
 NOBODY = -1
 MAX_WAYPOINTS = 64
 MAX_SEARCH_NODES = 2048
+MAX_CROSSINGS = 16381  # a prime, so that their keys spread evenly
 MAX_FIRES = 256
 MAX_STUCK_ARROWS = 256
 BLAST_SPAN = 23  # cells across the widest blast
@@ -49,6 +50,7 @@ class ItemFigures(Record):
     damage: float
     charge_ticks: float
     durability: int
+    hit_wear: int
     armour: int
 
 
@@ -61,10 +63,16 @@ class Place(Record):
 class Route(Record):
     index: int
     length: int  # there is no path while index >= length
+    cells: int  # more than `length` if only the ends are kept
     pace: float
     ticks: int
     checked_x: float
     checked_z: float
+    time_spent: int
+    time_limit: float
+    timed_at: int
+    timed: Place  # the waypoint that set the limit
+    goal: Place  # of the latest search
     waypoints: Annotated[Array[Place], MAX_WAYPOINTS]
 
 
@@ -112,7 +120,7 @@ class Creature(Record):
     fire: int  # burning while above 0
     affected: int  # a bit for each effect
     knocked: bool  # since the client was last told
-    leapt: bool
+    leapt: bool  # or was pushed
 
     # What the client was last told
     sent_x: float
@@ -120,6 +128,16 @@ class Creature(Record):
     sent_z: float
     sent_on_ground: bool
     catch_up: int
+    sent_yaw: int  # of a ghast only, as is the velocity
+    sent_vx: float
+    sent_vy: float
+    sent_vz: float
+
+    # A ghast's copy on the client, which flies on by itself
+    copy_vx: float
+    copy_vy: float
+    copy_vz: float
+    copy_on_ground: bool
 
     # A mob's mind
     checks: bool  # whether goals may start in this tick, as they may in every third
@@ -127,6 +145,7 @@ class Creature(Record):
     target: int
     targeting: int
     foe: int  # whom it retaliates against
+    quarry: int  # whom it shoots or swells at, which outlasts `target`
     unseen: int
     attacker: int
     attacked_at: int
@@ -151,7 +170,7 @@ class Creature(Record):
     seen_ticks: int
     strafe_ticks: int
     backing: bool
-    circling_right: bool
+    circling_left: bool
     fuse: int
     fuse_direction: int
     anger: int
@@ -307,6 +326,8 @@ class BlockFigures(Record):
     full: bool
     obstacle: bool  # to a mob's path
     opaque: bool
+    suffocates: bool
+    holds_fire: bool  # on its top
     fire: bool
     lava: bool
     grass: bool
@@ -365,9 +386,22 @@ class SearchNode(Record):
     z: Int32
     parent: Int32
     cost: Int32
+    estimate: Int32  # of the whole path's cost
     walked: Int32
+    steps: Int32
     bucket: Int32
+    place: Int32  # in the queue
     closed: bool
+
+
+class Crossing(Record):
+    """The shape of a path across the empty room."""
+
+    key: int
+    along_x: int  # a bit for each step
+    cells: int
+    dx: Int32
+    dz: Int32
 
 
 class Search(Record):
@@ -377,7 +411,9 @@ class Search(Record):
     queued: int
     nodes: Annotated[Array[SearchNode], MAX_SEARCH_NODES]
     buckets: Annotated[Array[Int32], 2 * MAX_SEARCH_NODES]  # a node's index plus 1
-    queue: Annotated[Array[int], 4 * MAX_SEARCH_NODES]
+    queue: Annotated[Array[int], MAX_SEARCH_NODES]
+    waypoints: Annotated[Array[Place], MAX_WAYPOINTS]  # of the path that was found
+    crossings: Annotated[Array[Crossing], MAX_CROSSINGS]
 
 
 class BlastCell(Record):
@@ -431,6 +467,7 @@ class World(Record):
     fires: Annotated[Array[Fire], MAX_FIRES]
 
     start: Start
+    spare: Creature  # room to work: for a ghast's copy, and for a path that may be put back
     species: Annotated[Array[Traits], len(SPECIES)]
     things: Annotated[Array[ItemFigures], len(ITEMS)]
     search: Search

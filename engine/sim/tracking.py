@@ -3,6 +3,7 @@
 import math
 
 from engine.compiled.jit import inlined, kernel
+from engine.sim.rays import squared_length
 from engine.sim.state import Creature, World
 
 _COARSE = 32  # steps to a block
@@ -17,6 +18,8 @@ def report_mobs(world: World) -> None:
             _introduce(world, mob)
         elif mob.checks | mob.knocked | mob.leapt | (copy.life != mob.health):
             _send_position(world, mob)
+            if mob.traits.flies:
+                _send_flight(mob)
             copy.life, mob.knocked, mob.leapt = mob.health, False, False
     seen.mob_slots = world.creature_count - 1
 
@@ -26,8 +29,27 @@ def _introduce(world: World, mob: Creature) -> None:
     """Or tell of its going."""
     copy = world.seen.mobs[mob.index - 1]
     mob.sent_x, mob.sent_y, mob.sent_z, mob.catch_up = mob.x, mob.y, mob.z, 0
+    mob.sent_yaw = _yaw_as_sent(mob)
     copy.id, copy.kind, copy.life = mob.id, mob.kind, mob.health
     copy.x, copy.y, copy.z = mob.x, mob.y, mob.z
+
+
+@inlined
+def _yaw_as_sent(mob: Creature) -> int:
+    return math.floor(mob.yaw * 256 / 360)
+
+
+@kernel
+def _send_flight(mob: Creature) -> None:
+    """Only a ghast's copy moves by its velocity. News of a turn draws it back to its last known position."""
+    change = squared_length(mob.vx - mob.sent_vx, mob.vy - mob.sent_vy, mob.vz - mob.sent_vz)
+    if mob.knocked or change > 0.02**2 or (change > 0 and squared_length(mob.vx, mob.vy, mob.vz) == 0):
+        mob.sent_vx, mob.sent_vy, mob.sent_vz = mob.vx, mob.vy, mob.vz
+        mob.copy_vx, mob.copy_vy, mob.copy_vz = mob.vx, mob.vy, mob.vz
+    if abs(_yaw_as_sent(mob) - mob.sent_yaw) >= 4:
+        mob.sent_yaw, mob.catch_up = _yaw_as_sent(mob), 3
+    if mob.catch_up == 3:
+        mob.copy_on_ground = mob.on_ground
 
 
 @inlined

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.compiled.jit import kernel
-from engine.game.items import AXE, SWORD
+from engine.game.items import SWORD
 from engine.game.observation import FLYING_ARROW
 from engine.sim.damage import SWING, hurt, knock_back, single
 from engine.sim.effects import melee_damage, speed_of
@@ -56,8 +56,7 @@ def strike(world: World, victim: Creature) -> None:
         and 0.6 * math.sqrt(player.drift) < speed_of(body)
     ):
         _sweep(world, victim)
-    if use == SWORD or use == AXE:
-        wear_item(world, player.slot, 1 if use == SWORD else 2)
+    wear_item(world, player.slot, item_in(world, player.slot).hit_wear)
     player.exhaustion += rules.combat_exhaustion
 
 

@@ -66,7 +66,7 @@ def _survey(world: World, cell: BlastCell, x: int, y: int, z: int, power: float,
     block = block_id(terrain, x, y, z)
     if block == AIR:
         cell.drag = 0.0
-        at_risk = fiery and block_at(terrain, x, y - 1, z).full and below(world.chance, 3) == 0
+        at_risk = fiery and block_at(terrain, x, y - 1, z).opaque and below(world.chance, 3) == 0
     else:
         cell.drag = _RAY_STEP * (terrain.blocks[block].resistance + 0.3)
         at_risk = cell.drag < 1.3 * power
@@ -139,5 +139,6 @@ def _change(world: World, x: int, y: int, z: int, fiery: bool) -> None:
     was_empty = block_id(world.terrain, x, y, z) == AIR
     if not was_empty:
         set_block(world.terrain, x, y, z, AIR)
-    if was_empty or (fiery and below(world.chance, 3) == 0):
+    lit = was_empty or (fiery and below(world.chance, 3) == 0)
+    if lit and block_at(world.terrain, x, y - 1, z).opaque:
         light_fire(world, x, y, z)

@@ -2,7 +2,7 @@
 
 from engine.compiled.jit import kernel
 from engine.sim.explosions import explode
-from engine.sim.mobs.goals import IDLE, SWELLING, drop_path, may_start
+from engine.sim.mobs.goals import FLEEING, IDLE, SWELLING, drop_path, may_start
 from engine.sim.mobs.melee import melee
 from engine.sim.mobs.targeting import choose_target
 from engine.sim.mobs.wandering import flee, wander
@@ -22,20 +22,21 @@ def creeper(world: World, mob: Creature) -> None:
         return
     choose_target(world, mob, True)
     _swell(world, mob)
-    flee(world, mob, False)
+    flee(world, mob, may_start(mob, FLEEING), False)
     melee(world, mob, 1.0)
     wander(world, mob, 120)
 
 
 @kernel
 def _swell(world: World, mob: Creature) -> None:
-    target = world.creatures[max(0, mob.target)]
-    squared = squared_distance(mob, target) if mob.target != NOBODY else 1e9
-    wanted = mob.fuse_direction > 0 or squared < 3**2
+    near = mob.target != NOBODY and squared_distance(mob, world.creatures[mob.target]) < 3**2
+    wanted = mob.fuse_direction > 0 or near
     if mob.goal == SWELLING and not wanted:
         mob.goal = IDLE
-    elif wanted and may_start(mob, SWELLING):
-        mob.goal = SWELLING
+    elif wanted and may_start(mob, SWELLING) and mob.goal != FLEEING:  # which has the same rank
+        mob.goal, mob.quarry = SWELLING, mob.target
         drop_path(mob)
     if mob.goal == SWELLING:
-        mob.fuse_direction = 1 if squared <= 7**2 and can_see(world, mob, target) else -1
+        quarry = world.creatures[max(0, mob.quarry)]
+        in_range = mob.quarry != NOBODY and squared_distance(mob, quarry) <= 7**2
+        mob.fuse_direction = 1 if in_range and can_see(world, mob, quarry) else -1

@@ -10,12 +10,18 @@ from engine.sim.state import Creature
 SWELLING, FLEEING, LEAPING, ATTACKING, WANDERING, IDLE = range(6)
 
 # What `Creature.steering` asks of the next step
-STAND, WALK, STRAFE = range(3)
+STAND, WALK, STRAFE, JUMP = range(4)
 
 
 @inlined
 def may_start(mob: Creature, goal: int) -> bool:
     return mob.checks and goal < mob.goal
+
+
+@inlined
+def is_free(mob: Creature) -> bool:
+    """Whether a goal may start that has the same rank as all the others, and so interrupts none."""
+    return mob.checks and mob.goal == IDLE
 
 
 @inlined

@@ -11,9 +11,11 @@ from engine.sim.state import NOBODY, Creature, World
 
 @kernel
 def leap(world: World, mob: Creature) -> None:
-    if mob.goal == LEAPING:
-        mob.goal = IDLE if mob.on_ground else LEAPING
-    elif may_start(mob, LEAPING) and mob.target != NOBODY and mob.on_ground:
+    if mob.goal == LEAPING and mob.on_ground:
+        mob.goal = IDLE
+        if not world.rules.goals_restart_at_once:
+            return
+    if may_start(mob, LEAPING) and mob.target != NOBODY and mob.on_ground:
         target = world.creatures[mob.target]
         if 2**2 <= squared_distance(mob, target) <= 4**2 and below(world.chance, 5) == 0:
             if mob.goal == ATTACKING:

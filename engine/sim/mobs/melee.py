@@ -1,7 +1,5 @@
 """Chasing a target and striking it."""
 
-import math
-
 from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.game.items import NO_ITEM
@@ -13,11 +11,11 @@ from engine.sim.hazards import ignite
 from engine.sim.mobs.goals import ATTACKING, IDLE, drop_path, has_path, may_start
 from engine.sim.mobs.planning import walk_to_creature
 from engine.sim.rays import can_see, squared_distance, squared_length
-from engine.sim.state import NOBODY, Creature, World
+from engine.sim.state import NOBODY, PLAYER, Creature, World
 
 STRIKE_TICKS = 20
 _VENOM_TICKS = (0, 0, 140, 300)  # by difficulty
-_ZOMBIE = mob_kind("zombie")
+_ZOMBIE, _CREEPER, _WOLF = mob_kind("zombie"), mob_kind("creeper"), mob_kind("wolf")
 
 
 @kernel
@@ -45,7 +43,10 @@ def melee(world: World, mob: Creature, pace: float) -> None:
             mob.replan_delay = (
                 4 + below(world.chance, 7) + (10 if squared > 32**2 else 5 if squared > 16**2 else 0)
             )
-            if not _plan(world, mob, target, pace) and not mob.traits.climbs:
+            found = walk_to_creature(world, mob, target, pace)
+            if mob.traits.climbs:  # which presses on without a path
+                mob.route.pace = pace
+            elif not found:
                 mob.replan_delay += 15
     mob.strike_cooldown = max(0, mob.strike_cooldown - 1)
     if mob.strike_cooldown == 0 and squared <= _squared_reach(mob, target):
@@ -55,22 +56,18 @@ def melee(world: World, mob: Creature, pace: float) -> None:
 
 @kernel
 def _start(world: World, mob: Creature, target: Creature, pace: float) -> None:
+    if not (
+        target.index == PLAYER or world.rules.monsters_brawl or mob.kind == _CREEPER or mob.kind == _WOLF
+    ):
+        return
     in_reach = not world.rules.melee_needs_path and squared_distance(mob, target) <= _squared_reach(
         mob, target
     )
-    if _plan(world, mob, target, pace):
+    if walk_to_creature(world, mob, target, pace):
         mob.goal, mob.replan_delay = ATTACKING, 0
     elif in_reach:
         mob.goal, mob.replan_delay = ATTACKING, 0
         drop_path(mob)
-
-
-@kernel
-def _plan(world: World, mob: Creature, target: Creature, pace: float) -> bool:
-    if mob.traits.climbs:  # which heads for this cell whenever it has no path
-        mob.roaming, mob.route.pace = True, pace
-        mob.roam_x, mob.roam_y, mob.roam_z = math.floor(target.x), math.floor(target.y), math.floor(target.z)
-    return walk_to_creature(world, mob, target, pace)
 
 
 @inlined

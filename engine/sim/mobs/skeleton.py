@@ -9,7 +9,8 @@ from engine.game.observation import FLYING_ARROW
 from engine.game.rules import HARD
 from engine.sim.effects import speed_of
 from engine.sim.launching import throw
-from engine.sim.mobs.goals import ATTACKING, STRAFE, may_start
+from engine.sim.mobs.footing import WALKABLE, footing, is_plain_room
+from engine.sim.mobs.goals import ATTACKING, FLEEING, STRAFE, WANDERING, may_start
 from engine.sim.mobs.melee import melee
 from engine.sim.mobs.ranged import close_to, engage, shot_is_due
 from engine.sim.mobs.sunlight import bask
@@ -17,7 +18,7 @@ from engine.sim.mobs.targeting import choose_target
 from engine.sim.mobs.wandering import flee, wander
 from engine.sim.movement import turn_towards
 from engine.sim.rays import squared_distance
-from engine.sim.state import Creature, World
+from engine.sim.state import NOBODY, Creature, World
 from engine.sim.weapons import FULL_DRAW
 
 _RANGE = 15.0
@@ -28,17 +29,30 @@ _TURN_SIN, _TURN_COS = math.sin(math.radians(30)), math.cos(math.radians(30))
 def skeleton(world: World, mob: Creature) -> None:
     bask(world, mob)
     choose_target(world, mob, True)
-    flee(world, mob, True)
+    flee(world, mob, may_start(mob, FLEEING), True)
+    if world.rules.skeletons_finish_walks:
+        wander(world, mob, 120)
+        if mob.goal != WANDERING:
+            _attack(world, mob)
+    else:
+        _attack(world, mob)
+        wander(world, mob, 120)
+
+
+@kernel
+def _attack(world: World, mob: Creature) -> None:
     if world.things[mob.weapon].use != BOW:
         melee(world, mob, 1.2)
     elif engage(mob, may_start(mob, ATTACKING)):
-        target = world.creatures[mob.target]
-        if world.rules.skeletons_strafe:
+        target = world.creatures[mob.quarry]
+        if not world.rules.skeletons_strafe:
+            if shot_is_due(world, mob, _RANGE, 20):
+                _shoot(world, mob, target, max(0.1, math.sqrt(squared_distance(mob, target)) / _RANGE), 1.0)
+        elif mob.target != NOBODY:
             _circle(world, mob, target)
             _draw(world, mob, target)
-        elif shot_is_due(world, mob, _RANGE, 20):
-            _shoot(world, mob, target, max(0.1, math.sqrt(squared_distance(mob, target)) / _RANGE), 1.0)
-    wander(world, mob, 120)
+        else:  # it only ends its walk, with the bow still drawn
+            mob.stage += mob.stage > 0
 
 
 @inlined
@@ -46,15 +60,26 @@ def _circle(world: World, mob: Creature, target: Creature) -> None:
     if not close_to(world, mob, _RANGE):
         mob.strafe_ticks = 0
         return
-    mob.strafe_ticks += 1
-    if mob.strafe_ticks % 20 == 0:
-        mob.circling_right ^= uniform(world.chance) < 0.3
+    if mob.strafe_ticks > 0 and mob.strafe_ticks % 20 == 0:
+        mob.circling_left ^= uniform(world.chance) < 0.3
         mob.backing ^= uniform(world.chance) < 0.3
+    mob.strafe_ticks += 1
     share = squared_distance(mob, target) / _RANGE**2
     mob.backing = share < 0.25 or (mob.backing and share <= 0.75)
     mob.steering, mob.gain = STRAFE, 0.25 * speed_of(mob)
-    mob.forward, mob.sideways = -0.5 if mob.backing else 0.5, 0.5 if mob.circling_right else -0.5
+    mob.forward, mob.sideways = -0.5 if mob.backing else 0.5, -0.5 if mob.circling_left else 0.5
     turn_towards(mob, target.x - mob.x, target.z - mob.z, _TURN_SIN, _TURN_COS)
+    if not _has_sure_footing(world, mob):
+        mob.forward, mob.sideways, mob.gain = 1.0, 0.0, speed_of(mob)
+
+
+@inlined
+def _has_sure_footing(world: World, mob: Creature) -> bool:
+    """Over an edge, on a slab or beside a fire, it runs at its target instead of strafing."""
+    terrain, y = world.terrain, math.floor(mob.y)
+    if mob.in_room and is_plain_room(terrain, y):
+        return True
+    return footing(terrain, mob, math.floor(mob.x), y, math.floor(mob.z), 1) == WALKABLE
 
 
 @inlined

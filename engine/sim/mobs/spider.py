@@ -2,10 +2,10 @@
 
 from engine.compiled.chance import below
 from engine.compiled.jit import inlined, kernel
-from engine.sim.mobs.goals import ATTACKING, has_path, steer_at
+from engine.sim.mobs.goals import ATTACKING, FLEEING, has_path, may_start, steer_at
 from engine.sim.mobs.leaping import leap
 from engine.sim.mobs.melee import melee
-from engine.sim.mobs.targeting import NOTICING, choose_target
+from engine.sim.mobs.targeting import choose_target
 from engine.sim.mobs.wandering import flee, wander
 from engine.sim.rays import squared_length
 from engine.sim.state import NOBODY, Creature, World
@@ -16,9 +16,9 @@ from engine.sim.terrain import is_bright
 def spider(world: World, mob: Creature) -> None:
     bright = is_bright(world, mob)
     choose_target(world, mob, not bright)
-    if bright and mob.goal == ATTACKING and mob.targeting == NOTICING and below(world.chance, 100) == 0:
+    if bright and mob.goal == ATTACKING and below(world.chance, 100) == 0:
         mob.target = NOBODY
-    flee(world, mob, False)
+    flee(world, mob, may_start(mob, FLEEING), False)
     leap(world, mob)
     melee(world, mob, 1.0)
     wander(world, mob, 120)

@@ -10,7 +10,7 @@ from engine.sim.state import NOBODY, PLAYER, Creature, World
 # Why it has its target. A mob that was called to help is UNCONCERNED, and so never gives up.
 UNCONCERNED, NOTICING, RETALIATING, HUNTING = range(4)
 
-_GRUDGE_TICKS = 100
+GRUDGE_TICKS = 100
 _CREEPER, _PIGMAN = mob_kind("creeper"), mob_kind("zombie_pigman")
 
 
@@ -21,11 +21,23 @@ def choose_target(world: World, mob: Creature, hostile: bool) -> None:
         mob.targeting, mob.target = UNCONCERNED, NOBODY
     if not mob.checks:
         return
-    if not mob.answered and was != RETALIATING:
-        _retaliate(world, mob)
+    stopped = UNCONCERNED if world.rules.goals_restart_at_once else was  # which must wait for the next check
+    may_retaliate = not mob.answered and mob.targeting != RETALIATING and stopped != RETALIATING
+    if mob.kind != _CREEPER and may_retaliate:
+        _retaliate(world, mob, was != UNCONCERNED and was != RETALIATING)
     free = mob.targeting == UNCONCERNED or (mob.kind == _CREEPER and mob.targeting == RETALIATING)
-    if hostile and free and was != NOTICING and below(world.chance, 10) == 0 and _notices_player(world, mob):
-        mob.targeting, mob.target, mob.unseen = NOTICING, PLAYER, 0
+    if (
+        hostile
+        and free
+        and stopped != NOTICING
+        and below(world.chance, 10) == 0
+        and _notices_player(world, mob)
+    ):
+        # The goal that it displaces clears the target as it stops.
+        mob.target = NOBODY if mob.targeting == RETALIATING else PLAYER
+        mob.targeting, mob.unseen = NOTICING, 0
+    if mob.kind == _CREEPER and may_retaliate and mob.targeting == UNCONCERNED:  # it ranks noticing higher
+        _retaliate(world, mob, False)
 
 
 @inlined
@@ -35,7 +47,10 @@ def _holds_on(world: World, mob: Creature) -> bool:
     if mob.target == NOBODY:
         return False
     target = world.creatures[mob.target]
-    mob.unseen = 0 if mob.targeting == HUNTING or can_see(world, mob, target) else mob.unseen + 1
+    blind = mob.targeting == HUNTING or (
+        mob.targeting == RETALIATING and not world.rules.retaliation_needs_sight
+    )
+    mob.unseen = 0 if blind or can_see(world, mob, target) else mob.unseen + 1
     in_range = squared_distance(mob, target) <= mob.traits.follow_range * mob.traits.follow_range
     return in_range and mob.unseen <= (300 if mob.targeting == RETALIATING else 60)
 
@@ -58,16 +73,13 @@ def within_levels(mob: Creature, other: Creature, gap: float) -> bool:
 
 
 @kernel
-def _retaliate(world: World, mob: Creature) -> None:
-    if mob.attacker == NOBODY or mob.age - mob.attacked_at > _GRUDGE_TICKS:
+def _retaliate(world: World, mob: Creature, displaces: bool) -> None:
+    if mob.attacker == NOBODY or mob.age - mob.attacked_at > GRUDGE_TICKS:
         mob.answered = True
         return
-    if (mob.kind == _CREEPER and mob.targeting == NOTICING) or not can_see(
-        world, mob, world.creatures[mob.attacker]
-    ):
+    if world.rules.retaliation_needs_sight and not can_see(world, mob, world.creatures[mob.attacker]):
         return
-    # The goal that it displaces clears the target as it stops.
-    mob.target = mob.attacker if mob.targeting == UNCONCERNED else NOBODY
+    mob.target = NOBODY if displaces else mob.attacker
     mob.targeting, mob.foe, mob.unseen, mob.answered = RETALIATING, mob.attacker, 0, True
     if mob.traits.calls_help:
         _call_help(world, mob)
@@ -86,3 +98,4 @@ def _call_help(world: World, mob: Creature) -> None:
             other.target = mob.foe
             if other.kind == _PIGMAN:
                 enrage(world, other)
+                other.attacker, other.attacked_at, other.answered = mob.foe, other.age, False

@@ -2,6 +2,7 @@
 
 from engine.compiled.chance import below
 from engine.compiled.jit import inlined, kernel
+from engine.game.species import mob_kind
 from engine.sim.hazards import endure, feel_surroundings, jostle, track_fall
 from engine.sim.mobs.behaviours import behave
 from engine.sim.mobs.steering import follow_path, steer
@@ -9,8 +10,10 @@ from engine.sim.movement import drop_tiny_velocity, step
 from engine.sim.rays import squared_distance
 from engine.sim.spawning import remove
 from engine.sim.state import PLAYER, Creature, World
+from engine.sim.terrain import is_bright
 
 CORPSE_TICKS = 20
+_WOLF = mob_kind("wolf")
 
 
 @inlined
@@ -29,9 +32,7 @@ def update_mob(world: World, mob: Creature) -> None:
         follow_path(world, mob)
         steer(world, mob)
         if not mob.persistent:
-            mob.lonely_ticks = (
-                0 if squared_distance(mob, world.creatures[PLAYER]) < 32**2 else _pine(world, mob)
-            )
+            _despawn_if_far(world, mob)
     if mob.id != 0 and not mob.mindless:
         y = mob.y
         step(world, mob)
@@ -41,9 +42,13 @@ def update_mob(world: World, mob: Creature) -> None:
 
 
 @kernel
-def _pine(world: World, mob: Creature) -> int:
-    """Far from the player, a hostile mob may vanish."""
-    out_of_range = squared_distance(mob, world.creatures[PLAYER]) > 128**2
-    if out_of_range or (mob.lonely_ticks > 600 and below(world.chance, 800) == 0):
-        remove(world, mob)
-    return mob.lonely_ticks + 1
+def _despawn_if_far(world: World, mob: Creature) -> None:
+    squared = squared_distance(mob, world.creatures[PLAYER])
+    if squared < 32**2:
+        mob.lonely_ticks = 0
+        return
+    monster = mob.kind != _WOLF
+    mob.lonely_ticks += 3 if monster and not mob.traits.flies and is_bright(world, mob) else 1
+    if monster or (world.rules.wolves_despawn and mob.age > 2400):
+        if squared > 128**2 or (mob.lonely_ticks > 600 and below(world.chance, 800) == 0):
+            remove(world, mob)

@@ -4,9 +4,11 @@ import math
 
 from engine.compiled.chance import below
 from engine.compiled.jit import inlined, kernel
+from engine.compiled.records import overwrite
+from engine.game.items import BOW
 from engine.game.species import mob_kind
-from engine.sim.mobs.goals import FLEEING, IDLE, WANDERING, has_path, may_start
-from engine.sim.mobs.planning import walk_to
+from engine.sim.mobs.goals import ATTACKING, FLEEING, IDLE, WANDERING, drop_path, has_path, may_start
+from engine.sim.mobs.planning import level_above_blocks, walk_to_cell
 from engine.sim.mobs.search import Cell
 from engine.sim.rays import can_see, squared_distance, squared_length
 from engine.sim.state import NOBODY, Creature, World
@@ -26,22 +28,31 @@ def wander(world: World, mob: Creature, one_in: int) -> None:
 @kernel
 def _stroll(world: World, mob: Creature) -> None:
     found, cell = _pick_cell(world, mob, 10, 0.0, 0.0)
-    if found and walk_to(world, mob, cell, mob.traits.wander_pace):
-        mob.goal, mob.roaming = WANDERING, False
+    if found:
+        mob.goal = WANDERING
+        if not walk_to_cell(world, mob, cell, mob.traits.wander_pace):
+            drop_path(mob)
 
 
 @kernel
 def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: float) -> tuple[bool, Cell]:
     """The most appealing of ten at random, leaving out those that lie against the given direction."""
     best, best_appeal = (0, 0, 0), -math.inf
+    strolling = away_x == 0 and away_z == 0
     for _ in range(10):
         dx, dy = below(world.chance, 2 * reach + 1) - reach, below(world.chance, 15) - 7
         dz = below(world.chance, 2 * reach + 1) - reach
         x, y, z = math.floor(mob.x) + dx, math.floor(mob.y) + dy, math.floor(mob.z) + dz
-        floor = block_at(world.terrain, x, y - 1, z)
-        if dx * away_x + dz * away_z < 0 or (world.rules.wanders_over_floor and not floor.full):
+        if dx * away_x + dz * away_z < 0:
             continue
-        appeal = light_at(world, x, y, z) * (1 if mob.kind == _WOLF else -1)
+        level = y
+        if world.rules.wanders_over_floor:
+            if not block_at(world.terrain, x, y - 1, z).opaque:
+                continue
+            if strolling and mob.kind != _SILVERFISH:  # a cell in a block is judged by the ground above it
+                level = level_above_blocks(world.terrain, x, y, z)
+        floor = block_at(world.terrain, x, level - 1, z)
+        appeal = light_at(world, x, level, z) * (1 if mob.kind == _WOLF else -1)
         if (mob.kind == _WOLF and floor.grass) or (mob.kind == _SILVERFISH and floor.stone):
             appeal = 100
         if appeal > best_appeal:
@@ -50,20 +61,24 @@ def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: f
 
 
 @inlined
-def flee(world: World, mob: Creature, from_wolves: bool) -> None:
+def flee(world: World, mob: Creature, may_begin: bool, from_wolves: bool) -> None:
     """From a swelling creeper, under rules that have it, and from a wolf if asked."""
-    if mob.goal == FLEEING or (world.creature_count > 2 and may_start(mob, FLEEING)):
+    if mob.goal == FLEEING or (may_begin and world.creature_count > 2):
         _flee(world, mob, from_wolves)
 
 
 @kernel
 def _flee(world: World, mob: Creature, from_wolves: bool) -> None:
-    if mob.goal != FLEEING:
+    if mob.goal == FLEEING:
+        mob.goal = FLEEING if has_path(mob) else IDLE
+    else:
         mob.threat = _nearby_threat(world, mob, from_wolves)
         if mob.threat == NOBODY or not _find_refuge(world, mob, world.creatures[mob.threat]):
             return
+        if mob.goal == ATTACKING and world.things[mob.weapon].use != BOW:
+            drop_path(mob)  # a melee goal does so as it stops, though the path is no longer its own
+        mob.goal = FLEEING
     threat = world.creatures[mob.threat]
-    mob.goal = FLEEING if has_path(mob) else IDLE
     mob.route.pace = 1.0 if squared_distance(mob, threat) >= 7**2 else 1.2 if threat.kind == _WOLF else 2.0
 
 
@@ -89,4 +104,13 @@ def _find_refuge(world: World, mob: Creature, threat: Creature) -> bool:
     further = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z) >= squared_distance(
         mob, threat
     )
-    return found and further and walk_to(world, mob, cell, 1.0)
+    if not (found and further):
+        return False
+    route, old_route = mob.route, world.spare.route
+    overwrite(old_route, route)
+    if walk_to_cell(world, mob, cell, 1.0):
+        end = route.waypoints[route.length - 1]
+        if end.x == cell[0] and end.z == cell[2]:
+            return True
+    overwrite(route, old_route)  # only a path that gets there will do
+    return False

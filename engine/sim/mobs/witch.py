@@ -9,7 +9,7 @@ from engine.game.rules import FIRE_RESISTANCE, POISONED, SLOWNESS, SPEED, WEAKNE
 from engine.sim.damage import heal
 from engine.sim.effects import add_effect, level_of
 from engine.sim.launching import hand_of, throw
-from engine.sim.mobs.goals import IDLE
+from engine.sim.mobs.goals import is_free
 from engine.sim.mobs.ranged import engage, shot_is_due
 from engine.sim.mobs.targeting import choose_target
 from engine.sim.mobs.wandering import flee, wander
@@ -24,15 +24,11 @@ _DRINKING_TICKS = 33
 def witch(world: World, mob: Creature) -> None:
     _drink(world, mob)
     choose_target(world, mob, True)
-    flee(world, mob, False)
-    # Attacking ranks no higher than wandering, so a walk is finished first.
-    if (
-        engage(mob, mob.checks and mob.goal == IDLE)
-        and shot_is_due(world, mob, 10.0, 60)
-        and mob.drinking == 0
-    ):
-        _throw_potion(world, mob, world.creatures[mob.target])
+    # Its goals have one rank, so each is finished before another starts.
+    if engage(mob, is_free(mob)) and shot_is_due(world, mob, 10.0, 60) and mob.drinking == 0:
+        _throw_potion(world, mob, world.creatures[mob.quarry])
     wander(world, mob, 120)
+    flee(world, mob, is_free(mob), False)
 
 
 @inlined

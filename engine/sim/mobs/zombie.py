@@ -6,9 +6,10 @@ from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.game.rules import HARD
 from engine.sim.collision import fits
+from engine.sim.mobs.goals import ATTACKING, FLEEING, may_start
 from engine.sim.mobs.melee import melee
 from engine.sim.mobs.sunlight import bask
-from engine.sim.mobs.targeting import choose_target
+from engine.sim.mobs.targeting import GRUDGE_TICKS, choose_target
 from engine.sim.mobs.wandering import flee, wander
 from engine.sim.rays import length
 from engine.sim.spawning import add_mob, roll_make_up
@@ -30,6 +31,8 @@ def pigman(world: World, mob: Creature) -> None:
     angry = mob.anger > 0
     mob.anger -= angry
     mob.haste = _ANGER_SPEED if angry and not mob.baby else 0.0
+    if angry and mob.attacker == PLAYER and mob.age - mob.attacked_at > GRUDGE_TICKS:
+        mob.attacked_at, mob.answered = mob.age, False
     _shamble(world, mob, angry)
 
 
@@ -37,19 +40,21 @@ def pigman(world: World, mob: Creature) -> None:
 def _shamble(world: World, mob: Creature, hostile: bool) -> None:
     bask(world, mob)
     choose_target(world, mob, hostile)
-    flee(world, mob, False)
-    melee(world, mob, 1.0)
+    if mob.goal != FLEEING:  # which has the same rank as attacking
+        melee(world, mob, 1.0)
+    flee(world, mob, may_start(mob, ATTACKING), False)
     wander(world, mob, 120)
 
 
 @kernel
 def _call_reinforcement(world: World, mob: Creature) -> None:
-    if not world.mob_spawning or uniform(world.chance) >= mob.reinforcement_chance:
+    allowed = world.mob_spawning or not world.rules.reinforcements_need_spawning
+    if not allowed or uniform(world.chance) >= mob.reinforcement_chance:
         return
     player = world.creatures[PLAYER]
     for _ in range(50):
         x, y, z = _some_way_off(world, mob.x), _some_way_off(world, mob.y), _some_way_off(world, mob.z)
-        dark_floor = block_at(world.terrain, x, y - 1, z).full and light_at(world, x, y, z) < 10
+        dark_floor = block_at(world.terrain, x, y - 1, z).holds_fire and light_at(world, x, y, z) < 10
         if (
             dark_floor
             and length(x - player.x, y - player.y, z - player.z) >= 7
