@@ -2,14 +2,13 @@
 
 import math
 
-import numpy as np
-
 from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined, kernel
 from engine.game import rules
 from engine.game.items import AXE, SHIELD, SWORD
 from engine.game.species import mob_kind
 from engine.sim.inventory import absorb_with_armour, item_in, wear_item
+from engine.sim.rays import single
 from engine.sim.state import NOBODY, PLAYER, Creature, World
 
 # A kind of harm is its cause, as the log records it, plus these properties.
@@ -35,12 +34,6 @@ CRUSH = rules.CRUSH | _PIERCING
 
 _WITCH, _WOLF, _PIGMAN = mob_kind("witch"), mob_kind("wolf"), mob_kind("zombie_pigman")
 _SHIELD_DELAY = 5
-
-
-@inlined
-def single(value: float) -> float:
-    """Health and damage are 32-bit in the game, and a sliver left by rounding takes one more hit."""
-    return np.float64(np.float32(value))
 
 
 @kernel
@@ -168,7 +161,7 @@ def knock_back(world: World, victim: Creature, strength: float, dx: float, dz: f
         return
     while dx * dx + dz * dz < 1e-4:
         dx, dz = uniform(world.chance) - uniform(world.chance), uniform(world.chance) - uniform(world.chance)
-    scale = strength / math.sqrt(dx * dx + dz * dz)
+    scale = single(strength) / single(math.sqrt(dx * dx + dz * dz))
     victim.vx, victim.vz = victim.vx / 2 + dx * scale, victim.vz / 2 + dz * scale
     if victim.on_ground or world.rules.knockback_lifts_in_air:
         victim.vy = min(0.4, victim.vy / 2 + strength)

@@ -2,16 +2,20 @@
 
 import math
 
+import numpy as np
+
 from engine.compiled.angles import clamped, sin_cos
 from engine.compiled.jit import inlined, kernel
 from engine.sim.collision import fits, move
+from engine.sim.rays import single
 from engine.sim.state import Creature, World
 from engine.sim.terrain import block_at
 
 JUMP_SPEED = 0.42
 RESTING_FALL = 0.98 * -0.08  # the vertical velocity of a body that stands
-_AIR_FRICTION = 0.91
-_GROUND_FRICTION = 0.546
+_AIR_FRICTION = float(np.float32(0.91))
+_GROUND_FRICTION = float(np.float32(0.6) * np.float32(0.91))
+_GRIP = 0.16277136  # divided by the cube of the friction, which makes about 1 on most floors
 _CLIMBING_SPEED = 0.15
 
 
@@ -52,15 +56,14 @@ def step(world: World, body: Creature) -> None:
         _try_jump(body)
     else:
         body.jump_delay = 0
-    body.forward *= 0.98
-    body.sideways *= 0.98
+    body.forward, body.sideways = _times(body.forward, 0.98), _times(body.sideways, 0.98)
     friction = _GROUND_FRICTION if body.on_ground else _AIR_FRICTION
-    gain = body.gain if body.on_ground else 0.026 if body.sprinting else 0.02
+    gain = _times(body.gain, _grip(_GROUND_FRICTION)) if body.on_ground else 0.026 if body.sprinting else 0.02
     if body.in_lava:
         friction, gain = 0.5, 0.02
     elif body.on_ground and not body.in_room:
         friction = _friction_under(world, body)
-        gain *= (_GROUND_FRICTION / friction) ** 3
+        gain = _times(body.gain, _grip(friction))
     _accelerate(body, gain)
     climbing = is_climbing(body)
     if climbing:
@@ -78,6 +81,17 @@ def step(world: World, body: Creature) -> None:
 
 
 @inlined
+def _times(one: float, other: float) -> float:
+    """In 32 bits."""
+    return np.float64(np.float32(one) * np.float32(other))
+
+
+@inlined
+def _grip(friction: float) -> float:
+    return single(single(_GRIP) / _times(_times(friction, friction), friction))
+
+
+@inlined
 def is_climbing(body: Creature) -> bool:
     return body.traits.climbs and body.hit_wall
 
@@ -87,7 +101,7 @@ def _accelerate(body: Creature, gain: float) -> None:
     squared = body.forward * body.forward + body.sideways * body.sideways
     if squared >= 1e-4:
         gain = gain / math.sqrt(squared) if squared > 1 else gain
-        ahead, right = gain * body.forward, gain * body.sideways
+        ahead, right = _times(gain, body.forward), _times(gain, body.sideways)
         body.vx += ahead * body.facing_x - right * body.facing_z
         body.vz += ahead * body.facing_z + right * body.facing_x
 
@@ -114,7 +128,7 @@ def jump(body: Creature) -> None:
 @kernel
 def _friction_under(world: World, body: Creature) -> float:
     below = block_at(world.terrain, math.floor(body.x), math.floor(body.y) - 1, math.floor(body.z))
-    return _AIR_FRICTION * below.slipperiness
+    return _times(_AIR_FRICTION, below.slipperiness)
 
 
 @kernel
@@ -139,7 +153,8 @@ def shove(dx: float, dz: float) -> tuple[float, float]:
     apart = max(abs(dx), abs(dz))
     if apart < 0.01:
         return 0.0, 0.0
-    scale = 0.05 / (math.sqrt(apart) if apart <= 1 else apart)
+    root = single(math.sqrt(apart))
+    scale = single(0.05) / (root if root <= 1 else root * root)
     return dx * scale, dz * scale
 
 

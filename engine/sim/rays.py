@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from engine.compiled.jit import inlined, kernel
 from engine.sim.state import Creature, Terrain, World
 from engine.sim.terrain import block_at, holds_point
@@ -100,6 +102,15 @@ def _clear_between(world: World, one: Creature, other: Creature) -> bool:
 @inlined
 def squared_distance(one: Creature, other: Creature) -> float:
     return squared_length(other.x - one.x, other.y - one.y, other.z - one.z)
+
+
+@inlined
+def single(value: float) -> float:
+    """Rounded to 32 bits, as the game keeps health, damage and the factors of movement.
+
+    A sliver of health takes one more hit, and bodies that jostle magnify any rounding.
+    """
+    return np.float64(np.float32(value))
 
 
 @inlined

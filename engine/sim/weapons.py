@@ -7,11 +7,11 @@ import numpy as np
 from engine.compiled.jit import kernel
 from engine.game.items import SWORD
 from engine.game.observation import FLYING_ARROW
-from engine.sim.damage import SWING, hurt, knock_back, single
+from engine.sim.damage import SWING, hurt, knock_back
 from engine.sim.effects import melee_damage, speed_of
 from engine.sim.inventory import arrow_slot, item_in, use_up, wear_item
 from engine.sim.launching import hand_of, look_of, throw
-from engine.sim.rays import can_see, squared_distance
+from engine.sim.rays import can_see, single, squared_distance
 from engine.sim.state import NOBODY, PLAYER, Creature, World
 
 FULL_DRAW = 20

@@ -6,6 +6,7 @@ from pytest import approx
 
 from engine.sim.mobs.targeting import RETALIATING
 from engine.sim.movement import yaw_of
+from engine.sim.state import PLAYER
 
 WALKERS = ("zombie", "creeper", "skeleton", "silverfish", "endermite", "wolf", "cave_spider", "spider")
 OBSTACLES = {
@@ -27,8 +28,10 @@ def test_every_walker_gets_past(scene, rules, obstacle):
     for key in WALKERS:
         for _ in game.seeds(3):
             game.toughen()
-            mob = game.chaser(key, targeting=RETALIATING)  # or the glow of lava would calm a spider
-            game.tick(300)
+            mob = game.chaser(key, targeting=RETALIATING)
+            for _ in range(30):
+                mob.target = PLAYER  # or the glow of lava would calm a spider
+                game.tick(10)
             assert game.lost > 0, key
             assert mob.id == 0 or mob.traits.climbs or mob.health == mob.traits.health, key
 

@@ -107,6 +107,11 @@ def test_a_stray_arrow_starts_a_fight(scene, rules):
     game = scene(rules, blocks=SCREEN)
     zombie, archer = game.mob("zombie", z=8.5), game.mob("skeleton", x=6.5, z=8.5, mindless=True)
     game.launch("arrow", archer, (2, 5, 8.5), (-1.6, 0, 0), strength=2)
+    game.until(lambda: zombie.target == archer.index)
+    if rules == "1.8":  # where a zombie's melee goal is for players only
+        game.tick(200)
+        assert zombie.target == archer.index and archer.health == 20
+        return
     game.until(lambda: archer.health == 0)
     game.tick()
     assert zombie.target == NOBODY and game.world.player.kills == 0
