@@ -32,6 +32,7 @@ class Rules(Record):
 
     # Client and server
     player_updates_on_report: bool = _either(True, False)  # before the mobs move, instead of after
+    reports_when_still: bool = _either(True, False)  # else only once a second
     coarse_positions: bool = _either(True, False)  # mobs are reported in steps of 1/32
     # Movement
     least_velocity: float = _either(0.005, 0.003)

@@ -50,6 +50,7 @@ def accept_report(world: World) -> None:
     """The client owns the player's position and angles."""
     real, body, rules = world.client.body, world.creatures[PLAYER], world.rules
     dx, dy, dz = real.x - body.x, real.y - body.y, real.z - body.z
+    stirred = (dx * dx + dy * dy + dz * dz > 9e-4) | (real.yaw != body.yaw) | (real.pitch != body.pitch)
     body.yaw, body.pitch, body.sprinting = real.yaw, real.pitch, real.sprinting
     body.facing_x, body.facing_z = real.facing_x, real.facing_z
     body.sneaking, body.height, body.eye = real.sneaking, real.height, real.eye
@@ -68,7 +69,7 @@ def accept_report(world: World) -> None:
     tiring = 0.1 if body.sprinting else rules.walking_exhaustion
     if tiring > 0 and body.on_ground:
         world.player.exhaustion += tiring * math.sqrt(dx * dx + dz * dz)
-    if world.terrain.hazards > 0 and dx * dx + dy * dy + dz * dz > 9e-4:
+    if world.terrain.hazards > 0 and (stirred or rules.reports_when_still or world.tick % 20 == 0):
         feel_surroundings(world, body)
     track_fall(world, body, dy)
 

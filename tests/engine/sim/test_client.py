@@ -128,3 +128,19 @@ def test_a_discrete_step_needs_a_centre_and_room(scene):
     game.place_player(0.6, 1.5)
     game.send(step_z=-1)
     assert game.body.z == 1.5
+
+
+def test_a_ghasts_copy_flies_on_by_its_velocity(scene, rules):
+    """The game's copy lags by 0.08 to 0.09 in a duel. Catching up alone would leave it 0.2 behind."""
+    game, lags = scene(rules), []
+    for _ in game.seeds(10):
+        game.toughen()
+        ghast, copy = game.mob("ghast", z=9.5), game.seen.mobs[0]
+        lags += list(game.trace(lambda: np.hypot(ghast.x - copy.x, ghast.z - copy.z), 100))  # noqa: B023
+    assert 0.03 < np.mean(lags) < 0.13
+
+
+def test_a_pushed_mob_is_reported_at_once(scene):
+    game = scene()
+    one, _ = game.dummy(x=0.4, z=5.5), game.dummy(x=0.6, z=5.5)
+    assert (game.trace(lambda: one.sent_x - one.x, 2) == 0).all()

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from engine.sim.mobs.footing import corridor_is_clear
+from engine.sim.mobs.goals import WANDERING, has_path
+from engine.sim.mobs.planning import walk_to_cell
 from engine.sim.mobs.targeting import RETALIATING
 from engine.sim.movement import yaw_of
 from engine.sim.state import PLAYER
@@ -25,13 +28,11 @@ OBSTACLES = {
 @pytest.mark.parametrize("obstacle", OBSTACLES)
 def test_every_walker_gets_past(scene, rules, obstacle):
     game = scene(rules, blocks=OBSTACLES[obstacle])
-    for key in WALKERS:
+    for key in WALKERS[:-2] if obstacle == "lava" else WALKERS:  # whose glow calms the spiders
         for _ in game.seeds(3):
             game.toughen()
             mob = game.chaser(key, targeting=RETALIATING)
-            for _ in range(30):
-                mob.target = PLAYER  # or the glow of lava would calm a spider
-                game.tick(10)
+            game.tick(300)
             assert game.lost > 0, key
             assert mob.id == 0 or mob.traits.climbs or mob.health == mob.traits.health, key
 
@@ -64,3 +65,80 @@ def test_a_mob_heads_for_the_middle_of_a_cell(scene, rules, cell):
     zombie = game.chaser("zombie", x=-5.5, z=9.5)
     game.tick()
     assert (zombie.steer_x, zombie.steer_z) == cell
+
+
+def test_a_spider_jumps_a_low_wall(scene, rules):
+    game = scene(rules, blocks=[("bedrock", -14, 4, 4, 14, 4, 4)])
+    spider = game.chaser("spider", z=10.5)
+    rises = np.diff(game.trace(lambda: spider.y, 30))
+    assert rises.max() == approx(0.42, abs=0.001)
+
+
+def test_the_same_plan_keeps_its_progress(scene, rules):
+    game = scene(rules)
+    zombie = game.mob("zombie")
+    assert walk_to_cell(game.world, zombie, (4, 4, 4), 1.0)
+    zombie.route.index = zombie.route.length
+    assert walk_to_cell(game.world, zombie, (4, 4, 4), 0.5)
+    assert not has_path(zombie) and zombie.route.pace == 0.5
+    assert walk_to_cell(game.world, zombie, (5, 4, 4), 1.0) and has_path(zombie)
+
+
+@pytest.mark.parametrize(("rules", "start"), [("1.11.2", 0), ("1.8", -3)])
+def test_the_new_rules_do_not_search_again_for_the_same_goal(scene, rules, start):
+    game = scene(rules)
+    zombie = game.mob("zombie")
+    walk_to_cell(game.world, zombie, (4, 4, 4), 1.0)
+    zombie.x = -2.5
+    walk_to_cell(game.world, zombie, (4, 4, 4), 1.0)
+    assert zombie.route.waypoints[0].x == start
+
+
+@pytest.mark.parametrize("short_cuts", [True, False])
+@pytest.mark.parametrize(
+    ("rules", "key", "low", "high"),
+    [("1.11.2", "zombie", -13, 11), ("1.11.2", "spider", -12, 10), ("1.8", "zombie", -13, 13)],
+)
+def test_how_far_from_a_wall_a_mob_walks_straight(scene, short_cuts, rules, key, low, high):
+    game = scene(rules) if short_cuts else scene(rules).without_short_cuts()
+    clear = []
+    for x in range(-14, 15):
+        game.restart(0)
+        if corridor_is_clear(game.world, game.mob(key, x=x + 0.5), 4, x + 0.5, 8.5):
+            clear.append(x)
+    assert clear == list(range(low, high + 1))
+
+
+def test_the_new_rules_give_up_a_waypoint_that_takes_too_long(scene):
+    game = scene()
+    zombie = game.mob("zombie", x=0.1, z=3.5, follow_range=5, goal=WANDERING, gain=0.23)
+    walk_to_cell(game.world, zombie, (1, 4, 3), 0.0)  # at no pace, so that it never arrives
+    zombie.route.time_spent = 250
+    limit = 60 * np.hypot(0.9, 0.5) / 0.23
+    assert game.until(lambda: not has_path(zombie)) == int(limit) - 250 + 2
+
+
+@pytest.mark.parametrize(("health", "drops"), [(20, True), (10, False)])
+def test_a_healthy_mob_drops_further_to_reach_its_target(scene, rules, health, drops):
+    game = scene(rules, blocks=[("stone", -1, 4, 5, 1, 8, 7)])
+    zombie = game.chaser("zombie", z=6.5, y=9, health=health)
+    walk_to_cell(game.world, zombie, (0, 4, 0), 1.0)
+    assert (zombie.route.waypoints[zombie.route.length - 1].y == 4) == drops
+
+
+@pytest.mark.parametrize("key", ["zombie", "spider", "silverfish", "witch"])
+def test_remembered_paths_are_those_of_a_search(scene, rules, key):
+    """The player jumps about a small room, so that most paths pass a wall."""
+    room = [("bedrock", -6, 3, -6, 6, 9, 6), ("air", -5, 4, -5, 5, 8, 5)]
+    tracks = []
+    for game in (scene(rules, blocks=room), scene(rules, blocks=room).without_short_cuts()):
+        game.toughen()
+        mob, track = game.chaser(key, z=4.5, follow_range=9), []
+        for x, z in np.random.default_rng(1).uniform(-4.7, 5.7, (150, 2)):
+            game.place_player(x, z)
+            mob.target = PLAYER
+            game.tick(12)
+            track.append((mob.x, mob.z))
+        tracks.append(np.array(track))
+    assert np.ptp(tracks[0], axis=0).min() > 2
+    assert tracks[0] == approx(tracks[1], abs=1e-6)

@@ -135,7 +135,6 @@ def test_the_rooms_short_cuts_move_the_player_and_arrows_as_the_general_code_doe
 
 @pytest.mark.parametrize("key", MOB_KEYS)
 def test_the_rooms_short_cuts_move_mobs_as_the_general_code_does(scene, rules, key):
-    """Within the follow range, that is. A path that falls short may end in any of several cells."""
     games = scene(rules), scene(rules).without_short_cuts()
     for seed in range(8):
         for game in games:
