@@ -10,7 +10,7 @@ from textual.widgets import Static
 from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
-from gladiator_tui.monitor.panels.notes import NotesPanel
+from gladiator_tui.monitor.panels.notes import RunNotesPanel
 from gladiator_tui.monitor.panels.status import StatusBar
 from gladiator_tui.monitor.panels.timeline import TimelinePanel
 from gladiator_tui.monitor.tabs.base import Tab
@@ -45,7 +45,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.tabs = [kind(snapshot) for kind in TABS[: 2 if snapshot.role == "replaying" else None]]
         self.tab = self.tabs[0]
         self._title, self._keys = TitleBar([tab.NAME for tab in self.tabs]), KeysBar()
-        self._timeline, self._notes, self._status = TimelinePanel(), NotesPanel(), StatusBar()
+        self._timeline, self._notes, self._status = TimelinePanel(), RunNotesPanel(), StatusBar()
         self._problem, self._problem_shown = Static(id="problem", markup=False), ""
         self._hints_for: object = None
 

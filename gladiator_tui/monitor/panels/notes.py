@@ -7,9 +7,9 @@ from gladiator_tui.monitor.panels.base import Panel
 _MOST_LINES = 6
 
 
-class NotesPanel(Panel):
+class RunNotesPanel(Panel):
     NAME = "notes"
-    DEFAULT_CSS = "NotesPanel { display: none; }"
+    DEFAULT_CSS = "RunNotesPanel { display: none; }"
 
     def __init__(self) -> None:
         super().__init__()
