@@ -3,9 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from engine.bots.files import with_settings
 from engine.bots.layout import layout_of
@@ -41,6 +42,7 @@ class Worker(BaseWorker):
         """If it is `shown`, it keeps frames, curves and replays, and stays on when its fights are done."""
         super().__init__(speed, paused)
         self.run, self.shown = run, shown
+        self._notes = run.plan.notes if shown else ()
         self._last_fight = run.series.fights_done + (UNLIMITED if fights is None else fights)
         kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
         self._driver: Driver = kind(run, shown, self._commands.empty)
@@ -72,11 +74,14 @@ class Worker(BaseWorker):
         """All of it or, if any is refused, none."""
         series = self.run.series
         learner = with_settings(series.policy.bot, settings).learner
-        unused = replace(learner, epsilon=series.policy.bot.learner.epsilon) != series.policy.bot.learner
+        unused = (
+            structs.replace(learner, epsilon=series.policy.bot.learner.epsilon) != series.policy.bot.learner
+        )
         if unused and not (series.learning and series.policy.bot.learns):
             raise GladiatorError("This bot is not learning, so of the learner's settings only epsilon acts.")
         if opponents:
             self.run.change_opponents(*opponents)
+            self._notes = replace(self.run.plan, setup=self.run.setup).notes
         if settings:
             self.run.change(settings)
 
@@ -188,7 +193,7 @@ class Worker(BaseWorker):
             greedy=self.greedy,
             status=status,
             problem=problem,
-            notes=(*run.plan.notes, *filter(None, (driver.warning, run.notice))),
+            notes=(*self._notes, *filter(None, (driver.warning, run.notice))),
             fights_done=series.fights_done,
             played=run.fights_played,
             broken_off=series.broken_off,

@@ -13,17 +13,15 @@ from engine.errors import GladiatorError
 from engine.live.base import BaseWorker
 from engine.live.following import Follower
 from engine.live.worker import Worker
-from engine.missions.files import MissionFiles, built_in_missions
-from engine.missions.mission import read_mission
-from engine.missions.support import unsupported
+from engine.missions.files import built_in_missions
 from engine.runs.folders import is_training
+from engine.runs.games import options_in
 from engine.runs.options import Options
 from engine.runs.plans import plan_showing, plan_training
 from engine.runs.run import Run
 from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.dialogs.fields import OpponentFields
 from gladiator_tui.monitor.dialogs.overlays import describe, other_runs
-from gladiator_tui.terminal import harmless
 
 _MOST_FILES = 30
 _PROJECT_FILES = ("pyproject", "ruff", "cargo")
@@ -89,16 +87,9 @@ class StartDialog(Dialog[BaseWorker]):
     def _try(self, make: Callable[[], BaseWorker]) -> None:
         try:
             if self.is_active:
-                worker = make()
-                self._note_what_is_ignored(worker.snapshot.setup.mission)
-                self.close(worker)
+                self.close(make())
         except GladiatorError as error:
             self.refuse(str(error))
-
-    def _note_what_is_ignored(self, mission: MissionFiles) -> None:
-        findings = [] if self._game else unsupported(read_mission(mission.xml, mission.name))
-        if notes := "\n".join(finding.describe(mission.name) for finding in findings):
-            self.app.notify(harmless(notes), severity="warning", timeout=20, markup=False)
 
     def _bot(self) -> str:
         return self._bots[self.query_one("#bots", OptionList).highlighted or 0]
@@ -106,7 +97,7 @@ class StartDialog(Dialog[BaseWorker]):
     def _options(self) -> Options:
         mobs, count, armed = self.query_one(OpponentFields).read()
         mission = self._missions[self.query_one("#missions", OptionList).highlighted or 0]
-        return Options(mission=mission, mob=mobs, count=count, armed=armed)
+        return options_in(self._game, Options(mission=mission, mob=mobs, count=count, armed=armed))
 
     def _training(self) -> BaseWorker:
         return _worker(Run.create(plan_training(self._bot(), self._options()), explain=True, game=self._game))

@@ -11,7 +11,7 @@ from engine.malmo.addresses import MalmoSettings
 from engine.runs.policies import load_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
-from tests.malmo_support import serving
+from tests.malmo_support import make_mission, serving
 from tests.monitor_support import logged, new_run, watching
 
 
@@ -51,6 +51,31 @@ async def test_tuning_shows_each_number_whole(width):
         await user.press("enter")
         await user.until(lambda: user.app.screen is user.app.main)
         assert not user.snapshot.changes
+
+
+async def test_new_opponents_bring_their_own_notes():
+    Path("day.xml").write_text(
+        make_mission(conditions="<Time><StartTime>6000</StartTime></Time>").xml, "utf-8"
+    )
+    async with watching(new_run(mission="day.xml", mob="creeper")) as user:
+        assert not any("burn" in note for note in user.snapshot.notes)
+        await user.press("t")
+        await user.click("mobs", right=8)
+        await user.type("skeleton")
+        await user.press("enter")
+        await user.sees("notes", "burn")
+
+
+async def test_a_run_started_from_inside_takes_the_rules_of_minecraft():
+    with serving(rules="1.8") as server:
+        run = new_run(Path("r"), game=MalmoSettings.parse(str(server.address)))
+        async with watching(Worker(run, speed=1, shown=True)) as user:
+            await user.sees("of 84")
+            await user.press("n")
+            await user.click("champion-arena")
+            await user.click("Watch it trained")
+            await user.sees("WATCHING", "champion-arena-")
+            assert user.snapshot.setup.rules == "1.8"
 
 
 async def test_a_run_whose_folder_is_gone_says_where_it_saves():

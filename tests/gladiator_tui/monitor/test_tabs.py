@@ -84,12 +84,13 @@ async def test_the_health_of_a_crowd_is_not_cut():
 
 async def test_notes_the_policys_name_and_broken_off_fights_are_on_the_screen():
     notes = ("The [b]time limit is cut.", *(f"Note {number}." for number in range(8)))
-    plan = replace(plan_showing("champion", Options()), policy_name="champion-horde")
-    vars(plan)["notes"] = notes
+    plan = replace(plan_showing("champion", Options(mission="horde")), warnings=notes)
     run = Run(plan, explain=True)
     run.series.broken_off = 2
     async with watching(run) as user:
-        await user.sees("The [b]time limit is cut.", "? for the rest", "champion-horde", "2 broken off")
+        await user.sees(
+            "The [b]time limit is cut.", "? for the rest", "champion-horde-1.11.2", "2 broken off"
+        )
         await user.press("escape")
         await user.until(lambda: "time limit" not in user.text)
         await user.press("?")
