@@ -1,46 +1,49 @@
-"""Hands kernels and entries to Numba. Run as a program, it compiles the entry that it is given."""
+"""Hands kernels and entries to Numba. Run as a program, it compiles the entries that it is given."""
 
 import gc
-import importlib
-import os
 import pickle
+import pkgutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import llvmlite.binding
-import llvmlite.ir
 import numba
 from numba.core import caching, cgutils, compiler, types
-from numba.core.errors import NumbaError, TypingError
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
-from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from engine.compiled.cache import cache_folder
-from engine.compiled.jit import KERNELS
-from engine.compiled.machine import fetch_add, fetch_max, prefetch
+from engine.compiled.cache import cache_folder, count_kernel
+from engine.compiled.extensions import declare_function, declare_record
+from engine.compiled.jit import KERNELS, entry
 from engine.compiled.pipeline import Pipeline
-from engine.compiled.records import Array, Record, dtype_of, overwrite
+from engine.compiled.records import Array, Record, dtype_of, field_hints
 from engine.errors import GladiatorError
 
 Function = Callable[..., Any]
 
-_declared: set[Function] = set()
-_tally_kernels = __name__ == "__main__"
+_waited_for = ""  # in a child process, the entry that it is compiling
 
 
-def load(function: Function) -> Any:
-    for kernel in KERNELS.keys() - _declared:
-        _declare(kernel)
+def load(one: entry[..., Any]) -> Any:
+    """The entries that it calls must have been loaded."""
+    function = one.function
     dispatcher = numba.njit(
         function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, pipeline_class=Pipeline
     )
     with suppress(RuntimeError):  # no folder to write to: every launch compiles
         dispatcher._cache = _Cache(function)
-    dispatcher.compile(_argument_types(function))
+    kernels, entries = one.callees()
+    for kernel in kernels:
+        _declare_kernel(kernel)
+    for callee in entries:
+        _declare_entry(callee)
+    dispatcher.compile(_signature_of(function))
     dispatcher.disable_compile()
+    (result,) = dispatcher.overloads.values()
+    llvmlite.binding.add_symbol(one.name, result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
     return dispatcher
 
 
@@ -52,31 +55,48 @@ def _type_of(hint: Any) -> Any:
         return types.Tuple([_type_of(part) for part in get_args(hint)])
     if get_origin(hint) is Array:
         return types.Array(_type_of(get_args(hint)[0]), 1, "C")
-    return numba.from_dtype(dtype_of(hint))
+    kind = numba.from_dtype(dtype_of(hint))
+    if isinstance(hint, type) and issubclass(hint, Record):
+        attached = {}
+        for name, field in field_hints(hint).items():
+            inner = get_args(field)[0] if get_origin(field) is Annotated else field
+            inner_type = _type_of(inner)  # which declares the records within this one
+            if get_origin(field) is Array:
+                attached[name] = inner_type
+        declare_record(kind, attached)
+    return kind
 
 
 @cache
-def _argument_types(function: Function) -> tuple[Any, ...]:
-    hints = get_type_hints(function, include_extras=True)
-    return tuple(_type_of(hint) for name, hint in hints.items() if name != "return")
+def _signature_of(function: Function) -> Any:
+    hints = {name: _type_of(hint) for name, hint in get_type_hints(function, include_extras=True).items()}
+    return hints.pop("return")(*hints.values())
 
 
-def _declare(kernel: Function) -> None:
-    _declared.add(kernel)
-
-    class Template(AbstractTemplate):
-        key = staticmethod(kernel)
-
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            return _translate(kernel).signature
-
-    infer_global(kernel, types.Function(Template))
-
-    @numba.extending.lower_builtin(kernel, types.VarArg(types.Any))
+@cache
+def _declare_kernel(kernel: Function) -> None:
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         result = _translate(kernel)
         context.add_linking_libs([result.library])
         return context.call_internal(builder, result.fndesc, signature, arguments)
+
+    declare_function(kernel, lambda *_: _translate(kernel).signature, call)
+
+
+@cache
+def _declare_entry(callee: entry[..., Any]) -> None:
+    """The call goes to its name, which `load` gives an address in each process."""
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention, returns = context.call_conv, signature.return_type
+        kind = convention.get_function_type(returns, signature.args)
+        function = cgutils.get_or_insert_function(builder.module, kind, callee.name)
+        status, value = convention.call_function(builder, function, returns, signature.args, arguments)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return value
+
+    declare_function(callee, lambda *_: _signature_of(callee.function), call)
 
 
 @cache
@@ -87,10 +107,10 @@ def _translate(kernel: Function) -> Any:
     flags.error_model = "numpy"
     flags.forceinline = KERNELS[kernel]
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    returns = _type_of(get_type_hints(kernel)["return"])
+    signature = _signature_of(kernel)
     try:
         result = compiler.compile_extra(
-            typing, target, kernel, _argument_types(kernel), returns, flags, {}, pipeline_class=Pipeline
+            typing, target, kernel, signature.args, signature.return_type, flags, {}, pipeline_class=Pipeline
         )
     except KeyError as error:
         raise GladiatorError(f"{kernel.__name__} uses a field {error} that its record lacks.") from None
@@ -98,8 +118,8 @@ def _translate(kernel: Function) -> Any:
         raise GladiatorError(
             f"{kernel.__name__} cannot be compiled. {_with_class_names(str(error))}"
         ) from None
-    if _tally_kernels:
-        os.write(sys.stdout.fileno(), b".")
+    if _waited_for:
+        count_kernel(_waited_for)
     return result
 
 
@@ -111,52 +131,13 @@ def _with_class_names(message: str) -> str:
     return message
 
 
-def _intrinsic(function: Function, returns: Any) -> Function:
-    """Decorates what emits a function's code. Whole numbers arrive as 64 bits."""
-
-    class Template(AbstractTemplate):
-        key = staticmethod(function)
-
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            return returns(*(types.int64 if isinstance(one, types.Integer) else one for one in arguments))
-
-    infer_global(function, types.Function(Template))
-    decorator: Function = numba.extending.lower_builtin(function, types.VarArg(types.Any))
-    return decorator
-
-
-@_intrinsic(overwrite, types.none)
-def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    if signature.args[0] != signature.args[1]:
-        raise TypingError("overwrite needs two records of one class")
-    size = context.get_constant(types.intp, signature.args[0].size)
-    cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
-    return context.get_dummy_value()
-
-
-@_intrinsic(prefetch, types.none)
-def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    address, number = cgutils.pointer_add(builder, *arguments, cgutils.voidptr_t), cgutils.int32_t
-    kind = llvmlite.ir.FunctionType(llvmlite.ir.VoidType(), [address.type, number, number, number])
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(
-        function, [address, number(0), number(2), number(1)]
-    )  # data, to be read, into the second cache
-    return context.get_dummy_value()
-
-
-def _atomically(operation: str, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    counters = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.atomic_rmw(operation, builder.gep(counters.data, [arguments[1]]), arguments[2], "acq_rel")
-
-
-_intrinsic(fetch_add, types.int64)(lambda *arguments: _atomically("add", *arguments))
-_intrinsic(fetch_max, types.int64)(lambda *arguments: _atomically("max", *arguments))
-
-
 class _Locator(caching.InTreeCacheLocator):
+    def __init__(self, function: Function, file: str) -> None:
+        super().__init__(function, file)
+        self._folder = cache_folder(function.__module__)
+
     def get_cache_path(self) -> str:
-        return str(cache_folder())
+        return str(self._folder)
 
 
 class _CacheFiles(caching.CompileResultCacheImpl):
@@ -193,5 +174,8 @@ def _hurry() -> None:
 
 if __name__ == "__main__":
     _hurry()
-    module, _, name = sys.argv[1].rpartition(".")
-    load(getattr(importlib.import_module(module), name).function)
+    for _waited_for in sys.argv[1:]:
+        _entry = pkgutil.resolve_name(_waited_for)
+        for _callee in _entry.callees()[1]:  # this process only compiles, so any address will do
+            llvmlite.binding.add_symbol(_callee.name, 1)
+        load(_entry)

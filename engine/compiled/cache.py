@@ -5,27 +5,32 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_cache_path
 
 Progress = Callable[[float], None]  # told the share done, about ten times a second
 
 _ENGINE = Path(__file__).parent.parent
-_COMPILED_PACKAGES = ("compiled", "game", "sim", "bots", "fights")
+_LAYERS = ("compiled", "game", "sim", "bots", "fights")  # each imports only from those before it
 _POLL_SECONDS = 0.1
 
 
+def cache_folder(name: str) -> Path:
+    """For the entry or the module with that full name. An edit to a later layer leaves it as it is."""
+    package = name.split(".")[1:2]
+    return _folder_of(_LAYERS.index(package[0]) + 1 if set(package) & set(_LAYERS) else len(_LAYERS))
+
+
 @cache
-def cache_folder() -> Path:
-    """Numba notices an edit only in a function's own file, so the folder is named after all of them."""
+def _folder_of(layers: int) -> Path:
+    """Numba notices an edit only in a function's own file, so the folder is named after all that it uses."""
     digest = hashlib.sha256(f"{sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
-    sources = [path for name in _COMPILED_PACKAGES for path in sorted((_ENGINE / name).rglob("*.py"))]
+    sources = [path for name in _LAYERS[:layers] for path in sorted((_ENGINE / name).rglob("*.py"))]
     numba = find_spec("numba")
     assert numba and numba.origin
     for path in (*sources, Path(numba.origin).with_name("_version.py")):
@@ -34,48 +39,65 @@ def cache_folder() -> Path:
     return Path(root) / digest.hexdigest()[:16]
 
 
-def fill_cache(function: Callable[..., Any], kernels: int, progress: Progress) -> None:
-    """Compile an entry in a child process, which can be stopped at any moment and takes its memory with it.
+def fill_cache(entries: Mapping[str, int], progress: Progress) -> None:
+    """Compile entries, given by name with their number of kernels, in a child process for each layer.
 
-    Whatever goes wrong here shows again, with its reason, when the caller compiles for itself.
+    A child can be stopped at any moment, and takes its memory with it. Whatever goes wrong here shows
+    again, with its reason, when the caller compiles for itself.
     """
-    name = f"{function.__module__}.{function.__name__}"
-    done, tally = cache_folder() / f"{name}.done", cache_folder() / f"{name}.tally"
-    if done.exists():
+    if not (missing := [name for name in entries if not _file_of(name, "done").exists()]):
         return
-
-    def wait() -> None:
-        progress(0.95 * min(1.0, tally.stat().st_size / kernels))
-        time.sleep(_POLL_SECONDS)
-
     from filelock import FileLock, Timeout
 
+    def wait() -> None:
+        done = sum(min(entries[name], _file_of(name, "tally").stat().st_size) for name in missing)
+        progress(0.95 * done / max(1, sum(entries[name] for name in missing)))
+        time.sleep(_POLL_SECONDS)
+
     with suppress(OSError):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        tally.touch()
-        while not done.exists():
+        for name in missing:
+            cache_folder(name).mkdir(parents=True, exist_ok=True)
+            _file_of(name, "tally").touch()
+        while True:
             try:
-                with FileLock(cache_folder() / f"{name}.lock", blocking=False):
-                    if not done.exists() and _compile_in_child(name, tally, wait):
-                        done.touch()
+                with ExitStack() as locks:
+                    for name in missing:
+                        locks.enter_context(FileLock(_file_of(name, "lock"), blocking=False))
+                    _compile_in_children([one for one in missing if not _file_of(one, "done").exists()], wait)
                     return
-            except Timeout:  # another launch is compiling it
+            except Timeout:  # another launch is compiling one of them
                 wait()
 
 
-def _compile_in_child(name: str, tally: Path, wait: Callable[[], None]) -> bool:
-    command = [sys.executable, "-P", "-m", "engine.compiled.backend", name]
+def count_kernel(name: str) -> None:
+    """Tell the launch that waits for an entry that one more of its kernels is done."""
+    with _file_of(name, "tally").open("ab") as file:
+        file.write(b".")
+
+
+def _file_of(name: str, suffix: str) -> Path:
+    return cache_folder(name) / f"{name}.{suffix}"
+
+
+def _compile_in_children(names: list[str], wait: Callable[[], None]) -> None:
+    command = [sys.executable, "-P", "-m", f"{__package__}.backend"]
     environment = os.environ | {"PYTHONPATH": str(_ENGINE.parent)}
-    with tally.open("wb") as marks:
-        child = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=marks, stderr=subprocess.DEVNULL, env=environment
-        )
-        try:
-            while child.poll() is None:
-                wait()
-            if child.returncode != 0:
-                wait()  # Ctrl+C reaches the child too, and the caller must get its chance to give up
-        finally:
+    silent = subprocess.DEVNULL
+    children: dict[subprocess.Popen[bytes], list[str]] = {}
+    try:
+        for folder in dict.fromkeys(map(cache_folder, names)):
+            own = [name for name in names if cache_folder(name) == folder]
+            for name in own:
+                _file_of(name, "tally").write_bytes(b"")
+            child = subprocess.Popen(command + own, stdin=silent, stdout=silent, stderr=silent, env=environment)
+            children[child] = own
+        while any(child.poll() is None for child in children):
+            wait()
+        if any(child.returncode for child in children):
+            wait()  # Ctrl+C reaches the children too, and the caller must get its chance to give up
+    finally:
+        for child, own in children.items():
             child.kill()
-            child.wait()
-    return child.returncode == 0
+            if child.wait() == 0:
+                for name in own:
+                    _file_of(name, "done").touch()

@@ -1,8 +1,9 @@
-"""The two decorators of compiled code. Importing this does not load Numba.
+"""The decorators of compiled code. Importing this does not load Numba.
 
 A `@kernel` is compiled into whatever calls it, and stays an ordinary function to Python, which helps in
-tests and in a debugger. An `@entry` is a door from Python into compiled code, which runs without the GIL.
-Both are typed by their annotations: int, float, bool, a Record, or an Array of those.
+tests and in a debugger. An `@entry` is compiled once, by itself. Python calls its machine code, which runs
+without the GIL, and so do kernels. Both are typed by their annotations: int, float, bool, a Record, or an
+Array of those.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,20 +31,39 @@ def inlined(function: F) -> F:
 
 class entry(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
-        self.function = function
+        self.function, self.name = function, f"{function.__module__}.{function.__name__}"
         self._compiled: Callable[P, R] | None = None
 
     def prepare(self, progress: Progress = lambda share: None) -> Callable[P, R]:
         """Load the machine code, compiling it first if need be. `progress` may raise to give up."""
         if self._compiled is None:
-            fill_cache(self.function, len(KERNELS), progress)
+            entries = [one for one in self._with_callees() if one._compiled is None]
+            fill_cache({one.name: len(one.callees()[0]) for one in entries}, progress)
             from engine.compiled.backend import load
 
-            self._compiled = load(self.function)
-        return self._compiled
+            for one in entries:
+                one._compiled = load(one)
+        return cast(Callable[P, R], self._compiled)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return (self._compiled or self.prepare())(*args, **kwargs)
+
+    def callees(self) -> tuple[list[Callable[..., Any]], list["entry[..., Any]"]]:
+        """The kernels that are compiled into it, and the entries that those call."""
+        kernels: list[Callable[..., Any]] = [self.function]
+        entries: list[entry[..., Any]] = []
+        for function in kernels:
+            for named in map(function.__globals__.get, function.__code__.co_names):
+                if isinstance(named, entry) and named not in entries:
+                    entries.append(named)
+                elif callable(named) and named in KERNELS and named not in kernels:
+                    kernels.append(named)
+        return kernels[1:], entries
+
+    def _with_callees(self) -> list["entry[..., Any]"]:
+        """Each before those that call it."""
+        deeper = [one for callee in self.callees()[1] for one in callee._with_callees()]
+        return list(dict.fromkeys([*deeper, self]))
 
 
 def switch(functions: Sequence[Callable[..., R]]) -> Callable[..., R]:

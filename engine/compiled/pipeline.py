@@ -11,8 +11,6 @@ from llvmlite import binding as llvm
 from numba.core import codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 
-from engine.compiled.lowering import Lowering
-
 # Kernels have no closures, array expressions, generators or `with`, so they need few of the usual passes.
 _FRONT = (
     untyped_passes.TranslateByteCode,
@@ -24,7 +22,7 @@ _FRONT = (
     typed_passes.IRLegalization,
     typed_passes.AnnotateTypes,
 )
-_BACK = (Lowering, typed_passes.NoPythonBackend)
+_BACK = (typed_passes.NativeLowering, typed_passes.NoPythonBackend)
 
 
 class Fragment(codegen.JITCodeLibrary):

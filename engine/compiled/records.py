@@ -2,16 +2,19 @@
 
     class Arrow(Record):
         x: float
-        hits: Annotated[Array[int], 4]
+        hits: Annotated[Array[int], 4]  # four numbers within the record
+        trail: Array[float]             # an array of any length, which `attach` gives it
 
 `Arrow.new()` is a zeroed record. Compiled code takes it by reference, and never allocates.
 """
 
+import ctypes
 from collections.abc import Iterator
 from typing import (
     Annotated,
     Any,
     ClassVar,
+    NamedTuple,
     Protocol,
     Self,
     TypeVar,
@@ -22,6 +25,7 @@ from typing import (
 )
 
 import numpy as np
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 
@@ -49,13 +53,14 @@ class Record:
     attribute_dtype: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
-        hints = get_type_hints(cls, include_extras=True)
-        del hints["dtype"], hints["attribute_dtype"]
-        if taken := [name for name in hints if hasattr(np.record, name)]:
+        hints = field_hints(cls)
+        if taken := [name for name in hints if hasattr(np.void, name)]:
             raise TypeError(f"{cls.__name__}: NumPy already uses the names {taken}")
-        fields = [(name, dtype_of(hint)) for name, hint in hints.items()]
-        cls.dtype = np.dtype(fields, align=True)
-        cls.attribute_dtype = np.dtype((np.record, cls.dtype))
+        plain, with_attributes = (
+            np.dtype([(name, dtype_of(hint, attributes)) for name, hint in hints.items()], align=True)
+            for attributes in (False, True)
+        )
+        cls.dtype, cls.attribute_dtype = plain, np.dtype((_Fields, with_attributes))
 
     @classmethod
     def new(cls, **values: Any) -> Self:
@@ -65,17 +70,35 @@ class Record:
 
     @classmethod
     def many(cls, count: int) -> Array[Self]:
-        return cast(Array[Self], np.zeros(count, cls.dtype).view(cls.attribute_dtype))
+        return cast(Array[Self], _allocate(count, cls.attribute_dtype))
+
+
+def field_hints(record: type[Record]) -> dict[str, Any]:
+    hints = get_type_hints(record, include_extras=True)
+    return {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
+
+
+def dtype_of(hint: Any, attributes: bool = False) -> np.dtype[Any]:
+    if get_origin(hint) is Array:
+        element = {"element": dtype_of(get_args(hint)[0], attributes=True)}
+        fields = np.dtype([("address", np.uint64), ("length", np.int64)], align=True)
+        return np.dtype((_Reference, fields), metadata=element) if attributes else fields
+    if get_origin(hint) is Annotated:
+        inner, detail = get_args(hint)
+        is_array = get_origin(inner) is Array
+        return np.dtype((dtype_of(get_args(inner)[0], attributes), detail) if is_array else detail)
+    if issubclass(hint, Record):
+        return hint.attribute_dtype if attributes else hint.dtype  # type: ignore[no-any-return]
+    return np.dtype(_PLAIN.get(hint, hint))
 
 
 def assign(record: Record, **values: Any) -> None:
     """Set fields from Python. A sequence fills the start of its array."""
-    fields = raw(record)
     for name, value in values.items():
         if isinstance(value, list | tuple | np.ndarray):
-            fields[name][: len(value)] = value
+            getattr(record, name)[: len(value)] = value
         else:
-            fields[name] = value
+            setattr(record, name, value)
 
 
 def overwrite(record: T, source: T) -> None:
@@ -90,8 +113,115 @@ def raw(value: Record | Array[Any]) -> Any:
     return value
 
 
-def dtype_of(hint: Any) -> np.dtype[Any]:
-    if get_origin(hint) is not Annotated:
-        return hint.dtype if issubclass(hint, Record) else np.dtype(_PLAIN.get(hint, hint))
-    inner, detail = get_args(hint)
-    return np.dtype((dtype_of(get_args(inner)[0]), detail) if get_origin(inner) is Array else detail)
+# Attached arrays. A record holds only their addresses, so the record's memory keeps them alive.
+
+
+def attach(record: Record, name: str, array: Any, *, shared: bool = False) -> None:
+    """Give an `Array` field its array, which is not copied. The record must lie in one made by itself.
+
+    When that one is repeated, each repeat gets a copy of the array, unless it is `shared`.
+    """
+    element = raw(record).dtype.fields[name][0].metadata["element"]
+    if array.dtype != element or array.ndim != 1 or not array.flags.c_contiguous:
+        raise TypeError(f"{name} needs an unbroken array of {element}")
+    _memory_of(record).link(_offset_of(record, name), _Attached(array[None], shared))
+
+
+def repeated(records: Array[T], count: int, groups: int = 1) -> Array[T]:
+    """Copies of an array's only record. Those in each of the equal groups share the shared arrays."""
+    memory = _memory_of(records)
+    attached = {
+        offset: _Attached(  # NumPy copies records field by field, and bytes far faster
+            np.repeat(rows.view(np.uint8), groups if shared else count, axis=0).view(rows.dtype), shared
+        )
+        for offset, (rows, shared) in memory.attached.items()
+    }
+    return cast(Array[T], unpacked((np.tile(memory, count), raw(records).dtype, attached)))
+
+
+def rows_of(record: Record, name: str) -> NDArray[Any]:
+    """The array in that field of a record and of each of its repeats, as the rows of one array."""
+    return _memory_of(record).attached[_offset_of(record, name)].rows
+
+
+def bytes_each(records: Array[Any]) -> int:
+    """The memory that one more repeat would take."""
+    own = [rows[0].nbytes for rows, shared in _memory_of(records).attached.values() if not shared]
+    return int(raw(records).itemsize) + sum(own)
+
+
+class _Attached(NamedTuple):
+    rows: NDArray[Any]  # one for each record, or for each group of them
+    shared: bool
+
+
+Packed = tuple[NDArray[np.uint8], np.dtype[Any], dict[int, _Attached]]
+
+
+def packed(records: Array[Any]) -> Packed:
+    """Records with their attached arrays, in a form that `pickle` and `copy.deepcopy` can take."""
+    memory = _memory_of(records)
+    return np.asarray(memory), raw(records).dtype, memory.attached
+
+
+def unpacked(state: Packed) -> Array[Any]:
+    content, dtype, attached = state
+    records = _allocate(len(content) // dtype.itemsize, dtype)
+    _memory_of(records)[:] = content
+    for offset, one in attached.items():
+        _memory_of(records).link(offset, one)
+    return cast(Array[Any], records)
+
+
+class _Memory(np.ndarray[Any, Any]):
+    """The bytes of some records."""
+
+    record_size: int
+    attached: dict[int, _Attached]  # by the field's offset in a record
+
+    def link(self, offset: int, attached: _Attached) -> None:
+        self.attached[offset], rows, count = attached, attached.rows, self.size // self.record_size
+        fields = np.ndarray((count, 2), np.uint64, self, offset, (self.record_size, 8))
+        fields[:, 0] = rows.ctypes.data + np.arange(count) * len(rows) // count * rows[0].nbytes
+        fields[:, 1] = rows.shape[1]
+
+
+def _allocate(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+    memory = _Memory(count * dtype.itemsize, np.uint8)
+    memory[:], memory.record_size, memory.attached = 0, dtype.itemsize, {}
+    return np.ndarray(count, dtype, memory)
+
+
+def _memory_of(view: Any) -> _Memory:
+    while not isinstance(view, _Memory):
+        view = view.base
+    return view
+
+
+def _offset_of(record: Any, name: str) -> int:
+    start = np.frombuffer(record, np.uint8).ctypes.data - _memory_of(record).ctypes.data
+    return int(start + record.dtype.fields[name][1])
+
+
+class _Fields(np.void):
+    """A record as Python sees it."""
+
+    def __getattr__(self, name: str) -> Any:
+        fields: Any = self.dtype.fields
+        if name not in fields:
+            raise AttributeError(f"This record has no field {name!r}")
+        value = self[name]
+        if type(value) is not _Reference:
+            return value
+        address, length = value.item()
+        element = fields[name][0].metadata["element"]
+        content = (ctypes.c_char * (length * element.itemsize)).from_address(address)
+        content.owner = self  # type: ignore[attr-defined]
+        return np.frombuffer(content, element)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
+class _Reference(np.void):
+    """Where an attached array lies."""
