@@ -12,13 +12,16 @@ from msgspec.structs import replace
 
 from benchmarks.malmo import serving
 from benchmarks.measuring import Figure
-from engine.bots.policy import Policy
-from engine.fights.results import WIN, Results
-from engine.fights.simulated import SimulatedSeries
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
+from engine.fights.results import Results
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
+from engine.game.outcomes import WIN
 from engine.game.rules import RULE_SETS, TICKS_PER_SECOND
 from engine.game.species import MOB_KEYS
 from engine.malmo.addresses import MalmoSettings
-from engine.malmo.series import MalmoSeries
+from engine.malmo.game import MalmoGame
 from engine.runs.options import Options
 from engine.runs.plans import Plan, plan_showing
 from engine.runs.recipes import follow, recipes_of
@@ -81,7 +84,9 @@ MORE_IS_BETTER = ("wins", "kills")
 
 
 def simulated(plan: Plan, fights: int) -> Results:
-    return SimulatedSeries(plan.setup.scenario(), plan.policy, plan.seed, learning=False).run(fights)
+    return Series(
+        SimulatedGame(plan.setup.scenario()), TabularAgent(plan.policy, learning=False), plan.seed
+    ).run(fights)
 
 
 def served(plan: Plan, fights: int, speed: float) -> Results:
@@ -90,10 +95,11 @@ def served(plan: Plan, fights: int, speed: float) -> Results:
         setup = replace(setup, mobs=",".join(key for key in MOB_KEYS if key != "wolf"))
     scenario, mission, batches = setup.scenario(), setup.mission, []
     with serving("--rules", setup.rules, "--seed", str(SEED)) as address:
-        options = {"game": MalmoSettings.parse(address), "mission": mission, "learning": False}
-        with closing(MalmoSeries(scenario, plan.policy, plan.seed, **options)) as series:
-            series.speed = speed
-            series.prepare(lambda share: None)
+        game = MalmoGame(scenario, MalmoSettings.parse(address), mission)
+        series = Series(game, TabularAgent(plan.policy, learning=False), plan.seed)
+        with closing(game):
+            game.speed = speed
+            game.prepare(lambda share: None)
             while series.fights_done < fights:
                 batches += [rows] if len(rows := series.advance(fights=1)) else []
     return np.concatenate(batches)

@@ -10,12 +10,14 @@ from threading import Thread
 import numpy as np
 
 from benchmarks.measuring import ENVIRONMENT, GLADIATOR, Figure
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import load_bot
-from engine.bots.policy import Policy
+from engine.fights.series import Series
 from engine.malmo.addresses import MalmoSettings
 from engine.malmo.client.direct import DirectLink
 from engine.malmo.client.link import Event
-from engine.malmo.series import MalmoSeries
+from engine.malmo.game import MalmoGame
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 
@@ -67,12 +69,11 @@ def measure() -> Iterator[Figure]:
         scenario, policy = build_scenario(mission, count=count), Policy.untrained(load_bot(bot))
         with serving() as address:
             game = MalmoSettings.parse(address)
-            with closing(
-                MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
-            ) as series:
-                series.client.link = link = TimedLink(game)
-                series.speed = 50
-                series.prepare(lambda share: None)
+            series = Series(MalmoGame(scenario, game, mission), TabularAgent(policy, learning=True), 1)
+            with closing(series.game):
+                series.game.client.link = link = TimedLink(game)
+                series.game.speed = 50
+                series.game.prepare(lambda share: None)
                 deadline = time.monotonic() + SECONDS
                 while time.monotonic() < deadline:
                     series.advance()

@@ -116,7 +116,7 @@ def long_run(folder: Path) -> Path:
             results = results.copy()
             results["fight"] += done + 1 - results["fight"][0]
             run.log.add(results)
-        run.series.fighter.fights_done = run.log.fights
+        run.series.match.fights_done = run.log.fights
     return folder / "long"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Figure, gladiator
-from engine.fights.loop import play
+from engine.fights.simulation import play
 from engine.live.snapshot import RunSnapshot
 from engine.live.worker import Worker
 from engine.runs.run import Run

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import GladiatorError
-from engine.fights.results import OUTCOMES, Results, no_results
+from engine.fights.results import Results, no_results
+from engine.game.outcomes import OUTCOMES
 from engine.game.rules import CAUSES, rule_column
 from engine.paths import user_path
 from engine.runs.exporting import KILLERS
@@ -76,7 +77,9 @@ def train(
         rows = _play(run, fights)
     if run.notice:
         warnings.warn(run.notice, stacklevel=2)
-    return Policy(SavedPolicy(plan.policy, plan.setup, run.series.fights_done, run.series.epsilon)), rows
+    return Policy(
+        SavedPolicy(plan.policy, plan.setup, run.series.fights_done, run.series.agent.epsilon)
+    ), rows
 
 
 def evaluate(policy: Policy | Source, *, fights: int | None = None, **options: Any) -> NDArray[Any]:

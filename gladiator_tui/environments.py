@@ -7,31 +7,31 @@ from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from engine.bots.vectors import NAMES
 from engine.environments.worlds import DEFAULT_BOT, Worlds
 from engine.errors import GladiatorError, unknown
-from engine.fights.results import OUTCOMES
-from engine.fights.vectors import NAMES
+from engine.game.outcomes import OUTCOMES
 from engine.game.rules import TICKS_PER_SECOND
 from engine.runs.plans import plan_training
 from gladiator_tui.keywords import name_from, options_from
+from gladiator_tui.spaces import BotSpaces
 
 Info = dict[str, Any]
 
 _FIGURES = ("kills", "ticks", "health", "damage_dealt", "damage_taken")
 _MARKS = tuple(f"_{name}" for name in (*_FIGURES, "outcome", "mob"))  # say which worlds have each
+_FIGHT_OPTIONS = ("mob", "count", "armed")
 
 
 class _Fights:
     """What the single and the vector environment share."""
 
     observation_names = NAMES
-    _states: int | slice | None  # which tables' states are observed
 
     def _set_up(
         self,
@@ -43,41 +43,23 @@ class _Fights:
         observation: str = "vector",
         render_mode: str | None = None,
         **keywords: Any,
-    ) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
-        if observation not in ("vector", "state"):
-            raise unknown("observation", observation, ("vector", "state"))
+    ) -> None:
         if render_mode not in (None, "ansi"):
             raise unknown("render mode", render_mode, ("ansi",))
         options = options_from(keywords)
         plan = plan_training(name_from(bot, "bot"), options)
-        tables, definition = plan.policy.layout.tables, plan.policy.bot
+        self._setup, self._spaces = plan.setup, BotSpaces(plan.policy.bot, observation)
         self.worlds = Worlds(
-            plan.setup.scenario(), plan.policy, count, threads, states=observation == "state"
+            plan.setup.scenario(), plan.policy.bot, count, threads, vector=observation == "vector"
         )
-        self.action_names = {table.name: table.actions for table in tables}
+        self.action_names = self._spaces.action_names
         self.render_mode: str | None = render_mode
-        self._frames_a_second = TICKS_PER_SECOND / definition.timing.ticks
+        self._frames_a_second = TICKS_PER_SECOND / plan.policy.bot.timing.ticks
         self._first_seed, self._started = options.seed, False
-        self._sizes = [len(table.actions) for table in tables]
-        self._masked = any(
-            one.after for table in definition.tables.values() for one in table.actions.values()
-        )
-        self._mask_tables = np.repeat(np.arange(len(tables)), self._sizes)
-        self._mask_bits = np.concatenate([np.arange(size) for size in self._sizes])
-
-        observations: spaces.Space[Any]
-        if observation == "vector":
-            observations, self._states = spaces.Box(-1, 1, (len(NAMES),), np.float32), None
-        elif len({table.features for table in tables}) == 1:
-            observations, self._states = spaces.Discrete(tables[0].states), 0
-        else:
-            observations, self._states = spaces.MultiDiscrete([t.states for t in tables]), slice(len(tables))
-        actions = spaces.MultiDiscrete(self._sizes) if len(tables) > 1 else spaces.Discrete(self._sizes[0])
-        return observations, actions
 
     @cached_property
     def _observed(self) -> NDArray[Any]:
-        return self.worlds.vectors if self._states is None else self.worlds.reports["states"][:, self._states]
+        return self._spaces.observed(self.worlds.vectors, self.worlds.reports)
 
     @cached_property
     def _ending(self) -> Any:
@@ -87,11 +69,15 @@ class _Fights:
         """A copy must make its own views of its worlds' arrays."""
         return {name: value for name, value in vars(self).items() if name not in ("_observed", "_ending")}
 
-    def _masks(self) -> NDArray[np.int8]:
-        masks: NDArray[np.int8] = (
-            self.worlds.reports["allowed"][:, self._mask_tables] >> self._mask_bits & 1
-        ).astype(np.int8)
-        return masks
+    def _order(self, which: NDArray[np.bool_], options: Info) -> None:
+        """Have those worlds' next fights obey the options of `reset`."""
+        for name in options.keys() - _FIGHT_OPTIONS:
+            raise unknown("option of reset", str(name), _FIGHT_OPTIONS)
+        if options:
+            scenario = options_from(options).applied_to(self._setup).scenario()
+            if len(scenario.lineups) > 1:
+                raise GladiatorError("The options of reset are for one fight. Name its opponents with `mob`.")
+            self.worlds.order(which, scenario)
 
     def _drawn(self, index: int) -> str:
         if not self._started:
@@ -102,42 +88,33 @@ class _Fights:
         healths = ", ".join(f"{one.key} {one.life:.3g}" for one in (frame.player, *frame.mobs))
         return f"{arena_text(self.worlds.scenario.stage, frame, 42, 21)}\ntick {frame.tick}: {healths}\n"
 
-    def _refuse(self, action: Any) -> GladiatorError:
-        return GladiatorError(
-            f"{action!r} is not an action. Each table needs a whole number below its size: {self._sizes}."
-        )
-
 
 class GladiatorEnv(_Fights, gymnasium.Env[Any, Any]):
     metadata: ClassVar[Info] = {"render_modes": ["ansi"], "render_fps": 5}  # type: ignore[misc]
 
     def __init__(self, **keywords: Any) -> None:
-        self.observation_space, self.action_space = self._set_up(1, 1, **keywords)
+        self._set_up(1, 1, **keywords)
+        self.observation_space, self.action_space = self._spaces.observations, self._spaces.actions
         self.metadata = self.metadata | {"render_fps": self._frames_a_second}  # type: ignore[misc]
         self._in_fight = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        self._order(np.ones(1, bool), options or {})
         seed = self._first_seed if seed is None and not self._started else seed
         super().reset(seed=seed)
         if seed is not None or not self._started:
             self.worlds.seed(0, int(self.np_random.integers(1 << 62)) if seed is None else seed)
         self.worlds.restart()
         self._started = self._in_fight = True
-        return self._observed[0].copy(), {"action_mask": self._masks()[0]} if self._masked else {}
+        return self._observed[0].copy(), self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         if not self._in_fight:
             raise ResetNeeded("The fight is over, or has not begun. Call reset().")
-        numbers = np.asarray(action).ravel().tolist()
-        if len(numbers) != len(self._sizes):
-            raise self._refuse(action)
-        for table, number in enumerate(numbers):
-            if not (isinstance(number, int) and 0 <= number < self._sizes[table]):
-                raise self._refuse(action)
-            self.worlds.actions[0, table] = number
+        self._spaces.write_action(action, self.worlds.actions[0])
         self.worlds.step()
         reward, terminated, truncated = self._ending.item(0)
-        info: Info = {"action_mask": self._masks()[0]} if self._masked else {}
+        info = self._info()
         if terminated or truncated:
             self._in_fight, result = False, self.worlds.reports[0]
             info |= {name: result[name].item() for name in _FIGURES}
@@ -149,10 +126,13 @@ class GladiatorEnv(_Fights, gymnasium.Env[Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Under the name that sb3-contrib's MaskablePPO looks for."""
-        return self._masks()[0].astype(bool)  # type: ignore[no-any-return]
+        return self._spaces.masks(self.worlds.reports)[0].astype(bool)  # type: ignore[no-any-return]
 
     def render(self) -> Any:
         return self._drawn(0) if self.render_mode else None
+
+    def _info(self) -> Info:
+        return {"action_mask": self._spaces.masks(self.worlds.reports)[0]} if self._spaces.masked else {}
 
 
 class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
@@ -161,25 +141,27 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
         num_envs: int = 1,
         threads: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **keywords: Any,
     ) -> None:
         modes = [mode.value for mode in AutoresetMode]
         if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
             raise unknown("autoreset mode", str(autoreset_mode), modes)
-        self.num_envs, self._mode = num_envs, AutoresetMode(autoreset_mode)
-        self.single_observation_space, self.single_action_space = self._set_up(num_envs, threads, **keywords)
+        limit = None if max_episode_steps == -1 else max_episode_steps  # as `gymnasium.make` takes it
+        if limit is not None and not (isinstance(limit, int | np.integer) and limit > 0):
+            raise GladiatorError(f"max_episode_steps must be a whole number from 1 up, not {limit!r}.")
+        self.num_envs, self._mode, self._step_limit = num_envs, AutoresetMode(autoreset_mode), limit
+        self._set_up(num_envs, threads, **keywords)
+        self.single_observation_space = self._spaces.observations
+        self.single_action_space = self._spaces.actions
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.action_space = self._spaces.batch_of_actions(num_envs)
         self.metadata = GladiatorEnv.metadata | {
             "render_fps": self._frames_a_second,
             "autoreset_mode": self._mode,
         }
-        self._limits = np.tile(np.array(self._sizes, np.uint64), (num_envs, 1))
-        self._words = {
-            "outcome": np.array([None, *OUTCOMES], object),
-            "mob": np.array([None, *self.worlds.mob_keys], object),
-        }
-        self._over = np.zeros(num_envs, bool)
+        self._limits = np.tile(np.array(self._spaces.sizes, np.uint64), (num_envs, 1))
+        self._over, self._steps = np.zeros(num_envs, bool), np.zeros(num_envs, int)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -192,19 +174,25 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             seeds = range(seed, seed + self.num_envs)
         elif seed is not None:
             seeds = seed
-        which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        options = dict(options or {})
+        which = np.asarray(options.pop("reset_mask", np.ones(self.num_envs)), bool)
         if len(seeds) != self.num_envs or which.shape != (self.num_envs,):
             raise GladiatorError(
                 f"A list of seeds, and a reset mask, need an entry for each of {self.num_envs} worlds."
             )
         if not (self._started or which.all()):
             raise ResetNeeded("The first reset() must be of every world.")
+        self._order(which, options)
         for index in np.flatnonzero(which).tolist():
             own = seeds[index]
             if own is not None or not self._started:
                 self.worlds.seed(index, int(self.np_random.integers(1 << 62)) if own is None else int(own))
-        self.worlds.restart(which)
-        self._started, self._over = True, self._over & ~which
+        self._restart(which)
+        self._started = True
+        self._words = {
+            "outcome": np.array([None, *OUTCOMES], object),
+            "mob": np.array([None, *self.worlds.mob_keys], object),
+        }
         return self._observed.copy(), self._with_masks({})
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
@@ -212,10 +200,13 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             raise ResetNeeded("A fight is over, or has not begun. Call reset().")
         given, worlds = np.asarray(actions), self.worlds
         if given.shape != self.action_space.shape or given.dtype.kind not in "iu":
-            raise self._refuse(actions)
+            raise self._spaces.refusal(actions)
         worlds.actions[:] = given.reshape(worlds.actions.shape)
         if np.count_nonzero(worlds.actions.view(np.uint64) >= self._limits):  # as are negative numbers
-            raise self._refuse(actions)
+            raise self._spaces.refusal(actions)
+        if self._step_limit:
+            worlds.give_up(self._over)
+            self._steps = np.where(self._over, 0, self._steps + 1)
         worlds.step()
         reports = worlds.reports
         rewards, terminated, truncated = (
@@ -223,19 +214,17 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
             reports["terminated"].copy(),
             reports["truncated"].copy(),
         )
-        self._over = reports["over"].copy()
-        info = self._endings() if np.count_nonzero(self._over) else {}
-        if info and self._mode is AutoresetMode.SAME_STEP:
+        if self._step_limit:
+            truncated |= self._steps >= self._step_limit
+        over = self._over = terminated | truncated
+        info = self._endings() if np.count_nonzero(over) else {}
+        if self._mode is AutoresetMode.SAME_STEP and np.count_nonzero(over):
             last = np.full(self.num_envs, None, object)
-            for index in np.flatnonzero(self._over):
+            for index in np.flatnonzero(over):
                 last[index] = self._observed[index].copy()
-            info = {
-                "final_obs": last,
-                "_final_obs": self._over,
-                "final_info": self._with_masks(info, self._over),
-                "_final_info": self._over,
-            }
-            worlds.restart(self._over)
+            final = self._with_masks(info, over)
+            info = {"final_obs": last, "_final_obs": over, "final_info": final, "_final_info": over}
+            self._restart(over)
         return self._observed.copy(), rewards, terminated, truncated, self._with_masks(info)
 
     def render(self) -> Any:
@@ -244,9 +233,16 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
     def close_extras(self, **keywords: Any) -> None:
         self.worlds.close()
 
+    def _restart(self, which: NDArray[np.bool_]) -> None:
+        self.worlds.restart(which)
+        self._over, self._steps[which] = self._over & ~which, 0
+
     def _endings(self) -> Info:
+        """Of the fights that have an outcome, which one cut off by `max_episode_steps` has not."""
         reports = self.worlds.reports
-        info = dict.fromkeys(_MARKS, self._over.copy())
+        if not np.count_nonzero(ended := reports["over"].copy()):
+            return {}
+        info = dict.fromkeys(_MARKS, ended)
         for name in _FIGURES:
             info[name] = reports[name].copy()
         for name, words in self._words.items():
@@ -254,7 +250,8 @@ class GladiatorVectorEnv(_Fights, VectorEnv[Any, Any, Any]):
         return info
 
     def _with_masks(self, info: Info, which: NDArray[np.bool_] | bool = True) -> Info:
-        if not self._masked:
+        if not self._spaces.masked:
             return info
         which = np.full(self.num_envs, which)
-        return info | {"action_mask": self._masks() * which[:, None], "_action_mask": which}
+        masks = self._spaces.masks(self.worlds.reports) * which[:, None]
+        return info | {"action_mask": masks, "_action_mask": which}

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from engine.fights.loop import play
+from engine.fights.simulation import play
 from engine.runs.setup import Setup
 from engine.sweeps import records
 from engine.sweeps.pools import Pool

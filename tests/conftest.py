@@ -93,7 +93,7 @@ def wait_for():
 @pytest.fixture(scope="session")
 def compiled():
     """Compiles the simulator, if need be, before a test that should not wait for that."""
-    from engine.fights.loop import play
+    from engine.fights.simulation import play
 
     play.prepare()
 

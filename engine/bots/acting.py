@@ -1,7 +1,7 @@
 """Turns a chosen action into Malmo commands."""
 
 from engine.bots.senses import USE_OF_ITEM, clearance_on, set_targeting
-from engine.bots.state import NO_SIDE, SAME_ITEM, SAME_RULE, Command, Memory
+from engine.bots.state import NO_SIDE, SAME_ITEM, SAME_RULE, ActionCommands, Memory
 from engine.compiled.jit import inlined
 from engine.game.controls import CROUCH, HOTBAR, JUMP, MOVE, PITCH, STEP, STRAFE, TURN, Controls
 from engine.game.items import HOTBAR_SLOTS
@@ -9,7 +9,7 @@ from engine.game.observation import Observation
 
 
 @inlined
-def carry_out(command: Command, memory: Memory, seen: Observation, controls: Controls) -> None:
+def carry_out(command: ActionCommands, memory: Memory, seen: Observation, controls: Controls) -> None:
     """Adds to `controls`, so that several tables act at once."""
     own = command.controls
     controls.sent |= own.sent
@@ -32,7 +32,7 @@ def carry_out(command: Command, memory: Memory, seen: Observation, controls: Con
 
 
 @inlined
-def runs_into_wall(command: Command, seen: Observation) -> bool:
+def runs_into_wall(command: ActionCommands, seen: Observation) -> bool:
     if command.side == NO_SIDE:
         return False
     return (seen.clearance[command.side] if command.compass_side else clearance_on(seen, command.side)) == 0

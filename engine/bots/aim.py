@@ -6,7 +6,7 @@ the view is heading, and only leans that towards what it sees, which stays stead
 
 import math
 
-from engine.bots.state import NOBODY, Agent, Aiming, Axis, Memory
+from engine.bots.state import NOBODY, Aiming, Axis, Memory
 from engine.bots.tracking import COMMAND_DELAY, offset_ahead
 from engine.compiled.angles import arctangent, clamped, wrapped, yaw_towards
 from engine.compiled.jit import inlined, kernel
@@ -19,11 +19,10 @@ _ARROW_GRAVITY, _ARROW_DRAG = 0.05, 0.01
 
 
 @inlined
-def aim(agent: Agent, seen: Observation, controls: Controls) -> None:
-    aiming, memory = agent.aiming, agent.memory
+def aim(aiming: Aiming, memory: Memory, seen: Observation, controls: Controls) -> None:
     _reckon(aiming, aiming.yaw, seen.yaw, seen.tick)
     _reckon(aiming, aiming.pitch, seen.pitch, seen.tick)
-    aiming.tick = seen.tick
+    aiming.tick = seen.tick * aiming.remembers
     yaw, pitch = aiming.yaw.intended, aiming.pitch.intended
     if memory.target != NOBODY:
         mob = seen.mobs[memory.target]
@@ -63,7 +62,7 @@ def _predicted(aiming: Aiming, memory: Memory, seen: Observation) -> tuple[float
 @inlined
 def _reckon(aiming: Aiming, axis: Axis, angle: float, tick: int) -> None:
     """Bring `intended` up to where the view will be when a command sent now begins to act."""
-    if aiming.tick == 0 or aiming.heedless:
+    if aiming.tick == 0:
         axis.intended, axis.rate = angle, 0.0
     else:
         axis.intended += axis.rate * (tick - aiming.tick)

@@ -1,6 +1,6 @@
 """A feature is a measure (see `measures/`) cut into bins, and the bins make a table's state."""
 
-from engine.bots import slips  # noqa: F401  (it adds a measure)
+from engine.bots import study_2017  # noqa: F401  (it adds a measure)
 from engine.bots.measures.registry import MEASURES
 from engine.bots.state import Binning, Memory
 from engine.compiled.jit import inlined, switch

@@ -4,14 +4,14 @@ bot file's [reward] gives its price. To add one, write another function like the
 
 from collections.abc import Callable
 
-from engine.bots import slips
+from engine.bots import study_2017
 from engine.bots.senses import NEAR, USE_OF_ITEM, bearing_of, flat_distance, health_band, whole_blocks
 from engine.bots.spacing import widest_gap
 from engine.bots.state import NOBODY, Memory
 from engine.compiled.jit import kernel, switch
-from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
 from engine.game.items import SWORD
 from engine.game.observation import Observation
+from engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
 
 Function = Callable[[Memory, Observation], float]
 
@@ -135,5 +135,5 @@ def self_destruct(memory: Memory, seen: Observation) -> float:
     return memory.outcome == SELF_DESTRUCT
 
 
-REWARDS |= {slip.__name__: slip for slip in slips.REWARDS}
+REWARDS |= {function.__name__: function for function in study_2017.REWARDS}
 amount_of = switch(list(REWARDS.values()))

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from engine.bots.state import NEXT_TARGET, NOBODY, SAME_TARGET, UNDECIDED, WEAKEST, Agent, KnownMob, Memory
+from engine.bots.state import NEXT_TARGET, NOBODY, SAME_TARGET, WEAKEST, Aiming, KnownMob, Memory
 from engine.compiled.angles import quarter_of, wrapped, yaw_towards
 from engine.compiled.jit import inlined, kernel
 from engine.game.items import ITEMS, PLAIN
 from engine.game.observation import MAX_MOBS, Observation, SeenMob
+from engine.game.outcomes import UNDECIDED
 from engine.game.rules import PLAYER_HEALTH
 
 FAR = 1000.0  # the distance to nobody
@@ -37,8 +38,7 @@ def clear_memory(memory: Memory) -> None:
 
 
 @inlined
-def watch(agent: Agent, seen: Observation) -> None:
-    memory = agent.memory
+def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
     if seen.life != memory.life:
         loss = max(0.0, memory.life - seen.life)
         memory.taken += loss
@@ -51,7 +51,7 @@ def watch(agent: Agent, seen: Observation) -> None:
         mob, known = seen.mobs[slot], memory.mobs[slot]
         if mob.id != known.id or mob.life != known.life:
             _note_change(memory, known, mob)
-        if mob.id != 0 and (mob.life > 0 or agent.aiming.corpses):
+        if mob.id != 0 and mob.life > aiming.dead_at:
             if memory.mob_slots == 1:
                 best = slot
                 break
@@ -64,7 +64,7 @@ def watch(agent: Agent, seen: Observation) -> None:
         memory.target_id = 0
     else:
         memory.target_id, memory.target_kind = seen.mobs[best].id, seen.mobs[best].kind
-        memory.target_height = agent.aiming.heights[memory.target_kind]
+        memory.target_height = aiming.heights[memory.target_kind]
 
 
 @kernel

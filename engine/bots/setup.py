@@ -2,25 +2,20 @@
 
 import math
 
+import numpy as np
+
 from engine.bots import state
-from engine.bots.agent import step_size_of
 from engine.bots.definition import Action, Bot, Table
 from engine.bots.features import MEASURES, function_number
 from engine.bots.layout import TableLayout, layout_of
 from engine.bots.measures.registry import SIDES
 from engine.bots.rewards import REWARDS
-from engine.bots.state import NO_LEARNING, NO_SIDE, ActionTable, Agent, Command
-from engine.compiled.records import assign
+from engine.bots.state import NO_SIDE, ActionCommands, ActionTable, Aiming, Binning, Fighter, RewardPart
+from engine.compiled.records import assign, attach
 from engine.game import controls, items
 from engine.game.rules import TICKS_PER_SECOND
 from engine.game.species import mob_kind, species_under
 
-_RULES = {
-    "q-learning": state.Q_LEARNING,
-    "sarsa": state.SARSA,
-    "expected-sarsa": state.EXPECTED_SARSA,
-    "none": NO_LEARNING,
-}
 _TARGETS = {
     None: state.SAME_RULE,
     "nearest": state.NEAREST,
@@ -53,46 +48,38 @@ _ITEMS = {
 _STEPS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}
 
 
-def set_up_agent(agent: Agent, bot: Bot, *, rules: str, turn_speed: float, learning: bool) -> None:
-    """Leaves epsilon and the fight in progress as they are, so it also serves to change settings mid-run."""
-    layout, learner, timing = layout_of(bot), bot.learner, bot.timing
+def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float) -> None:
+    """Leaves the fight in progress as it is, so it also serves to change settings mid-run."""
+    layout, timing = layout_of(bot), bot.timing
+    tracks = bot.aim.predict or any(MEASURES[feature.measure].tracked for feature in layout.features)
     assign(
-        agent,
-        rule=_RULES[learner.rule] if learning else NO_LEARNING,
-        alpha=learner.alpha,
-        alpha_decay=learner.alpha_decay,
-        alpha_floor=learner.alpha_floor,
-        visit_boost=learner.visit_boost,
-        gamma=learner.gamma,
-        trace_decay=learner.trace_decay,
-        shared=learner.shared,
-        epsilon_floor=learner.epsilon_floor,
-        tracks=bot.aim.predict or any(MEASURES[feature.measure].tracked for feature in layout.features),
-        n=learner.n,
-        epsilon_decay=learner.epsilon_decay if learning else 1.0,
+        fighter,
+        tracking=state.EVERY_TICK if tracks else state.NEVER,
         decision_ticks=timing.ticks,
+        irregular=timing.action_lag or timing.late_share > 0,
         late_share=timing.late_share,
         action_lag=timing.action_lag,
         rest=timing.rest,
-        feature_count=len(layout.features),
-        table_count=len(layout.tables),
-        reward_count=len(bot.reward),
-        rewards=[list(REWARDS).index(part) for part in bot.reward],
-        weights=list(bot.reward.values()),
     )
-    agent.step_size = step_size_of(agent)
-    for binning, feature in zip(agent.features, layout.features, strict=False):
+    rewards = RewardPart.many(len(bot.reward))
+    for record, (part, price) in zip(rewards, bot.reward.items(), strict=True):
+        assign(record, function=list(REWARDS).index(part), price=price)
+    features = Binning.many(len(layout.features))
+    for binning, feature in zip(features, layout.features, strict=True):
         function, side = function_number(feature.measure), MEASURES[feature.measure].side or feature.table
         assign(binning, function=function, side=side, edge_count=len(feature.up_to), up_to=feature.up_to)
-    for record, shape in zip(agent.tables, layout.tables, strict=False):
+    tables = ActionTable.many(len(layout.tables))
+    for row, shape in zip(tables, layout.tables, strict=True):
         table = bot.tables[shape.name]
-        _set_up_table(record, table, shape)
+        _set_up_table(row, table, shape)
         heeded = bot.reward if table.rewards is None else table.rewards
-        record.unheeded = sum(1 << index for index, part in enumerate(bot.reward) if part not in heeded)
-    _set_up_aim(agent, bot, rules, turn_speed)
+        row.unheeded = sum(1 << index for index, part in enumerate(bot.reward) if part not in heeded)
+    for name, array in (("rewards", rewards), ("features", features), ("tables", tables)):
+        attach(fighter, name, array, shared=True)
+    _set_up_aim(fighter.aiming, bot, rules, turn_speed)
 
 
-def _set_up_aim(agent: Agent, bot: Bot, rules: str, turn_speed: float) -> None:
+def _set_up_aim(aiming: Aiming, bot: Bot, rules: str, turn_speed: float) -> None:
     aim = bot.aim
     heights = [species.height for species in species_under(rules)]
     for mob, height in aim.heights.items():
@@ -100,22 +87,22 @@ def _set_up_aim(agent: Agent, bot: Bot, rules: str, turn_speed: float) -> None:
     ticks_held = 1 if aim.every == "tick" else bot.timing.ticks
     full_turn_at = aim.full_turn_at or turn_speed / TICKS_PER_SECOND * ticks_held
     assign(
-        agent.aiming,
+        aiming,
         every_tick=aim.every == "tick",
         degrees_per_tick=turn_speed / TICKS_PER_SECOND,
         gain=1 / max(full_turn_at, 1e-9),
         trust_in_sight=min(1.0, 0.15 * ticks_held),
-        heedless=aim.full_turn_at > 0,
-        corpses=aim.corpses,
+        remembers=aim.full_turn_at == 0,
+        dead_at=-math.inf if aim.corpses else 0,
         predicts=aim.predict,
         sight_delay=aim.sight_delay,
         eye=aim.eye,
         sword_height=aim.sword_height,
         bow_height=aim.bow_height,
-        heights=heights,
     )
-    agent.aiming.yaw.automatic = aim.yaw and turn_speed > 0
-    agent.aiming.pitch.automatic = aim.pitch and turn_speed > 0
+    attach(aiming, "heights", np.array(heights, float), shared=True)
+    aiming.yaw.automatic = aim.yaw and turn_speed > 0
+    aiming.pitch.automatic = aim.pitch and turn_speed > 0
 
 
 def _set_up_table(record: ActionTable, table: Table, shape: TableLayout) -> None:
@@ -135,7 +122,7 @@ def _set_up_table(record: ActionTable, table: Table, shape: TableLayout) -> None
         )
 
 
-def _set_up_command(command: Command, action: Action, replaced: list[Action]) -> None:
+def _set_up_command(command: ActionCommands, action: Action, replaced: list[Action]) -> None:
     """An action resets each input that an action it replaces may have set."""
     sent = _ATTACKS[action.attack]
     for name, bit in _INPUTS.items():

@@ -7,14 +7,12 @@ from engine.compiled.chance import Chance
 from engine.compiled.records import Array, Byte, Float32, Int32, Record, UInt32
 from engine.game.controls import Controls
 from engine.game.observation import MAX_MOBS
-from engine.game.species import SPECIES
 
-Q_LEARNING, EXPECTED_SARSA, SARSA, NO_LEARNING = range(4)
+NEVER, AT_DECISIONS, EVERY_TICK = range(3)  # when `memory.history` is brought up to date
 SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET = range(5)  # ways to choose a target
 NOBODY = -1
 NO_SIDE = -1
 SAME_ITEM = -1
-UNDECIDED = -1  # the outcome of a fight that goes on
 
 
 class Cell(Record):
@@ -29,9 +27,11 @@ class Pick(Record):
     allowed: Int32  # a bit for each action
     action: Byte
     explored: bool
-    # The rest is filled in only for an agent that explains itself.
     updated: bool
     steps_back: Byte
+    worth: float  # V of the state
+    gain: float  # the table's reward, plus γ (1 - λ) V
+    # The rest is filled in only for an agent that explains itself.
     before: Float32
     target: Float32
     after: Float32
@@ -42,11 +42,8 @@ class Step(Record):
     """A decision, or a fight's end. The learner reads the latest steps, and a replay all of a fight's."""
 
     reward: float  # earned since the step before
-    worths: Annotated[Array[float], MAX_TABLES]  # V of each table's state
-    gains: Annotated[Array[float], MAX_TABLES]  # each table's reward, plus γ (1 - λ) V
     bins: Annotated[Array[Byte], MAX_FEATURES]
     parts: Annotated[Array[Float32], MAX_REWARD_PARTS]
-    picks: Annotated[Array[Pick], MAX_TABLES]
 
 
 class KnownMob(Record):
@@ -74,7 +71,7 @@ class Track(Record):
     baby: bool
 
 
-class History(Record):
+class Estimates(Record):
     """What `tracking.py` estimates."""
 
     tick: int  # of the latest observation; 0 before the first
@@ -125,7 +122,7 @@ class Memory(Record):
     departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
     mob_slots: int
     mobs: Annotated[Array[KnownMob], MAX_MOBS]
-    history: History
+    history: Estimates
 
 
 class Axis(Record):
@@ -146,12 +143,12 @@ class Aiming(Record):
     degrees_per_tick: float
     gain: float  # the command for each degree of error
     trust_in_sight: float  # the share of its error that the account of the view drops at each command
-    heedless: bool  # of the delay
-    corpses: bool
+    remembers: bool  # its earlier commands, so as to allow for the delay
+    dead_at: float  # a mob with no more life than this is not a target
     eye: float
     sword_height: float
     bow_height: float
-    heights: Annotated[Array[float], len(SPECIES)]
+    heights: Array[float]  # by kind of mob
 
 
 class Binning(Record):
@@ -161,8 +158,8 @@ class Binning(Record):
     up_to: Annotated[Array[float], MAX_BINS]
 
 
-class Command(Record):
-    """An action."""
+class ActionCommands(Record):
+    """What an action does."""
 
     controls: Controls
     wields: int  # the use of the item to take in hand, or SAME_ITEM
@@ -177,50 +174,38 @@ class ActionTable(Record):
     action_count: int
     unheeded: int  # a bit for each part of the reward that it does not learn from
     feature_count: int
-    features: Annotated[Array[int], MAX_FEATURES]
-    place_values: Annotated[Array[int], MAX_FEATURES]
-    commands: Annotated[Array[Command], MAX_ACTIONS]
+    features: Annotated[Array[Byte], MAX_FEATURES]
+    place_values: Annotated[Array[Int32], MAX_FEATURES]
+    commands: Annotated[Array[ActionCommands], MAX_ACTIONS]
 
 
-class Agent(Record):
-    # Learning
-    rule: int
-    alpha: float
-    alpha_decay: float
-    alpha_floor: float
-    visit_boost: float
-    step_size: float  # alpha, as far as it has decayed by this fight
-    gamma: float
-    n: int
-    trace_decay: float
-    shared: bool
-    epsilon: float
-    epsilon_decay: float
-    epsilon_floor: float
-    fight: int
-    tracks: bool  # keeps `memory.history`
-    explains: bool  # keeps each decision's values and update, for the screen
-    replays: bool  # takes its actions from the steps that it is given
-    # Timing
+class RewardPart(Record):
+    function: int
+    price: float
+
+
+class Fighter(Record):
+    """A bot in a fight: what turns observations into states and rewards, and actions into commands."""
+
+    controls: Controls  # the answer to the latest observation
+    tracking: int
     decision_ticks: int
-    late_share: float
-    action_lag: bool
-    rest: int
     next_decision: int
-    # Steps are numbered through the whole series, and kept in a ring.
+    total_reward: float
+    # Timing as the studies had it
+    irregular: bool  # it has one of the next two
+    action_lag: bool
+    late_share: float
+    rest: int
+    clock: Chance
+    # Steps are numbered through the whole series, and kept in a ring whose length is a power of two.
     next_step: int
     first_step: int  # of this fight
-    unlearned_step: int
-    total_reward: float
-    chance: Chance
-    clock: Chance
+    steps: Array[Step]
+    picks: Array[Pick]  # for each step, one for each table
 
-    feature_count: int
-    reward_count: int
-    table_count: int
-    rewards: Annotated[Array[int], MAX_REWARD_PARTS]
-    weights: Annotated[Array[float], MAX_REWARD_PARTS]
+    features: Array[Binning]
+    rewards: Array[RewardPart]
+    tables: Array[ActionTable]
     aiming: Aiming
     memory: Memory
-    features: Annotated[Array[Binning], MAX_FEATURES]
-    tables: Annotated[Array[ActionTable], MAX_TABLES]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.bots.senses import flat_distance
-from engine.bots.state import NOBODY, History, Memory, Track
+from engine.bots.state import NOBODY, Estimates, Memory, Track
 from engine.compiled.jit import inlined, kernel
 from engine.game.controls import ATTACK_DOWN, HOTBAR, USE_DOWN, USE_UP, Controls
 from engine.game.observation import Observation, SeenMob
@@ -34,9 +34,13 @@ def track(memory: Memory, seen: Observation) -> None:
     for slot in range(seen.mob_slots):
         if seen.mobs[slot].id != 0:
             _track_mob(history.mobs[slot], seen, slot, ticks)
+
+
+@inlined
+def size_up_target(memory: Memory) -> None:
     if memory.target != NOBODY:
-        scale = 0.5 if history.mobs[memory.target].baby else 1.0
-        history.target_half_width = _HALF_WIDTHS[memory.target_kind] * scale
+        scale = 0.5 if memory.history.mobs[memory.target].baby else 1.0
+        memory.history.target_half_width = _HALF_WIDTHS[memory.target_kind] * scale
         memory.target_height *= scale
 
 
@@ -70,7 +74,7 @@ def on_ground(seen: Observation) -> bool:
 
 
 @inlined
-def _start(history: History, seen: Observation) -> None:
+def _start(history: Estimates, seen: Observation) -> None:
     history.player.x, history.player.z, history.player.life = seen.x, seen.z, seen.life
     history.player.vx = history.player.vz = 0.0
     history.player.hurt_at = history.ailing_until = _LONG_AGO
@@ -81,7 +85,7 @@ def _start(history: History, seen: Observation) -> None:
 
 
 @inlined
-def _track_player(history: History, seen: Observation, ticks: int) -> None:
+def _track_player(history: Estimates, seen: Observation, ticks: int) -> None:
     own = history.player
     vx, vz = (seen.x - own.x) / ticks, (seen.z - own.z) / ticks
     pace = math.sqrt(vx * vx + vz * vz)

@@ -43,7 +43,9 @@ def load(one: entry[..., Any]) -> Any:
     dispatcher.compile(_signature_of(function))
     dispatcher.disable_compile()
     (result,) = dispatcher.overloads.values()
-    llvmlite.binding.add_symbol(one.name, result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+    llvmlite.binding.add_symbol(
+        one.name, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    )
     return dispatcher
 
 

@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 Progress = Callable[[float], None]  # told the share done, about ten times a second
 
 _ENGINE = Path(__file__).parent.parent
-_LAYERS = ("compiled", "game", "sim", "bots", "fights")  # each imports only from those before it
+_LAYERS = ("compiled", "game", "sim", "bots", "agents", "fights")  # compiled code imports only leftwards
 _POLL_SECONDS = 0.1
 
 
@@ -89,7 +89,9 @@ def _compile_in_children(names: list[str], wait: Callable[[], None]) -> None:
             own = [name for name in names if cache_folder(name) == folder]
             for name in own:
                 _file_of(name, "tally").write_bytes(b"")
-            child = subprocess.Popen(command + own, stdin=silent, stdout=silent, stderr=silent, env=environment)
+            child = subprocess.Popen(
+                command + own, stdin=silent, stdout=silent, stderr=silent, env=environment
+            )
             children[child] = own
         while any(child.poll() is None for child in children):
             wait()

@@ -54,7 +54,7 @@ class entry(Generic[P, R]):
         entries: list[entry[..., Any]] = []
         for function in kernels:
             for named in map(function.__globals__.get, function.__code__.co_names):
-                if isinstance(named, entry) and named not in entries:
+                if isinstance(named, entry) and named not in (self, *entries):
                     entries.append(named)
                 elif callable(named) and named in KERNELS and named not in kernels:
                     kernels.append(named)

@@ -56,11 +56,14 @@ class Record:
         hints = field_hints(cls)
         if taken := [name for name in hints if hasattr(np.void, name)]:
             raise TypeError(f"{cls.__name__}: NumPy already uses the names {taken}")
-        plain, with_attributes = (
-            np.dtype([(name, dtype_of(hint, attributes)) for name, hint in hints.items()], align=True)
-            for attributes in (False, True)
-        )
-        cls.dtype, cls.attribute_dtype = plain, np.dtype((_Fields, with_attributes))
+        cls.dtype = plain = np.dtype([(name, dtype_of(hint)) for name, hint in hints.items()], align=True)
+        layout: Any = {
+            "names": plain.names,
+            "formats": [dtype_of(hint, attributes=True) for hint in hints.values()],
+            "offsets": [cast(Any, plain.fields)[name][1] for name in hints],
+            "itemsize": plain.itemsize,
+        }
+        cls.attribute_dtype = np.dtype((_Fields, np.dtype(layout, align=True)))
 
     @classmethod
     def new(cls, **values: Any) -> Self:
@@ -117,14 +120,15 @@ def raw(value: Record | Array[Any]) -> Any:
 
 
 def attach(record: Record, name: str, array: Any, *, shared: bool = False) -> None:
-    """Give an `Array` field its array, which is not copied. The record must lie in one made by itself.
+    """Give an `Array` field its array, which is not copied.
 
-    When that one is repeated, each repeat gets a copy of the array, unless it is `shared`.
+    When the record is repeated, each repeat gets a copy of the array, unless it is `shared`. After that,
+    attach to the first repeat an array with a row for each.
     """
     element = raw(record).dtype.fields[name][0].metadata["element"]
-    if array.dtype != element or array.ndim != 1 or not array.flags.c_contiguous:
+    if array.dtype != element or not array.flags.c_contiguous:
         raise TypeError(f"{name} needs an unbroken array of {element}")
-    _memory_of(record).link(_offset_of(record, name), _Attached(array[None], shared))
+    _memory_of(record).link(_offset_of(record, name), _Attached(np.atleast_2d(array), shared))
 
 
 def repeated(records: Array[T], count: int, groups: int = 1) -> Array[T]:
@@ -203,7 +207,7 @@ def _offset_of(record: Any, name: str) -> int:
     return int(start + record.dtype.fields[name][1])
 
 
-class _Fields(np.void):
+class _Fields(np.void):  # type: ignore[misc]
     """A record as Python sees it."""
 
     def __getattr__(self, name: str) -> Any:
@@ -216,12 +220,12 @@ class _Fields(np.void):
         address, length = value.item()
         element = fields[name][0].metadata["element"]
         content = (ctypes.c_char * (length * element.itemsize)).from_address(address)
-        content.owner = self  # type: ignore[attr-defined]
+        content.owner = self
         return np.frombuffer(content, element)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self[name] = value
 
 
-class _Reference(np.void):
+class _Reference(np.void):  # type: ignore[misc]
     """Where an attached array lies."""

@@ -1,163 +1,120 @@
 """Many simulated worlds, each waiting at a decision."""
 
 import math
-import mmap
-import sys
-import threading
-import weakref
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.bots.policy import Policy
-from engine.compiled.records import raw
+from engine.bots.definition import Bot
+from engine.compiled.jit import entry
+from engine.compiled.records import Array, packed, repeated, rows_of, unpacked
 from engine.errors import GladiatorError
+from engine.fights.detail import with_detail
 from engine.fights.frames import Frame
 from engine.fights.framing import frame_of
-from engine.fights.scenario import Scenario
-from engine.fights.series import MAX_SEED
-from engine.fights.simulated import SimulatedSeries
-from engine.fights.stepping import BATCH, CLAIMS, RESTART, WAIT, Report, Seat, work
-from engine.fights.vectors import WIDTH
-from engine.sim.detail import with_detail
+from engine.fights.outside import set_up_outside
+from engine.fights.referee import order_opponents, set_up_referee
+from engine.fights.scenario import Scenario, lineup_key
+from engine.fights.series import MAX_SEED, UNLIMITED
+from engine.fights.simulation import SimulatedGame, Simulation, play
+from engine.fights.step import OUTSIDE, Match, new_match
 
 DEFAULT_BOT = str(Path(__file__).with_name("neural.toml"))
 MAX_WORLDS = 4096
 MAX_THREADS = 64
-_PAGE = 4096
-_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # named from Python 3.13 on
+_RESTART, _WAIT = -1, -2  # in place of a world's first action
 
 
 class Worlds:
     """Write `actions`, call `step`, and read `vectors` and `reports`. Each has a row for each world."""
 
-    def __init__(self, scenario: Scenario, policy: Policy, count: int, threads: int, *, states: bool) -> None:
-        """Without `states`, the reports' states are all 0, which is quicker."""
+    def __init__(self, scenario: Scenario, bot: Bot, count: int, threads: int, *, vector: bool) -> None:
         whole = all(isinstance(number, int | np.integer) for number in (count, threads))
         if not (whole and 1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
-        model = SimulatedSeries(scenario, policy, 0, learning=False)
-        if not states:
-            agent = model.fighter.agent
-            agent.feature_count = raw(agent.tables)["feature_count"][:] = 0
-        self.scenario, self.mob_keys = scenario, model.mob_keys
-        first = np.zeros(1, Seat.dtype)
-        first["match"] = raw(model.match)
-        self.seats = _seats_from([_used_pages(first)] * count)
-        self.actions = np.zeros((count, len(policy.layout.tables)), np.int64)
-        self.vectors = np.zeros((count, WIDTH), np.float32)
-        self.reports: NDArray[Any] = np.zeros(count, Report.dtype)
-        self._cards, self._threads = model.cards, min(threads, count)
-        self._start()
+        self.scenario, self._threads = scenario, min(threads, count)
+        keys = [lineup_key(lineup) for lineup in scenario.lineups]
+        self.mob_keys = list(dict.fromkeys(keys))
+        first = new_match(bot, scenario, steps=1, results=1)
+        first[0].decider = OUTSIDE
+        set_up_referee(first[0].referee, scenario, [self.mob_keys.index(key) for key in keys])
+        set_up_outside(first[0].outside, first[0].fighter, vector=vector)
+        simulation = SimulatedGame(scenario).simulations
+        self._take(repeated(first, count), repeated(simulation, count, self._threads))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> tuple[Any, ...]:
         """For `copy.deepcopy` and `pickle`. A copy starts its own threads."""
-        kept = ("scenario", "mob_keys", "actions", "vectors", "reports", "_cards", "_threads")
-        pages = [_used_pages(self.seats[index : index + 1]) for index in range(len(self.seats))]
-        return {name: getattr(self, name) for name in kept} | {"seats": pages}
+        return self.scenario, self.mob_keys, self._threads, packed(self.matches), packed(self.simulations)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, seats=_seats_from(state["seats"]))
-        self._start()
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.scenario, self.mob_keys, self._threads, matches, simulations = state
+        self._take(unpacked(matches), unpacked(simulations))
 
-    def _start(self) -> None:
-        self._work: Callable[..., None] = work.prepare()
-        signals = np.zeros(CLAIMS + math.ceil(len(self.seats) / BATCH), np.int64)
-        self._arrays: Any = (
-            self.seats,
-            self._cards,
-            self.actions.ravel(),
-            self.vectors.ravel(),
-            self.reports,
-            signals,
-        )
-        self._helpers = [
-            _Helper(partial(self._work, *self._arrays, index, self._threads))
-            for index in range(1, self._threads)
-        ]
-        self.close = weakref.finalize(self, _dismiss, self._helpers)
+    def _take(self, matches: Array[Match], simulations: Array[Simulation]) -> None:
+        self.matches, self.simulations = matches, simulations
+        outside = matches[0].outside
+        self.actions, self.vectors = rows_of(outside, "actions"), rows_of(outside, "vector")
+        self.reports: NDArray[Any] = rows_of(outside, "report")[:, 0]
+        self._step: Callable[..., None] = _step.prepare()
+        # The worlds of one thread share the simulator's working space.
+        edges = [math.ceil(len(matches) * thread / self._threads) for thread in range(self._threads + 1)]
+        self._own, *self._others = ((matches, simulations, *share) for share in pairwise(edges))
+        self._pool = ThreadPoolExecutor(self._threads, "gladiator-worlds")
 
     def seed(self, index: int, seed: int) -> None:
         """The seed also says which of the opponents comes first."""
-        fighter = self.seats[index].match.fighter
-        fighter.seed, fighter.in_fight = seed % (MAX_SEED + 1), False
-        fighter.fights_done = seed % len(self.scenario.lineups)
+        match = self.matches[index]
+        match.seed, match.in_fight = seed % (MAX_SEED + 1), False
+        match.fights_done = seed % len(self.scenario.lineups)
+
+    def order(self, which: NDArray[np.bool_], scenario: Scenario) -> None:
+        """Give those worlds' next fights the only lineup of a scenario that is otherwise the same."""
+        if (key := lineup_key(scenario.lineups[0])) not in self.mob_keys:
+            self.mob_keys.append(key)
+        referees = [match.referee for match in self.matches]
+        order_opponents(referees, np.flatnonzero(which).tolist(), scenario, self.mob_keys.index(key))
 
     def restart(self, which: NDArray[np.bool_] | bool = True) -> None:
-        self.actions[:, 0] = np.where(which, RESTART, WAIT)
+        self.actions[:, 0] = _WAIT
+        self.give_up(which)
         self.step()
+
+    def give_up(self, which: NDArray[np.bool_] | bool) -> None:
+        """In the coming step, those worlds start their next fight instead of acting."""
+        np.copyto(self.actions[:, 0], _RESTART, where=which)
 
     def step(self) -> None:
         """The actions must be in range. A world whose fight is over ignores its own, and starts the next."""
-        for helper in self._helpers:
-            if not helper.bell.is_set():
-                helper.bell.set()
-        self._work(*self._arrays, 0, self._threads)
+        if not self._others:
+            return self._step(*self._own)
+        jobs = [self._pool.submit(self._step, *share) for share in self._others]
+        self._step(*self._own)
+        for job, share in zip(jobs, self._others, strict=True):
+            if job.cancel():  # no thread has got to it, as in a forked process
+                self._step(*share)
+            else:
+                job.result()
 
     def frame(self, index: int) -> Frame:
-        match = self.seats[index].match
-        fighter, memory = match.fighter, match.fighter.agent.memory
-        frame = frame_of(
-            match.world.seen, int(fighter.fights_done + fighter.in_fight), int(memory.kills), memory.slot
-        )
-        return with_detail(frame, match.world)
+        match, world = self.matches[index], self.simulations[index].world
+        memory, fight = match.fighter.memory, int(match.fights_done + match.in_fight)
+        return with_detail(frame_of(world.seen, fight, int(memory.kills), memory.slot), world)
+
+    def close(self) -> None:
+        self._pool.shutdown()
 
 
-class _Helper(threading.Thread):
-    """No step depends on it: what it does not take, the caller's thread does."""
-
-    def __init__(self, help_out: Callable[[], None]) -> None:
-        super().__init__(daemon=True, name="gladiator-worlds")
-        self.bell, self.dismissed, self._help_out = threading.Event(), False, help_out
-        self.start()
-
-    def run(self) -> None:
-        while not self.dismissed:
-            self.bell.wait()
-            self._help_out()
-            self.bell.clear()
-
-
-def _dismiss(helpers: list[_Helper]) -> None:
-    for helper in helpers:
-        helper.dismissed = True
-        helper.bell.set()
-    for helper in helpers:
-        if helper is not threading.current_thread():
-            helper.join()
-
-
-def _used_pages(seat: NDArray[Any]) -> dict[int, bytes]:
-    """The parts of a world that are not zero, by their offsets."""
-    memory = np.frombuffer(seat.view(np.dtype((np.void, seat.itemsize))), np.uint8)
-    starts = np.arange(0, len(memory), _PAGE)
-    used = starts[np.maximum.reduceat(memory, starts) > 0].tolist()
-    return {start: memory[start : start + _PAGE].tobytes() for start in used}
-
-
-def _seats_from(worlds: list[dict[int, bytes]]) -> Any:
-    """A world has room for the largest mission. Memory that is never written to costs nothing."""
-    size = Seat.dtype.itemsize
-    try:
-        memory = _blank_memory(len(worlds) * size)
-    except OSError:
-        raise GladiatorError(f"The system will not set aside memory for {len(worlds):,} worlds.") from None
-    for index, pages in enumerate(worlds):
-        for start, page in pages.items():
-            memory[index * size + start : index * size + start + len(page)] = page
-    return np.frombuffer(memory, Seat.dtype).view(Seat.attribute_dtype)
-
-
-def _blank_memory(size: int) -> mmap.mmap:
-    """Private, or a forked process would fight in its parent's worlds."""
-    if sys.platform != "linux":
-        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-    memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | _NO_RESERVE)  # it may exceed the machine's memory
-    with suppress(OSError):
-        memory.madvise(mmap.MADV_NOHUGEPAGE)  # huge pages would fill the gaps
-    return memory
+@entry
+def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end: int) -> None:
+    for index in range(first, end):
+        match = matches[index]
+        if match.outside.actions[0] == _RESTART:
+            match.fights_done += match.in_fight
+            match.in_fight = match.waiting = False
+        if match.outside.actions[0] != _WAIT:
+            play(matches, simulations, index, UNLIMITED, UNLIMITED, 1)

@@ -1,99 +1,116 @@
-"""Brings on the opponents and says when a fight is over, from observations alone."""
+"""Chooses the opponents and says when a fight is over, from observations alone."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from engine.bots.state import NOBODY, UNDECIDED, Memory
+from engine.bots.state import NOBODY, Memory
 from engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
 from engine.compiled.jit import inlined, kernel
-from engine.compiled.records import Array, Record, assign, overwrite, raw
-from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
-from engine.fights.scenario import MAX_PLACES, MAX_ZONES, Lineup, Scenario
+from engine.compiled.records import Array, Record, assign, attach, overwrite, raw
+from engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from engine.game.controls import SUMMON, Controls, Spawn
 from engine.game.observation import MAX_MOBS, Observation
+from engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
 
 _AFTERMATH = 2  # ticks; what a creeper's blast did may be reported after the creeper has gone
+_ORDERED = -1
 
 
-class Entrant(Record):
+class OpponentRow(Record):
     place_count: int
     places: Annotated[Array[Spawn], MAX_PLACES]
 
 
-class EndZone(Record):
-    """A `Zone`."""
+class LineupRow(Record):
+    key: int  # an index of `Series.mob_keys`
+    first: int  # of its opponents, or _ORDERED
+    count: int
 
+
+class ZoneRow(Record):
     box: Annotated[Array[float], 6]
     radius: float
 
 
-class Card(Record):
-    """A lineup, and the places that end its fight."""
-
-    key: int  # an index of `Series.mob_keys`
-    count: int
-    zone_count: int
-    entrants: Annotated[Array[Entrant], MAX_MOBS]
-    zones: Annotated[Array[EndZone], MAX_ZONES]
-
-
 class Referee(Record):
+    """A `Scenario` as compiled code reads it, and how far the present fight has come."""
+
     time_limit: int
-    has_zones: bool
-    cleared_at: int  # the tick in which the last mob went, or 0
     respawn: bool
+    zones: Array[ZoneRow]
+    lineup: LineupRow  # of this fight
+    cleared_at: int  # the tick in which the last mob went, or 0
     keep_away: float
     start_x: float
     start_z: float
     chance: Chance
+    lineups: Array[LineupRow]
+    opponents: Array[OpponentRow]  # of all lineups, end to end
+    order: LineupRow  # unless it is empty, the next fight has this in place of its turn's
+    ordered: Array[OpponentRow]
     opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with
-    card: Card  # of this fight
 
 
-def cards_of(scenario: Scenario, keys: list[int]) -> Array[Card]:
-    cards = Card.many(len(scenario.lineups))
-    for card, lineup, key in zip(cards, scenario.lineups, keys, strict=True):
-        _write_card(card, lineup, key, scenario.armed)
-        card.zone_count = len(scenario.zones)
-        raw(card.zones)[: card.zone_count] = [(zone.box, zone.radius) for zone in scenario.zones]
-    return cards
+def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int]) -> None:
+    """Between fights. `keys` has one for each lineup."""
+    assign(referee, time_limit=scenario.time_limit, respawn=scenario.respawn, keep_away=scenario.keep_away)
+    assign(referee, start_x=scenario.stage.start.x, start_z=scenario.stage.start.z)
+    sizes = [len(lineup) for lineup in scenario.lineups]
+    lineups, opponents = LineupRow.many(len(sizes)), _rows_of(sum(scenario.lineups, ()), scenario.armed)
+    for index, key in enumerate(keys):
+        assign(lineups[index], key=key, first=sum(sizes[:index]), count=sizes[index])
+    zones = ZoneRow.many(len(scenario.zones))
+    for record, zone in zip(zones, scenario.zones, strict=True):
+        assign(record, box=zone.box, radius=zone.radius)
+    for name, array in (("lineups", lineups), ("opponents", opponents), ("zones", zones)):
+        attach(referee, name, array, shared=True)
 
 
-def _write_card(card: Card, lineup: Lineup, key: int, armed: bool) -> None:
-    assign(card, key=key, count=len(lineup))
-    for index, opponent in enumerate(lineup):
-        entrant = card.entrants[index]
-        entrant.place_count = len(opponent.places)
-        for number, at in enumerate(opponent.places):
-            assign(
-                entrant.places[number], kind=opponent.kind, armed=armed, x=at.x, y=at.y, z=at.z, yaw=at.yaw
-            )
+def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario: Scenario, key: int) -> None:
+    """Have some of a match's repeats face the scenario's first lineup in their next fight."""
+    if not len(referees[0].ordered):
+        attach(referees[0], "ordered", raw(OpponentRow.many(len(referees) * MAX_MOBS)).reshape(-1, MAX_MOBS))
+    rows = _rows_of(scenario.lineups[0], scenario.armed)
+    for index in which:
+        assign(referees[index], ordered=rows)
+        assign(referees[index].order, key=key, first=_ORDERED, count=len(rows))
+
+
+def _rows_of(opponents: Lineup, armed: bool) -> Array[OpponentRow]:
+    rows = OpponentRow.many(len(opponents))
+    for row, opponent in zip(rows, opponents, strict=True):
+        row.place_count = len(opponent.places)
+        for spawn, at in zip(row.places, opponent.places, strict=False):
+            assign(spawn, kind=opponent.kind, armed=armed, x=at.x, y=at.y, z=at.z, yaw=at.yaw)
+    return rows
 
 
 @kernel
-def call_opponents(referee: Referee, cards: Array[Card], seed: int, fight: int) -> None:
+def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
     reseed(referee.chance, seed, fight, REFEREE_STREAM)
     referee.cleared_at = 0
-    card = cards[(fight - 1) % len(cards)]
-    referee.card.key, referee.card.count = card.key, card.count
-    referee.card.zone_count, referee.has_zones = card.zone_count, card.zone_count > 0
-    for index in range(card.zone_count):
-        overwrite(referee.card.zones[index], card.zones[index])
-    for index in range(card.count):
-        overwrite(referee.card.entrants[index], card.entrants[index])
-        overwrite(
-            referee.opening[index],
-            _draw_place(referee, card.entrants[index], referee.start_x, referee.start_z),
-        )
+    in_turn = referee.lineups[(fight - 1) % len(referee.lineups)]
+    overwrite(referee.lineup, referee.order if referee.order.count else in_turn)
+    referee.order.count = 0
+    for index in range(referee.lineup.count):
+        opponent = _opponent(referee, index)
+        overwrite(referee.opening[index], _draw_place(referee, opponent, referee.start_x, referee.start_z))
+
+
+@kernel
+def _opponent(referee: Referee, index: int) -> OpponentRow:
+    first = referee.lineup.first
+    return referee.ordered[index] if first == _ORDERED else referee.opponents[first + index]
 
 
 @inlined
 def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
     if seen.life <= 0:
         return DEATH
-    must_end = seen.tick >= referee.time_limit or (referee.has_zones and _in_a_zone(referee.card, seen))
+    must_end = seen.tick >= referee.time_limit or (len(referee.zones) > 0 and _in_a_zone(referee, seen))
     if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or must_end):
         corpses = memory.listed
-        if memory.kills + memory.escapes + corpses >= referee.card.count:
+        if memory.kills + memory.escapes + corpses >= referee.lineup.count:
             referee.cleared_at = referee.cleared_at or seen.tick
             if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not must_end:
                 return UNDECIDED
@@ -103,9 +120,9 @@ def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
 
 
 @kernel
-def _in_a_zone(card: Card, seen: Observation) -> bool:
-    for index in range(card.zone_count):
-        zone = card.zones[index]
+def _in_a_zone(referee: Referee, seen: Observation) -> bool:
+    for index in range(len(referee.zones)):
+        zone = referee.zones[index]
         dx = max(zone.box[0] - seen.x, 0.0, seen.x - zone.box[3])
         dy = max(zone.box[1] - seen.y, 0.0, seen.y - zone.box[4])
         dz = max(zone.box[2] - seen.z, 0.0, seen.z - zone.box[5])
@@ -118,20 +135,20 @@ def _in_a_zone(card: Card, seen: Observation) -> bool:
 def replace_departed(referee: Referee, memory: Memory, seen: Observation, controls: Controls) -> None:
     """Summon one mob in place of one that has gone."""
     memory.departed_count -= 1
-    for index in range(referee.card.count):
-        entrant = referee.card.entrants[index]
-        if entrant.places[0].kind == memory.departed[memory.departed_count]:
-            overwrite(controls.summon, _draw_place(referee, entrant, seen.x, seen.z))
+    for index in range(referee.lineup.count):
+        opponent = _opponent(referee, index)
+        if opponent.places[0].kind == memory.departed[memory.departed_count]:
+            overwrite(controls.summon, _draw_place(referee, opponent, seen.x, seen.z))
             controls.sent |= SUMMON
             return
 
 
 @kernel
-def _draw_place(referee: Referee, entrant: Entrant, x: float, z: float) -> Spawn:
-    drawn, candidates = below(referee.chance, entrant.place_count), 0
-    for index in range(entrant.place_count):
-        place = entrant.places[index]
+def _draw_place(referee: Referee, opponent: OpponentRow, x: float, z: float) -> Spawn:
+    drawn, candidates = below(referee.chance, opponent.place_count), 0
+    for index in range(opponent.place_count):
+        place = opponent.places[index]
         if max(abs(place.x - x), abs(place.z - z)) > referee.keep_away:
             candidates += 1
             drawn = index if below(referee.chance, candidates) == 0 else drawn
-    return entrant.places[drawn]
+    return opponent.places[drawn]

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from engine.compiled.records import Array, Byte, Float32, Int32, Record
 from engine.game.rules import CAUSES
 
-OUTCOMES = ("win", "death", "timeout", "self_destruct")
-WIN, DEATH, TIMEOUT, SELF_DESTRUCT = range(len(OUTCOMES))
 UNKNOWN_CAUSE = 255
 
 

@@ -63,6 +63,9 @@ SPECIES = (
 _HEIGHT_AND_EYE_UNDER_1_8 = {"creeper": (1.8, 1.53), "skeleton": (1.8, 1.74), "wolf": (0.8, 0.64)}
 
 MOB_KEYS = tuple(species.key for species in SPECIES)
+STUDY_MOBS = MOB_KEYS[
+    :12
+]  # the duel study's: `--mob all`, and the kinds in the spaces of the `-v0` environments
 
 
 def species_under(rules: str) -> tuple[Species, ...]:

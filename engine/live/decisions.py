@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.bots.explaining import decision_at
+from engine.agents.explaining import decision_at
 from engine.fights.frames import Decision, Frame
 from engine.fights.series import Series
 
@@ -34,11 +34,11 @@ class LiveDecisions:
             same_fight = frame and before and frame.fight == before.fight and frame.tick >= before.tick
             known, first = (
                 self._known if same_fight and series is self._series else (),
-                series.agent.first_step,
+                series.fighter.first_step,
             )
 
             def look_up(number: int) -> Decision:
-                return decision_at(series.policy, series.steps, first + number - 1, number)
+                return decision_at(series.agent.policy, series.fighter, first + number - 1, number)
 
             self._series, self._frame = series, frame
             self._known = decisions_up_to(frame, known, look_up) if frame else ()

@@ -1,24 +1,26 @@
 """Fights that are only for looking at: greedy, unlogged, and never learned from."""
 
-from engine.bots.policy import Policy
+from engine.agents.agent import Agent
+from engine.agents.policy import Policy
 from engine.fights.frames import Frame
+from engine.fights.game import Game
 from engine.fights.scenario import Scenario
-from engine.fights.series import MAX_SEED
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import MAX_SEED, Series
 from engine.live.pacing import END_PAUSE_TICKS, Clock
 
 
 class Demo:
     """It reads the policy's own tables, and so is always up to date."""
 
-    def __init__(self, scenario: Scenario, policy: Policy, seed: int) -> None:
-        self.series = SimulatedSeries(scenario, policy, MAX_SEED - seed, learning=False, explain=True)
+    def __init__(self, game: Game, agent: Agent, seed: int) -> None:
+        self.series = Series(game, agent.greedy(), MAX_SEED - seed, explain=True)
         self.frame: Frame | None = None
-        self._bot = policy.bot
+        self._bot = agent.bot
         self._clock = Clock()
 
     def keep_up_with(self, scenario: Scenario, policy: Policy) -> None:
-        self.series.policy = policy
+        if policy is not self.series.agent.policy:
+            self.series.agent.take_on(policy)
         if policy.bot is not self._bot:
             self._bot = policy.bot
             self.series.retune(policy.bot)

@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from engine.bots.state import NO_LEARNING
 from engine.errors import GladiatorError
 from engine.fights.frames import Frame
 from engine.fights.results import Results, no_results
 from engine.fights.series import KEPT_STEPS, UNLIMITED, Series
+from engine.fights.simulation import SimulatedGame
 from engine.live.base import IDLE_SECONDS
 from engine.live.demo import Demo
 from engine.live.pacing import END_PAUSE_TICKS, FASTEST_TO_FOLLOW, Clock, Rate, SliceSize
@@ -19,7 +19,7 @@ from engine.runs.run import Run
 from engine.runs.spans import joined
 
 if TYPE_CHECKING:
-    from engine.malmo.series import MalmoSeries
+    from engine.malmo.game import MalmoGame
 
 _SLICE_SECONDS = 0.05
 _SLICE_SECONDS_SHOWN = 0.008  # a key waits for the end of a slice
@@ -67,13 +67,15 @@ class Driver(ABC):
     def _advance(self, ticks: int, decisions: int, fights: int, slices: int = 1) -> tuple[Results, int]:
         """Each slice has the limits of ticks and decisions to itself. Returns the ticks played too."""
         series, batches = self.run.series, []
-        before = series.seen.tick if series.in_fight else 0
+        before = series.game.seen.tick if series.in_fight else 0
         for _ in range(slices):
             batches.append(self.run.advance(ticks=ticks, decisions=decisions, fights=fights))
             if not (fights := fights - len(batches[-1])) or not self._undisturbed():
                 break
         results = joined(batches) if len(batches) > 1 else batches[0]
-        played = max(0, int(results["ticks"].sum() + (series.seen.tick if series.in_fight else 0) - before))
+        played = max(
+            0, int(results["ticks"].sum() + (series.game.seen.tick if series.in_fight else 0) - before)
+        )
         self.rate.count(played)
         return results, played
 
@@ -132,8 +134,8 @@ class SimulatorDriver(Driver):
 
     def _current_demo(self) -> Demo:
         series = self.run.series
-        self._demo = self._demo or Demo(series.scenario, series.policy, series.seed)
-        self._demo.keep_up_with(series.scenario, series.policy)
+        self._demo = self._demo or Demo(SimulatedGame(series.scenario), series.agent, series.seed)
+        self._demo.keep_up_with(series.scenario, series.agent.policy)
         return self._demo
 
     def _show_frame(self, demo: bool) -> None:
@@ -141,62 +143,59 @@ class SimulatorDriver(Driver):
         self.frame = self._demo.frame if demo and self._demo else self.run.series.frame()
 
 
-class GameDriver(Driver):
+class MalmoDriver(Driver):
     """A pause, a new speed and greedy fights all begin when the fight in progress ends."""
 
     def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
         super().__init__(run, shown, undisturbed)
-        self._series = cast("MalmoSeries", run.series)
+        self._game = cast("MalmoGame", run.series.game)
+        self._demo = Demo(self._game, run.series.agent, run.series.seed)
         self._unlogged = False  # the fight in progress is a demo
-        self._showings = 0
+
+    @property
+    def shown_series(self) -> Series:
+        return self._demo.series if self.showing else self.run.series
 
     @property
     def cannot_wait(self) -> bool:
-        return self._series.in_fight
+        return self._game.engaged
 
     @property
     def warning(self) -> str | None:
-        return self._series.warning
+        return self._game.warning
 
     @property
     def status(self) -> tuple[str, str | None]:
-        return self._series.status, self._series.problem
+        return self._game.status, self._game.problem
 
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
-        series, problem = self._series, self._series.problem
-        if not series.in_fight:
+        game, problem = self._game, self._game.problem
+        if not game.engaged:
             self._unlogged = greedy
             if not (fights or greedy):
                 return no_results(), IDLE_SECONDS
         results = self._show() if self._unlogged else self._train()
-        if series.problem and not problem:
+        if game.problem and not problem:
             self.run.checkpoint()
         return results, 0.0
 
     def set_speed(self, speed: float) -> None:
-        self._series.speed = speed
+        self._game.speed = speed
 
     def step(self, greedy: bool) -> Results:
         raise GladiatorError("Minecraft cannot be stepped. A replay of its fights can.")
 
     def _train(self) -> Results:
         results, played = self._advance(1 if self.shown else UNLIMITED, UNLIMITED, 1)
-        if self.shown and (played or len(results)) and (frame := self._series.frame()):
+        if self.shown and (played or len(results)) and (frame := self.run.series.frame()):
             self.frame, self.showing = frame, False
             self.recorder.add_frame(frame)
         return results
 
     def _show(self) -> Results:
-        """There is only one game, so the run's own series plays, and is put back as it was."""
-        series, fighter, agent = self._series, self._series.fighter, self._series.fighter.agent
-        kept, tick = (fighter.fights_done, agent.rule, agent.epsilon), series.seen.tick
-        fighter.fights_done += self._showings
-        if series.policy.bot.learns:
-            agent.rule, agent.epsilon = NO_LEARNING, 0.0
-        try:
-            self._showings += len(series.advance(ticks=1, fights=1))
-            if series.seen.tick > tick:
-                self.frame, self.showing = series.frame(), True
-        finally:
-            fighter.fights_done, agent.rule, agent.epsilon = kept
+        series, tick = self._demo.series, self._game.seen.tick
+        self._demo.keep_up_with(self.run.series.scenario, self.run.series.agent.policy)
+        series.advance(ticks=1, fights=1)
+        if self._game.seen.tick > tick:
+            self.frame, self.showing = series.frame(), True
         return no_results()

@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from engine.agents.tabular import TabularAgent
 from engine.errors import GladiatorError
+from engine.fights.simulation import SimulatedGame
 from engine.live.base import IDLE_SECONDS, BaseWorker
 from engine.live.decisions import LiveDecisions
 from engine.live.demo import Demo
@@ -23,7 +25,8 @@ class Follower(BaseWorker):
         super().__init__(min(speed, FASTEST_TO_PLAY), paused)
         self._run = read_run(folder)
         self._scenario = self._run.saved.setup.scenario()
-        self._demo = Demo(self._scenario, self._run.saved.policy, self._run.settings.seed)
+        agent = TabularAgent(self._run.saved.policy, learning=False)
+        self._demo = Demo(SimulatedGame(self._scenario), agent, self._run.settings.seed)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._stamp: tuple[int, int] | None = None
         self._polled_at, self._saved_at = 0.0, time.monotonic()
@@ -38,7 +41,7 @@ class Follower(BaseWorker):
 
     def _prepare(self) -> None:
         self._poll()
-        self._demo.series.prepare(self._compiling)
+        self._demo.series.game.prepare(self._compiling)
 
     def _step(self) -> None:
         self._demo.step()

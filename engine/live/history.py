@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.fights.results import DEATH, OUTCOMES, WIN, Results, no_results
+from engine.fights.results import Results, no_results
+from engine.game.outcomes import DEATH, OUTCOMES, WIN
 from engine.game.rules import CAUSES
 from engine.runs import spans
 

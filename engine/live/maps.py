@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.bots.policy import Policy
+from engine.agents.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)

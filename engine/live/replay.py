@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
+from engine.agents.explaining import decision_at
 from engine.bots.definition import Bot
-from engine.bots.explaining import decision_at
 from engine.fights.frames import Decision, Frame
-from engine.fights.results import DEATH, OUTCOMES, Results
+from engine.fights.recording import RecordedFight, recorded_fight
+from engine.fights.results import Results
 from engine.fights.series import Series
-from engine.fights.simulated import Recording, SimulatedSeries, replayer
+from engine.fights.simulation import SimulatedGame
+from engine.game.outcomes import DEATH, OUTCOMES
 
 RECENT = 8
 MOST_RECORDED_BYTES = 8 << 20
@@ -23,17 +25,17 @@ _DECODER = msgspec.msgpack.Decoder(Frame)
 class SimulatedFrames:
     """A simulator fight, played again from its seed and its actions. Going back starts it afresh."""
 
-    def __init__(self, recording: Recording, ticks: int) -> None:
+    def __init__(self, recording: RecordedFight, ticks: int) -> None:
         self._recording, self._ticks = recording, ticks
-        self._series: SimulatedSeries | None = None
+        self._series: Series | None = None
 
     def __len__(self) -> int:
         return self._ticks
 
     def __getitem__(self, index: int) -> Frame:
-        if not self._series or self._series.seen.tick > index + 1:
-            self._series = replayer(self._recording)
-        self._series.advance(ticks=index + 1 - self._series.seen.tick, fights=1)
+        if not self._series or self._series.game.seen.tick > index + 1:
+            self._series = self._recording.series()
+        self._series.advance(ticks=index + 1 - self._series.game.seen.tick, fights=1)
         frame = self._series.frame()
         assert frame
         return frame
@@ -41,7 +43,7 @@ class SimulatedFrames:
     def decision(self, number: int) -> Decision | None:
         """One that was made by the time of the frame last read."""
         assert self._series
-        return decision_at(self._series.policy, self._series.steps, number - 1, number)
+        return decision_at(self._series.agent.policy, self._series.fighter, number - 1, number)
 
 
 class PackedFrames:
@@ -125,13 +127,11 @@ class ReplayRecorder:
             results[name][index].item() for name in ("fight", "mob", "outcome", "kills", "health", "ticks")
         )
         frames: SimulatedFrames | PackedFrames = self._take_frames()
-        if isinstance(series, SimulatedSeries) and (recording := series.recording(results, index)):
+        if isinstance(series.game, SimulatedGame) and (recording := recorded_fight(series, results, index)):
             frames = SimulatedFrames(recording, ticks)
         ending = OUTCOMES[outcome], kills, health, ticks
         return (
-            Replay(reason, fight, series.mob_keys[mob], *ending, series.policy.bot, frames)
-            if frames
-            else None
+            Replay(reason, fight, series.mob_keys[mob], *ending, series.agent.bot, frames) if frames else None
         )
 
     def _take_frames(self) -> PackedFrames:

@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 
+from engine.agents.policy import Policy
 from engine.bots.files import bot_from_data, bot_to_data
 from engine.bots.layout import Layout, layout_of
-from engine.bots.policy import Policy
 from engine.errors import GladiatorError
 from engine.fights.frames import Decision, Frame
-from engine.fights.results import OUTCOMES
+from engine.game.outcomes import OUTCOMES
 from engine.live.base import BaseWorker
 from engine.live.replay import PackedFrames, Replay
 from engine.live.snapshot import RunSnapshot

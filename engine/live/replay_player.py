@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass
 
-from engine.bots.policy import Policy
+from engine.agents.policy import Policy
 from engine.live.decisions import Decisions, decisions_up_to
 from engine.live.pacing import Clock
 from engine.live.replay import Replay, decisions_made

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from engine.bots.policy import Policy
+from engine.agents.policy import Policy
 from engine.fights.frames import Frame
 from engine.game.stage import Stage
 from engine.live.decisions import Decisions

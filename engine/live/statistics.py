@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.fights.results import DEATH, OUTCOMES, WIN
+from engine.game.outcomes import DEATH, OUTCOMES, WIN
 from engine.game.rules import CAUSES, TICKS_PER_SECOND
 from engine.live.curves import WINDOW
 from engine.live.history import MEASURES, WIN_TICKS, Floats, RunHistory, measured

@@ -13,10 +13,10 @@ from engine.bots.layout import layout_of
 from engine.errors import GladiatorError
 from engine.fights.results import Results
 from engine.fights.series import UNLIMITED
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.simulation import SimulatedGame
 from engine.live.base import IDLE_SECONDS, BaseWorker
 from engine.live.decisions import LiveDecisions
-from engine.live.drivers import Driver, GameDriver, SimulatorDriver
+from engine.live.drivers import Driver, MalmoDriver, SimulatorDriver
 from engine.live.history import RunHistory
 from engine.live.pacing import FASTEST_TO_FOLLOW
 from engine.live.replay_files import load_replay
@@ -44,7 +44,7 @@ class Worker(BaseWorker):
         self.run, self.shown = run, shown
         self._notes = run.plan.notes if shown else ()
         self._last_fight = run.series.fights_done + (UNLIMITED if fights is None else fights)
-        kind = SimulatorDriver if isinstance(run.series, SimulatedSeries) else GameDriver
+        kind = SimulatorDriver if isinstance(run.series.game, SimulatedGame) else MalmoDriver
         self._driver: Driver = kind(run, shown, self._commands.empty)
         self._driver.set_speed(speed)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
@@ -56,8 +56,8 @@ class Worker(BaseWorker):
     # Commands, for `ask`
 
     def nudge_epsilon(self, by: float) -> None:
-        epsilon = min(1.0, max(0.0, round(self.run.series.epsilon + by, 6)))
-        if epsilon == self.run.series.epsilon:
+        epsilon = min(1.0, max(0.0, round(self.run.series.agent.epsilon + by, 6)))
+        if epsilon == self.run.series.agent.epsilon:
             raise GladiatorError(f"Epsilon is {epsilon:g} already, and lies between 0 and 1.")
         self.run.change([f"epsilon={epsilon}"])
 
@@ -73,11 +73,11 @@ class Worker(BaseWorker):
     def tune(self, settings: list[str], opponents: tuple[str | None, int | None, bool] | None) -> None:
         """All of it or, if any is refused, none."""
         series = self.run.series
-        learner = with_settings(series.policy.bot, settings).learner
+        learner = with_settings(series.agent.bot, settings).learner
         unused = (
-            structs.replace(learner, epsilon=series.policy.bot.learner.epsilon) != series.policy.bot.learner
+            structs.replace(learner, epsilon=series.agent.bot.learner.epsilon) != series.agent.bot.learner
         )
-        if unused and not (series.learning and series.policy.bot.learns):
+        if unused and not (series.agent.learning and series.agent.bot.learns):
             raise GladiatorError("This bot is not learning, so of the learner's settings only epsilon acts.")
         if opponents:
             self.run.change_opponents(*opponents)
@@ -98,7 +98,7 @@ class Worker(BaseWorker):
     def replay_file(self, path: Path) -> None:
         replay, setup = load_replay(path)
         if (layout_of(replay.bot), setup.mission) != (
-            self.run.series.policy.layout,
+            self.run.series.agent.policy.layout,
             self.run.setup.mission,
         ):
             raise GladiatorError(f"That is of another bot or mission. Open it with `gladiator watch {path}`.")
@@ -122,7 +122,7 @@ class Worker(BaseWorker):
         if self.shown and self.run.log:
             self._earlier = self.run.log.parts()
             self._count()  # before any new fight is logged, which fixes where the earlier ones end
-        self.run.series.prepare(self._compiling)
+        self.run.series.game.prepare(self._compiling)
 
     def _step(self) -> None:
         if not (self.greedy or self._fights_left):
@@ -179,13 +179,13 @@ class Worker(BaseWorker):
         status, problem = driver.status
         return RunSnapshot(
             role="training" if run.folder else "watching",
-            policy=series.policy,
+            policy=series.agent.policy,
             setup=run.setup,
             stage=series.scenario.stage,
             most_mobs=max(map(len, series.scenario.lineups)),
             folder=run.folder,
             policy_name=run.plan.policy_name,
-            in_minecraft=isinstance(driver, GameDriver),
+            in_minecraft=isinstance(driver, MalmoDriver),
             phase=self._phase(),
             compiled=self.compiled,
             speed=self.speed,
@@ -196,8 +196,8 @@ class Worker(BaseWorker):
             notes=(*self._notes, *filter(None, (driver.warning, run.notice))),
             fights_done=series.fights_done,
             played=run.fights_played,
-            broken_off=series.broken_off,
-            epsilon=series.epsilon,
+            broken_off=series.game.broken_off,
+            epsilon=series.agent.epsilon,
             ticks_per_second=driver.rate.value,
             saved_at=run.saved_at if run.folder else None,
             frame=driver.frame,

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import GladiatorError
-from engine.fights.results import OUTCOMES, UNKNOWN_CAUSE, Result
+from engine.fights.results import UNKNOWN_CAUSE, Result
+from engine.game.outcomes import OUTCOMES
 from engine.game.rules import CAUSES
 from engine.runs.headers import Column, Columns, LogIndex, Segment
 from engine.runs.spans import MEASURES, Span

@@ -8,8 +8,9 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from engine.bots.policy import Policy
-from engine.fights.results import OUTCOMES, UNKNOWN_CAUSE, Result
+from engine.agents.policy import Policy
+from engine.fights.results import UNKNOWN_CAUSE, Result
+from engine.game.outcomes import OUTCOMES
 from engine.game.rules import CAUSES
 from engine.runs.saved import SavedRun
 from engine.runs.spans import MEASURES

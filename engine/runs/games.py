@@ -1,11 +1,13 @@
 """The series that carries out a plan: in the simulator, or in Minecraft."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from engine.agents.tabular import TabularAgent
 from engine.errors import GladiatorError
+from engine.fights.game import Game
 from engine.fights.series import Series
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.simulation import SimulatedGame
 from engine.runs.headers import Progress
 from engine.runs.options import Options
 from engine.runs.plans import Plan
@@ -30,16 +32,17 @@ def options_in(game: "MalmoSettings | None", options: Options) -> Options:
 
 
 def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress: Progress | None) -> Series:
-    arguments = (plan.setup.scenario(), plan.policy, plan.seed)
-    options: dict[str, Any] = {"learning": plan.learning, "explain": explain}
-    if progress:
-        options |= {"fights_done": progress.fights, "mob_keys": progress.mob_keys}
+    scenario, agent = plan.setup.scenario(), TabularAgent(plan.policy, learning=plan.learning)
+    place: Game
     if game:
-        from engine.malmo.series import MalmoSeries
+        from engine.malmo.game import MalmoGame
 
-        series: Series = MalmoSeries(*arguments, game=game, mission=plan.setup.mission, **options)
+        place = MalmoGame(scenario, game, plan.setup.mission)
     else:
-        series = SimulatedSeries(*arguments, **options)
-    if progress:
-        series.epsilon = progress.epsilon
-    return series
+        place = SimulatedGame(scenario)
+    if not progress:
+        return Series(place, agent, plan.seed, explain=explain)
+    agent.epsilon = progress.epsilon
+    return Series(
+        place, agent, plan.seed, explain=explain, fights_done=progress.fights, mob_keys=progress.mob_keys
+    )

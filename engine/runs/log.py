@@ -17,7 +17,8 @@ from typing import Any, BinaryIO, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.fights.results import OUTCOMES, UNKNOWN_CAUSE, Results, no_results
+from engine.fights.results import UNKNOWN_CAUSE, Results, no_results
+from engine.game.outcomes import OUTCOMES
 from engine.game.rules import CAUSES
 from engine.runs import columns
 from engine.runs.columns import CHECKSUM, ROW_COLUMNS, SPAN_COLUMNS

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from engine.agents.policy import Policy
 from engine.bots.builtin import built_in_bots
 from engine.bots.definition import Bot
 from engine.bots.files import load_bot, setting_path, with_settings
 from engine.bots.layout import check_same_meaning, layout_of
-from engine.bots.policy import Policy
 from engine.bots.unused import unused_settings
 from engine.errors import GladiatorError, unknown
 from engine.fights.scenario import Scenario

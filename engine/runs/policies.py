@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.agents.policy import Policy
 from engine.bots.definition import Bot
 from engine.bots.files import bot_from_data, bot_to_data
 from engine.bots.layout import layout_of
-from engine.bots.policy import Policy
 from engine.errors import GladiatorError
 from engine.runs.folders import check_replaceable, checkpoint_in
 from engine.runs.headers import Bins, PolicyHeader

@@ -7,11 +7,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.definition import Bot
 from engine.bots.files import load_bot, with_settings
-from engine.bots.policy import Policy
 from engine.errors import unknown
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
 from engine.missions.files import find_mission
 from engine.runs.folders import POLICY_SUFFIX
 from engine.runs.policies import SavedPolicy
@@ -56,14 +58,16 @@ def follow(recipe: Recipe, seed: int, on_ticks: Callable[[int], None] = lambda t
         replace(setup, count=lesson.count, armed=lesson.armed, jitter=True).scenario()
         for lesson in recipe.lessons
     ]
-    series = SimulatedSeries(scenarios[0], Policy.untrained(bot), seed, learning=True)
+    series = Series(SimulatedGame(scenarios[0]), TabularAgent(Policy.untrained(bot), learning=True), seed)
     for stage in range(_STAGES):
         series.set_opponents(scenarios[stage % len(scenarios)])
         series.retune(_part_way(bot, stage / (_STAGES - 1)))
-        series.epsilon = series.policy.bot.learner.epsilon
+        series.agent.epsilon = series.agent.bot.learner.epsilon
         _play(series, recipe.ticks // _STAGES)
         on_ticks(recipe.ticks // _STAGES)
-    return SavedPolicy(Policy(bot, series.policy.cells), setup, series.fights_done, series.epsilon)
+    return SavedPolicy(
+        Policy(bot, series.agent.policy.cells), setup, series.fights_done, series.agent.epsilon
+    )
 
 
 def _part_way(bot: Bot, share: float) -> Bot:
@@ -76,7 +80,7 @@ def _part_way(bot: Bot, share: float) -> Bot:
     )
 
 
-def _play(series: SimulatedSeries, ticks: int) -> None:
+def _play(series: Series, ticks: int) -> None:
     """In slices too short for `advance` to stop early with all the fights that it can return."""
     for done in range(0, ticks, 50_000):
         series.advance(ticks=min(50_000, ticks - done))

@@ -148,19 +148,19 @@ class Run:
         finally:
             if self._writer:
                 self._writer.close()
-            self.series.close()
+            self.series.game.close()
         if self._writer and self._unnamed and self._is_empty():
             self._writer.discard()
             self._writer = None
 
     def change(self, settings: Sequence[str]) -> None:
         """Apply settings such as `epsilon=0.3` or `reward.dealt=20` at once: all of them, or none."""
-        bot = retuned(self.series.policy.bot, settings)
+        bot = retuned(self.series.agent.bot, settings)
         self.series.retune(bot)
         for key, _, value in (setting.partition("=") for setting in settings):
             path = setting_path(key)
             if path == ["learner", "epsilon"]:
-                self.series.epsilon = bot.learner.epsilon
+                self.series.agent.epsilon = bot.learner.epsilon
             self._record(".".join(path).removeprefix("learner."), value.strip())
 
     def change_opponents(self, mobs: str | None, count: int | None, armed: bool) -> None:
@@ -182,7 +182,7 @@ class Run:
 
     def restore(self, path: Path) -> Path:
         """Go back to a saved policy's tables, and return where the newer ones were saved first."""
-        earlier, policy = load_policy(path).policy, self.series.policy
+        earlier, policy = load_policy(path).policy, self.series.agent.policy
         try:
             check_same_meaning(earlier.bot, policy.bot)
         except GladiatorError:
@@ -195,16 +195,16 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {
-            "bot": self.series.policy.bot.name,
+            "bot": self.series.agent.bot.name,
             "mission": self.setup.mission.name,
             "rules": self.setup.rules,
             "seed": self.series.seed,
             "fights": self.totals.fights,
-            "broken_off": self.series.broken_off,
+            "broken_off": self.series.game.broken_off,
             "decisions": round(self.totals.total("decisions")),
             "ticks": round(self.totals.total("ticks")),
             "seconds": max(0.0, self._ended - self._started) if self._started else 0.0,
-            "epsilon": self.series.epsilon,
+            "epsilon": self.series.agent.epsilon,
             "run": self.folder and str(self.folder),
             "policy": str(self.folder / CHECKPOINT) if self.folder else self.plan.source or None,
             "policy_name": self.plan.policy_name or None,
@@ -224,7 +224,7 @@ class Run:
 
     def _progress(self) -> Progress:
         series = self.series
-        return Progress(series.fights_done, series.epsilon, (*series.mob_keys,), (*self.changes,))
+        return Progress(series.fights_done, series.agent.epsilon, (*series.mob_keys,), (*self.changes,))
 
     def _save(self) -> None:
         # KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
@@ -238,13 +238,18 @@ class Run:
             )
 
     def _policy_now(self) -> SavedPolicy:
-        return SavedPolicy(self.series.policy, self.setup, self.series.fights_done, self.series.epsilon)
+        return SavedPolicy(
+            self.series.agent.policy, self.setup, self.series.fights_done, self.series.agent.epsilon
+        )
 
     def _is_empty(self) -> bool:
         return not (self.series.fights_done or self.saved_policies())
 
     def _record(self, key: str, value: str, *, next_fight: bool = False) -> None:
-        fight, tick = self.series.fights_done + 1, int(self.series.seen.tick) if self.series.in_fight else 0
+        fight, tick = (
+            self.series.fights_done + 1,
+            int(self.series.game.seen.tick) if self.series.in_fight else 0,
+        )
         if next_fight and self.series.in_fight:
             fight, tick = fight + 1, 0
         self.changes.append(Change(fight, tick, key, value))

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled.records import Array, Record
-from engine.fights.results import OUTCOMES, WIN, Results
+from engine.fights.results import Results
+from engine.game.outcomes import OUTCOMES, WIN
 from engine.game.rules import CAUSES
 
 MEASURES = ("kills", "decisions", "ticks", "reward", "health", "damage_dealt", "damage_taken", "epsilon")

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN, Results
+from engine.fights.results import Results
+from engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
 from engine.game.rules import CAUSES, TICKS_PER_SECOND
 from engine.runs.spans import MEASURES, Spans, joined, merged, no_spans, spans_of
 

@@ -1,7 +1,7 @@
 """Starts a fight afresh, and brings mobs into it and out of it."""
 
 from engine.compiled.chance import below, normal, uniform
-from engine.compiled.jit import kernel
+from engine.compiled.jit import entry, kernel
 from engine.compiled.records import overwrite
 from engine.game.controls import Spawn
 from engine.game.items import ARMOUR_MATERIALS, item_id
@@ -27,7 +27,7 @@ _ARMOUR_POINTS = tuple(points for points, _, _ in ARMOUR_MATERIALS.values())
 _HARD_REGION = 0.125  # how far a young world on hard is along the scale of regional difficulty
 
 
-@kernel
+@entry
 def reset(world: World) -> None:
     """A fresh world, and the player as Malmo leaves it at the start of a mission."""
     restore_terrain(world.terrain)
@@ -46,7 +46,7 @@ def reset(world: World) -> None:
         start_ageing(world, fire.x, fire.y, fire.z)
 
 
-@kernel
+@entry
 def bring_on(world: World, spawn: Spawn) -> None:
     """One of a fight's opponents."""
     index = add_mob(world, spawn.kind, (spawn.x, spawn.y, spawn.z), spawn.yaw)

@@ -1,6 +1,6 @@
 """One tick of the game: the server's, then the client's, then what Malmo would report."""
 
-from engine.compiled.jit import inlined
+from engine.compiled.jit import entry, inlined
 from engine.game.rules import PEACEFUL
 from engine.sim.client import client_tick
 from engine.sim.fires import age_fires
@@ -15,7 +15,7 @@ from engine.sim.terrain import set_time
 from engine.sim.tracking import report_mobs
 
 
-@inlined
+@entry
 def tick(world: World) -> None:
     world.tick += 1
     server_tick(world)

@@ -8,12 +8,14 @@ from functools import cache, partial
 
 import numpy as np
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.definition import Bot
 from engine.bots.files import load_bot
-from engine.bots.policy import Policy
 from engine.fights.results import Results
 from engine.fights.scenario import Scenario
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 from engine.studies import scripts
@@ -59,15 +61,15 @@ def _scenario(mission: str, mobs: Sequence[str] = ()) -> Scenario:
 
 def _in_arena(bot: Bot, scenario: Scenario, seed: int) -> Results:
     """A baseline does not learn, so one block says all that there is to say of it."""
-    series = SimulatedSeries(scenario, Policy.untrained(bot), seed, learning=bot.learns)
+    series = Series(SimulatedGame(scenario), TabularAgent(Policy.untrained(bot), learning=bot.learns), seed)
     return series.run(ARENA_FIGHTS if bot.learns else ARENA_BLOCK).reshape(-1, ARENA_BLOCK)
 
 
 def _after_training(bot: Bot, scenario: Scenario, fights: int, seed: int) -> Results:
     policy = Policy.untrained(bot)
     if bot.learns:
-        SimulatedSeries(scenario, policy, seed, learning=True).run(fights)
-    greedy = SimulatedSeries(scenario, policy, seed, learning=False, fights_done=fights)
+        Series(SimulatedGame(scenario), TabularAgent(policy, learning=True), seed).run(fights)
+    greedy = Series(SimulatedGame(scenario), TabularAgent(policy, learning=False), seed, fights_done=fights)
     return greedy.run(STUDY_FIGHTS).reshape(DUEL_ROUNDS, len(MOBS))
 
 
@@ -76,6 +78,8 @@ def _in_duels(bot: Bot, against_spiders: Bot, seed: int) -> Results:
     rounds, parts = _REPEATS * DUEL_ROUNDS, []
     for fighter, mobs in ((bot, others), (against_spiders, scripts.SPIDERS)):
         scenario = scripts.at_tick_length(_scenario("duel", mobs), scripts.DUEL_MS_PER_TICK)
-        series = SimulatedSeries(scenario, Policy.untrained(fighter), seed, learning=False)
+        series = Series(
+            SimulatedGame(scenario), TabularAgent(Policy.untrained(fighter), learning=False), seed
+        )
         parts.append(series.run(rounds * len(mobs)).reshape(rounds, len(mobs)))
     return np.hstack(parts)[:, [(*others, *scripts.SPIDERS).index(mob) for mob in MOBS]]

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from engine.fights.results import DEATH, TIMEOUT, Results
+from engine.fights.results import Results
+from engine.game.outcomes import DEATH, TIMEOUT
 from engine.game.rules import TICKS_PER_SECOND
 from engine.runs.summaries import mean_interval
 from engine.studies.experiments import ARENA_BOTS, LEARNERS, LONG, LONG_FIGHTS, MOBS, STUDY_FIGHTS

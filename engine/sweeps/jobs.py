@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import bot_from_data, with_settings
-from engine.bots.policy import Policy
 from engine.errors import GladiatorError
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
 from engine.runs.plans import Plan
 from engine.runs.run import Run
 from engine.runs.setup import Setup
@@ -64,7 +66,7 @@ def _play(job: Job) -> JobResult:
     if not np.isfinite(policy.cells["value"]).all():
         raise GladiatorError("The Q-values overflowed.")
     scenario = run.series.scenario
-    greedy = SimulatedSeries(scenario, policy, job.eval_seed, learning=False)
+    greedy = Series(SimulatedGame(scenario), TabularAgent(policy, learning=False), job.eval_seed)
     total, decisions = 0.0, round(run.totals.total("decisions"))
     while left := job.eval_fights - greedy.fights_done:
         rows = greedy.advance(fights=left, ticks=_TICKS_A_CALL)

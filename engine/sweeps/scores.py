@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import unknown
-from engine.fights.results import WIN, Results
+from engine.fights.results import Results
 from engine.fights.scenario import Scenario
+from engine.game.outcomes import WIN
 from engine.game.rules import TICKS_PER_SECOND
 
 

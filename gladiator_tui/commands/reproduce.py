@@ -28,7 +28,7 @@ def reproduce(
     """
     import msgspec
 
-    from engine.fights.loop import play
+    from engine.fights.simulation import play
     from engine.studies import reproduce as studies
     from gladiator_tui.progress import ProgressBar
     from gladiator_tui.reports.page import check_destination, write_page

@@ -28,7 +28,7 @@ def retrain(
         out: The folder for the policy files.
         replace: Overwrite policy files of the same names.
     """
-    from engine.fights.loop import play
+    from engine.fights.simulation import play
     from engine.runs.policies import save_policy
     from engine.runs.recipes import follow, recipes_of
     from engine.runs.storage import writing

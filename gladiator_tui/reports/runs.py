@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.fights.results import WIN, Results
+from engine.fights.results import Results
+from engine.game.outcomes import WIN
 from engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
 from engine.runs.spans import joined
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of, mean_cell, share

@@ -16,8 +16,6 @@ from gymnasium.vector import AutoresetMode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.environments.worlds import MAX_WORLDS, _blank_memory
-from engine.fights.stepping import Seat
 from engine.missions.files import find_mission
 from gladiator_tui import GladiatorError, evaluate
 from gladiator_tui.registration import MISSIONS
@@ -201,12 +199,6 @@ def test_a_forked_process_has_worlds_of_its_own():
     child.join()
     assert child.exitcode == 0
     assert steps_of(env, actions) == steps_of(untouched, actions)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems may insist on reserving it")
-def test_worlds_may_span_more_memory_than_the_machine_has():
-    with _blank_memory(MAX_WORLDS * Seat.dtype.itemsize) as memory:
-        assert memory[-1] == 0
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from engine.compiled.records import assign, raw
+from engine.fights.detail import with_detail
 from engine.fights.frames import Frame
 from engine.fights.framing import frame_of
 from engine.game.items import ITEMS, NO_ITEM, OTHER_ITEM, item_id
@@ -22,7 +23,6 @@ from engine.missions.names import COLOURS
 from engine.missions.places import body
 from engine.missions.shapes import Cuboid
 from engine.sim.building import palette_of
-from engine.sim.detail import with_detail
 from engine.sim.movement import yaw_of
 from engine.sim.simulator import Simulator
 from engine.sim.state import NOBODY, PLAYER, Creature

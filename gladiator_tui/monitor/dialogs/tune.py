@@ -48,7 +48,7 @@ class TuneDialog(Dialog[None]):
     def __init__(self, thread: WorkerThread, worker: Worker) -> None:
         super().__init__("Tune", "↑↓ move · enter apply")
         self._thread, self._worker, self._setup = thread, worker, worker.snapshot.setup
-        bot = worker.run.series.policy.bot  # the snapshot may have a replay's
+        bot = worker.run.series.agent.bot  # the snapshot may have a replay's
         values = {key: getattr(bot.learner, key) for key in _LEARNER} | {"epsilon": worker.snapshot.epsilon}
         values |= {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
         self._before = {

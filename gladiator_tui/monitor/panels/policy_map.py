@@ -5,8 +5,8 @@ import time
 import numpy as np
 from msgspec import Struct
 
+from engine.agents.policy import Policy
 from engine.bots.layout import TableLayout
-from engine.bots.policy import Policy
 from engine.live.maps import map_of
 from engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.glyphs import action_glyphs

@@ -1,7 +1,7 @@
 """What the learner changed on arriving at this decision, with its numbers."""
 
+from engine.agents.policy import Policy
 from engine.bots.definition import Learner
-from engine.bots.policy import Policy
 from engine.fights.frames import Decision, Update
 from engine.live.maps import bins_of
 from engine.live.snapshot import RunSnapshot

@@ -1,27 +1,28 @@
 import numpy as np
 import pytest
 
-from engine.bots.agent import perceive, wake
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.definition import Bot
 from engine.bots.features import value_of
+from engine.bots.fighter import perceive, reset_fighter
 from engine.bots.files import bot_from_data, load_bot, with_settings
-from engine.bots.policy import Policy
-from engine.bots.setup import set_up_agent
-from engine.bots.state import Agent
 from engine.compiled.records import assign
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
+from engine.fights.step import new_match
 from engine.game.observation import Observation
 from engine.game.species import mob_kind
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 
 
-def woken(bot):
-    agent = Agent.new()
-    set_up_agent(agent, bot, rules="1.11.2", turn_speed=900, learning=True)
+def fighter_of(bot):
+    """Ready for a fight."""
+    fighter = new_match(bot, build_scenario(find_mission("duel")), steps=8, results=1)[0].fighter
     with np.errstate(over="ignore"):  # random numbers wrap round on purpose
-        wake(agent, 1, 1)
-    return agent
+        reset_fighter(fighter, 1, 1)
+    return fighter
 
 
 class Witness:
@@ -31,7 +32,7 @@ class Witness:
         features = {name: {} for name in measures}
         self.names = measures
         self.bot = bot_from_data({"features": features, "tables": {"t": {"actions": {"wait": {}}}}} | data)
-        self.agent = woken(self.bot)
+        self.fighter = fighter_of(self.bot)
         self.seen = Observation.new(x=0.5, z=0.5, vy=-0.0784, life=20, clearance=[8] * 4)
 
     def place(self, slot, x, z, *, y=0.0, life=20, key="zombie"):
@@ -41,9 +42,9 @@ class Witness:
     def look(self, **changes):
         """Takes in the next tick, and returns the measures."""
         assign(self.seen, tick=self.seen.tick + 1, **changes)
-        perceive(self.agent, self.seen)
-        features = (self.agent.features[index] for index in range(len(self.names)))
-        return [float(value_of(feature, self.agent.memory, self.seen)) for feature in features]
+        perceive(self.fighter, self.seen)
+        features = (self.fighter.features[index] for index in range(len(self.names)))
+        return [float(value_of(feature, self.fighter.memory, self.seen)) for feature in features]
 
 
 def series_of(bot, *settings, mission=None, seed=1, learning=True, **options):
@@ -51,12 +52,14 @@ def series_of(bot, *settings, mission=None, seed=1, learning=True, **options):
     bot = bot if isinstance(bot, Bot) else load_bot(bot) if isinstance(bot, str) else bot_from_data(bot)
     bot = with_settings(bot, settings)
     scenario = build_scenario(find_mission(mission or bot.mission), **options)
-    return SimulatedSeries(scenario, Policy.untrained(bot), seed, learning=learning, explain=True)
+    return Series(
+        SimulatedGame(scenario), TabularAgent(Policy.untrained(bot), learning=learning), seed, explain=True
+    )
 
 
-@pytest.fixture(scope="session", name="woken")
-def _woken():
-    return woken
+@pytest.fixture(scope="session", name="fighter_of")
+def _fighter_of():
+    return fighter_of
 
 
 @pytest.fixture(scope="session")

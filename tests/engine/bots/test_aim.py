@@ -14,7 +14,7 @@ ARCHER = ["draw 1", "draw 2", "draw 3", "draw 4", "draw 5", "fire"]
 
 def target_after(bot):
     bot.look()
-    return bot.agent.memory.target
+    return bot.fighter.memory.target
 
 
 def test_the_target_is_held_on_a_tie_and_until_another_is_clearly_nearer(witness):
@@ -43,8 +43,8 @@ def test_an_action_chooses_the_target(witness):
     for slot, (z, life) in enumerate([(3, 20), (6, 20), (12, 4)]):
         bot.place(slot, 0.5, z, life=life)
     targets = [target_after(bot)]
-    for command in bot.agent.tables[0].commands[:4]:
-        carry_out(command, bot.agent.memory, bot.seen, Controls.new())
+    for command in bot.fighter.tables[0].commands[:4]:
+        carry_out(command, bot.fighter.memory, bot.seen, Controls.new())
         targets.append(target_after(bot))
     assert targets == [0, 2, 2, 0, 1]
 
@@ -52,11 +52,11 @@ def test_an_action_chooses_the_target(witness):
 def yaw_errors(series, ticks):
     """While the mob is kept still, from a start that faces away from it."""
     series.advance(ticks=1)
-    series.match.world.creatures[1].traits.speed = 0
+    series.game.world.creatures[1].traits.speed = 0
     errors = []
     for _ in range(ticks):
         series.advance(ticks=1)
-        seen, mob = series.seen, series.seen.mobs[0]
+        seen, mob = series.game.seen, series.game.seen.mobs[0]
         errors.append(wrapped(yaw_towards(mob.x - seen.x, mob.z - seen.z) - seen.yaw))
     return np.array(errors)
 
@@ -86,10 +86,10 @@ def test_with_jitter_an_overshoot_dies_away(series_of, mission, every):
 
 def follow(series, actions):
     """Makes the attack table of `general` take those actions in turn. Returns the arrows as they start."""
-    table, world, arrows = series.policy.layout.tables[1], series.match.world, []
-    series.policy.values(0)[:, 1] = 1  # stand
+    table, world, arrows = series.agent.policy.layout.tables[1], series.game.world, []
+    series.agent.policy.values(0)[:, 1] = 1  # stand
     for action in [*actions, "sword"]:
-        series.policy.values(1)[:] = np.arange(len(table.actions)) == table.actions.index(action)
+        series.agent.policy.values(1)[:] = np.arange(len(table.actions)) == table.actions.index(action)
         for _ in range(4):
             before = world.projectile_count
             series.advance(ticks=1)
@@ -119,11 +119,11 @@ def hits_on_a_runner(series_of, *settings, pace, distance, draws=5):
     for seed in range(20):
         series = series_of("general", "aim.bow_height=0.5", *settings, seed=seed, learning=False, mobs="wolf")
         series.advance(ticks=1)
-        wolf, table = series.match.world.creatures[1], series.policy.layout.tables[1]
-        series.policy.values(0)[:, 1] = 1
-        series.policy.values(1)[:, 1 : draws + 1] = 2
-        series.policy.values(1)[:, table.actions.index("fire")] = 1
-        series.policy.values(1)[:, 0] = -1
+        wolf, table = series.game.world.creatures[1], series.agent.policy.layout.tables[1]
+        series.agent.policy.values(0)[:, 1] = 1
+        series.agent.policy.values(1)[:, 1 : draws + 1] = 2
+        series.agent.policy.values(1)[:, table.actions.index("fire")] = 1
+        series.agent.policy.values(1)[:, 0] = -1
         wolf.traits.speed = 0
         for tick in range(42):
             wolf.x, wolf.z = 10 + pace * tick, 20 - distance

@@ -13,9 +13,9 @@ from engine.bots.features import MEASURES
 from engine.bots.files import bot_from_data, bot_to_data, bot_to_toml, load_bot, with_settings
 from engine.bots.rewards import REWARDS
 from engine.bots.state import Cell
-from engine.compiled.records import overwrite
+from engine.compiled.records import attach
 from engine.errors import GladiatorError
-from engine.fights.fighter import Fighter, respond
+from engine.fights.step import respond
 
 CHAMPION = built_in_bots()["champion"].read_text("utf-8")
 
@@ -184,23 +184,23 @@ def everything(measures):
 @example(everything(list(MEASURES)[-24:]), "duel", "blaze+spider")
 def test_no_accepted_bot_crashes_strays_or_makes_nan(series_of, data, mission, mobs):
     series = series_of(data, mission=mission, mobs=mobs, armed=True, jitter=True)
-    assume(series.policy.layout.size < 1 << 18)
-    padded = np.zeros(len(series.policy.cells) + 64, Cell.dtype)
-    series.policy.cells = padded[32:-32]
+    assume(series.agent.policy.layout.size < 1 << 18)
+    padded = np.zeros(len(series.agent.policy.cells) + 64, Cell.dtype)
+    attach(series.agent.learner[0], "cells", padded[32:-32])
 
     # As plain Python the kernels check every index, so a twin is shown the same observations.
     series.advance(ticks=1)
-    twin, cells, steps = Fighter.new(), Cell.many(len(series.policy.cells)), series.steps[:128].copy()
-    overwrite(twin, series.fighter)
+    twin = series_of(data, mission=mission, mobs=mobs, armed=True, jitter=True)
+    twin.advance(ticks=1)
     with np.errstate(over="ignore", under="ignore", divide="raise", invalid="raise"):
         for _ in range(25):
-            if len(series.advance(ticks=5)) or respond(twin, series.seen, cells, steps):
+            if len(series.advance(ticks=5)) or respond(twin.match, series.game.seen):
                 break
 
-    rows, seen = series.advance(ticks=5000), series.seen
+    rows, seen = series.advance(ticks=5000), series.game.seen
     assert np.isfinite([seen.x, seen.y, seen.z, seen.yaw, seen.pitch, *rows["reward"]]).all()
     assert np.isfinite(padded["value"]).all() and not padded["visits"][np.r_[:32, -32:0]].any()
-    for index, table in enumerate(series.policy.layout.tables):
-        picks = series.steps["picks"][:, index]
+    for index, table in enumerate(series.agent.policy.layout.tables):
+        picks = series.fighter.picks[index :: len(series.fighter.tables)]
         assert picks["state"].min() >= 0 and picks["state"].max() < table.states
         assert picks["action"].max() < len(table.actions)

@@ -3,18 +3,19 @@
 import numpy as np
 import pytest
 
+from engine.agents.learning import learn
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
+from engine.bots.fighter import pick_at
 from engine.bots.files import bot_from_data
-from engine.bots.learning import learn
-from engine.bots.policy import Policy
-from engine.bots.state import UNDECIDED, Cell, Step
 from engine.compiled.records import assign
-from engine.fights.results import DEATH, TIMEOUT, WIN
+from engine.game.outcomes import DEATH, TIMEOUT, UNDECIDED, WIN
 
 BOTH = 0b11
 
 
 @pytest.fixture
-def episode(woken):
+def episode(fighter_of):
     """Learns from (reward, state, action[, allowed]) steps, with α = γ = 0.5. Returns each table's values."""
 
     def run(steps, *, outcome=UNDECIDED, tables=1, **learner):
@@ -26,17 +27,19 @@ def episode(woken):
                 "tables": dict.fromkeys("xy"[:tables], table),
             }
         )
-        policy, agent, ring = Policy.untrained(bot), woken(bot), Step.many(8)
-        agent.epsilon = bot.learner.epsilon
+        policy, fighter = Policy.untrained(bot), fighter_of(bot)
+        learner = TabularAgent(policy, learning=True).learner[0]
         for index in range(tables):
             policy.values(index)[:] = np.array([[0, 0], [2, 6], [8, 4], [16, 32]]) * (1, 10)[index]
         for number, (reward, state, action, *allowed) in enumerate(steps):
-            ring[number].reward = reward
+            fighter.steps[number].reward = reward
             for index in range(tables):
-                assign(ring[number].picks[index], state=state, action=action, allowed=(*allowed, BOTH)[0])
-            agent.memory.outcome = outcome if number == len(steps) - 1 else UNDECIDED
-            learn(agent, policy.cells.view((np.record, Cell.dtype)), ring)
-            agent.next_step += 1
+                assign(
+                    pick_at(fighter, number, index), state=state, action=action, allowed=(*allowed, BOTH)[0]
+                )
+            fighter.memory.outcome = outcome if number == len(steps) - 1 else UNDECIDED
+            learn(learner, fighter)
+            fighter.next_step += 1
         values = [policy.values(index).tolist() for index in range(tables)]
         return values if tables > 1 else values[0]
 
@@ -106,11 +109,11 @@ def test_alpha_and_epsilon_decay_to_their_floors(series_of):
     settings = ("alpha=0.4", "alpha_decay=0.5", "alpha_floor=0.06", "epsilon_decay=0.5", "epsilon_floor=0.04")
     series, used = series_of("general", *settings), []
     for _ in range(5):
-        used.append((series.run(1)["epsilon"][0], series.fighter.agent.step_size))
+        used.append((series.run(1)["epsilon"][0], series.agent.learner[0].step_size))
     assert np.allclose(used, [(0.2, 0.4), (0.1, 0.2), (0.05, 0.1), (0.04, 0.06), (0.04, 0.06)])
-    series.epsilon = 0.0
+    series.agent.epsilon = 0.0
     series.run(1)
-    assert series.epsilon == 0
+    assert series.agent.epsilon == 0
 
 
 @pytest.mark.parametrize("rule", ["sarsa", "q-learning"])
@@ -119,12 +122,13 @@ def test_the_compiled_loop_learns_as_a_textbook_learner_does(series_of, rule, n)
     series = series_of("general", f"rule={rule}", f"n={n}", "epsilon=0.9", 'tables.attack.rewards=["dealt"]')
     rows, first = series.run(60), 0
     assert {WIN, TIMEOUT} <= set(rows["outcome"])
-    tables = [np.zeros(series.policy.values(index).shape) for index in range(2)]
+    tables = [np.zeros(series.agent.policy.values(index).shape) for index in range(2)]
     for row in rows:
-        steps = series.steps[first : (first := first + row["decisions"] + 1)]
+        fight = slice(first, first := first + row["decisions"] + 1)
+        steps = series.fighter.steps[fight]
         for index, q in enumerate(tables):
             rewards = steps["parts"][:, 0] if index else steps["reward"]
-            picks, last = steps["picks"][:, index], len(steps) - 1
+            picks, last = series.fighter.picks[index::2][fight], len(steps) - 1
             for now in range(1, last + 1):
                 state, allowed, action = picks[["state", "allowed", "action"]][now].item()
                 best = max(value for bit, value in enumerate(q[state]) if allowed >> bit & 1)
@@ -135,14 +139,14 @@ def test_the_compiled_loop_learns_as_a_textbook_learner_does(series_of, rule, n)
                     cell = picks["state"][then], picks["action"][then]
                     q[cell] += 0.3 * (target + 0.9 ** (now - then) * reached - q[cell])
     for index, q in enumerate(tables):
-        assert np.allclose(series.policy.values(index), q, atol=1e-2)
-        assert series.policy.visits(index).sum() == rows["decisions"].sum()
+        assert np.allclose(series.agent.policy.values(index), q, atol=1e-2)
+        assert series.agent.policy.visits(index).sum() == rows["decisions"].sum()
 
 
 def test_choices_keep_to_the_available_actions_and_break_ties_evenly(series_of):
     series = series_of("general", "alpha=0", "epsilon=0.3")
     series.run(30)
-    picks = series.steps[: series.fighter.agent.next_step]["picks"]
+    picks = series.fighter.picks.reshape(-1, 2)[: series.fighter.next_step]
     assert (picks["allowed"][:, :2] >> picks["action"][:, :2] & 1).all()
     assert np.allclose(np.bincount(picks["action"][:, 0]) / len(picks), 0.2, atol=0.04)
     assert picks["explored"][:, 0].mean() == pytest.approx(0.3, abs=0.04)

@@ -71,10 +71,12 @@ def track(series_of, measure, action, truth, *, ticks, mob, setup=lambda world: 
     bot = {"features": {measure: {}}, "tables": {"t": {"actions": {"only": action}}}}
     series, pairs = series_of(bot, mobs=mob, **options), []
     series.advance(ticks=1)
-    setup(series.match.world)
-    agent = series.fighter.agent
+    setup(series.game.world)
+    fighter = series.fighter
     while len(pairs) < ticks and not len(series.advance(ticks=1)):
-        pairs.append((value_of(agent.features[0], agent.memory, series.seen), truth(series.match.world)))
+        pairs.append(
+            (value_of(fighter.features[0], fighter.memory, series.game.seen), truth(series.game.world))
+        )
     return np.array(pairs, float).T
 
 
@@ -126,8 +128,8 @@ def test_a_baby_is_known_by_its_pace(series_of):
     series = series_of(bot, mobs="zombie,zombie_pigman", armed=True, jitter=True)
     while series.fights_done < 120:
         series.advance(ticks=50)
-        if series.in_fight and series.seen.life < 20:
-            seen.add((series.match.world.creatures[1].baby, series.fighter.agent.memory.history.mobs[0].baby))
+        if series.in_fight and series.game.seen.life < 20:
+            seen.add((series.game.world.creatures[1].baby, series.fighter.memory.history.mobs[0].baby))
             series.advance(fights=1)
     assert seen == {(False, False), (True, True)}
 

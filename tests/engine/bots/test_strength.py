@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import load_bot, with_settings
-from engine.fights.results import WIN
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
+from engine.game.outcomes import WIN
 from engine.runs.options import Options
 from engine.runs.plans import plan_showing
 from engine.runs.policies import load_policy
@@ -17,12 +19,16 @@ RULES = ["1.8", "1.11.2"]
 
 
 def greedy(series, fights):
-    return SimulatedSeries(series.scenario, series.policy, series.seed + 100, learning=False).run(fights)
+    return Series(
+        SimulatedGame(series.scenario), TabularAgent(series.agent.policy, learning=False), series.seed + 100
+    ).run(fights)
 
 
 def shipped(name, fights, **options):
     plan = plan_showing(name, Options(seed=5, jitter=True, **options))
-    return SimulatedSeries(plan.setup.scenario(), plan.policy, plan.seed, learning=False).run(fights)
+    return Series(
+        SimulatedGame(plan.setup.scenario()), TabularAgent(plan.policy, learning=False), plan.seed
+    ).run(fights)
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -90,7 +96,9 @@ def test_a_recipe_learns_and_repeats_for_a_seed():
     recipe = replace(recipes_of("champion")[0], ticks=1_000_000)
     first, again = (follow(recipe, 3) for _ in range(2))
     assert np.array_equal(first.policy.cells, again.policy.cells)
-    rows = SimulatedSeries(first.setup.scenario(), first.policy, 4, learning=False).run(120)
+    rows = Series(SimulatedGame(first.setup.scenario()), TabularAgent(first.policy, learning=False), 4).run(
+        120
+    )
     assert (rows["outcome"] == WIN).mean() > 0.8
 
 

@@ -4,17 +4,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import load_bot
-from engine.bots.policy import Policy
-from engine.fights.results import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
-from engine.fights.simulated import SimulatedSeries, replayer
+from engine.fights.recording import recorded_fight
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
+from engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
 
 
 def series_of(bot, mission, seed=1, *, explain=False, fights_done=0, **options):
     scenario, policy = build_scenario(find_mission(mission), **options), Policy.untrained(load_bot(bot))
-    return SimulatedSeries(scenario, policy, seed, learning=True, explain=explain, fights_done=fights_done)
+    return Series(
+        SimulatedGame(scenario),
+        TabularAgent(policy, learning=True),
+        seed,
+        explain=explain,
+        fights_done=fights_done,
+    )
 
 
 @settings(max_examples=10, derandomize=True, deadline=None)
@@ -27,7 +36,7 @@ def test_slices_and_explaining_change_no_fight(seed, ticks, jitter, rules):
         rows.append(sliced.advance(ticks=ticks, fights=14 - sliced.fights_done).tobytes())
         sliced.frame()
     assert b"".join(rows) == whole.run(14).tobytes()
-    assert sliced.policy.cells.tobytes() == whole.policy.cells.tobytes()
+    assert sliced.agent.policy.cells.tobytes() == whole.agent.policy.cells.tobytes()
 
 
 @pytest.mark.parametrize("rules", ["1.8", "1.11.2"])
@@ -49,7 +58,7 @@ def test_a_replay_ends_as_its_fight_did(bot, mission):
     series = series_of(bot, mission, explain=True, jitter=True)
     rows = series.advance(fights=12, decisions=16000)
     for index, row in enumerate(rows):
-        again = replayer(series.recording(rows, index)).run(1)[0]
+        again = recorded_fight(series, rows, index).series().run(1)[0]
         same = ["fight", "outcome", "kills", "ticks", "decisions", "health", "damage_dealt", "damage_taken"]
         assert again[same].tolist() == row[same].tolist()
     assert len(rows) >= 3

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.fights.results import DEATH, UNKNOWN_CAUSE, WIN, Result
+from engine.fights.results import UNKNOWN_CAUSE, Result
+from engine.game.outcomes import DEATH, WIN
 from engine.game.rules import BLAST
 from engine.live.curves import RECENT_FIGHTS, curve_of
 from engine.live.history import BUCKETS, KEPT_FIGHTS, RunHistory

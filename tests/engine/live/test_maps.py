@@ -1,5 +1,5 @@
+from engine.agents.policy import Policy
 from engine.bots.files import load_bot
-from engine.bots.policy import Policy
 from engine.live.maps import bins_of, map_of
 
 DISTANCE, HEALTH, WEAPON = range(3)

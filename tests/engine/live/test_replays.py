@@ -8,7 +8,7 @@ import pytest
 
 from engine.errors import GladiatorError
 from engine.fights.frames import Frame
-from engine.fights.results import DEATH
+from engine.game.outcomes import DEATH
 from engine.live.decisions import LISTED
 from engine.live.replay import ReplayRecorder
 from engine.live.replay_files import ReplayWorker, load_replay, save_replay

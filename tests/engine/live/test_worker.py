@@ -67,7 +67,10 @@ def test_the_logged_changes_give_the_same_fights_again(tmp_path):
     with new_run(tmp_path / "again", explain=False) as run:
         series = run.series
         for change in sorted(changes, key=lambda change: (change.fight, change.tick)):
-            while (series.fights_done + 1, series.in_fight * series.seen.tick) < (change.fight, change.tick):
+            while (series.fights_done + 1, series.in_fight * series.game.seen.tick) < (
+                change.fight,
+                change.tick,
+            ):
                 run.advance(ticks=1)
             if change.key == "mob":
                 run.change_opponents(change.value, None, False)
@@ -147,7 +150,7 @@ def test_a_refused_tuning_changes_nothing(tmp_path):
         for settings, mobs in ((["alpha=0.1", "gamma=2"], "zombie"), (["alpha=0.1"], "zombi")):
             with pytest.raises(GladiatorError):
                 do(worker, "tune", settings, (mobs, None, False))
-        assert not worker.run.changes and worker.run.series.policy.bot.learner.alpha == 0.3
+        assert not worker.run.changes and worker.run.series.agent.bot.learner.alpha == 0.3
 
 
 def test_a_demo_is_greedy_and_takes_real_time_while_the_run_races(tmp_path):
@@ -188,4 +191,4 @@ def test_a_follower_keeps_up_and_writes_nothing(tmp_path):
     assert snapshot.history.outcomes.sum() == 50 and [str(change) for change in snapshot.changes] == [
         "alpha=0.1"
     ]
-    assert np.array_equal(snapshot.policy.cells, run.series.policy.cells) and snapshot.demo
+    assert np.array_equal(snapshot.policy.cells, run.series.agent.policy.cells) and snapshot.demo

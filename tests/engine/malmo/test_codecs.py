@@ -6,19 +6,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.bots.files import built_in_bots, load_bot
-from engine.bots.policy import Policy
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
+from engine.bots.builtin import built_in_bots
+from engine.bots.files import load_bot
 from engine.compiled.records import raw
 from engine.errors import GladiatorError
-from engine.fights.results import Result
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
 from engine.game.observation import Observation
 from engine.malmo import wire
 from engine.malmo.addresses import Address, MalmoSettings
-from engine.malmo.client.answering import answer
 from engine.malmo.client.commands import commands_for
 from engine.malmo.client.mission import mission_to_send
 from engine.malmo.client.observations import ObservationReader
+from engine.malmo.game import _answer
 from engine.malmo.server.log import Log
 from engine.malmo.server.session import Session
 from engine.malmo.server.state import MissionState
@@ -57,7 +59,7 @@ def figures(seen):
 )
 def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
     scenario = build_scenario(find_mission(mission), mobs=mobs)
-    direct = SimulatedSeries(scenario, Policy.untrained(load_bot(bot)), 3, learning=True)
+    direct = Series(SimulatedGame(scenario), TabularAgent(Policy.untrained(load_bot(bot)), learning=True), 3)
     state = MissionState(read_mission(write_xml(sent_for(mission)), "sent"), scenario.rules, 0, log := Log())
     session, reader = Session(state), ObservationReader(Observation.new())
     session.tick()
@@ -65,14 +67,14 @@ def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
 
     direct.advance(ticks=1)
     for name in ("tick", "chance", "last_id", "creature_count", "client", "player", "seen", "creatures"):
-        raw(state.world)[name] = raw(direct.match.world)[name]
-    while direct.in_fight and direct.seen.tick < 400:
+        raw(state.world)[name] = raw(direct.game.world)[name]
+    while direct.in_fight and direct.game.seen.tick < 400:
         commands = commands_for(direct.fighter.controls)
         direct.advance(ticks=1)
         assert reader.read(msgspec.json.encode(session.tick().observation))
-        assert figures(reader.seen) == figures(direct.seen)
+        assert figures(reader.seen) == figures(direct.game.seen)
         session.obey(commands)
-    assert direct.seen.tick > 50 and not log.entries
+    assert direct.game.seen.tick > 50 and not log.entries
 
 
 odd = st.sampled_from([0, -1, 0.5, 20, 1e9, -1e9, 1e300, "x", None])
@@ -90,8 +92,10 @@ reports = st.tuples(entities, st.lists(entities, max_size=4), st.sampled_from([1
 @settings(max_examples=40)
 @given(st.sampled_from(list(built_in_bots())), st.lists(reports, max_size=12))
 def test_no_report_can_upset_the_compiled_bot(bot, sequence):
-    series = SimulatedSeries(
-        build_scenario(find_mission("arena")), Policy.untrained(load_bot(bot)), 1, learning=True
+    series = Series(
+        SimulatedGame(build_scenario(find_mission("arena"))),
+        TabularAgent(Policy.untrained(load_bot(bot)), learning=True),
+        1,
     )
     reader = ObservationReader(seen := Observation.new())
     for me, others, copies, number in sequence:
@@ -100,9 +104,9 @@ def test_no_report_can_upset_the_compiled_bot(bot, sequence):
         report |= {"row": ["air"] * 17, "column": ["?"] * 17, "around": ["lava"] * 49}
         if reader.read(msgspec.json.encode(report | dict.fromkeys(("XPos", "YPos", "ZPos"), number))):
             seen.tick += 4
-            answer(series.fighter, seen, series.cards, raw(series.policy.cells), series.steps, Result.new())
+            _answer(series.match, seen)
             assert not any("nan" in command for command in commands_for(series.fighter.controls))
-    assert np.isfinite(series.policy.values(0)).all()
+    assert np.isfinite(series.agent.policy.values(0)).all()
 
 
 @needs_schemas

@@ -10,19 +10,20 @@ from dataclasses import replace
 
 import pytest
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import load_bot, with_settings
-from engine.bots.policy import Policy
 from engine.errors import GladiatorError
-from engine.fights.results import DEATH, TIMEOUT
+from engine.fights.series import Series
+from engine.game.outcomes import DEATH, TIMEOUT
 from engine.game.rules import POISONED
 from engine.game.species import mob_kind
 from engine.game.stage import Placement
 from engine.malmo import wire
 from engine.malmo.addresses import SPEED_WARNING, MalmoSettings
-from engine.malmo.client.answering import answer
 from engine.malmo.client.client import Timeouts
 from engine.malmo.client.version import rules_of
-from engine.malmo.series import MalmoSeries
+from engine.malmo.game import MalmoGame, _answer
 from engine.malmo.server.session import Session
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
@@ -45,16 +46,18 @@ def python(request):
     return OFFICIAL_PYTHON if request.param == "official" else None
 
 
+@contextmanager
 def series_at(port, python=None, bot="charge", mission=SHORT, listen=None, speed=25, **options):
     game, policy = MalmoSettings.parse(f"127.0.0.1:{port}", python, listen), Policy.untrained(load_bot(bot))
     scenario = build_scenario(mission, **options)
-    series = MalmoSeries(scenario, policy, 1, game=game, mission=mission, learning=True)
-    series.speed, series.client.timeouts = (
+    series = Series(MalmoGame(scenario, game, mission), TabularAgent(policy, learning=True), 1)
+    series.game.speed, series.game.client.timeouts = (
         speed,
         Timeouts(warning=0.5, silence=1.5, ending=0.5, retry=0.1),
     )
-    answer.prepare()
-    return closing(series)
+    _answer.prepare()
+    with closing(series.game):
+        yield series
 
 
 def play_until(series, condition):
@@ -63,7 +66,7 @@ def play_until(series, condition):
     def step():
         while True:
             results.extend(series.advance())
-            if condition() or not series.in_fight or series.problem:
+            if condition() or not series.in_fight or series.game.problem:
                 return condition()
 
     wait_until(step, 20)
@@ -107,7 +110,7 @@ def test_a_bot_learns_through_the_port(python):
             one["damage_dealt"] > 0 and one["decisions"] == math.ceil((one["ticks"] - 1) / 4)
             for one in results
         )
-        assert series.policy.values(0).any() and series.frame().outcome
+        assert series.agent.policy.values(0).any() and series.frame().outcome
     assert "ignored" not in said(server.log) and "refused" not in said(server.log)
 
 
@@ -134,29 +137,29 @@ def test_each_fight_starts_clean_in_a_reused_world(python):
 def test_closing_ends_the_mission_at_once(python):
     with serving() as server:
         with series_at(server.address.port, python, mission=find_mission("arena"), speed=1) as series:
-            play_until(series, lambda: series.seen.tick > 2)
+            play_until(series, lambda: series.game.seen.tick > 2)
         wait_until(lambda: not server.snapshot.running, 2)
-        assert series.fights_done == series.broken_off == 0 and "lost" not in said(server.log)
+        assert series.fights_done == series.game.broken_off == 0 and "lost" not in said(server.log)
 
 
 def test_a_restarted_game_costs_only_the_fight_in_progress(python):
     port = free_port()
     with series_at(port, python, speed=5) as series:
         with serving(port):
-            play_until(series, lambda: series.seen.tick > 2)
-        assert play_until(series, lambda: "out of reach" in (series.problem or "")) == []
+            play_until(series, lambda: series.game.seen.tick > 2)
+        assert play_until(series, lambda: "out of reach" in (series.game.problem or "")) == []
         with serving(port):
             assert [one["fight"] for one in play(series, 1)] == [1]
-            assert (series.problem, series.broken_off) == (None, 1)
+            assert (series.game.problem, series.game.broken_off) == (None, 1)
 
 
 def test_a_hung_game_is_reported_and_outlived(python, monkeypatch):
     with serving() as server, series_at(server.address.port, python, speed=5) as series:
-        play_until(series, lambda: series.seen.tick > 2)
+        play_until(series, lambda: series.game.seen.tick > 2)
         thaw = threading.Event()
         monkeypatch.setattr(server, "_sleep_until", lambda moment: thaw.wait())
-        assert play_until(series, lambda: "gone silent" in (series.problem or "")) == []
-        assert play_until(series, lambda: "busy" in series.problem) == []
+        assert play_until(series, lambda: "gone silent" in (series.game.problem or "")) == []
+        assert play_until(series, lambda: "busy" in series.game.problem) == []
         monkeypatch.undo()
         thaw.set()
         assert [(one["fight"], one["ticks"]) for one in play(series, 1)] == [(1, 30)]
@@ -172,16 +175,16 @@ def test_a_death_is_paid_once_whether_or_not_an_observation_shows_it(python, sho
 
     monkeypatch.setattr(Session, "tick", tick)
     with serving() as server, series_at(server.address.port, python, "general", speed=5) as series:
-        settings = [f"reward.{name}=0" for name in series.policy.bot.reward] + ["reward.death=-7"]
-        series.retune(with_settings(series.policy.bot, settings))
+        settings = [f"reward.{name}=0" for name in series.agent.bot.reward] + ["reward.death=-7"]
+        series.retune(with_settings(series.agent.bot, settings))
         results = play(series, 2)
         assert [(one["outcome"], one["health"], one["reward"]) for one in results] == [(DEATH, 0, -7)] * 2
-        assert series.broken_off == 0 and series.policy.values(0).min() < 0
+        assert series.game.broken_off == 0 and series.agent.policy.values(0).min() < 0
 
 
 def test_a_game_that_stays_busy_is_given_up_on(python):
     with mock_game(lambda line: wire.BUSY) as port, series_at(port, python) as series:
-        series.client.timeouts = replace(series.client.timeouts, busy=1)
+        series.game.client.timeouts = replace(series.game.client.timeouts, busy=1)
         with pytest.raises(GladiatorError, match="busy for 1 s"):
             play(series, 1)
 
@@ -205,8 +208,8 @@ def test_a_refusal_shows_the_games_own_reason(python):
 
 def test_a_call_back_that_never_comes_is_diagnosed(python):
     with mock_game(lambda line: wire.OK) as port, series_at(port, python) as series:
-        play_until(series, lambda: series.problem)
-        assert "has not called back" in series.problem
+        play_until(series, lambda: series.game.problem)
+        assert "has not called back" in series.game.problem
 
 
 def test_the_games_version_is_adopted_and_only_its_interface_is_listened_on():
@@ -219,8 +222,8 @@ def test_the_games_version_is_adopted_and_only_its_interface_is_listened_on():
         )
 
     with mock_game(reply) as port, series_at(port) as series:
-        play_until(series, lambda: series.problem)
-        assert len(requests) == 2 and "called back to 127.0.0.1, ports" in series.problem
+        play_until(series, lambda: series.game.problem)
+        assert len(requests) == 2 and "called back to 127.0.0.1, ports" in series.game.problem
 
 
 @needs_official
@@ -281,4 +284,4 @@ def test_the_rules_of_an_absent_game_are_not_guessed():
 @pytest.mark.parametrize(("speed", "warning"), [(1, None), (16, SPEED_WARNING), (0.5, SPEED_WARNING)])
 def test_another_speed_comes_with_a_warning(speed, warning):
     with series_at(free_port(), speed=speed) as series:
-        assert series.warning == warning
+        assert series.game.warning == warning

@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import load_bot
-from engine.bots.policy import Policy
-from engine.fights.results import TIMEOUT, WIN
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
+from engine.game.outcomes import TIMEOUT, WIN
 from engine.malmo.addresses import MalmoSettings
-from engine.malmo.series import MalmoSeries
+from engine.malmo.game import MalmoGame
 from engine.missions.checking import check_mission
 from engine.missions.scenarios import build_scenario
 from engine.missions.terrain import block_at
@@ -37,8 +39,12 @@ def mission(drawing, handlers, ending=MINUTE):
 
 
 def charge(files):
-    series = SimulatedSeries(build_scenario(files), Policy.untrained(load_bot("charge")), 1, learning=False)
-    return series.run(2)[-1], series.seen
+    series = Series(
+        SimulatedGame(build_scenario(files)),
+        TabularAgent(Policy.untrained(load_bot("charge")), learning=False),
+        1,
+    )
+    return series.run(2)[-1], series.game.seen
 
 
 @pytest.mark.parametrize(("handler", "edge"), [(touching(), 4.699), (reaching(9), 8)])
@@ -61,12 +67,14 @@ def test_a_fight_through_malmo_ends_at_the_same_block():
             MalmoSettings.parse(f"127.0.0.1:{server.address.port}", None, None),
             Policy.untrained(load_bot("charge")),
         )
-        series = MalmoSeries(build_scenario(files), policy, 1, game=game, mission=files, learning=False)
-        series.speed = 5
+        series = Series(
+            MalmoGame(build_scenario(files), game, files), TabularAgent(policy, learning=False), 1
+        )
+        series.game.speed = 5
         with closing(series):
             while not len(results := series.advance()):
                 pass
-            assert results[0]["outcome"] == TIMEOUT and 4.699 <= series.seen.z < 7.4
+            assert results[0]["outcome"] == TIMEOUT and 4.699 <= series.game.seen.z < 7.4
 
 
 def test_a_limit_of_two_days_is_kept():

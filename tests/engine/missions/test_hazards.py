@@ -1,10 +1,12 @@
 import pytest
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import bot_from_data
-from engine.bots.policy import Policy
 from engine.errors import GladiatorError
-from engine.fights.results import DEATH, WIN
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
+from engine.game.outcomes import DEATH, WIN
 from engine.missions.checking import check_mission, notes_on
 from engine.missions.scenarios import build_scenario
 from tests.malmo_support import cuboid, entity, make_mission
@@ -23,7 +25,11 @@ def clock(start, passes="true"):
 
 
 def idle_outcomes(scenario):
-    return SimulatedSeries(scenario, Policy.untrained(IDLE), 1, learning=False).run(10)["outcome"].tolist()
+    return (
+        Series(SimulatedGame(scenario), TabularAgent(Policy.untrained(IDLE), learning=False), 1)
+        .run(10)["outcome"]
+        .tolist()
+    )
 
 
 @pytest.mark.parametrize(

@@ -141,7 +141,7 @@ def test_hostile_policies_are_refused_in_little_memory(copy, name, change, reaso
 def test_values_that_overflow_never_replace_the_checkpoint(copy):
     folder = copy()
     with pytest.raises(GladiatorError, match="overflowed"), Run.resume(folder) as run:
-        run.series.policy.cells["value"] = np.nan
+        run.series.agent.policy.cells["value"] = np.nan
         run.advance(fights=12)
     assert read_run(folder).progress.fights == 275
 

@@ -86,7 +86,7 @@ def test_changes_are_kept_on_resume(tmp_path):
     with Run.resume(parts.folder) as parts:
         play(parts, 30)
     assert content(parts.folder) == content(whole.folder)
-    assert parts.series.epsilon == pytest.approx(0.6 * 0.9**40)
+    assert parts.series.agent.epsilon == pytest.approx(0.6 * 0.9**40)
     assert set(parts.summary()["by_mob"]) == {"wolf+zombie", "ghast"}
     assert parts.changes[1] == Change(21, 7, "alpha", "0.05")
     assert parts.changes[4] == Change(22, 0, "mob", "wolf+zombie,ghast")
@@ -99,7 +99,7 @@ def test_a_refused_change_changes_nothing(tmp_path):
                 run.change(["alpha=0.9", bad])
         with pytest.raises(GladiatorError, match="zombie"):
             run.change_opponents("zombi", None, False)
-        assert (run.series.policy.bot.learner.alpha, run.changes, run.setup.mobs) == (0.3, [], None)
+        assert (run.series.agent.bot.learner.alpha, run.changes, run.setup.mobs) == (0.3, [], None)
 
 
 def test_options_given_on_resume_become_changes(train):
@@ -119,9 +119,9 @@ def test_another_seed_mission_or_bot_is_refused(train, other):
 def test_going_back_keeps_the_newer_policy(tmp_path):
     with new_run(tmp_path / "run") as run:
         play(run, 10)
-        early, early_cells = run.save_policy("early"), run.series.policy.cells.copy()
+        early, early_cells = run.save_policy("early"), run.series.agent.policy.cells.copy()
         play(run, 10)
-        late_cells = run.series.policy.cells.copy()
+        late_cells = run.series.agent.policy.cells.copy()
         assert run.save_policy("early").name == "early-2.policy"
         newer = run.restore(early)
         with pytest.raises(GladiatorError, match="cannot name"):
@@ -280,7 +280,7 @@ def test_learned_tables_never_take_a_new_meaning(train, setting):
         with pytest.raises(GladiatorError, match="other features or actions"):
             run.restore(other / "checkpoint.policy")
         run.change(["features.health.labels=['a','b','c']", "reward.dealt=3", "gamma=0.5"])
-        assert ("a", "b", "c") in [feature.labels for feature in run.series.policy.layout.features]
+        assert ("a", "b", "c") in [feature.labels for feature in run.series.agent.policy.layout.features]
 
 
 def test_a_change_of_game_is_logged(train):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.fights.results import DEATH, UNKNOWN_CAUSE, WIN, Result
+from engine.fights.results import UNKNOWN_CAUSE, Result
+from engine.game.outcomes import DEATH, WIN
 from engine.game.rules import ARROW
 from engine.runs.summaries import Totals, mean_interval, share_interval, t_quantile
 

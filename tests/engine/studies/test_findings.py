@@ -3,7 +3,8 @@
 import numpy as np
 from pytest import approx
 
-from engine.fights.results import TIMEOUT, Result
+from engine.fights.results import Result
+from engine.game.outcomes import TIMEOUT
 from engine.studies.experiments import ARENA_BOTS, MOBS
 from engine.studies.findings import judge_as_reported, judge_as_run
 from engine.studies.published import ARENA, DUELS

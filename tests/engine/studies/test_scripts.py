@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from engine.agents.policy import Policy
+from engine.agents.tabular import TabularAgent
 from engine.bots.files import load_bot
-from engine.bots.policy import Policy
-from engine.fights.results import DEATH, SELF_DESTRUCT
-from engine.fights.simulated import SimulatedSeries
+from engine.fights.series import Series
+from engine.fights.simulation import SimulatedGame
 from engine.game import controls as bits
+from engine.game.outcomes import DEATH, SELF_DESTRUCT
 from engine.game.rules import BLAST, RULE_SETS
 from engine.missions.files import find_mission
 from engine.missions.scenarios import build_scenario
@@ -21,7 +23,9 @@ from engine.studies.published import DUELS
 
 def series(bot, mission="duel", rules="1.8", mobs="zombie", **options):
     scenario = build_scenario(find_mission(mission), rules=rules, mobs=mobs)
-    return SimulatedSeries(scenario, Policy.untrained(bot), 1, learning=bot.learns, **options)
+    return Series(
+        SimulatedGame(scenario), TabularAgent(Policy.untrained(bot), learning=bot.learns), 1, **options
+    )
 
 
 def test_gladiator_2017_summons_at_a_decision_and_sleeps_through_it():
@@ -29,7 +33,9 @@ def test_gladiator_2017_summons_at_a_decision_and_sleeps_through_it():
     while len(log) < 3000:
         playing.advance(decisions=1)
         if playing.in_fight:
-            log.append((int(playing.seen.tick), int(playing.fighter.controls.sent), playing.frame().decision))
+            log.append(
+                (int(playing.game.seen.tick), int(playing.fighter.controls.sent), playing.frame().decision)
+            )
     summons = [(now, then) for now, then in pairwise(log) if now[1] & bits.SUMMON and then[0] > now[0]]
     assert len(summons) > 10
     for (tick, sent, decision), (next_tick, _, following) in summons:
@@ -51,7 +57,7 @@ def test_dumb_leaves_a_strafe_in_force():
         playing.advance(decisions=1)
         sent = playing.fighter.controls.sent
         assert bool(sent & bits.MOVE) != bool(sent & bits.STRAFE) or not playing.in_fight
-        both += playing.match.world.client.strafe * playing.match.world.client.forward != 0
+        both += playing.game.world.client.strafe * playing.game.world.client.forward != 0
     assert both > 20
 
 

@@ -86,7 +86,7 @@ async def test_notes_the_policys_name_and_broken_off_fights_are_on_the_screen():
     notes = ("The [b]time limit is cut.", *(f"Note {number}." for number in range(8)))
     plan = replace(plan_showing("champion", Options(mission="horde")), warnings=notes)
     run = Run(plan, explain=True)
-    run.series.broken_off = 2
+    run.series.game.broken_off = 2
     async with watching(run) as user:
         await user.sees(
             "The [b]time limit is cut.", "? for the rest", "champion-horde-1.11.2", "2 broken off"

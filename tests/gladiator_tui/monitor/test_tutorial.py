@@ -15,7 +15,7 @@ FORWARD, BACK = 0, 1
 def test_the_bot_learns_and_a_new_reward_turns_it_round():
     def best_from_afar():
         held = (0, 1, 1, 1, 1, 0, 0, 0)  # unhurt, in the open
-        return map_of(run.series.policy, 0, 7, None, held).best[0, 4:].tolist()
+        return map_of(run.series.agent.policy, 0, 7, None, held).best[0, 4:].tolist()
 
     with Run(plan_training("gladiator", Options(seed=1))) as run:
         kills = run.series.run(1000)["kills"]

@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 from engine.bots.builtin import built_in_bots
 from engine.errors import GladiatorError
-from engine.fights.results import WIN
+from engine.game.outcomes import WIN
 from engine.runs.options import Options
 from engine.runs.run import Run
 from engine.runs.saved import read_run

@@ -1,18 +1,18 @@
 """Reads the steps that an agent has kept, as plain values for the screen."""
 
-from engine.bots.policy import Policy
-from engine.bots.state import Step
-from engine.compiled.records import Array, raw
+from engine.agents.policy import Policy
+from engine.bots.state import Fighter
+from engine.compiled.records import raw
 from engine.fights.frames import Choice, Decision, Update
 
 
-def decision_at(policy: Policy, steps: Array[Step], position: int, number: int) -> Decision:
+def decision_at(policy: Policy, fighter: Fighter, position: int, number: int) -> Decision:
     """The fight's `number`th decision, which is the step at `position`."""
-    picks, choices = raw(steps)["picks"], []
+    steps, choices = fighter.steps, []
+    picks = raw(fighter.picks).reshape(len(steps), -1)
     for index, table in enumerate(policy.layout.tables):
-        state, allowed, action, explored, updated, back, before, target, after, cells = picks[
-            position % len(steps), index
-        ].item()
+        pick = picks[position % len(steps), index].item()
+        state, allowed, action, explored, updated, back, _, _, before, target, after, cells = pick
         update = None
         if updated:
             then = picks[(position - back) % len(steps), index]
@@ -21,9 +21,9 @@ def decision_at(policy: Policy, steps: Array[Step], position: int, number: int) 
         available = tuple(bool(allowed >> bit & 1) for bit in range(len(table.actions)))
         choices.append(Choice(state, action, explored, available, values, visits, update))
     bins = tuple(raw(steps)["bins"][position % len(steps), : len(policy.layout.features)].tolist())
-    return Decision(number, bins, reward_at(policy, steps, position), tuple(choices))
+    return Decision(number, bins, reward_at(policy, fighter, position), tuple(choices))
 
 
-def reward_at(policy: Policy, steps: Array[Step], position: int) -> dict[str, float]:
-    parts = raw(steps)["parts"][position % len(steps)].tolist()
+def reward_at(policy: Policy, fighter: Fighter, position: int) -> dict[str, float]:
+    parts = raw(fighter.steps)["parts"][position % len(fighter.steps)].tolist()
     return {name: worth + 0.0 for name, worth in zip(policy.bot.reward, parts, strict=False)}  # never -0.0

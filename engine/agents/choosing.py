@@ -2,7 +2,8 @@
 
 import math
 
-from engine.bots.state import ActionTable, Agent, Cell, Pick
+from engine.agents.state import TabularLearner
+from engine.bots.state import ActionTable, Cell, Pick
 from engine.compiled.chance import below, uniform
 from engine.compiled.jit import inlined
 from engine.compiled.records import Array, overwrite
@@ -42,15 +43,15 @@ def _best_actions(table: ActionTable, pick: Pick, cells: Array[Cell]) -> tuple[f
 
 
 @inlined
-def choose(agent: Agent, table: ActionTable, pick: Pick, cells: Array[Cell]) -> None:
+def choose(learner: TabularLearner, table: ActionTable, pick: Pick, cells: Array[Cell]) -> None:
     forced = pick.allowed & (pick.allowed - 1) == 0
-    pick.explored = not forced and uniform(agent.chance) < agent.epsilon
+    pick.explored = not forced and uniform(learner.chance) < learner.epsilon
     candidates = pick.allowed if pick.explored else _best_actions(table, pick, cells)[1]
     if candidates & (candidates - 1):
-        for _ in range(below(agent.chance, _count_bits(candidates))):
+        for _ in range(below(learner.chance, _count_bits(candidates))):
             candidates &= candidates - 1
     pick.action = _count_bits((candidates & -candidates) - 1) if candidates else 0
-    if agent.explains:
+    if learner.explains:
         row = row_of(table, pick.state)
         for action in range(table.action_count):
             overwrite(pick.cells[action], cells[row + action])

@@ -10,7 +10,7 @@ from engine.compiled.records import Array, Float32
 from engine.game.items import BOW
 from engine.game.observation import CLEARANCE_RANGE, Observation
 from engine.game.rules import PLAYER_HEALTH
-from engine.game.species import MOB_KEYS
+from engine.game.species import STUDY_MOBS
 
 MOBS_SHOWN = 4
 _PLAYER = (
@@ -35,21 +35,21 @@ NAMES = (
     *_PLAYER,
     *(f"mob{number}_{name}" for number in range(1, MOBS_SHOWN + 1) for name in _MOB),
     *(f"projectile_{name}" for name in _THING),
-    *(f"target_is_{key}" for key in MOB_KEYS),
+    *(f"target_is_{key}" for key in STUDY_MOBS),
 )
 WIDTH = len(NAMES)
 
 _FIRST_MOB, _MOB_WIDTH = len(_PLAYER), len(_MOB)
-_PROJECTILE, _KINDS = NAMES.index("projectile_present"), NAMES.index(f"target_is_{MOB_KEYS[0]}")
+_PROJECTILE, _KINDS = NAMES.index("projectile_present"), NAMES.index(f"target_is_{STUDY_MOBS[0]}")
 _HALFWAY = 4.0  # blocks; a distance d reads d / (d + 4), which is finest where swords reach
 
 
 @kernel
-def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[Float32], at: int) -> None:
+def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[Float32]) -> None:
     history = memory.history
     sin, cos = sin_cos(seen.yaw)
     for index in range(_FIRST_MOB, WIDTH):
-        out[at + index] = 0.0
+        out[index] = 0.0
     own = (
         seen.life / PLAYER_HEALTH,
         seen.food / 20,
@@ -71,12 +71,12 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
         seen.tick / time_limit,
     )
     for index in range(_FIRST_MOB):
-        out[at + index] = clamped(own[index], 1.0)
+        out[index] = clamped(own[index], 1.0)
 
     slot, shown = memory.target, 0
-    if slot != NOBODY:
-        out[at + _KINDS + memory.target_kind] = 1.0
-    for place in range(at + _FIRST_MOB, at + _PROJECTILE, _MOB_WIDTH):
+    if slot != NOBODY and memory.target_kind < WIDTH - _KINDS:
+        out[_KINDS + memory.target_kind] = 1.0
+    for place in range(_FIRST_MOB, _PROJECTILE, _MOB_WIDTH):
         if slot == NOBODY:
             break
         mob = history.mobs[slot]
@@ -88,9 +88,7 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
     nearest = _nearest_incoming(seen)
     if nearest != NOBODY:
         shot = seen.projectiles[nearest]
-        _write_thing(
-            seen, (shot.x, shot.y, shot.z), shot.vx / 2, shot.vz / 2, (sin, cos), out, at + _PROJECTILE
-        )
+        _write_thing(seen, (shot.x, shot.y, shot.z), shot.vx / 2, shot.vz / 2, (sin, cos), out, _PROJECTILE)
 
 
 @inlined

@@ -2,20 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from typing import Any
 from xml.etree.ElementTree import Element
 
-from engine.bots.policy import Policy
 from engine.compiled.cache import Progress
-from engine.compiled.records import raw
+from engine.compiled.jit import entry
+from engine.compiled.records import Array
 from engine.errors import GladiatorError
-from engine.fights.results import Result, Results, no_results
+from engine.fights.game import Game
 from engine.fights.scenario import Scenario
-from engine.fights.series import UNLIMITED, Series
+from engine.fights.step import Match, end_fight, respond, start_fight
 from engine.game.observation import Observation
 from engine.game.species import mob_kind
 from engine.malmo.addresses import SPEED_WARNING, MalmoSettings
-from engine.malmo.client.answering import answer
 from engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
 from engine.malmo.client.commands import CLEAN_START, CLEAR_MOBS, commands_for, summon
 from engine.malmo.client.direct import DirectLink
@@ -32,65 +30,50 @@ _WOLF = mob_kind("wolf")
 _BREAK_BLOCKS = {mob_kind(name) for name in ("creeper", "ghast", "blaze", "silverfish")}
 
 
-class MalmoSeries(Series):
-    def __init__(
-        self,
-        scenario: Scenario,
-        policy: Policy,
-        seed: int,
-        *,
-        game: MalmoSettings,
-        mission: MissionFiles,
-        **options: Any,
-    ) -> None:
-        super().__init__(scenario, policy, seed, **options)
+class MalmoGame(Game):
+    def __init__(self, scenario: Scenario, settings: MalmoSettings, mission: MissionFiles) -> None:
+        self.check(scenario)
+        self.scenario, self.seen = scenario, Observation.new()
         self.speed = 1.0  # a multiple of real time, from the next fight on
         self.status = ""  # what is being waited for, between fights
-        self.client = MalmoClient(OfficialLink(game) if game.python else DirectLink(game))
+        self.client = MalmoClient(OfficialLink(settings) if settings.python else DirectLink(settings))
         self._mission = read_mission(mission.xml, mission.name)
         self._redraws = redraws_itself(self._mission)
-        self._seen, self._result = Observation.new(), Result.many(1)
         self._opened, self._new_world = False, True
+        self._match = Match.new()  # the one that is being played
         self._play = self._fight_for_ever()
 
     def prepare(self, progress: Progress) -> None:
         if not self._opened:
             self.client.link.open()
             self._opened = True
-        answer.prepare(progress)
+        _answer.prepare(progress)
 
-    def advance(
-        self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
-    ) -> Results:
-        """Follow the game for a moment. It waits for nobody, so call this again at once while `in_fight`."""
+    def play(self, matches: Array[Match], ticks: int, decisions: int, fights: int) -> int:
+        """Follow the game for a moment. It waits for nobody, so call this again at once while `engaged`."""
         self.prepare(lambda share: None)
-        done, deadline = self.fights_done, time.monotonic() + _SLICE_SECONDS
+        match = self._match = matches[0]
+        done, deadline = match.fights_done, time.monotonic() + _SLICE_SECONDS
         while fights > 0 and time.monotonic() < deadline:
-            was_in_fight, tick = self.in_fight, self._seen.tick
+            was_engaged, tick = self.engaged, self.seen.tick
             next(self._play)
-            if self.fights_done > done:
-                results: Results = raw(self._result).copy()
-                return results
-            ticks -= max(0, int(self._seen.tick - tick))
-            if ticks <= 0 or (was_in_fight and not self.in_fight):
+            if match.fights_done > done:
+                return 1
+            ticks -= max(0, int(self.seen.tick - tick))
+            if ticks <= 0 or match.waiting or (was_engaged and not self.engaged):
                 break
-        return no_results()
+        return 0
 
     @property
-    def seen(self) -> Observation:
-        return self._seen
-
-    @property
-    def in_fight(self) -> bool:
+    def engaged(self) -> bool:
         """From the request for a mission on, since that cannot be left waiting either."""
         return self.client.requested
 
-    def set_opponents(self, scenario: Scenario) -> None:
+    def check(self, scenario: Scenario) -> None:
         if scenario.armed and any(mob.kind == _WOLF for lineup in scenario.lineups for mob in lineup):
             raise GladiatorError(
                 "No Minecraft command makes a wolf hostile. Leave it out of --mob, or drop --armed."
             )
-        super().set_opponents(scenario)
 
     @property
     def problem(self) -> str | None:
@@ -112,13 +95,13 @@ class MalmoSeries(Series):
         client = self.client
         while True:
             try:
-                self.status, self._seen.tick = "Starting a mission", 0
+                self.status, self.seen.tick = "Starting a mission", 0
                 yield from client.start(self._mission_to_send)
                 yield from self._fight()
                 self.status = "Ending the mission"
                 self._new_world |= not (yield from client.await_end())
             except Interruption as interruption:
-                self.broken_off += bool(self.fighter.in_fight)
+                self.broken_off += bool(self._match.in_fight)
                 self._break_off()
                 self.status = "Trying again"
                 yield from client.recover(interruption)
@@ -127,8 +110,8 @@ class MalmoSeries(Series):
                 raise
 
     def _break_off(self) -> None:
-        if self.fighter.in_fight:
-            self.fighter.in_fight, self._seen.tick = False, 0
+        if self._match.in_fight:
+            self._match.in_fight, self._match.waiting, self.seen.tick = False, False, 0
         self._new_world = True
 
     def _mission_to_send(self) -> Element:
@@ -141,16 +124,19 @@ class MalmoSeries(Series):
         )
 
     def _fight(self) -> Waiting[None]:
-        fighter, client, reader = self.fighter, self.client, ObservationReader(self._seen)
+        client, reader = self.client, ObservationReader(self.seen)
         yield from self._summon_opponents(reader)
         self.status, passed = "", 1
         while True:
-            self._seen.tick += passed
-            self._answer()
-            if not fighter.in_fight:
+            self.seen.tick += passed
+            _answer(self._match, self.seen)
+            while self._match.waiting:
+                yield
+                _answer(self._match, self.seen)
+            if not self._match.in_fight:
                 break
-            if fighter.controls.sent:
-                client.link.send(commands_for(fighter.controls))
+            if (controls := self._match.fighter.controls).sent:
+                client.link.send(commands_for(controls))
             yield
             passed = yield from client.observe(reader)
         client.link.send([CLEAR_MOBS, "quit"])
@@ -158,11 +144,11 @@ class MalmoSeries(Series):
         yield
 
     def _summon_opponents(self, reader: ObservationReader) -> Waiting[None]:
-        self.status, referee = "Summoning the opponents", self.fighter.referee
+        self.status, referee = "Summoning the opponents", self._match.referee
         yield from self.client.observe(reader)
-        self._answer()
-        self.fighter.controls.slot = 0
-        opening = [referee.opening[index] for index in range(referee.card.count)]
+        _answer(self._match, self.seen)
+        self._match.fighter.controls.slot = 0
+        opening = [referee.opening[index] for index in range(referee.lineup.count)]
         self._new_world = not self._redraws and any(spawn.kind in _BREAK_BLOCKS for spawn in opening)
         self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
         for _ in range(MOST_MISSED_TICKS):
@@ -171,5 +157,11 @@ class MalmoSeries(Series):
                 return
         raise Interruption("did not summon the opponents")
 
-    def _answer(self) -> None:
-        answer(self.fighter, self._seen, self.cards, raw(self.policy.cells), self.steps, self._result[0])
+
+@entry
+def _answer(match: Match, seen: Observation) -> None:
+    """Between fights, start one. In a fight, respond, and end it if it is over."""
+    if not match.in_fight:
+        start_fight(match)
+    elif respond(match, seen):
+        end_fight(match, seen, match.results[0], match.fighter.memory.total_taken)

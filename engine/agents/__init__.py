@@ -1,0 +1,1 @@
+"""What decides: the tabular learner, and what every agent has in common."""
