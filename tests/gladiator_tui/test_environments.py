@@ -106,7 +106,9 @@ def same_info(ours, theirs):
 
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("mode", list(AutoresetMode))
-@pytest.mark.parametrize("options", [{}, {"bot": "general", "observation": "state"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"bot": "general", "observation": "state"}, {"bot": "general", "max_episode_steps": 20}]
+)
 def test_the_native_vector_environment_equals_gymnasiums_own(mode, threads, options):
     ours = gymnasium.make_vec(DUEL, 5, threads=threads, autoreset_mode=mode, **options)
     theirs = gymnasium.make_vec(DUEL, 5, "sync", {"autoreset_mode": mode}, **options)
@@ -207,3 +209,39 @@ def test_a_forked_process_has_worlds_of_its_own():
 def test_a_keyword_of_the_wrong_kind_is_explained(options):
     with pytest.raises(GladiatorError):
         gymnasium.make_vec(DUEL, **options)
+
+
+def test_the_options_of_reset_hold_for_that_fight_alone():
+    env = gymnasium.make(ARENA, mission="horde")
+    names = env.unwrapped.observation_names
+    vector = dict(zip(names, env.reset(seed=1, options={"mob": "spider", "count": 2})[0], strict=True))
+    assert (vector["target_is_spider"], vector["mob2_present"], vector["mob3_present"]) == (1, 1, 0)
+    while "mob" not in (info := env.step([0, 0])[4]):
+        pass
+    assert (info["mob"], play_out(env, lambda _: [0, 0])[3]["mob"]) == ("spider", "zombie")
+
+
+def test_the_options_of_reset_reach_only_the_worlds_that_are_reset():
+    envs = gymnasium.make_vec(DUEL, 3, mob="zombie")
+    envs.reset(seed=1)
+    vectors, _ = envs.reset(options={"mob": "witch", "reset_mask": np.array([False, True, False])})
+    assert vectors[:, envs.observation_names.index("target_is_witch")].tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize(("options", "message"), [({"mobs": "wolf"}, "'mob'"), ({"mob": "all"}, "one fight")])
+def test_an_option_of_reset_that_cannot_be_obeyed_is_refused(options, message):
+    with pytest.raises(GladiatorError, match=message):
+        gymnasium.make(DUEL).reset(options=options)
+
+
+@pytest.mark.parametrize("worlds", [None, 3])
+def test_sampling_with_the_mask_gives_available_actions(worlds):
+    env = gymnasium.make_vec(ARENA, worlds, bot="general") if worlds else gymnasium.make(ARENA, bot="general")
+    env.action_space.seed(0)
+    mask, attacks = env.reset(seed=0)[1]["action_mask"], set()
+    for _ in range(30):
+        action = env.action_space.sample(mask)
+        assert np.take_along_axis(mask[..., 5:], action[..., 1:], -1).all()
+        attacks |= set(action[..., 1].flat)
+        mask = env.step(action)[4]["action_mask"]
+    assert len(attacks) > 3

@@ -41,7 +41,7 @@ class Witness:
 
     def look(self, **changes):
         """Takes in the next tick, and returns the measures."""
-        assign(self.seen, tick=self.seen.tick + 1, **changes)
+        assign(self.seen, **{"tick": self.seen.tick + 1} | changes)
         perceive(self.fighter, self.seen)
         features = (self.fighter.features[index] for index in range(len(self.names)))
         return [float(value_of(feature, self.fighter.memory, self.seen)) for feature in features]

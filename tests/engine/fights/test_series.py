@@ -94,3 +94,14 @@ def test_new_opponents_start_with_the_next_fight():
         replace(series.scenario, lineups=build_scenario(find_mission("duel"), mobs="wolf").lineups)
     )
     assert [series.mob_keys[mob] for mob in series.run(2)["mob"]] == ["zombie", "wolf"]
+
+
+def test_jitter_drops_a_tenth_of_the_observations_and_delays_a_tenth_of_the_commands():
+    series, seen, dropped, delayed = series_of("champion-arena", "arena", jitter=True), 0, 0, 0
+    simulation = series.game.simulations[0]
+    for _ in range(4000):
+        answered = series.fighter.controls.sent != 0
+        series.advance(ticks=1)
+        dropped += series.in_fight and series.fighter.memory.history.tick != series.game.seen.tick
+        seen, delayed = seen + answered, delayed + (answered and simulation.slipped.sent != 0)
+    assert (dropped / 4000, delayed / seen) == pytest.approx((0.1, 0.1), abs=0.02)
