@@ -22,9 +22,9 @@ from engine.game.rules import RULE_SETS, TICKS_PER_SECOND
 from engine.game.species import MOB_KEYS
 from engine.malmo.addresses import MalmoSettings
 from engine.malmo.game import MalmoGame
-from engine.runs.options import Options
-from engine.runs.plans import Plan, plan_showing
+from engine.runs.plans import Plan, plan_evaluation
 from engine.runs.recipes import follow, recipes_of
+from engine.runs.setup import Options
 
 SEED = 714_220_931  # used neither in training nor in tuning
 KEPT = 0.95  # of each win rate and kill count, with jitter or through Malmo
@@ -54,7 +54,7 @@ class Task:
 
     def plan(self, trained: Trained, jitter: bool = False) -> Plan:
         where = {"mission": self.mission, "rules": self.rules, "count": self.count, "armed": self.armed}
-        plan = plan_showing(self.bot, Options(**where, jitter=jitter, seed=SEED))
+        plan = plan_evaluation(self.bot, Options(**where, jitter=jitter, seed=SEED))
         policy = trained[self.bot, self.mission, self.rules] if trained else plan.policy
         return Plan(policy, plan.setup, SEED, learning=False)
 

@@ -12,9 +12,9 @@ import psutil
 from benchmarks.measuring import Figure, gladiator
 from benchmarks.terminal import Terminal
 from engine.missions.files import find_mission
-from engine.runs.options import Options
 from engine.runs.plans import plan_training
 from engine.runs.run import Run
+from engine.runs.setup import Options
 
 TABS = "12345"
 LONG_RUN = 10_000_000

@@ -2,15 +2,23 @@
 
 from typing import TYPE_CHECKING, Any
 
+import gymnasium
+
 from engine.errors import GladiatorError
-from gladiator_tui.registration import register_when_loaded
 
 if TYPE_CHECKING:
     from gladiator_tui.api import Policy, evaluate, load_policy, train
 
 __all__ = ["GladiatorError", "Policy", "evaluate", "load_policy", "train"]
 
-register_when_loaded()
+ENVIRONMENTS = {"Gladiator/Duel-v0": "duel", "Gladiator/Arena-v0": "arena", "Gladiator/Horde-v0": "horde"}
+for _name, _mission in ENVIRONMENTS.items():
+    gymnasium.register(
+        _name,
+        entry_point="gladiator_tui.environments:GladiatorEnv",
+        vector_entry_point="gladiator_tui.environments:GladiatorVectorEnv",
+        kwargs={"mission": _mission},
+    )
 
 
 def __dir__() -> list[str]:
@@ -18,7 +26,7 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    """The functions need NumPy, which the command line would rather not wait for."""
+    """The functions need the whole engine, which the command line would rather not wait for."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from gladiator_tui import api

@@ -15,7 +15,7 @@ from engine.game.outcomes import OUTCOMES
 from engine.game.rules import CAUSES, rule_column
 from engine.paths import user_path
 from engine.runs.exporting import KILLERS
-from engine.runs.plans import DEFAULT_BOT, evaluation_fights, find_policy, plan_showing, plan_training
+from engine.runs.plans import DEFAULT_BOT, evaluation_fights, find_policy, plan_evaluation, plan_training
 from engine.runs.policies import SavedPolicy, save_policy
 from engine.runs.run import Run
 from gladiator_tui.keywords import name_from, options_from
@@ -85,7 +85,7 @@ def train(
 def evaluate(policy: Policy | Source, *, fights: int | None = None, **options: Any) -> NDArray[Any]:
     """Greedy fights without learning, by default 100 a mob. Returns a row for each."""
     source = policy._saved if isinstance(policy, Policy) else name_from(policy, "policy")
-    with Run(plan_showing(source, options_from(options))) as run:
+    with Run(plan_evaluation(source, options_from(options))) as run:
         return _play(run, evaluation_fights(run.series.scenario) if fights is None else fights)
 
 

@@ -1,6 +1,7 @@
 """The simulator as Gymnasium environments. docs/python.md is their manual."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
@@ -48,6 +49,8 @@ class _Fights:
             raise unknown("render mode", render_mode, ("ansi",))
         options = options_from(keywords)
         plan = plan_training(name_from(bot, "bot"), options)
+        for note in plan.notes:
+            warnings.warn(note, stacklevel=2)
         self._setup, self._spaces = plan.setup, BotSpaces(plan.policy.bot, observation)
         self.worlds = Worlds(
             plan.setup.scenario(), plan.policy.bot, count, threads, vector=observation == "vector"

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from engine.errors import GladiatorError, unknown
-from engine.runs.options import Options
+from engine.runs.setup import Options
 
 _KEYWORDS = ("mission", "mob", "count", "armed", "rules", "jitter", "seed", "set")
 

@@ -101,9 +101,9 @@ def compiled():
 @pytest.fixture
 def train(compiled, tmp_path):
     """Trains in this process, into a folder of that name under tmp_path, and returns the folder."""
-    from engine.runs.options import Options
     from engine.runs.plans import plan_training
     from engine.runs.run import Run
+    from engine.runs.setup import Options
 
     def train(name, fights, bot="general", **options):
         with Run.create(plan_training(bot, Options(**{"seed": 1} | options)), tmp_path / name) as run:

@@ -6,10 +6,10 @@ import time
 from contextlib import asynccontextmanager, contextmanager
 
 from engine.live.worker import Worker
-from engine.runs.options import Options
 from engine.runs.plans import plan_training
 from engine.runs.run import Run
 from engine.runs.saved import read_run
+from engine.runs.setup import Options
 from engine.runs.spans import joined
 
 WIDE_BOT = """

@@ -63,9 +63,14 @@ SPECIES = (
 _HEIGHT_AND_EYE_UNDER_1_8 = {"creeper": (1.8, 1.53), "skeleton": (1.8, 1.74), "wolf": (0.8, 0.64)}
 
 MOB_KEYS = tuple(species.key for species in SPECIES)
-STUDY_MOBS = MOB_KEYS[
-    :12
-]  # the duel study's: `--mob all`, and the kinds in the spaces of the `-v0` environments
+# The duel study's twelve. `--mob all`, the measure `mob` and the `-v0` environments keep to them.
+STUDY_MOBS = MOB_KEYS[:12]
+
+
+def study_mob_like(kind: int) -> int:
+    """Itself, or for a newer mob the last of the twelve that behaves as it does, or else the zombie."""
+    alike = [old for old in range(len(STUDY_MOBS)) if SPECIES[old].behaviour == SPECIES[kind].behaviour]
+    return kind if kind in alike else alike[-1] if alike else MOB_KEYS.index("zombie")
 
 
 def species_under(rules: str) -> tuple[Species, ...]:

@@ -30,7 +30,7 @@ class Driver(ABC):
     def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
         self.run, self.shown, self._undisturbed = run, shown, undisturbed
         self.frame: Frame | None = None
-        self.showing = False  # the frame is no part of the run
+        self.is_demo = False  # the frame is no part of the run
         self.rate, self.recorder = Rate(), ReplayRecorder()
 
     @abstractmethod
@@ -92,7 +92,7 @@ class SimulatorDriver(Driver):
         if self.shown and (greedy or not followed):
             wait = min(wait, self._current_demo().play(speed if followed else 1.0))
             self._show_frame(demo=True)
-        elif self.showing:
+        elif self.is_demo:
             self.leave_demo()
         return results, wait
 
@@ -110,7 +110,7 @@ class SimulatorDriver(Driver):
 
     @property
     def shown_series(self) -> Series:
-        return self._demo.series if self.showing and self._demo else self.run.series
+        return self._demo.series if self.is_demo and self._demo else self.run.series
 
     def _train(self, speed: float, fights: int, followed: bool) -> tuple[Results, float]:
         flat_out, results = speed == math.inf, no_results()
@@ -139,7 +139,7 @@ class SimulatorDriver(Driver):
         return self._demo
 
     def _show_frame(self, demo: bool) -> None:
-        self.showing = demo
+        self.is_demo = demo
         self.frame = self._demo.frame if demo and self._demo else self.run.series.frame()
 
 
@@ -154,7 +154,7 @@ class MalmoDriver(Driver):
 
     @property
     def shown_series(self) -> Series:
-        return self._demo.series if self.showing else self.run.series
+        return self._demo.series if self.is_demo else self.run.series
 
     @property
     def cannot_wait(self) -> bool:
@@ -188,7 +188,7 @@ class MalmoDriver(Driver):
     def _train(self) -> Results:
         results, played = self._advance(1 if self.shown else UNLIMITED, UNLIMITED, 1)
         if self.shown and (played or len(results)) and (frame := self.run.series.frame()):
-            self.frame, self.showing = frame, False
+            self.frame, self.is_demo = frame, False
             self.recorder.add_frame(frame)
         return results
 
@@ -197,5 +197,5 @@ class MalmoDriver(Driver):
         self._demo.keep_up_with(self.run.series.scenario, self.run.series.agent.policy)
         series.advance(ticks=1, fights=1)
         if self._game.seen.tick > tick:
-            self.frame, self.showing = series.frame(), True
+            self.frame, self.is_demo = series.frame(), True
         return no_results()

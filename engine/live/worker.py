@@ -202,7 +202,7 @@ class Worker(BaseWorker):
             saved_at=run.saved_at if run.folder else None,
             frame=driver.frame,
             decisions=self._decisions.up_to(driver.frame, driver.shown_series),
-            demo=driver.showing,
+            demo=driver.is_demo,
             history=self._history,
             changes=tuple(run.changes),
             replays=driver.recorder.replays,

@@ -9,8 +9,8 @@ from engine.fights.game import Game
 from engine.fights.series import Series
 from engine.fights.simulation import SimulatedGame
 from engine.runs.headers import Progress
-from engine.runs.options import Options
 from engine.runs.plans import Plan
+from engine.runs.setup import Options
 
 if TYPE_CHECKING:
     from engine.malmo.addresses import MalmoSettings

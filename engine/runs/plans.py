@@ -1,10 +1,11 @@
 """From a user's options to the policy, the mission and the seed of a series of fights."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from engine.agents.policy import Policy
@@ -15,13 +16,13 @@ from engine.bots.layout import check_same_meaning, layout_of
 from engine.bots.unused import unused_settings
 from engine.errors import GladiatorError, unknown
 from engine.fights.scenario import Scenario
+from engine.game.species import MOB_KEYS, study_mob_like
 from engine.missions.checking import notes_on
 from engine.missions.files import find_mission
 from engine.paths import user_path
 from engine.runs.folders import CHECKPOINT, POLICY_SUFFIX, list_runs
-from engine.runs.options import Options
 from engine.runs.policies import SavedPolicy, load_policy
-from engine.runs.setup import Setup
+from engine.runs.setup import Options, Setup
 from engine.runs.shipped import mission_like, shipped_policies
 from engine.runs.storage import reading
 
@@ -45,7 +46,8 @@ class Plan:
         """What the user must be told before the first fight."""
         bot = self.policy.bot
         unused = (f"{bot.name}: {text}" for text in unused_settings(bot, self.learning))
-        return *self.warnings, *notes_on(self.setup.mission, self.setup.scenario()), *unused
+        scenario = self.setup.scenario()
+        return *self.warnings, *notes_on(self.setup.mission, scenario), *unused, *_unknown_mobs(bot, scenario)
 
 
 def plan_training(bot: str | Bot | None, options: Options) -> Plan:
@@ -57,13 +59,13 @@ def plan_training(bot: str | Bot | None, options: Options) -> Plan:
     return Plan(Policy.untrained(bot), setup, _seed(options), True, (*options.settings,))
 
 
-def plan_showing(source: str | SavedPolicy, options: Options) -> Plan:
+def plan_evaluation(source: str | SavedPolicy, options: Options) -> Plan:
     """A policy that fights without learning, by default as it was trained."""
     saved, policy_name = (source, "") if isinstance(source, SavedPolicy) else _named_policy(source, options)
     bot = retuned(saved.policy.bot, options.settings)
     if layout_of(bot).tables != saved.policy.layout.tables:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
-    _check_used_in_showing(saved.policy.bot, bot, options.settings)
+    _check_used_in_evaluation(saved.policy.bot, bot, options.settings)
     setup, name = options.applied_to(saved.setup), source if isinstance(source, str) else ""
     _check_agreement(bot, setup, options.settings)
     policy = Policy(bot, saved.policy.cells)
@@ -137,7 +139,16 @@ def _ready_bot(name: str, options: Options) -> tuple[SavedPolicy, str]:
     return SavedPolicy(saved.policy, setup, saved.fights, saved.epsilon), shipped[nearest].stem
 
 
-def _check_used_in_showing(trained: Bot, bot: Bot, settings: Sequence[str]) -> None:
+def _unknown_mobs(bot: Bot, scenario: Scenario) -> Iterator[str]:
+    """A policy's bins for the kinds of mob are those that there were when it was trained."""
+    kinds = sorted({opponent.kind for lineup in scenario.lineups for opponent in lineup})
+    for feature, kind in product(layout_of(bot).features, kinds):
+        known = min(kind, len(feature.up_to)) if feature.measure == "any_mob" else study_mob_like(kind)
+        if feature.measure in ("mob", "any_mob") and known != kind:
+            yield f"{bot.name} has no bin for a {MOB_KEYS[kind]}, and takes it for a {MOB_KEYS[known]}."
+
+
+def _check_used_in_evaluation(trained: Bot, bot: Bot, settings: Sequence[str]) -> None:
     for section, *key in _paths(settings):
         if section != "learner" or (key == ["rule"] and bot.learns != trained.learns):
             continue

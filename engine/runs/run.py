@@ -14,11 +14,10 @@ from engine.runs.folders import CHECKPOINT
 from engine.runs.games import series_for
 from engine.runs.headers import Change, Progress
 from engine.runs.log import FightLog
-from engine.runs.options import Options
 from engine.runs.plans import Plan, retuned
 from engine.runs.policies import SavedPolicy, load_policy
 from engine.runs.saved import check_resumable
-from engine.runs.setup import Setup
+from engine.runs.setup import Options, Setup
 from engine.runs.summaries import Totals
 from engine.runs.writer import RunWriter
 

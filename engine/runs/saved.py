@@ -12,9 +12,9 @@ from engine.errors import GladiatorError
 from engine.runs.folders import LOG, SETTINGS, checkpoint_in
 from engine.runs.headers import Progress, Settings
 from engine.runs.log import FightLog
-from engine.runs.options import Options
 from engine.runs.plans import find_bot
 from engine.runs.policies import SavedPolicy, read_policy
+from engine.runs.setup import Options
 from engine.runs.storage import load_json, read_json, reading
 
 

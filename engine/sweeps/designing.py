@@ -10,8 +10,8 @@ from engine.bots.files import bot_to_data, with_settings
 from engine.errors import GladiatorError
 from engine.missions.files import built_in_missions
 from engine.paths import user_path
-from engine.runs.options import Options
 from engine.runs.plans import plan_training
+from engine.runs.setup import Options
 from engine.sweeps.records import MAX_SEEDS, MAX_TRIALS, Design
 from engine.sweeps.scores import score_named
 from engine.sweeps.space import grid_size, parse_space

@@ -36,12 +36,12 @@ def evaluate(
         speed: With --malmo, a multiple of real time (default 1).
     """
     from engine.runs.games import options_in
-    from engine.runs.plans import evaluation_fights, plan_showing
+    from engine.runs.plans import evaluation_fights, plan_evaluation
     from engine.runs.run import Run
     from gladiator_tui.headless import play_headless
 
     game = minecraft.game()
-    pace, plan = headless_speed(speed, game), plan_showing(policy, options_in(game, options.for_engine()))
+    pace, plan = headless_speed(speed, game), plan_evaluation(policy, options_in(game, options.for_engine()))
     with Run.create(plan, user_path(out), game=game) if out else Run(plan, game=game) as run:
         fights = fights or evaluation_fights(run.series.scenario)
         return play_headless(run, fights, speed=pace, as_json=json)

@@ -22,9 +22,9 @@ def export(
         changes: Print instead the changes that were made while it ran.
     """
     from engine.runs import exporting
-    from engine.runs.options import Options
     from engine.runs.plans import find_policy
     from engine.runs.saved import read_run
+    from engine.runs.setup import Options
 
     if tables + aggregates + changes > 1:
         raise GladiatorError("Choose one of --tables, --aggregates and --changes.")

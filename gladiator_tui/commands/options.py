@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter, validators
 
 from engine.errors import GladiatorError
-from engine.runs.options import Options
+from engine.runs.setup import Options
 
 if TYPE_CHECKING:
     from engine.malmo.addresses import MalmoSettings

@@ -34,7 +34,7 @@ def watch(
     from engine.live.replay_files import is_replay
     from engine.runs.folders import is_training
     from engine.runs.games import options_in
-    from engine.runs.plans import plan_showing
+    from engine.runs.plans import plan_evaluation
     from engine.runs.run import Run
     from gladiator_tui.headless import tell_notes
     from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
@@ -52,7 +52,7 @@ def watch(
     else:
         game = minecraft.game()
         with Run(
-            plan_showing(policy, options_in(game, options.for_engine())), explain=True, game=game
+            plan_evaluation(policy, options_in(game, options.for_engine())), explain=True, game=game
         ) as run:
             need_terminal(_REMEDY)
             tell_notes(run, pace)

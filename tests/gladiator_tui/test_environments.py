@@ -17,8 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.missions.files import find_mission
-from gladiator_tui import GladiatorError, evaluate
-from gladiator_tui.registration import MISSIONS
+from gladiator_tui import ENVIRONMENTS, GladiatorError, evaluate
 
 DUEL, ARENA = "Gladiator/Duel-v0", "Gladiator/Arena-v0"
 ROOT = Path(__file__).parents[2]
@@ -34,7 +33,7 @@ def play_out(env, choose, seed=None):
             return terminated, truncated, total, info
 
 
-@pytest.mark.parametrize("name", MISSIONS)
+@pytest.mark.parametrize("name", ENVIRONMENTS)
 @pytest.mark.parametrize("options", [{}, {"observation": "state", "bot": "general"}, {"bot": "gladiator"}])
 def test_passes_gymnasiums_checker_without_a_warning(name, options):
     with warnings.catch_warnings():
@@ -54,7 +53,7 @@ assert 'textual' not in sys.modules
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    code = "import sys, gladiator_tui; assert not {'gymnasium', 'numpy', 'numba'} & set(sys.modules)"
+    code = "import sys, gladiator_tui; assert not {'numba', 'textual', 'rich'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 

@@ -2,20 +2,29 @@
 
 import math
 
+import numpy as np
+
 from engine.bots.measures.registry import NO_YES, measure
 from engine.bots.senses import FAR, bearing_of, flat_distance
 from engine.bots.state import NOBODY, Memory
 from engine.bots.tracking import COMMAND_DELAY, offset_ahead
 from engine.game.observation import Observation
 from engine.game.rules import PLAYER_EYE, TICKS_PER_SECOND
-from engine.game.species import MOB_KEYS
+from engine.game.species import MOB_KEYS, STUDY_MOBS, study_mob_like
 
 _BLOCKS = ("≤-5", *map(str, range(-4, 5)), "≥5")
+_STUDY_MOB_LIKE = np.array([study_mob_like(kind) for kind in range(len(MOB_KEYS))])
+
+
+@measure(labels=STUDY_MOBS)
+def mob(memory: Memory, seen: Observation) -> float:
+    """The target's kind, which outlasts it until another is seen. A newer mob counts as one of the twelve."""
+    return int(_STUDY_MOB_LIKE[memory.target_kind])
 
 
 @measure(labels=MOB_KEYS)
-def mob(memory: Memory, seen: Observation) -> float:
-    """The target's kind, which outlasts it until another is seen."""
+def any_mob(memory: Memory, seen: Observation) -> float:
+    """As `mob`, with a bin for every kind that there is."""
     return memory.target_kind
 
 

@@ -16,9 +16,9 @@ from engine.live.worker import Worker
 from engine.missions.files import built_in_missions
 from engine.runs.folders import is_training
 from engine.runs.games import options_in
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing, plan_training
+from engine.runs.plans import plan_evaluation, plan_training
 from engine.runs.run import Run
+from engine.runs.setup import Options
 from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.dialogs.fields import OpponentFields
 from gladiator_tui.monitor.dialogs.overlays import describe, other_runs
@@ -103,7 +103,7 @@ class StartDialog(Dialog[BaseWorker]):
         return _worker(Run.create(plan_training(self._bot(), self._options()), explain=True, game=self._game))
 
     def _watching(self) -> BaseWorker:
-        return _worker(Run(plan_showing(self._bot(), self._options()), explain=True, game=self._game))
+        return _worker(Run(plan_evaluation(self._bot(), self._options()), explain=True, game=self._game))
 
     def _saved(self, folder: Path) -> BaseWorker:
         mobs, count, armed = self.query_one(OpponentFields).read()

@@ -78,13 +78,13 @@ JUNK = st.recursive(
 
 @settings(max_examples=400)
 @given(st.sampled_from(list(places_in(bot_to_data(load_bot("champion"))))), JUNK)
-def test_any_value_anywhere_is_taken_or_refused_with_a_message(woken, place, junk):
+def test_any_value_anywhere_is_taken_or_refused_with_a_message(fighter_of, place, junk):
     data = part = bot_to_data(load_bot("champion"))
     for key in place[:-1]:
         part = part[key]
     part[place[-1]] = junk
     with suppress(GladiatorError):
-        assert woken(bot_from_data(data)).table_count >= 1
+        assert len(fighter_of(bot_from_data(data)).tables) >= 1
 
 
 @settings(max_examples=150)

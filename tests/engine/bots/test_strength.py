@@ -9,10 +9,10 @@ from engine.bots.files import load_bot, with_settings
 from engine.fights.series import Series
 from engine.fights.simulation import SimulatedGame
 from engine.game.outcomes import WIN
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing
+from engine.runs.plans import plan_evaluation
 from engine.runs.policies import load_policy
 from engine.runs.recipes import follow, recipes_of
+from engine.runs.setup import Options
 from engine.runs.shipped import FOLDER
 
 RULES = ["1.8", "1.11.2"]
@@ -25,7 +25,7 @@ def greedy(series, fights):
 
 
 def shipped(name, fights, **options):
-    plan = plan_showing(name, Options(seed=5, jitter=True, **options))
+    plan = plan_evaluation(name, Options(seed=5, jitter=True, **options))
     return Series(
         SimulatedGame(plan.setup.scenario()), TabularAgent(plan.policy, learning=False), plan.seed
     ).run(fights)

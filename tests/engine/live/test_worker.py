@@ -9,11 +9,11 @@ from engine.live.decisions import LiveDecisions
 from engine.live.following import Follower
 from engine.live.pacing import faster, slower
 from engine.live.worker import Worker
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing
+from engine.runs.plans import plan_evaluation
 from engine.runs.policies import load_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
+from engine.runs.setup import Options
 from tests.monitor_support import do, logged, new_run, wait_until, working
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -129,7 +129,7 @@ def test_decisions_between_two_frames_are_listed_too(tmp_path):
     ],
 )
 def test_a_command_that_can_do_nothing_is_refused(command, reason):
-    run = Run(plan_showing("champion", Options(seed=1)), explain=True)
+    run = Run(plan_evaluation("champion", Options(seed=1)), explain=True)
     with working(Worker(run, fights=0, shown=True)) as worker:
         with pytest.raises(GladiatorError, match=reason):
             do(worker, *command)

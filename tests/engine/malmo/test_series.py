@@ -254,8 +254,8 @@ def test_listen_fixes_the_ports():
 
 
 def test_an_armed_wolf_is_refused_since_it_would_be_calm():
-    with pytest.raises(GladiatorError, match="wolf"):
-        series_at(free_port(), mobs="wolf", armed=True)
+    with pytest.raises(GladiatorError, match="wolf"), series_at(free_port(), mobs="wolf", armed=True):
+        pass
 
 
 @pytest.mark.parametrize("rules", ["1.8", "1.11.2"])

@@ -71,7 +71,7 @@ def test_a_fight_through_malmo_ends_at_the_same_block():
             MalmoGame(build_scenario(files), game, files), TabularAgent(policy, learning=False), 1
         )
         series.game.speed = 5
-        with closing(series):
+        with closing(series.game):
             while not len(results := series.advance()):
                 pass
             assert results[0]["outcome"] == TIMEOUT and 4.699 <= series.game.seen.z < 7.4

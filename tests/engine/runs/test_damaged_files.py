@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from engine.errors import GladiatorError
 from engine.runs import exporting
 from engine.runs.folders import CHECKPOINT, LOG, SETTINGS, list_runs
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing
+from engine.runs.plans import plan_evaluation
 from engine.runs.policies import load_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
+from engine.runs.setup import Options
 from gladiator_tui.reports.groups import read_groups
 from gladiator_tui.reports.runs import sections_of
 
@@ -67,7 +67,7 @@ def edited(content, edits):
 
 def use(folder):
     list_runs(folder.parent)
-    with suppress(GladiatorError), Run(plan_showing(str(folder), Options(seed=1))) as run:
+    with suppress(GladiatorError), Run(plan_evaluation(str(folder), Options(seed=1))) as run:
         run.advance(ticks=300)
     with suppress(GladiatorError):
         saved = read_run(folder)

@@ -4,9 +4,9 @@ from engine.bots.builtin import built_in_bots
 from engine.bots.files import load_bot
 from engine.errors import GladiatorError
 from engine.missions.files import find_mission
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing, plan_training
+from engine.runs.plans import plan_evaluation, plan_training
 from engine.runs.policies import SavedPolicy, save_policy
+from engine.runs.setup import Options
 
 
 def test_the_bot_names_its_mission_and_options_override_it():
@@ -18,11 +18,11 @@ def test_the_bot_names_its_mission_and_options_override_it():
 def test_a_policy_is_shown_as_it_was_trained_unless_told_otherwise():
     plan = plan_training("general", Options(mob="wolf", count=2, armed=True, rules="1.8"))
     saved = SavedPolicy(plan.policy, plan.setup)
-    assert plan_showing(saved, Options()).setup == plan.setup
-    setup = plan_showing(saved, Options(mission="horde", armed=False)).setup
+    assert plan_evaluation(saved, Options()).setup == plan.setup
+    setup = plan_evaluation(saved, Options(mission="horde", armed=False)).setup
     assert (setup.mobs, setup.count, setup.armed, setup.rules) == (None, None, False, "1.8")
     with pytest.raises(GladiatorError, match="cannot change"):
-        plan_showing(saved, Options(settings=["features.health.up_to=[5]", "features.health.labels=[]"]))
+        plan_evaluation(saved, Options(settings=["features.health.up_to=[5]", "features.health.labels=[]"]))
 
 
 def test_a_shipped_policy_is_picked_by_mission_and_rules(tmp_path, monkeypatch):
@@ -33,7 +33,7 @@ def test_a_shipped_policy_is_picked_by_mission_and_rules(tmp_path, monkeypatch):
         save_policy(tmp_path / f"general-{mission}-{rules}.policy", SavedPolicy(plan.policy, plan.setup))
 
     def picked(**options):
-        plan = plan_showing("General", Options(**options))
+        plan = plan_evaluation("General", Options(**options))
         assert not plan.setup.jitter
         return plan.policy.cells["value"][0], plan.setup.mission.name, plan.setup.rules
 
@@ -43,7 +43,7 @@ def test_a_shipped_policy_is_picked_by_mission_and_rules(tmp_path, monkeypatch):
     assert picked(mission="arena") == (2, "arena", "1.11.2")
     assert picked(mission="horde", rules="1.8") == (1, "horde", "1.8")
     with pytest.raises(GladiatorError, match="trained first"):
-        plan_showing("specialist", Options())
+        plan_evaluation("specialist", Options())
 
 
 @pytest.mark.parametrize(
@@ -61,17 +61,17 @@ def test_equipment_and_opponents_pick_it_not_the_name(mission, change, options, 
     files = find_mission(mission)
     (tmp_path / "mine.xml").write_text(files.xml.replace(*change))
     (tmp_path / "mine.toml").write_text(files.opponents)
-    plan = plan_showing("champion", Options(mission=str(tmp_path / "mine.xml"), **options))
+    plan = plan_evaluation("champion", Options(mission=str(tmp_path / "mine.xml"), **options))
     assert plan.policy_name == f"champion-{picked}"
 
 
 @pytest.mark.parametrize(
     ("plan", "options", "words"),
     [
-        (plan_showing, {"settings": ["alpha=0.5"]}, "Leave out alpha"),
-        (plan_showing, {"settings": ["rule=sarsa"]}, "Leave out rule"),
-        (plan_showing, {"settings": [f"epsilon={load_bot('champion').learner.epsilon}"]}, "greedy"),
-        (plan_showing, {"settings": ["mission=arena"], "mission": "horde", "count": 1}, "are in horde"),
+        (plan_evaluation, {"settings": ["alpha=0.5"]}, "Leave out alpha"),
+        (plan_evaluation, {"settings": ["rule=sarsa"]}, "Leave out rule"),
+        (plan_evaluation, {"settings": [f"epsilon={load_bot('champion').learner.epsilon}"]}, "greedy"),
+        (plan_evaluation, {"settings": ["mission=arena"], "mission": "horde", "count": 1}, "are in horde"),
         (plan_training, {"settings": ["mission=horde"], "mission": "arena"}, "are in arena"),
         (plan_training, {"settings": ["rules=1.8"], "rules": "1.11.2"}, "under 1.11.2"),
         (plan_training, {"settings": ["alpha=0.1\ngamma=0.5"]}, "alpha"),

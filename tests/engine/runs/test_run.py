@@ -10,11 +10,11 @@ from engine.errors import GladiatorError
 from engine.runs import exporting
 from engine.runs.folders import checkpoint_stamp, is_training, list_runs
 from engine.runs.headers import Change
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing, plan_training
+from engine.runs.plans import plan_evaluation, plan_training
 from engine.runs.policies import load_policy, save_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
+from engine.runs.setup import Options
 
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -188,7 +188,7 @@ def test_a_run_needs_neither_its_bot_file_nor_its_place(train, tmp_path):
 
 def test_evaluation_leaves_the_policy_alone_and_cannot_be_resumed(train, tmp_path):
     folder = train("run", 24, mob="wolf", rules="1.8")
-    with Run.create(plan_showing(str(folder), Options(seed=5)), tmp_path / "scored") as run:
+    with Run.create(plan_evaluation(str(folder), Options(seed=5)), tmp_path / "scored") as run:
         play(run, 10)
     summary = run.summary()
     assert (summary["epsilon"], summary["rules"], list(summary["by_mob"])) == (0, "1.8", ["wolf"])
@@ -271,7 +271,7 @@ def test_learned_tables_never_take_a_new_meaning(train, setting):
     }.items():
         setting = setting.replace(word, str(value).lower())
     other, options = train("other", 3, settings=[setting]), Options(settings=[setting])
-    for attempt in (lambda: Run.resume(folder, options), lambda: plan_showing(str(folder), options)):
+    for attempt in (lambda: Run.resume(folder, options), lambda: plan_evaluation(str(folder), options)):
         with pytest.raises(GladiatorError, match="cannot change"):
             attempt()
     with Run.resume(folder) as run:

@@ -13,11 +13,11 @@ import pytest
 
 from engine.errors import GladiatorError
 from engine.runs import exporting
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing
+from engine.runs.plans import plan_evaluation
 from engine.runs.policies import load_policy
 from engine.runs.run import Run
 from engine.runs.saved import read_run
+from engine.runs.setup import Options
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-1"
 
@@ -36,7 +36,7 @@ def test_a_policy(compiled):
     assert saved.epsilon == pytest.approx(0.5 * 0.99**20)
     assert saved.policy.cells["value"].sum(dtype=float) == pytest.approx(30084.74)
     assert saved.policy.cells["visits"].sum() == 54267
-    with Run(plan_showing(saved, Options(seed=1))) as run:
+    with Run(plan_evaluation(saved, Options(seed=1))) as run:
         assert run.advance(fights=1)["decisions"] > 0
 
 
@@ -80,7 +80,8 @@ from engine.game import rules
 rules.CAUSES = ("cactus", *rules.CAUSES)
 import numpy as np
 from msgspec.structs import replace
-from engine.fights.results import DEATH, Result
+from engine.fights.results import Result
+from engine.game.outcomes import DEATH
 from engine.runs import exporting, log
 from engine.runs.saved import read_run
 from engine.runs.writer import RunWriter

@@ -9,9 +9,9 @@ import pytest
 
 from engine.bots.files import load_bot
 from engine.errors import GladiatorError
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing
+from engine.runs.plans import plan_evaluation
 from engine.runs.run import Run
+from engine.runs.setup import Options
 from engine.sweeps import search
 from engine.sweeps.cluster import RayPool
 from engine.sweeps.designing import Budget, design_sweep
@@ -103,7 +103,7 @@ def test_a_score_is_that_of_train_and_then_eval(train, tmp_path):
     with Sweep.create(plan, tmp_path / "sweep") as sweep:
         sweep.run(pool)
     folder = train("run", 12, seed=seed_for(plan, search.TRAINING, 1), settings=["n=3"])
-    with Run(plan_showing(str(folder), Options(seed=seed_for(plan, search.EVALUATION, 1)))) as run:
+    with Run(plan_evaluation(str(folder), Options(seed=seed_for(plan, search.EVALUATION, 1)))) as run:
         run.advance(fights=12)
     assert sweep.trials[2].scores[1] == pytest.approx(run.summary()["overall"]["mean_damage_taken"])
     searching, fresh = (

@@ -6,9 +6,9 @@ import pytest
 from msgspec import structs
 
 from engine.live.statistics import recent
-from engine.runs.options import Options
-from engine.runs.plans import plan_showing
+from engine.runs.plans import plan_evaluation
 from engine.runs.run import Run
+from engine.runs.setup import Options
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.drawing.text import number
 from gladiator_tui.monitor.screen import TABS
@@ -84,7 +84,7 @@ async def test_the_health_of_a_crowd_is_not_cut():
 
 async def test_notes_the_policys_name_and_broken_off_fights_are_on_the_screen():
     notes = ("The [b]time limit is cut.", *(f"Note {number}." for number in range(8)))
-    plan = replace(plan_showing("champion", Options(mission="horde")), warnings=notes)
+    plan = replace(plan_evaluation("champion", Options(mission="horde")), warnings=notes)
     run = Run(plan, explain=True)
     run.series.game.broken_off = 2
     async with watching(run) as user:

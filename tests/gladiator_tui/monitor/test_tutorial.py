@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from engine.live.maps import map_of
-from engine.runs.options import Options
 from engine.runs.plans import plan_training
 from engine.runs.run import Run
+from engine.runs.setup import Options
 
 TUTORIAL = Path(__file__).parents[3] / "docs" / "tutorial.md"
 FORWARD, BACK = 0, 1

@@ -10,9 +10,9 @@ from matplotlib.image import imread
 from engine.bots.builtin import built_in_bots
 from engine.errors import GladiatorError
 from engine.game.outcomes import WIN
-from engine.runs.options import Options
 from engine.runs.run import Run
 from engine.runs.saved import read_run
+from engine.runs.setup import Options
 from gladiator_tui.reports.charts import Band, Chart, Dots, Level, Line, Moments
 from gladiator_tui.reports.groups import read_groups
 from gladiator_tui.reports.runs import sections_of
