@@ -1,6 +1,6 @@
-"""Sets the experiments' fights beside the published figures. The structs are what `--json` prints."""
+"""Sets the experiments' fights beside the studies' and the game's. The structs are what `--json` prints."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from engine.fights.results import DEATH, TIMEOUT, Results
 from engine.game.rules import TICKS_PER_SECOND
 from engine.runs.summaries import mean_interval
+from engine.studies import measured
 from engine.studies.experiments import ARENA_BOTS, LEARNERS, LONG, LONG_FIGHTS, MOBS, STUDY_FIGHTS
 from engine.studies.published import ARENA, DUEL_ROUNDS, DUELS
-
-TIME_TOLERANCE = 1.5  # seconds, between full draws and General
 
 Values = NDArray[np.float64]
 Fights = Mapping[str, Results]  # by experiment, with the seed as the first index
@@ -24,7 +23,7 @@ class Estimate(Struct, frozen=True):
     low: float
     high: float
     published: float | None = None
-    agrees: bool | None = None  # None where no target compares the two
+    game: float | None = None  # the same script's mean in the game's own logic
 
 
 Curves = dict[str, list[Estimate]]  # by measure, for each block; the range holds 90% of seeds
@@ -42,14 +41,6 @@ class Answer(Struct, frozen=True):
     beats: Literal["yes", "no", "unclear"]
 
 
-class Target(Struct, frozen=True):
-    name: str
-    agreeing: int
-    out_of: int
-    needed: int
-    met: bool
-
-
 class AsReported(Struct, frozen=True):
     seeds: int
     answers: list[Answer]
@@ -59,13 +50,12 @@ class AsReported(Struct, frozen=True):
 
 class AsRun(Struct, frozen=True):
     seeds: int
-    targets: list[Target]
     arena: Curves
     dumb: ByMob  # the range holds 95% of ten-fight means
     full_draws: ByMob  # likewise, beside General's figures
 
 
-def judge_as_reported(fights: Fights) -> AsReported:
+def findings_as_reported(fights: Fights) -> AsReported:
     champion, *rivals = ARENA_BOTS
     arena_fights = fights[champion][0].size
     answers = [
@@ -82,23 +72,15 @@ def judge_as_reported(fights: Fights) -> AsReported:
     return AsReported(
         len(fights[champion]),
         answers,
-        {bot: _curves(fights[bot], compared=False) for bot in ARENA_BOTS},
+        {bot: _curves(fights[bot], as_run=False) for bot in ARENA_BOTS},
         {bot: _means_by_mob(bot, played) for bot, played in fights.items() if bot not in ARENA_BOTS},
     )
 
 
-def judge_as_run(fights: Fights) -> AsRun:
-    arena = _curves(fights["gladiator-2017"], compared=True)
+def findings_as_run(fights: Fights) -> AsRun:
     dumb = {mob: _dumb_against(mob, fights["dumb"][..., index]) for index, mob in enumerate(MOBS)}
     draws = {mob: _draws_against(mob, fights["full draws"][..., index]) for index, mob in enumerate(MOBS)}
-    targets = [
-        _target("arena kills", arena["kills"], 8),
-        _target("arena decisions", arena["decisions"], 8),
-        _target("dumb health", [one["health"] for one in dumb.values()], 9),
-        _target("dumb seconds", [one["seconds"] for one in dumb.values()], 6),
-        _target("full-draw seconds", [one["seconds"] for one in draws.values()], 9),
-    ]
-    return AsRun(len(fights["dumb"]), targets, arena, dumb, draws)
+    return AsRun(len(fights["dumb"]), _curves(fights["gladiator-2017"], as_run=True), dumb, draws)
 
 
 def _values(fights: Results, measure: str) -> Values:
@@ -121,10 +103,9 @@ def _with_interval(by_seed: Values, published: float | None = None) -> Estimate:
     return Estimate(mean, low, high, published)
 
 
-def _with_spread(means: Values, percent: float, published: float | None, compared: bool) -> Estimate:
+def _with_spread(means: Values, percent: float, published: float | None, game: float | None) -> Estimate:
     mean, low, high = _rounded(means.mean(), *np.percentile(means, (50 - percent / 2, 50 + percent / 2)))
-    agrees = low <= published <= high if compared and published is not None else None
-    return Estimate(mean, low, high, published, agrees)
+    return Estimate(mean, low, high, published, game)
 
 
 def _answer(bot: str, rival: str, fights: int, measure: str, own: Results, other: Results) -> Answer:
@@ -137,13 +118,16 @@ def _answer(bot: str, rival: str, fights: int, measure: str, own: Results, other
     return Answer(bot, rival, fights, measure, bot_mean, rival_mean, difference, beats)
 
 
-def _curves(fights: Results, compared: bool) -> Curves:
+def _curves(fights: Results, as_run: bool) -> Curves:
+    def figure(source: Mapping[str, Sequence[float]], measure: str, block: int) -> float | None:
+        return source[measure][block] if as_run and measure in source else None
+
     return {
         measure: [
-            _with_spread(by_seed, 90, figure if compared else None, compared and measure != "reward")
-            for by_seed, figure in zip(_values(fights, measure).mean(axis=2).T, figures, strict=False)
+            _with_spread(by_seed, 90, figure(ARENA, measure, block), figure(measured.ARENA, measure, block))
+            for block, by_seed in enumerate(_values(fights, measure).mean(axis=2).T)
         ]
-        for measure, figures in ARENA.items()
+        for measure in ARENA
     }
 
 
@@ -160,32 +144,17 @@ def _means_by_mob(bot: str, fights: Results) -> ByMob:
     }
 
 
-def _tens(fights: Results, measure: str, published: float, compared: bool = False) -> Estimate:
-    """The study gives means of ten fights, so it is compared with such means."""
-    return _with_spread(
-        _values(fights, measure).reshape(-1, DUEL_ROUNDS).mean(axis=1), 95, published, compared
-    )
+def _tens(fights: Results, measure: str, published: float, game: Mapping[str, float]) -> Estimate:
+    """The study gives means of ten fights, so it is set beside such means."""
+    means = _values(fights, measure).reshape(-1, DUEL_ROUNDS).mean(axis=1)
+    return _with_spread(means, 95, published, game.get(measure))
 
 
 def _dumb_against(mob: str, fights: Results) -> dict[str, Estimate]:
-    published = DUELS["dumb"][mob]
-    return {
-        "health": _tens(fights, "health", published.health, compared=True),
-        "seconds": _tens(fights, "seconds", published.seconds, compared=published.deaths == 0),
-        "unfinished": _tens(fights, "unfinished", published.deaths),
-    }
+    published = zip(("health", "seconds", "unfinished"), DUELS["dumb"][mob], strict=True)
+    return {measure: _tens(fights, measure, figure, measured.DUMB[mob]) for measure, figure in published}
 
 
 def _draws_against(mob: str, fights: Results) -> dict[str, Estimate]:
-    published = DUELS["general"][mob]
-    time = _tens(fights, "seconds", published.seconds)
-    close = abs(time.mean - published.seconds) <= TIME_TOLERANCE
-    return {
-        "health": _tens(fights, "health", published.health),
-        "seconds": Estimate(time.mean, time.low, time.high, published.seconds, close),
-    }
-
-
-def _target(name: str, estimates: list[Estimate], needed: int) -> Target:
-    verdicts = [one.agrees for one in estimates if one.agrees is not None]
-    return Target(name, sum(verdicts), len(verdicts), needed, sum(verdicts) >= needed)
+    published, game = DUELS["general"][mob], measured.FULL_DRAWS.get(mob, {})
+    return {name: _tens(fights, name, getattr(published, name), game) for name in ("health", "seconds")}

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from engine.fights.results import Results
 from engine.studies import experiments
-from engine.studies.findings import AsReported, AsRun, judge_as_reported, judge_as_run
+from engine.studies.findings import AsReported, AsRun, findings_as_reported, findings_as_run
 from engine.studies.published import RULES
 
 AS_RUN_SEEDS = 2  # times as many: their bands need more seeds than a mean does, and they cost little
@@ -41,4 +41,4 @@ def reproduce(seed: int, seeds: int, long: bool, progress: Callable[[float], Non
             progress((done + 1) / len(jobs))
     reported, run = ({name: np.stack(by_seed) for name, by_seed in found.items()} for found in fights)
     seconds = round(time.monotonic() - started, 2)
-    return Reproduction(RULES, seed, seconds, judge_as_reported(reported), judge_as_run(run))
+    return Reproduction(RULES, seed, seconds, findings_as_reported(reported), findings_as_run(run))

@@ -18,7 +18,7 @@ def reproduce(
     seeds: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=2, lte=MAX_SEEDS))] = 32,
     seed: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=0, lte=2**62))] = 1,
 ) -> None:
-    """Rerun both studies under the 1.8 rules, and set the results beside the published ones.
+    """Rerun both studies under the 1.8 rules, and set the results beside the studies' and the game's.
 
     Args:
         out: The page, with the plots.

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.studies.experiments import LONG, LONG_FIGHTS, MOBS
-from engine.studies.findings import TIME_TOLERANCE, AsReported, AsRun, ByMob, Curves, Estimate
+from engine.studies.findings import AsReported, AsRun, ByMob, Curves, Estimate
+from engine.studies.measured import ARENA_SEEDS
 from engine.studies.published import ARENA_BLOCK, ARENA_FIGHTS, DUEL_BOTS
 from engine.studies.reproduce import Reproduction
 from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Line, Mark, Panel, Whiskers
@@ -23,7 +24,8 @@ _TITLES = {
     "seconds": "Time to kill, in seconds",
 }
 _BLOCK_ENDS = np.arange(ARENA_BLOCK, ARENA_FIGHTS + 1, ARENA_BLOCK)
-_MISS = "A star marks a published figure that does not agree."
+_GAME = "Game is the same script in Minecraft's server logic, run without Forge or Malmo"
+_GAME_COLOUR = 1
 
 
 def sections_of(found: Reproduction) -> list[Section]:
@@ -87,9 +89,12 @@ def _as_run(found: AsRun) -> Iterator[Section]:
     yield Section(
         "As run: the zombie arena",
         [
-            f"gladiator-2017 over {found.seeds} seeds, of which each range holds 90%. {_MISS}",
-            Table(("Fights", "Kills", "Range", "Study", "Actions", "Range", "Study"), rows),
-            _curve_chart({"gladiator-2017": found.arena}, "The study recorded a single run."),
+            f"gladiator-2017 over {found.seeds} seeds, of which each range holds 90%. {_GAME}, "
+            f"over {ARENA_SEEDS} seeds. The study recorded a single run.",
+            Table(("Fights", "Kills", "Range", "Game", "Study", "Actions", "Range", "Game", "Study"), rows),
+            _curve_chart(
+                {"gladiator-2017": found.arena}, "Means of each block of fights. The band holds 90% of seeds."
+            ),
         ],
     )
     rows = [
@@ -99,9 +104,11 @@ def _as_run(found: AsRun) -> Iterator[Section]:
     yield Section(
         "As run: the Dumb bot",
         [
-            f"Each range holds 95% of ten-fight means. {_MISS} Times are compared only where the study "
-            "logged no deaths. Lost is our deaths and timeouts in ten fights, then the study's deaths.",
-            Table(("Mob", "Health", "Range", "Study", "Seconds", "Range", "Study", "Lost"), rows),
+            f"Each range holds 95% of ten-fight means. {_GAME}. The study timed its ten fights by the wall "
+            "clock. Lost is our deaths and timeouts in ten fights, then the study's deaths.",
+            Table(
+                ("Mob", "Health", "Range", "Game", "Study", "Seconds", "Range", "Game", "Study", "Lost"), rows
+            ),
             _mob_chart({"dumb": found.dumb}, "Whiskers hold 95% of ten-fight means."),
         ],
     )
@@ -110,16 +117,11 @@ def _as_run(found: AsRun) -> Iterator[Section]:
         "As run: full draws while walking forward",
         [
             "A fixed policy, beside the study's General, which had learned to fight so. "
-            f"A star marks a time more than {TIME_TOLERANCE} s from ours.",
-            Table(("Mob", "Seconds", "Range", "Study", "Health", "Range", "Study"), rows),
+            f"{_GAME}, against four of the mobs.",
+            Table(("Mob", "Seconds", "Range", "Game", "Study", "Health", "Range", "Game", "Study"), rows),
             _mob_chart({"full draws": found.full_draws}, "Whiskers hold 95% of ten-fight means."),
         ],
     )
-    rows = [
-        (one.name, f"{one.agreeing} of {one.out_of}", str(one.needed), "met" if one.met else "missed")
-        for one in found.targets
-    ]
-    yield Section("As run: the targets", [Table(("Target", "Agree", "Needed", "Result"), rows)])
 
 
 def _pair(measures: dict[str, Estimate], part: str) -> str:
@@ -127,8 +129,9 @@ def _pair(measures: dict[str, Estimate], part: str) -> str:
 
 
 def _beside(one: Estimate, digits: int = 1) -> tuple[str, ...]:
-    mean, low, high, published = (f"{x:.{digits}f}" for x in (one.mean, one.low, one.high, one.published))
-    return mean, f"{low}-{high}", published + ("*" if one.agrees is False else " ")
+    figures = one.mean, one.low, one.high, one.game, one.published
+    mean, low, high, game, published = ("-" if x is None else f"{x:.{digits}f}" for x in figures)
+    return mean, f"{low}-{high}", game, published
 
 
 def _unfinished(one: Estimate) -> str:
@@ -140,9 +143,11 @@ def _columns(estimates: Sequence[Estimate]) -> list[list[float]]:
     return [[getattr(one, part) for one in estimates] for part in ("mean", "low", "high")]
 
 
-def _published(x: Sequence[float], estimates: Sequence[Estimate]) -> list[Mark]:
-    figures = [one.published for one in estimates if one.published is not None]
-    return [Dots(x, figures, "published", PUBLISHED)] if figures else []
+def _from_elsewhere(x: Sequence[float], estimates: Sequence[Estimate]) -> Iterator[Mark]:
+    for part, colour in (("published", PUBLISHED), ("game", _GAME_COLOUR)):
+        figures = np.array([getattr(one, part) for one in estimates], float)  # None becomes NaN, a gap
+        if not np.isnan(figures).all():
+            yield Dots(x, figures, part, colour, crosses=part == "game")
 
 
 def _curve_chart(bots: dict[str, Curves], caption: str) -> Chart:
@@ -155,7 +160,7 @@ def _curve_chart(bots: dict[str, Curves], caption: str) -> Chart:
                 Band(x, low, high, bot, colour),
                 Line(x, mean, bot, colour, dashed=len(curves[measure]) == 1),
             ]
-            marks += _published(x, curves[measure])
+            marks += _from_elsewhere(x, curves[measure])
         panels.append(Panel(_TITLES[measure], marks, "fight"))
     return Chart(panels, columns=3, caption=caption)
 
@@ -169,6 +174,6 @@ def _mob_chart(bots: dict[str, ByMob], caption: str) -> Chart:
             estimates = [by_mob[mob][measure] for mob in MOBS]
             mean, low, high = _columns(estimates)
             label = bot.replace(LONG, f" after {LONG_FIGHTS:,}")
-            marks += [Whiskers(x, mean, low, high, label, colour), *_published(x, estimates)]
+            marks += [Whiskers(x, mean, low, high, label, colour), *_from_elsewhere(x, estimates)]
         panels.append(Panel(_TITLES[measure], marks, x_ticks=[mob.replace("_", " ") for mob in MOBS]))
     return Chart(panels, caption=caption)

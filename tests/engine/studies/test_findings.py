@@ -1,12 +1,17 @@
 """The comparisons, on made-up fights whose answers are known."""
 
+import json
+
 import numpy as np
+from msgspec.structs import astuple
 from pytest import approx
 
+from benchmarks.fidelity.cases import OWN_COPY
 from engine.fights.results import TIMEOUT, Result
+from engine.studies import measured
 from engine.studies.experiments import ARENA_BOTS, MOBS
-from engine.studies.findings import judge_as_reported, judge_as_run
-from engine.studies.published import ARENA, DUELS
+from engine.studies.findings import findings_as_reported, findings_as_run
+from engine.studies.published import DUELS
 
 SEEDS = 21
 SPREAD = np.linspace(-1, 1, SEEDS)[:, None, None]
@@ -25,39 +30,37 @@ def duels(bot, health=0.0, seconds=0.0):
     return fights(10, 12, health=published[0] + health + SPREAD, ticks=20 * (published[1] + seconds + SPREAD))
 
 
-def as_run(actions=0, health=0.0, seconds=0.0):
-    kills, decisions = (np.array(ARENA[name])[:, None] for name in ("kills", "decisions"))
-    played = {
-        "gladiator-2017": fights(
-            10, 50, kills=kills + 2 * SPREAD, decisions=decisions + actions + 100 * SPREAD
-        ),
-        "dumb": duels("dumb", health, seconds),
-        "full draws": duels("general", 0, seconds),
-    }
-    return {one.name: (one.agreeing, one.out_of, one.met) for one in judge_as_run(played).targets}
+def test_our_figures_stand_beside_the_studys_and_the_games():
+    kills = np.arange(10)[:, None] + 10 + 10 * SPREAD
+    played = {"gladiator-2017": fights(10, 50, kills=kills), "dumb": duels("dumb", health=-2)}
+    found = findings_as_run(played | {"full draws": duels("general", seconds=1)})
+    assert astuple(found.arena["kills"][9]) == (19, 10, 28, 11.5, measured.ARENA["kills"][9])
+    assert astuple(found.dumb["zombie"]["health"]) == approx(
+        (18, 17.05, 18.95, 20, measured.DUMB["zombie"]["health"])
+    )
+    assert astuple(found.full_draws["wolf"]["seconds"])[::3] == (4.3, 3.3)
+    assert found.full_draws["wolf"]["seconds"].game is found.arena["reward"][0].game is None
 
 
-def test_fights_like_the_published_ones_meet_every_target():
-    assert list(as_run(actions=85, health=0.9, seconds=-0.9).values()) == [
-        (10, 10, True),
-        (10, 10, True),
-        (12, 12, True),
-        (8, 8, True),
-        (12, 12, True),
-    ]
-
-
-def test_each_target_has_its_own_margin():
-    assert as_run(actions=95)["arena decisions"] == (0, 10, False)
-    assert as_run(health=-0.97)["dumb health"] == (0, 12, False)
-    assert [as_run(seconds=1.4)[name][2] for name in ("dumb seconds", "full-draw seconds")] == [False, True]
-    assert not as_run(seconds=1.6)["full-draw seconds"][2]
+def test_the_games_figures_are_those_that_were_measured():
+    learning, scenarios = (
+        json.loads((OWN_COPY / "combat" / f"{n}.json").read_bytes()) for n in ("learning", "duels")
+    )
+    assert len(learning["kills"]) == measured.ARENA_SEEDS
+    for measure, means in measured.ARENA.items():
+        assert means == approx(np.mean(learning[measure], axis=0), rel=0.003)
+    for bot, by_mob in (("random", measured.DUMB), ("draws", measured.FULL_DRAWS)):
+        for mob, means in by_mob.items():
+            figures = scenarios["scenarios"][f"duels-{bot}-{mob}"]["game"]["1.8"]["figures"]
+            assert means == approx(
+                {"health": figures["health"][1], "seconds": figures["ticks"][1] / 20}, abs=0.0051
+            )
 
 
 def test_timeouts_count_as_unfinished():
     played = {"gladiator-2017": fights(10, 50), "dumb": duels("dumb"), "full draws": duels("general")}
     played["dumb"]["outcome"][:, :3] = TIMEOUT
-    assert judge_as_run(played).dumb["wolf"]["unfinished"].mean == 3
+    assert findings_as_run(played).dumb["wolf"]["unfinished"].mean == 3
 
 
 def test_an_answer_falls_either_way_or_is_unclear():
@@ -68,7 +71,7 @@ def test_an_answer_falls_either_way_or_is_unclear():
         "specialist": fights(10, 12, health=19, ticks=80),
         "dumb": fights(10, 12, health=15, ticks=90),
     }
-    answers = {(one.bot, one.rival, one.measure): one for one in judge_as_reported(played).answers}
+    answers = {(one.bot, one.rival, one.measure): one for one in findings_as_reported(played).answers}
     assert [one.beats for one in answers.values()] == [
         *("no", "yes", "unclear"),
         *("yes", "no", "yes", "yes", "unclear", "no"),
@@ -77,6 +80,6 @@ def test_an_answer_falls_either_way_or_is_unclear():
     assert (difference.low, difference.high) == approx((4 - 0.2824, 4 + 0.2824), abs=1e-3)  # t = 2.086
 
     played |= {"general-long": played["specialist"], "specialist-long": played["dumb"]}
-    assert [(one.after_fights, one.beats) for one in judge_as_reported(played).answers[-2:]] == [
+    assert [(one.after_fights, one.beats) for one in findings_as_reported(played).answers[-2:]] == [
         (120_000, "yes")
     ] * 2

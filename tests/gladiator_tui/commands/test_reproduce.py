@@ -8,8 +8,8 @@ def test_it_prints_json_and_writes_the_page(gladiator, tmp_path):
     assert (found["rules"], found["as_reported"]["seeds"], found["as_run"]["seeds"]) == ("1.8", 2, 4)
     answers = {(one["bot"], one["rival"], one["measure"]): one for one in found["as_reported"]["answers"]}
     assert answers["gladiator", "random", "kills"]["difference"]["mean"] > 20
-    assert [target["out_of"] for target in found["as_run"]["targets"]] == [10, 10, 12, 8, 12]
-    assert found["as_run"]["dumb"]["zombie"]["seconds"]["published"] == 13.2
+    zombie = found["as_run"]["dumb"]["zombie"]["seconds"]
+    assert zombie["published"] == 13.2 and zombie["mean"] == pytest.approx(zombie["game"], rel=0.1)
     page = (tmp_path / "out" / "both.html").read_text("utf-8")
     assert page.count("<svg") == 5 and "gladiator beats random" in page and "<script" not in page
 
