@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.fidelity.setups import NotSimulated, Setup
-from benchmarks.fidelity.world import Trace, Values
+from benchmarks.fidelity.traces import Trace, Values
 
 LEAST_CASES = 20  # a mean of fewer is not compared
 ERRORS = 4  # standard errors: among thousands of figures, a 95% test would fail by chance

@@ -17,7 +17,7 @@ from benchmarks.fidelity.comparing import (
 from benchmarks.fidelity.figures import Runs
 from benchmarks.fidelity.series import at
 from benchmarks.fidelity.setups import NotSimulated
-from benchmarks.fidelity.world import Values, where
+from benchmarks.fidelity.traces import Values, where
 
 
 def curve(name: str, runs: Runs) -> Values:

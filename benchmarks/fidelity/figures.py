@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.fidelity import series
 from benchmarks.fidelity.series import at, between, count, final, first, last, mean, most, ratio, total
 from benchmarks.fidelity.setups import FLOOR, NotSimulated
-from benchmarks.fidelity.world import Trace, Values, where
+from benchmarks.fidelity.traces import Trace, Values, where
 
 _REACH = 3
 _KNOCK_TICKS = 9
@@ -75,7 +75,7 @@ class Runs:
     @cached_property
     def dead(self) -> Values:
         """How many mobs are."""
-        return sum((self[f"{mob}.health"] <= 0 for mob in self.mobs), 0 * self["A.x"])
+        return np.asarray(0 * self["A.x"] + sum(self[f"{mob}.health"] <= 0 for mob in self.mobs))
 
     def flight(self, axis: str) -> Values:
         """Indexed by the ticks for which the first arrow has flown."""

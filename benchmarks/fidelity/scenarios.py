@@ -13,7 +13,7 @@ from benchmarks.fidelity.comparing import LEAST_CASES, SHARE, Check, Verdicts, c
 from benchmarks.fidelity.curves import compare_curve, curve
 from benchmarks.fidelity.figures import ARROW_PLACE, Runs, figure
 from benchmarks.fidelity.setups import FLOOR, Action, Cuboid, Mob, Player, Setup, Spec, read_spec, room_named
-from benchmarks.fidelity.world import Trace
+from benchmarks.fidelity.traces import Trace
 
 _IDLE_TICKS = 20
 _DUMMY_HEALTH = 200

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.fidelity.world import Trace, Values, where
+from benchmarks.fidelity.traces import Trace, Values, where
 
 Flags = NDArray[np.bool_]
 _LEAST_FALL = 1e-4  # less is rounding

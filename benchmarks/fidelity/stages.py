@@ -21,7 +21,7 @@ _MISSION = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
   <AgentSection>
     <Name>A</Name>
     <AgentStart>
-      <Placement x="{at.x}" y="{at.y}" z="{at.z}" yaw="{at.yaw}" pitch="{at.pitch}"/>
+      <Placement x="{at.x:f}" y="{at.y:f}" z="{at.z:f}" yaw="{at.yaw:f}" pitch="{at.pitch:f}"/>
       <Inventory>{stacks}</Inventory>
     </AgentStart>
     <AgentHandlers/>

@@ -30,7 +30,7 @@ from benchmarks.fidelity.setups import (
     read_spec,
     room_named,
 )
-from benchmarks.fidelity.world import Trace, Values, where
+from benchmarks.fidelity.traces import Trace, Values, where
 
 _IDLE_TICKS = 40
 _RUNS_FOR_A_MEDIAN = 51
