@@ -1,17 +1,18 @@
-"""Scores champion and marksman against their targets. docs/results.md gives the method and the figures."""
+"""Scores champion and marksman. docs/results.md gives the method, and `--write` renews its tables."""
 
 import argparse
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
 from benchmarks.malmo import serving
-from benchmarks.measuring import Figure
+from benchmarks.pages import Rows, markdown, read_table, write_table
+from engine.bots.files import load_bot
 from engine.bots.policy import Policy
 from engine.fights.results import WIN, Results
 from engine.fights.simulated import SimulatedSeries
@@ -23,9 +24,19 @@ from engine.runs.options import Options
 from engine.runs.plans import Plan, plan_showing
 from engine.runs.recipes import follow, recipes_of
 
+PAGE = Path(__file__).parent.parent / "docs" / "results.md"
 SEED = 714_220_931  # used neither in training nor in tuning
 KEPT = 0.95  # of each win rate and kill count, with jitter or through Malmo
 SERVED = {"duel": 120, "arena": 2, "horde": 50}  # fights; the game sets the pace there
+CHANGES = {  # to the recipe for duels
+    "None": (),
+    "`n = 1`": ("n=1",),
+    "`visit_boost = 0`": ("visit_boost=0",),
+    "`trace_decay = 1`": ("trace_decay=1",),
+    "Alpha and epsilon do not fall": ("alpha_floor={alpha}", "epsilon_floor={epsilon}"),
+    '`rule = "expected-sarsa"`': ("rule=expected-sarsa",),
+    "`aim.predict = false`": ("aim.predict=false",),
+}
 
 Trained = dict[tuple[str, str, str], Policy]  # by bot, mission and rules
 
@@ -36,7 +47,7 @@ class Task:
     mission: str
     rules: str
     fights: int
-    targets: dict[str, float]  # by the keys of SCORES
+    targets: dict[str, float | None]  # the keys of SCORES that it has
     count: int | None = None
     armed: bool = False
 
@@ -61,9 +72,13 @@ TASKS = (
     Task("champion", "duel", "1.11.2", 12_000, {"wins": 99.5, "damage": 0.3, "seconds": 4.3}),
     *(Task("champion", "duel", rules, 12_000, {"wins": 99}, armed=True) for rules in RULE_SETS),
     Task("champion", "arena", "1.8", 200, {"kills": 120}),
+    Task("champion", "arena", "1.11.2", 200, {"kills": None}),
+    Task("champion", "horde", "1.8", 1000, {"wins": None, "damage": None}, count=5),
+    Task("champion", "horde", "1.8", 1000, {"wins": None}, count=10),
     Task("champion", "horde", "1.11.2", 1000, {"wins": 99.5, "damage": 4}, count=5),
     Task("champion", "horde", "1.11.2", 1000, {"wins": 90}, count=10),
     Task("marksman", "arena", "1.8", 200, {"kills": 60}),
+    Task("marksman", "arena", "1.11.2", 200, {"kills": None}),
 )
 
 
@@ -99,57 +114,99 @@ def served(plan: Plan, fights: int, speed: float) -> Results:
     return np.concatenate(batches)
 
 
-def figures(task: Task, plain: Results, other: Results) -> Iterator[tuple[Figure, Figure]]:
-    """Each score beside its target, and the same score of the other fights beside the share to be kept."""
-    for name, target in task.targets.items():
-        first, second = (float(SCORES[name](rows)) for rows in (plain, other))
-        figure = partial(Figure, name, unit="")
-        if name in MORE_IS_BETTER:
-            yield figure(first, at_least=target), figure(second, at_least=KEPT * first)
-        else:
-            yield figure(first, at_most=target), figure(second)
+def text_of(name: str, fights: Results) -> str:
+    return f"{SCORES[name](fights):.{1 if name in MORE_IS_BETTER else 2}f}{'%' * (name == 'wins')}"
 
 
-def text_of(figure: Figure) -> str:
-    digits = 1 if figure.name in MORE_IS_BETTER else 2
-    return f"{figure.value:.{digits}f}{'%' * (figure.name == 'wins')}{' **missed**' * (figure.met is False)}"
-
-
-def report(trained: Trained, heading: str, play_other: Callable[[Task], Results]) -> None:
-    print(f"| Task | Score | Target | Measured | {heading} |\n|---|---|---|---|---|")
+def score(trained: Trained, column: str, play_other: Callable[[Task], Results]) -> Rows:
+    """Each score in plain fights, and in the other fights. It prints any target that is missed."""
+    rows = []
     for task in TASKS:
-        for first, second in figures(task, simulated(task.plan(trained), task.fights), play_other(task)):
-            target = f"≥ {first.at_least:g}" if first.at_least else f"≤ {first.at_most:g}"
-            print(f"| {task} | {first.name} | {target} | {text_of(first)} | {text_of(second)} |", flush=True)
+        plain, other = simulated(task.plan(trained), task.fights), play_other(task)
+        for name, target in task.targets.items():
+            texts = {"Measured": text_of(name, plain), column: text_of(name, other)}
+            rows.append({"Task": str(task), "Score": name} | texts)
+            if target is None:
+                continue
+            first, second = SCORES[name](plain), SCORES[name](other)
+            if first < target if name in MORE_IS_BETTER else first > target:
+                print(f"Missed: {task}, {name} {first:.2f} for a target of {target:g}")
+            if name in MORE_IS_BETTER and second < KEPT * first:
+                print(f"Missed: {task}, {name}: {column} keeps {second / first:.1%}, not {KEPT:.0%}")
+    return rows
 
 
-def report_jitter(trained: Trained) -> None:
-    report(trained, "With jitter", lambda task: simulated(task.plan(trained, jitter=True), task.fights))
+def score_with_jitter(trained: Trained) -> Rows:
+    return score(trained, "With jitter", lambda task: simulated(task.plan(trained, jitter=True), task.fights))
+
+
+def score_shipped(speed: float | None) -> Rows:
+    """The column that is not measured now stays as the page has it."""
+    if speed:
+        rows = score({}, "Through Malmo", lambda task: served(task.plan({}), SERVED[task.mission], speed))
+    else:
+        rows = score_with_jitter({})
+    before = {(row["Task"], row["Score"]): row for row in read_table(PAGE, "Scores")}
+    blank = dict.fromkeys(("Task", "Score", "Measured", "With jitter", "Through Malmo"), "")
+    return [blank | before.get((row["Task"], row["Score"]), {}) | row for row in rows]
 
 
 def retrained(seed: int) -> Trained:
-    """Only the policies that have a target."""
-    wanted, trained, began = {(task.bot, task.mission, task.rules) for task in TASKS}, {}, time.process_time()
-    for bot in ("champion", "marksman"):
-        for recipe in recipes_of(bot):
-            if (key := (bot, recipe.mission, recipe.rules)) in wanted:
-                trained[key] = follow(recipe, seed).policy
-    print(f"\nSeed {seed}, trained in {time.process_time() - began:.0f} s of processor time:\n")
+    began = time.process_time()
+    trained = {
+        (bot, recipe.mission, recipe.rules): follow(recipe, seed).policy
+        for bot in ("champion", "marksman")
+        for recipe in recipes_of(bot)
+    }
+    print(f"Seed {seed}: trained in {time.process_time() - began:.0f} s of processor time", flush=True)
     return trained
+
+
+def score_seeds(seeds: list[int]) -> Rows:
+    by_seed = {seed: score_with_jitter(retrained(seed)) for seed in seeds}
+    return [
+        {"Task": row["Task"], "Score (with jitter)": row["Score"]}
+        | {f"Seed {seed}": "{Measured} ({With jitter})".format_map(by_seed[seed][index]) for seed in seeds}
+        for index, row in enumerate(by_seed[seeds[0]])
+    ]
+
+
+def score_changes() -> Rows:
+    task, rows = Task("champion", "duel", "1.11.2", 1200, {}), []
+    recipe = next(
+        one for one in recipes_of(task.bot) if (one.mission, one.rules) == (task.mission, task.rules)
+    )
+    learner = load_bot(recipe.bot).learner
+    for change, settings in CHANGES.items():
+        settings = tuple(one.format(alpha=learner.alpha, epsilon=learner.epsilon) for one in settings)
+        changed = replace(recipe, ticks=5_000_000, settings=recipe.settings + settings)
+        trained = [{(task.bot, task.mission, task.rules): follow(changed, seed).policy} for seed in (1, 2)]
+        played = [simulated(task.plan(one, jitter=True), task.fights) for one in trained]
+        seconds = ", ".join(text_of("seconds", fights) for fights in played)
+        wins = ", ".join(f"{np.mean(fights['outcome'] == WIN):.1%}" for fights in played)
+        rows.append({"Change": change, "Seconds": seconds, "Wins": wins})
+    return rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument(
         "--retrain", nargs="+", type=int, metavar="SEED", help="instead of the shipped policies"
     )
-    parser.add_argument("--malmo", type=float, metavar="SPEED", help="through serve, at this times real time")
+    kind.add_argument("--malmo", type=float, metavar="SPEED", help="through serve, at this times real time")
+    kind.add_argument("--changes", action="store_true", help="retrain for duels with one setting changed")
+    parser.add_argument("--write", action="store_true", help=f"put the table into docs/{PAGE.name}")
     asked = parser.parse_args()
-    if asked.malmo:
-        report({}, "Through Malmo", lambda task: served(task.plan({}), SERVED[task.mission], asked.malmo))
+    if asked.retrain:
+        heading, rows = "Other training seeds", score_seeds(asked.retrain)
+    elif asked.changes:
+        heading, rows = "What the learner contributes", score_changes()
     else:
-        for seed in asked.retrain or [None]:
-            report_jitter({} if seed is None else retrained(seed))
+        heading, rows = "Scores", score_shipped(asked.malmo)
+    print(markdown(rows))
+    if asked.write:
+        write_table(PAGE, heading, rows)
 
 
 if __name__ == "__main__":
