@@ -66,7 +66,7 @@ def compare_means(game: Sequence[float], values: Values, share: float = SHARE) -
     )
 
 
-def compare_medians(game: float | None, values: Values, game_runs: int, share: float) -> Verdict:
+def compare_medians(game: float | None, values: Values, game_runs: int, slack: float) -> Verdict:
     """The game's median must lie within `ERRORS` standard errors of ours, which are counted in ranks."""
     ours = defined(values)
     median = f"{np.median(ours):.5g}" if len(ours) else "never"
@@ -77,7 +77,7 @@ def compare_medians(game: float | None, values: Values, game_runs: int, share: f
     if len(ours) == 0:
         return Verdict(True, text)
     width = min(0.5, ERRORS * 0.5 * math.sqrt((len(values) / game_runs + 1) / len(ours)))
-    (low, high), slack = np.quantile(ours, (0.5 - width, 0.5 + width)), max(LEAST_SLACK, share * abs(game))
+    low, high = np.quantile(ours, (0.5 - width, 0.5 + width))
     return Verdict(not low - slack <= game <= high + slack, text)
 
 

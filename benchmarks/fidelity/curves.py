@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.fidelity.comparing import (
+    LEAST_SLACK,
     SHARE,
     Verdict,
     compare_list,
@@ -18,6 +19,8 @@ from benchmarks.fidelity.figures import Runs
 from benchmarks.fidelity.series import at
 from benchmarks.fidelity.setups import NotSimulated
 from benchmarks.fidelity.traces import Values, where
+
+_ROUNDING = 0.005  # the game's distances are given to two decimals
 
 
 def curve(name: str, runs: Runs) -> Values:
@@ -45,7 +48,8 @@ def compare_curve(name: str, curves: dict[str, list[Any]], game_runs: int, ours:
 def _compare_point(name: str, game: float | None, game_runs: int, values: Values) -> Verdict:
     ours = defined(values)
     if game is None or len(ours) == 0 or not name.startswith("arrow"):
-        return compare_medians(game, values, game_runs, SHARE if name.startswith("median") else 0)
+        slack = max(LEAST_SLACK, SHARE * (game or 0)) + _ROUNDING if "distance" in name else LEAST_SLACK
+        return compare_medians(game, values, game_runs, slack)
     cases = game_runs * len(ours) / len(values)
     if name.endswith("_sd"):  # values with our spread as their mean, and the standard error of a spread
         ours = ours.std() + (ours - ours.mean()) / math.sqrt(2)
