@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from engine.errors import GladiatorError, unknown
 from engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
 from engine.game.observation import MAX_MOBS
-from engine.game.species import SPECIES, mob_kind
+from engine.game.species import STUDY_MOBS, mob_kind
 from engine.missions.files import MissionFiles
 from engine.missions.mission import WORLD_EDGE
 
@@ -70,7 +70,7 @@ def parse_groups(mobs: str | list[str]) -> list[tuple[int, ...]]:
     groups: list[tuple[int, ...]] = []
     for entry in (mobs if isinstance(mobs, str) else ",".join(mobs)).split(","):
         if entry.strip().casefold() == "all":
-            groups += [(kind,) for kind in range(len(SPECIES))]
+            groups += [(kind,) for kind in range(len(STUDY_MOBS))]
         elif entry.strip():
             groups.append(tuple(mob_kind(name.strip()) for name in entry.split("+")))
     if not 1 <= len(groups) <= MAX_LINEUPS:
