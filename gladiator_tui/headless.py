@@ -46,7 +46,7 @@ def play_headless(run: Run, fights: int | None, *, speed: float, as_json: bool) 
                 work = thread.submit(worker.work, report)
                 finished = _wait_for(work, run, exit_codes)
             if not finished:
-                tell(f"Stopped. {_what_is_saved(run)}".strip())
+                tell(f"Stopped, leaving the fight in progress unsaved. {_what_is_saved(run)}".strip())
                 os._exit(exit_codes[0])  # saves are atomic, so the last one stands
             work.result()
         except GladiatorError as error:

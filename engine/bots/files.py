@@ -1,5 +1,6 @@
 """Reads bot files and `--set` overrides into a checked `Bot`."""
 
+import io
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,7 @@ from engine.bots.definition import Bot, Learner
 from engine.bots.layout import layout_of
 from engine.errors import GladiatorError, unknown
 from engine.paths import user_path
+from engine.toml_text import parse_toml
 
 MAX_FILE_BYTES = 1 << 20
 _FREE_TEXT = ("name", "description", "mission", "labels")  # all else is read without regard to case
@@ -28,7 +30,7 @@ def load_bot(name_or_path: str) -> Bot:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise GladiatorError("A bot file may have 1 MB at most.")
-        bot = bot_from_data(tomllib.loads(content.decode("utf-8-sig")))
+        bot = bot_from_data(parse_toml(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()))
     beside = path.parent / bot.mission
     mission = str(beside) if beside.suffix and beside.is_file() else bot.mission
     return msgspec.structs.replace(bot, name=bot.name or path.stem, mission=mission)
@@ -139,7 +141,7 @@ def _without_none(data: Any) -> Any:
 def _blaming(source: str) -> Iterator[None]:
     try:
         yield
-    except (GladiatorError, tomllib.TOMLDecodeError) as error:
+    except GladiatorError as error:
         raise GladiatorError(f"{source}: {error}") from None
     except UnicodeDecodeError:
         raise GladiatorError(f"{source} is not UTF-8 text. Save it as UTF-8.") from None

@@ -11,6 +11,7 @@ from engine.game.observation import MAX_MOBS
 from engine.game.species import SPECIES, mob_kind
 from engine.missions.files import MissionFiles
 from engine.missions.mission import WORLD_EDGE
+from engine.toml_text import parse_toml
 
 Coordinate = Annotated[float, Meta(ge=-WORLD_EDGE, le=WORLD_EDGE)]
 
@@ -37,14 +38,14 @@ def opponents_file(files: MissionFiles) -> str:
 
 def read_opponents(files: MissionFiles) -> Opponents:
     try:
-        table = _folded(msgspec.toml.decode(files.opponents or ""))
+        table = _folded(parse_toml(files.opponents or ""))
         if "tables" in table:
             raise GladiatorError(
                 f"This is a bot, but its name makes it the opponents of {files.name}. Rename either."
             )
         for key in table.keys() - Opponents.__struct_fields__:
             raise unknown("key", key, Opponents.__struct_fields__)
-        opponents = msgspec.convert(table, Opponents)
+        opponents = msgspec.convert(table, Opponents, strict=False)
         if opponents.mobs is not None:
             parse_groups(opponents.mobs)
     except (msgspec.DecodeError, GladiatorError, RecursionError) as error:

@@ -204,3 +204,10 @@ def test_no_accepted_bot_crashes_strays_or_makes_nan(series_of, data, mission, m
         picks = series.steps["picks"][:, index]
         assert picks["state"].min() >= 0 and picks["state"].max() < table.states
         assert picks["action"].max() < len(table.actions)
+
+
+def test_a_file_with_carriage_returns_alone_is_read(tmp_path):
+    (tmp_path / "general.toml").write_text(
+        built_in_bots()["general"].read_text("utf-8"), "utf-8", newline="\r"
+    )
+    assert load_bot(str(tmp_path / "general.toml")) == load_bot("general")

@@ -88,7 +88,12 @@ def test_without_places_mobs_stand_on_the_players_own_floor():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("respwan = true", "Did you mean 'respawn'"), ("count = 99", "count"), ("mobs = ", "line 1|end of")],
+    [
+        ("respwan = true", "Did you mean 'respawn'"),
+        ("count = 99", "count"),
+        ("count =\xa02", "no-break"),
+        ("mobs = ", "line 1|end of"),
+    ],
 )
 def test_faults_in_the_toml_name_the_file(text, message):
     with pytest.raises(GladiatorError, match=rf"test\.toml: .*({message})"):
@@ -99,6 +104,7 @@ def test_the_keys_of_an_opponents_file_may_be_in_any_case():
     text = 'mobs = "zombie"\ncount = 2\nplaces = [{ x = 1, y = 64, z = 2 }]'
     lower, upper = (read_opponents(MissionFiles("pit.xml", "", one)) for one in (text, text.upper()))
     assert (upper.count, upper.places) == (2, lower.places)
+    assert read_opponents(MissionFiles("pit.xml", "", 'count = "3"')).count == 3
     with pytest.raises(GladiatorError, match="differ only in letter case"):
         read_opponents(MissionFiles("pit.xml", "", "count = 2\nCount = 3"))
 
