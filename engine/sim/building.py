@@ -14,6 +14,7 @@ from engine.sim.hunger import FULL_FOOD
 from engine.sim.mobs.behaviours import BEHAVIOURS
 from engine.sim.mobs.goals import IDLE
 from engine.sim.movement import RESTING_FALL, face
+from engine.sim.rays import single
 from engine.sim.rooms import find_room
 from engine.sim.state import MAX_FIRES, NOBODY, BlockFigures, Terrain, Traits, World
 
@@ -72,7 +73,7 @@ def _build_start(world: World, stage: Stage) -> None:
     body = start.client.body
     overwrite(body, start.nobody)
     assign(body, id=1, kind=NOBODY, x=at.x, y=at.y, z=at.z, pitch=at.pitch, fire=-20)
-    assign(body, half_width=game.PLAYER_WIDTH / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
+    assign(body, half_width=single(game.PLAYER_WIDTH) / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
     assign(body, health=game.PLAYER_HEALTH, hurt_limit=1)  # Malmo cuts the hurt timer from 20
     face(body, at.yaw)
     if at.y == world.terrain.room.y0 and world.terrain.room.x1 > world.terrain.room.x0:

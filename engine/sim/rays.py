@@ -106,7 +106,7 @@ def squared_distance(one: Creature, other: Creature) -> float:
 
 @inlined
 def single(value: float) -> float:
-    """Rounded to 32 bits, as the game keeps health, damage and the factors of movement.
+    """Rounded to 32 bits, as the game keeps health, damage, widths and the factors of movement.
 
     A sliver of health takes one more hit, and bodies that jostle magnify any rounding.
     """

@@ -12,7 +12,7 @@ from engine.sim.damage import enrage, forget
 from engine.sim.effects import add_effect
 from engine.sim.fires import start_ageing
 from engine.sim.movement import face
-from engine.sim.rays import Vector
+from engine.sim.rays import Vector, single
 from engine.sim.state import NOBODY, PLAYER, Creature, World
 from engine.sim.terrain import holds_body, restore_terrain, set_time
 
@@ -76,7 +76,7 @@ def add_mob(world: World, kind: int, feet: Vector, yaw: float) -> int:
     overwrite(mob, world.start.nobody)
     overwrite(mob.traits, traits)
     mob.index, mob.id, mob.kind, mob.health = index, world.last_id, kind, traits.health
-    mob.half_width, mob.height, mob.eye = traits.width / 2, traits.height, traits.eye
+    mob.half_width, mob.height, mob.eye = single(traits.width) / 2, traits.height, traits.eye
     mob.x, mob.y, mob.z = feet
     mob.head_yaw = yaw
     face(mob, yaw)

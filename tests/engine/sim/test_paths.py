@@ -67,6 +67,15 @@ def test_a_mob_heads_for_the_middle_of_a_cell(scene, rules, cell):
     assert (zombie.steer_x, zombie.steer_z) == cell
 
 
+@pytest.mark.parametrize(("x", "cell"), [(3.3, 2.5), (3.31, 3.5)])
+def test_a_width_has_32_bits_so_half_of_it_is_just_over_three_tenths(scene, x, cell):
+    game = scene("1.8")
+    game.place_player(x, 0.5)
+    zombie = game.chaser("zombie")
+    game.tick()
+    assert zombie.steer_x == cell
+
+
 def test_a_spider_jumps_a_low_wall(scene, rules):
     game = scene(rules, blocks=[("bedrock", -14, 4, 4, 14, 4, 4)])
     spider = game.chaser("spider", z=10.5)
