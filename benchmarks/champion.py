@@ -12,20 +12,20 @@ from msgspec.structs import replace
 
 from benchmarks.malmo import serving
 from benchmarks.pages import Rows, markdown, read_table, write_table
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot
-from engine.fights.results import Results
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game.outcomes import WIN
-from engine.game.rules import RULE_SETS, TICKS_PER_SECOND
-from engine.game.species import MOB_KEYS
-from engine.malmo.addresses import MalmoSettings
-from engine.malmo.game import MalmoGame
-from engine.runs.plans import Plan, plan_evaluation
-from engine.runs.recipes import follow, recipes_of
-from engine.runs.setup import Options
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.fights.results import Results
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.outcomes import WIN
+from gladiator_engine.game.rules import RULE_SETS, TICKS_PER_SECOND
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.malmo.game import MalmoGame
+from gladiator_engine.runs.plans import Plan, plan_evaluation
+from gladiator_engine.runs.recipes import follow, recipes_of
+from gladiator_engine.runs.setup import Options
 
 PAGE = Path(__file__).parent.parent / "docs" / "results.md"
 SEED = 714_220_931  # used neither in training nor in tuning

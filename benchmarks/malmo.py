@@ -10,16 +10,16 @@ from threading import Thread
 import numpy as np
 
 from benchmarks.measuring import ENVIRONMENT, GLADIATOR, Figure
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot
-from engine.fights.series import Series
-from engine.malmo.addresses import MalmoSettings
-from engine.malmo.client.direct import DirectLink
-from engine.malmo.client.link import Event
-from engine.malmo.game import MalmoGame
-from engine.missions.files import find_mission
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.fights.series import Series
+from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.malmo.client.direct import DirectLink
+from gladiator_engine.malmo.client.link import Event
+from gladiator_engine.malmo.game import MalmoGame
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.scenarios import build_scenario
 
 SECONDS = 10
 

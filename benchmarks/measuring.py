@@ -16,7 +16,7 @@ from benchmarks.yardstick import decisions_per_second
 
 ROOT = Path(__file__).parent.parent
 GLADIATOR = (sys.executable, "-m", "gladiator_tui")
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (ROOT, ROOT / "engine")))}
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ import psutil
 
 from benchmarks.measuring import Figure, gladiator
 from benchmarks.terminal import Terminal
-from engine.missions.files import find_mission
-from engine.runs.plans import plan_training
-from engine.runs.run import Run
-from engine.runs.setup import Options
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
 
 TABS = "12345"
 LONG_RUN = 10_000_000

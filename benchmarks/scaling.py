@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Figure, gladiator
-from engine.fights.simulation import play
-from engine.live.snapshot import RunSnapshot
-from engine.live.worker import Worker
-from engine.runs.run import Run
+from gladiator_engine.fights.simulation import play
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.runs.run import Run
 
 SMALL, LARGE = 100_000, 1_000_000
 

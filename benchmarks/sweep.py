@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import Figure, gladiator, one_core
-from engine.studies.published import ARENA_FIGHTS
+from gladiator_engine.studies.published import ARENA_FIGHTS
 
 WHOLE_RUN = ("--bot", "gladiator-2017", "--fights", ARENA_FIGHTS, "--json")
 RUNS, FEWER_RUNS, SEEDS = 1000, 100, 4

@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterator
 
 from benchmarks.measuring import Figure, against_yardstick, gladiator, one_core
-from engine.game.rules import RULE_SETS
-from engine.game.species import MOB_KEYS
+from gladiator_engine.game.rules import RULE_SETS
+from gladiator_engine.game.species import MOB_KEYS
 
 
 def train(fights: int, *options: object) -> dict[str, float]:

@@ -9,11 +9,11 @@ from collections import defaultdict
 from html import escape
 from pathlib import Path
 
-from engine.fights.frames import Frame
-from engine.live.worker import Worker
-from engine.runs.plans import plan_training
-from engine.runs.run import Run
-from engine.runs.setup import Options
+from gladiator_engine.fights.frames import Frame
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
 from gladiator_tui.monitor.app import Monitor
 from gladiator_tui.monitor.drawing.scene import BRAILLE, DOT_BITS
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from engine.errors import GladiatorError
+from gladiator_engine.errors import GladiatorError
 
 if TYPE_CHECKING:
     from gladiator_tui.api import Policy, evaluate, load_policy, train

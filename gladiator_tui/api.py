@@ -9,15 +9,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import GladiatorError
-from engine.fights.results import Results, no_results
-from engine.game.outcomes import OUTCOMES
-from engine.game.rules import CAUSES, rule_column
-from engine.paths import user_path
-from engine.runs.exporting import KILLERS
-from engine.runs.plans import DEFAULT_BOT, evaluation_fights, find_policy, plan_evaluation, plan_training
-from engine.runs.policies import SavedPolicy, save_policy
-from engine.runs.run import Run
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.results import Results, no_results
+from gladiator_engine.game.outcomes import OUTCOMES
+from gladiator_engine.game.rules import CAUSES, rule_column
+from gladiator_engine.paths import user_path
+from gladiator_engine.runs.exporting import KILLERS
+from gladiator_engine.runs.plans import (
+    DEFAULT_BOT,
+    evaluation_fights,
+    find_policy,
+    plan_evaluation,
+    plan_training,
+)
+from gladiator_engine.runs.policies import SavedPolicy, save_policy
+from gladiator_engine.runs.run import Run
 from gladiator_tui.keywords import name_from, options_from
 from gladiator_tui.tables import Fixed, Tables
 

@@ -6,7 +6,7 @@ import sys
 
 from cyclopts import App, CycloptsError, Parameter, UnknownOptionError, UnusedCliTokensError
 
-from engine.errors import GladiatorError
+from gladiator_engine.errors import GladiatorError
 from gladiator_tui.terminal import tell
 
 COMMANDS = {
@@ -56,7 +56,7 @@ def main() -> None:
 
 def _explained(error: CycloptsError) -> str:
     """In plainer words than the parser's, for the commonest slips."""
-    from engine.bots.definition import Learner
+    from gladiator_engine.bots.definition import Learner
 
     if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
         word = error.unused_tokens[0]

@@ -5,12 +5,12 @@ import shlex
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from engine.errors import GladiatorError
-from engine.live.snapshot import RunSnapshot
-from engine.live.worker import Worker
-from engine.missions.checking import notes_on
-from engine.runs.run import Run
-from engine.runs.setup import Setup
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.missions.checking import notes_on
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Setup
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of
 from gladiator_tui.progress import ProgressBar, stopping_on_signals
 from gladiator_tui.terminal import show, show_json, table, tell
@@ -83,7 +83,7 @@ def tell_notes(run: Run, speed: float) -> None:
     for note in run.plan.notes:
         tell(note)
     if run.game and speed != 1:
-        from engine.malmo.addresses import SPEED_WARNING
+        from gladiator_engine.malmo.addresses import SPEED_WARNING
 
         tell(SPEED_WARNING)
 

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from engine.errors import GladiatorError, unknown
-from engine.runs.setup import Options
+from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.runs.setup import Options
 
 _KEYWORDS = ("mission", "mob", "count", "armed", "rules", "jitter", "seed", "set")
 

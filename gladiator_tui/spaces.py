@@ -7,10 +7,10 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from engine.bots.definition import Bot
-from engine.bots.layout import layout_of
-from engine.bots.vectors import NAMES
-from engine.errors import GladiatorError, unknown
+from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.layout import layout_of
+from gladiator_engine.bots.vectors import NAMES
+from gladiator_engine.errors import GladiatorError, unknown
 
 OBSERVATIONS = ("vector", "state")
 

@@ -5,12 +5,12 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from engine.fights.simulation import play
-from engine.runs.setup import Setup
-from engine.sweeps import records
-from engine.sweeps.pools import Pool
-from engine.sweeps.summary import summary_of
-from engine.sweeps.sweep import Sweep
+from gladiator_engine.fights.simulation import play
+from gladiator_engine.runs.setup import Setup
+from gladiator_engine.sweeps import records
+from gladiator_engine.sweeps.pools import Pool
+from gladiator_engine.sweeps.summary import summary_of
+from gladiator_engine.sweeps.sweep import Sweep
 from gladiator_tui.progress import ProgressBar, stopping_on_signals
 from gladiator_tui.reports.page import write_page
 from gladiator_tui.reports.sweeps import leaderboard, method_of, sweep_sections, verdict_of

@@ -4,7 +4,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from engine.errors import GladiatorError, unknown
+from gladiator_engine.errors import GladiatorError, unknown
 
 
 class Fixed(dict[str, Any]):

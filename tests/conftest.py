@@ -28,7 +28,7 @@ class Command:
 
     def __init__(self, folder):
         self.folder = folder
-        self.environment = os.environ | {"PYTHONPATH": str(ROOT)}
+        self.environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (ROOT, ROOT / "engine")))}
         self._started = []
 
     def start(self, *words, **options):
@@ -93,7 +93,7 @@ def wait_for():
 @pytest.fixture(scope="session")
 def compiled():
     """Compiles the simulator, if need be, before a test that should not wait for that."""
-    from engine.fights.simulation import play
+    from gladiator_engine.fights.simulation import play
 
     play.prepare()
 
@@ -101,9 +101,9 @@ def compiled():
 @pytest.fixture
 def train(compiled, tmp_path):
     """Trains in this process, into a folder of that name under tmp_path, and returns the folder."""
-    from engine.runs.plans import plan_training
-    from engine.runs.run import Run
-    from engine.runs.setup import Options
+    from gladiator_engine.runs.plans import plan_training
+    from gladiator_engine.runs.run import Run
+    from gladiator_engine.runs.setup import Options
 
     def train(name, fights, bot="general", **options):
         with Run.create(plan_training(bot, Options(**{"seed": 1} | options)), tmp_path / name) as run:
@@ -118,4 +118,4 @@ def train(compiled, tmp_path):
 def small_log(monkeypatch):
     """Makes logs keep the first 200 fights and the latest 40, in blocks of 10."""
     for name, value in {"FIRST": 200, "LATEST": 40, "BLOCK": 10}.items():
-        monkeypatch.setattr(f"engine.runs.log.{name}", value)
+        monkeypatch.setattr(f"gladiator_engine.runs.log.{name}", value)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.malmo import wire
-from engine.missions.document import parse_xml
-from engine.missions.files import MissionFiles
+from gladiator_engine.malmo import wire
+from gladiator_engine.missions.document import parse_xml
+from gladiator_engine.missions.files import MissionFiles
 
 SHARED = Path(__file__).parent.parent.parent / "shared"
 WILD, SCHEMAS = SHARED / "missions-in-the-wild", SHARED / "malmo" / "schemas"
@@ -96,9 +96,9 @@ def said(log):
 @contextmanager
 def serving(port=0, **options):
     """A real server on a thread. Whatever it raises fails the test."""
-    from engine.malmo.addresses import Address
-    from engine.malmo.server.log import Log
-    from engine.malmo.server.server import Server
+    from gladiator_engine.malmo.addresses import Address
+    from gladiator_engine.malmo.server.log import Log
+    from gladiator_engine.malmo.server.server import Server
 
     server, failures = Server(Address("127.0.0.1", port), Log(), **{"seed": 1} | options), []
 

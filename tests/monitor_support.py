@@ -5,12 +5,12 @@ import threading
 import time
 from contextlib import asynccontextmanager, contextmanager
 
-from engine.live.worker import Worker
-from engine.runs.plans import plan_training
-from engine.runs.run import Run
-from engine.runs.saved import read_run
-from engine.runs.setup import Options
-from engine.runs.spans import joined
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.setup import Options
+from gladiator_engine.runs.spans import joined
 
 WIDE_BOT = """
 learner = { shared = true, trace_decay = 0.8, n = 3 }

@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks.fidelity.cases import OWN_COPY, RUNS, cases_in
 from benchmarks.fidelity.setups import NotSimulated
 from benchmarks.fidelity.world import play
-from engine.errors import GladiatorError
-from engine.game.rules import RULE_SETS
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.game.rules import RULE_SETS
 
 KNOWN = Path(__file__).with_name("known-differences.txt")
 

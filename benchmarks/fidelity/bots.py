@@ -2,13 +2,13 @@
 
 import math
 
-from engine.compiled.chance import Chance, below
-from engine.compiled.jit import kernel
-from engine.compiled.records import Record
-from engine.game import controls as bits
-from engine.game.controls import Controls
-from engine.game.observation import Observation, SeenMob
-from engine.game.species import mob_kind
+from gladiator_engine.compiled.chance import Chance, below
+from gladiator_engine.compiled.jit import kernel
+from gladiator_engine.compiled.records import Record
+from gladiator_engine.game import controls as bits
+from gladiator_engine.game.controls import Controls
+from gladiator_engine.game.observation import Observation, SeenMob
+from gladiator_engine.game.species import mob_kind
 
 DUEL_BOTS = ("random", "draws")
 BOTS = (*DUEL_BOTS, "arena-random", "arena-attack", "arena-attack-or-back")

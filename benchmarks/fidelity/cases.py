@@ -10,7 +10,7 @@ from benchmarks.fidelity.comparing import Verdicts
 from benchmarks.fidelity.learning import judge_learning
 from benchmarks.fidelity.scenarios import judge_scenario
 from benchmarks.fidelity.tables import judge_row
-from engine.errors import GladiatorError
+from gladiator_engine.errors import GladiatorError
 
 OWN_COPY = Path(__file__).with_name("measured")
 RUNS = 600

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.fidelity.comparing import Verdicts, compare_means
 from benchmarks.fidelity.setups import NotSimulated
-from engine.studies import experiments, published
+from gladiator_engine.studies import experiments, published
 
 _MEASURES = ("kills", "decisions")
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks.fidelity.setups import Action, NotSimulated, Setup
 from benchmarks.fidelity.stages import inventory_of
-from engine.compiled.records import Array, Record, raw
-from engine.game import items
-from engine.game.rules import EFFECTS
-from engine.sim import damage
+from gladiator_engine.compiled.records import Array, Record, raw
+from gladiator_engine.game import items
+from gladiator_engine.game.rules import EFFECTS
+from gladiator_engine.sim import damage
 
 # The verbs of a script, in four groups that take their turns in this order, with their numbers of values.
 _DIRECT = {"restore": 0, "bot": 0, "effect": 3, "hurt": 2, "ignite": 1, "set_health": 1}

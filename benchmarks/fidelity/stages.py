@@ -5,11 +5,11 @@ from dataclasses import replace
 from xml.sax.saxutils import quoteattr
 
 from benchmarks.fidelity.setups import Cuboid, NotSimulated, Player, Setup
-from engine.game.items import BOOTS_SLOT
-from engine.game.stage import Stage
-from engine.missions.blocks import missing_mechanic
-from engine.missions.findings import MissionError
-from engine.missions.mission import read_mission
+from gladiator_engine.game.items import BOOTS_SLOT
+from gladiator_engine.game.stage import Stage
+from gladiator_engine.missions.blocks import missing_mechanic
+from gladiator_engine.missions.findings import MissionError
+from gladiator_engine.missions.mission import read_mission
 
 _PIECES = ("boots", "leggings", "chestplate", "helmet")
 _MISSION = """<Mission xmlns="http://ProjectMalmo.microsoft.com">

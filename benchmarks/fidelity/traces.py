@@ -10,8 +10,8 @@ from benchmarks.fidelity.orders import index_of, slot_of
 from benchmarks.fidelity.setups import NotSimulated, Setup
 from benchmarks.fidelity.stages import inventory_of
 from benchmarks.fidelity.world import Field, Game
-from engine.game.items import BOOTS_SLOT, HELMET_SLOT
-from engine.game.rules import EFFECTS
+from gladiator_engine.game.items import BOOTS_SLOT, HELMET_SLOT
+from gladiator_engine.game.rules import EFFECTS
 
 Values = NDArray[np.floating[Any]]
 

@@ -19,31 +19,31 @@ from benchmarks.fidelity.bots import BOTS, Bot, answer, start_bot
 from benchmarks.fidelity.orders import Order, index_of, orders_of
 from benchmarks.fidelity.setups import FLOOR, NotSimulated, Setup
 from benchmarks.fidelity.stages import inventory_of, stage_of
-from engine.compiled.chance import CHOICE_STREAM, WORLD_STREAM, reseed
-from engine.compiled.jit import entry, kernel
-from engine.compiled.records import Array, Byte, Record, assign, overwrite, raw
-from engine.game import items
-from engine.game.observation import FIREBALL, MAX_MOBS
-from engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH, RULE_SETS
-from engine.game.species import MOB_KEYS, mob_kind
-from engine.game.stage import AIR
-from engine.sim import damage
-from engine.sim.building import build_world
-from engine.sim.client import client_tick
-from engine.sim.effects import add_effect, speed_of
-from engine.sim.explosions import explode
-from engine.sim.hands import _can_use
-from engine.sim.hazards import ignite
-from engine.sim.keys import obey
-from engine.sim.launching import FIREBALL_THRUST, spit
-from engine.sim.movement import face
-from engine.sim.observing import observe
-from engine.sim.player import handle_actions
-from engine.sim.rays import length, squared_distance
-from engine.sim.spawning import add_mob, reset, roll_make_up
-from engine.sim.state import NOBODY, PLAYER, Creature, World
-from engine.sim.terrain import block_at, block_id, holds_body, light_at
-from engine.sim.tick import server_tick, tick
+from gladiator_engine.compiled.chance import CHOICE_STREAM, WORLD_STREAM, reseed
+from gladiator_engine.compiled.jit import entry, kernel
+from gladiator_engine.compiled.records import Array, Byte, Record, assign, overwrite, raw
+from gladiator_engine.game import items
+from gladiator_engine.game.observation import FIREBALL, MAX_MOBS
+from gladiator_engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH, RULE_SETS
+from gladiator_engine.game.species import MOB_KEYS, mob_kind
+from gladiator_engine.game.stage import AIR
+from gladiator_engine.sim import damage
+from gladiator_engine.sim.building import build_world
+from gladiator_engine.sim.client import client_tick
+from gladiator_engine.sim.effects import add_effect, speed_of
+from gladiator_engine.sim.explosions import explode
+from gladiator_engine.sim.hands import _can_use
+from gladiator_engine.sim.hazards import ignite
+from gladiator_engine.sim.keys import obey
+from gladiator_engine.sim.launching import FIREBALL_THRUST, spit
+from gladiator_engine.sim.movement import face
+from gladiator_engine.sim.observing import observe
+from gladiator_engine.sim.player import handle_actions
+from gladiator_engine.sim.rays import length, squared_distance
+from gladiator_engine.sim.spawning import add_mob, reset, roll_make_up
+from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.terrain import block_at, block_id, holds_body, light_at
+from gladiator_engine.sim.tick import server_tick, tick
 
 # Where each number that can be read lies in a `Trial`. Its reader fills in the indexes.
 _BODY = ("x", "y", "z", "vx", "vy", "vz", "height", "half_width", "eye", "on_ground", "sprinting")

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.game.rules import DEFAULT_RULES
+from gladiator_engine.game.rules import DEFAULT_RULES
 from gladiator_tui.terminal import show
 
 _COUNTED = {
@@ -34,8 +34,8 @@ def check(
         armed: Mobs as /summon equips them.
         rules: The version of the game.
     """
-    from engine.missions.checking import check_mission
-    from engine.missions.files import find_mission
+    from gladiator_engine.missions.checking import check_mission
+    from gladiator_engine.missions.files import find_mission
 
     findings = check_mission(
         find_mission(mission), mobs=",".join(mob) if mob else None, count=count, armed=armed, rules=rules

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.paths import user_path
+from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
     SIMULATOR,
@@ -35,9 +35,9 @@ def evaluate(
         out: Save the fights as a run in this new or empty folder, for report and export.
         speed: With --malmo, a multiple of real time (default 1).
     """
-    from engine.runs.games import options_in
-    from engine.runs.plans import evaluation_fights, plan_evaluation
-    from engine.runs.run import Run
+    from gladiator_engine.runs.games import options_in
+    from gladiator_engine.runs.plans import evaluation_fights, plan_evaluation
+    from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import play_headless
 
     game = minecraft.game()

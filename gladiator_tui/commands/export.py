@@ -3,8 +3,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.errors import GladiatorError
-from engine.paths import user_path
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.paths import user_path
 from gladiator_tui.terminal import tell
 
 Switch = Annotated[bool, Parameter(show_default=False)]
@@ -21,10 +21,10 @@ def export(
         aggregates: Print instead the fights between the first million and the latest 100,000, as means.
         changes: Print instead the changes that were made while it ran.
     """
-    from engine.runs import exporting
-    from engine.runs.plans import find_policy
-    from engine.runs.saved import read_run
-    from engine.runs.setup import Options
+    from gladiator_engine.runs import exporting
+    from gladiator_engine.runs.plans import find_policy
+    from gladiator_engine.runs.saved import read_run
+    from gladiator_engine.runs.setup import Options
 
     if tables + aggregates + changes > 1:
         raise GladiatorError("Choose one of --tables, --aggregates and --changes.")

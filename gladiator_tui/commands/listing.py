@@ -2,11 +2,11 @@ import re
 import time
 import tomllib
 
-from engine.bots.builtin import built_in_bots
-from engine.errors import unknown
-from engine.missions.files import built_in_missions, find_mission
-from engine.runs.folders import RUNS, list_runs
-from engine.runs.shipped import shipped_policies
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.errors import unknown
+from gladiator_engine.missions.files import built_in_missions, find_mission
+from gladiator_engine.runs.folders import RUNS, list_runs
+from gladiator_engine.runs.shipped import shipped_policies
 from gladiator_tui.terminal import show, table, tell
 
 
@@ -19,7 +19,7 @@ def listing(name: str | None = None, /) -> None:
     """
     if name is not None:
         return _print_files(name)
-    from engine.game.species import MOB_KEYS
+    from gladiator_engine.game.species import MOB_KEYS
 
     bots = [(bot, _about_bot(bot)) for bot in built_in_bots()]
     missions = [(mission, _about_mission(mission)) for mission in built_in_missions()]

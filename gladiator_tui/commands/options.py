@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter, validators
 
-from engine.errors import GladiatorError
-from engine.runs.setup import Options
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.setup import Options
 
 if TYPE_CHECKING:
-    from engine.malmo.addresses import MalmoSettings
+    from gladiator_engine.malmo.addresses import MalmoSettings
 
 SLOWEST, FASTEST = 0.01, 1e6
 
@@ -72,7 +72,7 @@ class MalmoOptions:
             if self.malmo_python is not None or self.listen is not None:
                 raise GladiatorError("--malmo-python and --listen need --malmo HOST:PORT.")
             return None
-        from engine.malmo.addresses import MalmoSettings
+        from gladiator_engine.malmo.addresses import MalmoSettings
 
         return MalmoSettings.parse(self.malmo, self.malmo_python, self.listen)
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.paths import user_path
+from gladiator_engine.paths import user_path
 from gladiator_tui.terminal import show, tell
 
 

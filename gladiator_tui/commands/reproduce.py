@@ -3,7 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from engine.paths import user_path
+from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import Json
 from gladiator_tui.terminal import show, show_json, tell
 
@@ -28,8 +28,8 @@ def reproduce(
     """
     import msgspec
 
-    from engine.fights.simulation import play
-    from engine.studies import reproduce as studies
+    from gladiator_engine.fights.simulation import play
+    from gladiator_engine.studies import reproduce as studies
     from gladiator_tui.progress import ProgressBar
     from gladiator_tui.reports.page import check_destination, write_page
     from gladiator_tui.reports.studies import TITLE, sections_of, text_of

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.errors import GladiatorError, unknown
-from engine.paths import user_path
+from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.paths import user_path
 from gladiator_tui.terminal import show
 
 
@@ -28,10 +28,10 @@ def retrain(
         out: The folder for the policy files.
         replace: Overwrite policy files of the same names.
     """
-    from engine.fights.simulation import play
-    from engine.runs.policies import save_policy
-    from engine.runs.recipes import follow, recipes_of
-    from engine.runs.storage import writing
+    from gladiator_engine.fights.simulation import play
+    from gladiator_engine.runs.policies import save_policy
+    from gladiator_engine.runs.recipes import follow, recipes_of
+    from gladiator_engine.runs.storage import writing
     from gladiator_tui.progress import ProgressBar
 
     name, out = bot.strip().casefold(), user_path(out)

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from engine.errors import GladiatorError
-from engine.malmo.addresses import DEFAULT_PORT, LAST_PORT, LOOPBACK, Address
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.malmo.addresses import DEFAULT_PORT, LAST_PORT, LOOPBACK, Address
 from gladiator_tui.commands.options import need_terminal, speed_of
 from gladiator_tui.terminal import tell
 
 if TYPE_CHECKING:
-    from engine.malmo.server.log import LogEntry
+    from gladiator_engine.malmo.server.log import LogEntry
 
 Switch = Annotated[bool, Parameter(show_default=False)]
 
@@ -42,8 +42,8 @@ def serve(
         raise GladiatorError(f"--host takes an address, such as {LOOPBACK}.")
     if not headless:
         need_terminal("Use --headless to log instead.")
-    from engine.malmo.server.log import Log
-    from engine.malmo.server.server import Server
+    from gladiator_engine.malmo.server.log import Log
+    from gladiator_engine.malmo.server.server import Server
     from gladiator_tui.progress import ProgressBar, stopping_on_signals
 
     log = Log(_print) if headless else Log()

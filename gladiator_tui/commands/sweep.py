@@ -4,8 +4,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from engine.errors import GladiatorError
-from engine.paths import user_path
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, Fights, Json
 
 Number = Annotated[int | None, Parameter(metavar="N")]
@@ -42,10 +42,10 @@ def sweep(
         ray: Run the trials on this Ray cluster. `local` starts one. For HOST:PORT, first join it with
             `ray start --address HOST:PORT`.
     """
-    from engine.sweeps.cluster import RayPool
-    from engine.sweeps.designing import Budget, design_sweep
-    from engine.sweeps.pools import LocalPool, usable_cores
-    from engine.sweeps.sweep import Sweep
+    from gladiator_engine.sweeps.cluster import RayPool
+    from gladiator_engine.sweeps.designing import Budget, design_sweep
+    from gladiator_engine.sweeps.pools import LocalPool, usable_cores
+    from gladiator_engine.sweeps.sweep import Sweep
     from gladiator_tui.headless import note_what_is_ignored
     from gladiator_tui.sweeping import run_sweep
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from engine.errors import GladiatorError
-from engine.paths import user_path
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
     SIMULATOR,
@@ -43,9 +43,9 @@ def train(
         headless: No screen: a progress bar, and then a summary.
         json: No screen, and the summary as one JSON object.
     """
-    from engine.runs.games import options_in
-    from engine.runs.plans import plan_training
-    from engine.runs.run import Run
+    from gladiator_engine.runs.games import options_in
+    from gladiator_engine.runs.plans import plan_training
+    from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import play_headless, tell_notes
 
     shown, game = not (headless or json), minecraft.game()

@@ -1,5 +1,5 @@
-from engine.errors import GladiatorError
-from engine.paths import user_path
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
     SIMULATOR,
@@ -31,11 +31,11 @@ def watch(
         policy: A run folder, a policy file, a replay file, or a bot that needs no training or ships trained.
         fights: How many to show. Default: until stopped.
     """
-    from engine.live.replay_files import is_replay
-    from engine.runs.folders import is_training
-    from engine.runs.games import options_in
-    from engine.runs.plans import plan_evaluation
-    from engine.runs.run import Run
+    from gladiator_engine.live.replay_files import is_replay
+    from gladiator_engine.runs.folders import is_training
+    from gladiator_engine.runs.games import options_in
+    from gladiator_engine.runs.plans import plan_evaluation
+    from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import tell_notes
     from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
 

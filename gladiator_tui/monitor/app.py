@@ -11,12 +11,12 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from engine.errors import GladiatorError
-from engine.live.base import NO_REPLAY, BaseWorker
-from engine.live.pacing import faster, slower
-from engine.live.replay import Replay
-from engine.live.replay_files import save_replay
-from engine.live.worker import Worker
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.live.base import NO_REPLAY, BaseWorker
+from gladiator_engine.live.pacing import faster, slower
+from gladiator_engine.live.replay import Replay
+from gladiator_engine.live.replay_files import save_replay
+from gladiator_engine.live.worker import Worker
 from gladiator_tui.monitor import keys, themes
 from gladiator_tui.monitor.panels.timeline import TimelinePanel
 from gladiator_tui.monitor.screen import MainScreen

@@ -6,11 +6,11 @@ import shlex
 import sys
 from pathlib import Path
 
-from engine.live.base import BaseWorker
-from engine.live.following import Follower
-from engine.live.replay_files import ReplayWorker
-from engine.live.worker import Worker
-from engine.runs.run import Run
+from gladiator_engine.live.base import BaseWorker
+from gladiator_engine.live.following import Follower
+from gladiator_engine.live.replay_files import ReplayWorker
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.runs.run import Run
 from gladiator_tui.monitor.app import Monitor
 from gladiator_tui.monitor.signals import exit_when_the_terminal_closes
 from gladiator_tui.terminal import tell

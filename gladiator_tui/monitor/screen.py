@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Static
 
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
 from gladiator_tui.monitor.panels.notes import RunNotesPanel

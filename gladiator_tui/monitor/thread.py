@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
-from engine.live.base import BaseWorker
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.base import BaseWorker
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.terminal import harmless
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.fights.results import Result, Results, no_results
-from engine.runs.log import FIRST, LATEST, FightLog
-from engine.runs.spans import MEASURES, Spans, joined
-from engine.runs.summaries import Totals
+from gladiator_engine.fights.results import Result, Results, no_results
+from gladiator_engine.runs.log import FIRST, LATEST, FightLog
+from gladiator_engine.runs.spans import MEASURES, Spans, joined
+from gladiator_engine.runs.summaries import Totals
 
 WINDOW = 50  # fights in the moving mean, as in the zombie study
 POINTS = 600

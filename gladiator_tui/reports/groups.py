@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.errors import GladiatorError
-from engine.runs.folders import CHECKPOINT
-from engine.runs.headers import Progress, Settings
-from engine.runs.saved import SavedRun, read_run
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.folders import CHECKPOINT
+from gladiator_engine.runs.headers import Progress, Settings
+from gladiator_engine.runs.saved import SavedRun, read_run
 from gladiator_tui.reports.curves import PlotData, plot_data_of
 
 MAX_RUNS = 1000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from engine.errors import GladiatorError
-from engine.runs.folders import numbered
-from engine.runs.storage import write_atomically, writing
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.folders import numbered
+from gladiator_engine.runs.storage import write_atomically, writing
 from gladiator_tui.reports.charts import Chart
 
 PAGES, IMAGES = (".html", ".htm"), (".png", ".svg")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.fights.results import Results
-from engine.game.outcomes import WIN
-from engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
-from engine.runs.spans import joined
+from gladiator_engine.fights.results import Results
+from gladiator_engine.game.outcomes import WIN
+from gladiator_engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
+from gladiator_engine.runs.spans import joined
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of, mean_cell, share
 from gladiator_tui.reports.charts import (
     PUBLISHED,

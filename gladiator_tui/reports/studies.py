@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.studies.experiments import LONG, LONG_FIGHTS, MOBS
-from engine.studies.findings import AsReported, AsRun, ByMob, Curves, Estimate
-from engine.studies.measured import ARENA_SEEDS
-from engine.studies.published import ARENA_BLOCK, ARENA_FIGHTS, DUEL_BOTS
-from engine.studies.reproduce import Reproduction
+from gladiator_engine.studies.experiments import LONG, LONG_FIGHTS, MOBS
+from gladiator_engine.studies.findings import AsReported, AsRun, ByMob, Curves, Estimate
+from gladiator_engine.studies.measured import ARENA_SEEDS
+from gladiator_engine.studies.published import ARENA_BLOCK, ARENA_FIGHTS, DUEL_BOTS
+from gladiator_engine.studies.reproduce import Reproduction
 from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Line, Mark, Panel, Whiskers
 from gladiator_tui.reports.page import Section, Table
 from gladiator_tui.terminal import table

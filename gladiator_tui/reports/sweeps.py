@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.sweeps.records import RUNS, Trial
-from engine.sweeps.scores import SCORES
-from engine.sweeps.space import Axis, Choices
-from engine.sweeps.sweep import Sweep
+from gladiator_engine.sweeps.records import RUNS, Trial
+from gladiator_engine.sweeps.scores import SCORES
+from gladiator_engine.sweeps.space import Axis, Choices
+from gladiator_engine.sweeps.sweep import Sweep
 from gladiator_tui.figures import with_interval
 from gladiator_tui.reports.charts import Chart, Dots, Line, Mark, Panel
 from gladiator_tui.reports.groups import read_groups

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from engine.malmo.server.server import Server
+from gladiator_engine.malmo.server.server import Server
 from gladiator_tui.monitor import themes
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.health import HealthPanel

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from engine.malmo.server.log import LogEntry, LoggedCommand, LoggedReward
+from gladiator_engine.malmo.server.log import LogEntry, LoggedCommand, LoggedReward
 from gladiator_tui.monitor.drawing.text import Line, Span
 from gladiator_tui.monitor.panels.base import Panel
 

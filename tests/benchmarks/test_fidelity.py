@@ -14,8 +14,8 @@ from benchmarks.fidelity.cases import OWN_COPY
 from benchmarks.fidelity.comparing import compare_list, compare_means, compare_medians, compare_number
 from benchmarks.fidelity.setups import NotSimulated
 from benchmarks.fidelity.traces import Trace
-from engine.game.rules import RULE_SETS
-from engine.game.species import MOB_KEYS
+from gladiator_engine.game.rules import RULE_SETS
+from gladiator_engine.game.species import MOB_KEYS
 
 BITTEN = {
     "room": "hall",

@@ -7,9 +7,9 @@ import pytest
 
 from benchmarks.champion import PAGE, SCORES, TASKS, simulated
 from benchmarks.pages import read_table, write_table
-from engine.game.rules import TICKS_PER_SECOND
-from engine.runs.plans import Plan
-from engine.runs.shipped import FOLDER
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.runs.plans import Plan
+from gladiator_engine.runs.shipped import FOLDER
 
 ERRORS = 4
 

@@ -3,8 +3,8 @@ import sys
 from pathlib import Path
 
 EVERYTHING = """
-import importlib, pkgutil, sys, engine
-for module in pkgutil.walk_packages(engine.__path__, "engine."):
+import importlib, pkgutil, sys, gladiator_engine
+for module in pkgutil.walk_packages(gladiator_engine.__path__, "gladiator_engine."):
     try:
         importlib.import_module(module.name)
     except ModuleNotFoundError as error:

@@ -16,7 +16,7 @@ from gymnasium.vector import AutoresetMode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.missions.files import find_mission
+from gladiator_engine.missions.files import find_mission
 from gladiator_tui import ENVIRONMENTS, GladiatorError, evaluate
 
 DUEL, ARENA = "Gladiator/Duel-v0", "Gladiator/Arena-v0"

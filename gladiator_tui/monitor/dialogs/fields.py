@@ -6,10 +6,10 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
-from engine.errors import GladiatorError
-from engine.game.observation import MAX_MOBS
-from engine.game.species import MOB_KEYS
-from engine.runs.setup import Setup
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.runs.setup import Setup
 
 
 def field(label: str, control: Widget, label_width: int) -> Horizontal:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from engine.live.history import MEASURES
-from engine.live.snapshot import RunSnapshot
-from engine.live.studies import published_curve
-from engine.runs.folders import RUNS, RunListing, list_runs
+from gladiator_engine.live.history import MEASURES
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.studies import published_curve
+from gladiator_engine.runs.folders import RUNS, RunListing, list_runs
 from gladiator_tui.monitor.dialogs.base import PickDialog
 from gladiator_tui.monitor.drawing.text import count, fit
 from gladiator_tui.monitor.panels.curve import MEASURE_NAMES, Plot

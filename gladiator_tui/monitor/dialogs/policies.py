@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, Input, Label, OptionList, Static
 
-from engine.live.worker import Worker
+from gladiator_engine.live.worker import Worker
 from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.drawing.text import ago, fit
 from gladiator_tui.monitor.thread import WorkerThread

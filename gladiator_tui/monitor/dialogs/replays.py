@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from engine.game.rules import TICKS_PER_SECOND
-from engine.live.replay import Replay
-from engine.live.replay_files import saved_replays
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.live.replay import Replay
+from gladiator_engine.live.replay_files import saved_replays
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.dialogs.base import PickDialog
 from gladiator_tui.monitor.drawing.text import fit, words
 

@@ -7,18 +7,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, OptionList, Static
 
-from engine.bots.builtin import built_in_bots
-from engine.bots.files import load_bot
-from engine.errors import GladiatorError
-from engine.live.base import BaseWorker
-from engine.live.following import Follower
-from engine.live.worker import Worker
-from engine.missions.files import built_in_missions
-from engine.runs.folders import is_training
-from engine.runs.games import options_in
-from engine.runs.plans import plan_evaluation, plan_training
-from engine.runs.run import Run
-from engine.runs.setup import Options
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.live.base import BaseWorker
+from gladiator_engine.live.following import Follower
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.missions.files import built_in_missions
+from gladiator_engine.runs.folders import is_training
+from gladiator_engine.runs.games import options_in
+from gladiator_engine.runs.plans import plan_evaluation, plan_training
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
 from gladiator_tui.monitor.dialogs.base import Dialog, plain
 from gladiator_tui.monitor.dialogs.fields import OpponentFields
 from gladiator_tui.monitor.dialogs.overlays import describe, other_runs

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Input, Static
 
-from engine.bots.rewards import REWARDS
-from engine.errors import GladiatorError
-from engine.live.worker import Worker
+from gladiator_engine.bots.rewards import REWARDS
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.live.worker import Worker
 from gladiator_tui.monitor.dialogs.base import Dialog
 from gladiator_tui.monitor.dialogs.fields import OpponentFields, field
 from gladiator_tui.monitor.drawing.text import precise

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.live.history import Floats
+from gladiator_engine.live.history import Floats
 from gladiator_tui.monitor.drawing.axes import value_axis, value_label, x_labels
 from gladiator_tui.monitor.drawing.scene import BRAILLE, DOT_BITS
 from gladiator_tui.monitor.drawing.text import Line, Span

@@ -1,6 +1,6 @@
 """The sign for each thing in a fight. Each can be told from the others without its colour."""
 
-from engine.bots.definition import Action, Table
+from gladiator_engine.bots.definition import Action, Table
 from gladiator_tui.monitor.drawing.text import Span
 
 MOBS = {

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.live.maps import PolicyMap
+from gladiator_engine.live.maps import PolicyMap
 from gladiator_tui.monitor.drawing.glyphs import MOBS
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, flowed, number
 

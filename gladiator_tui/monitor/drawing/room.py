@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.game.stage import Stage
-from engine.missions.terrain import block_at
+from gladiator_engine.game.stage import Stage
+from gladiator_engine.missions.terrain import block_at
 
 OUTSIDE, FLOOR, PIT, STEP, WATER, LAVA, WALL = range(7)
 _COLOURS = ("ground", "raised", "ground", "line", "you/35", "fire/60", "faint")

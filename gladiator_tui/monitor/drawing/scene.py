@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from engine.fights.frames import Figure, Frame, Projectile
-from engine.game.species import SPECIES
-from engine.game.stage import Stage
+from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.stage import Stage
 from gladiator_tui.monitor.drawing import glyphs
 from gladiator_tui.monitor.drawing.room import Cell, View, room_of
 from gladiator_tui.monitor.drawing.text import Line, Span

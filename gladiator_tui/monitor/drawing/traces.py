@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from engine.fights.frames import Figure, Frame
+from gladiator_engine.fights.frames import Figure, Frame
 
 _PATH_FRAMES = 40
 _HIT_TICKS = 14

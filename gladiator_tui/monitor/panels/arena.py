@@ -1,9 +1,9 @@
 """The fight from above."""
 
-from engine.fights.frames import Frame
-from engine.game.rules import TICKS_PER_SECOND
-from engine.game.stage import Stage
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.fights.frames import Frame
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.game.stage import Stage
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.room import room_of
 from gladiator_tui.monitor.drawing.scene import Scene
 from gladiator_tui.monitor.drawing.text import Line, words

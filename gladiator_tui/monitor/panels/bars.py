@@ -1,6 +1,6 @@
 """The single lines above and below the panels."""
 
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, padded, spread, width_of
 from gladiator_tui.monitor.panels.base import Panel
 

@@ -17,7 +17,7 @@ from textual.geometry import Region, Size, Spacing
 from textual.strip import Strip
 from textual.widget import Widget
 
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, padded
 from gladiator_tui.monitor.themes import style_of
 

@@ -1,7 +1,7 @@
 """What was changed while the run went on."""
 
-from engine.live.snapshot import RunSnapshot
-from engine.runs.headers import Change
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.runs.headers import Change
 from gladiator_tui.monitor.drawing.text import Line, Span, flowed
 from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.curve import MOST_MARKS, mark_of

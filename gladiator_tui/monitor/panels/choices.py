@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Grid
 
-from engine.bots.definition import MAX_TABLES
-from engine.bots.layout import Layout, TableLayout
-from engine.fights.frames import Choice, Update
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.bots.definition import MAX_TABLES
+from gladiator_engine.bots.layout import Layout, TableLayout
+from gladiator_engine.fights.frames import Choice, Update
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, count, fit, number, signed_bar, words
 from gladiator_tui.monitor.panels.base import Panel
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
-from engine.live.curves import curve_of
-from engine.live.history import WIN_TICKS, RunHistory
-from engine.live.snapshot import RunSnapshot
-from engine.live.studies import published_curve
-from engine.runs.headers import Change
+from gladiator_engine.live.curves import curve_of
+from gladiator_engine.live.history import WIN_TICKS, RunHistory
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.studies import published_curve
+from gladiator_engine.runs.headers import Change
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notice, number, words
 from gladiator_tui.monitor.panels.base import Panel

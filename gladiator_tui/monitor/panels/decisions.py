@@ -1,8 +1,8 @@
 """The last few decisions of the fight, so that an update can be traced back to its action."""
 
-from engine.bots.layout import Layout
-from engine.fights.frames import Decision
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.bots.layout import Layout
+from gladiator_engine.fights.frames import Decision
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, number, words
 from gladiator_tui.monitor.panels.base import Panel
 

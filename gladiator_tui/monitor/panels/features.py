@@ -1,7 +1,7 @@
 """Chooses the part of the tables that the maps show."""
 
-from engine.bots.layout import Layout
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.bots.layout import Layout
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, notice, paragraph, words
 from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.policy_map import MapView, bins_now

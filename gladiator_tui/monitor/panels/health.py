@@ -2,9 +2,9 @@
 
 import math
 
-from engine.fights.frames import Figure, Frame
-from engine.game.rules import TICKS_PER_SECOND
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.fights.frames import Figure, Frame
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing import faces, glyphs
 from gladiator_tui.monitor.drawing.text import (
     Line,

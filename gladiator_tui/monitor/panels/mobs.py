@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from engine.live.curves import WINDOW
-from engine.live.history import RunHistory
-from engine.live.snapshot import RunSnapshot
-from engine.live.statistics import Statistics, overall, recent
+from gladiator_engine.live.curves import WINDOW
+from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.statistics import Statistics, overall, recent
 from gladiator_tui.monitor.drawing import glyphs
 from gladiator_tui.monitor.drawing.text import (
     Line,

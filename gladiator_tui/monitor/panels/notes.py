@@ -1,6 +1,6 @@
 """What the user must be told, above the status line."""
 
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, paragraph
 from gladiator_tui.monitor.panels.base import Panel
 

@@ -5,10 +5,10 @@ import time
 import numpy as np
 from msgspec import Struct
 
-from engine.agents.policy import Policy
-from engine.bots.layout import TableLayout
-from engine.live.maps import map_of
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.bots.layout import TableLayout
+from gladiator_engine.live.maps import map_of
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.glyphs import action_glyphs
 from gladiator_tui.monitor.drawing.heat_map import Axis, HeatMap
 from gladiator_tui.monitor.drawing.text import Line, words

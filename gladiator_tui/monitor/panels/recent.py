@@ -1,10 +1,10 @@
 """The rolling statistics, over a curve of the kills."""
 
-from engine.live.curves import WINDOW, curve_of
-from engine.live.history import RunHistory
-from engine.live.snapshot import RunSnapshot
-from engine.live.statistics import recent
-from engine.runs.headers import Change
+from gladiator_engine.live.curves import WINDOW, curve_of
+from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.statistics import recent
+from gladiator_engine.runs.headers import Change
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notice, number, percent
 from gladiator_tui.monitor.panels.base import Panel

@@ -1,6 +1,6 @@
 """What the last action earned, part by part."""
 
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, bar, fit, notice, number, precise, words
 from gladiator_tui.monitor.panels.base import Panel
 

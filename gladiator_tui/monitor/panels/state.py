@@ -2,9 +2,9 @@
 
 import math
 
-from engine.bots.layout import FeatureLayout, Layout
-from engine.fights.frames import Decision
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.bots.layout import FeatureLayout, Layout
+from gladiator_engine.fights.frames import Decision
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, flowed, notice, width_of, words
 from gladiator_tui.monitor.panels.base import Panel
 

@@ -3,9 +3,9 @@
 import math
 import time
 
-from engine.game.rules import TICKS_PER_SECOND
-from engine.live.pacing import FASTEST_TO_FOLLOW
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.live.pacing import FASTEST_TO_FOLLOW
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import (
     Line,
     Span,

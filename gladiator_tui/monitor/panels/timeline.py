@@ -3,9 +3,9 @@
 from textual import events
 from textual.message import Message
 
-from engine.game.rules import TICKS_PER_SECOND
-from engine.live.replay_player import ReplayPosition
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.live.replay_player import ReplayPosition
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import Line, Span, spread, words
 from gladiator_tui.monitor.panels.base import Panel
 

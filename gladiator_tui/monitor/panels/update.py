@@ -1,10 +1,10 @@
 """What the learner changed on arriving at this decision, with its numbers."""
 
-from engine.agents.policy import Policy
-from engine.bots.definition import Learner
-from engine.fights.frames import Decision, Update
-from engine.live.maps import bins_of
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.bots.definition import Learner
+from gladiator_engine.fights.frames import Decision, Update
+from gladiator_engine.live.maps import bins_of
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.text import (
     Line,
     Span,

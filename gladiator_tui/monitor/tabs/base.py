@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from textual.containers import Horizontal, Vertical
 
-from engine.bots.layout import Layout
-from engine.live.snapshot import RunSnapshot
+from gladiator_engine.bots.layout import Layout
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.panels.base import Panel
 
 

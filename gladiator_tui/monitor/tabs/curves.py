@@ -8,10 +8,10 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from engine.bots.layout import Layout
-from engine.errors import GladiatorError
-from engine.live.history import MEASURES, RunHistory
-from engine.runs.saved import read_run
+from gladiator_engine.bots.layout import Layout
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.live.history import MEASURES, RunHistory
+from gladiator_engine.runs.saved import read_run
 from gladiator_tui.monitor.drawing.text import Line, Span, spread, words
 from gladiator_tui.monitor.panels.bars import Bar
 from gladiator_tui.monitor.panels.changes import ChangesPanel

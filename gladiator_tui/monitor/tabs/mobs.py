@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from engine.bots.layout import Layout
+from gladiator_engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
 from gladiator_tui.monitor.panels.mobs import MobsPanel
 from gladiator_tui.monitor.tabs.base import Column, Row, Tab

@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
-from engine.bots.definition import MAX_TABLES
-from engine.bots.layout import Layout
+from gladiator_engine.bots.definition import MAX_TABLES
+from gladiator_engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import ChoicePanel
 from gladiator_tui.monitor.panels.features import FeaturesPanel

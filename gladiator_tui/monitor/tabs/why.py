@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from engine.bots.layout import Layout
+from gladiator_engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.decisions import DecisionsPanel

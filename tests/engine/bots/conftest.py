@@ -1,20 +1,20 @@
 import numpy as np
 import pytest
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.definition import Bot
-from engine.bots.features import value_of
-from engine.bots.fighter import perceive, reset_fighter
-from engine.bots.files import bot_from_data, load_bot, with_settings
-from engine.compiled.records import assign
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.fights.step import new_match
-from engine.game.observation import Observation
-from engine.game.species import mob_kind
-from engine.missions.files import find_mission
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.features import value_of
+from gladiator_engine.bots.fighter import perceive, reset_fighter
+from gladiator_engine.bots.files import bot_from_data, load_bot, with_settings
+from gladiator_engine.compiled.records import assign
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.fights.step import new_match
+from gladiator_engine.game.observation import Observation
+from gladiator_engine.game.species import mob_kind
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.scenarios import build_scenario
 
 
 def fighter_of(bot):

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from engine.bots.acting import carry_out
-from engine.bots.state import NOBODY
-from engine.compiled.angles import wrapped, yaw_towards
-from engine.game.controls import Controls
+from gladiator_engine.bots.acting import carry_out
+from gladiator_engine.bots.state import NOBODY
+from gladiator_engine.compiled.angles import wrapped, yaw_towards
+from gladiator_engine.game.controls import Controls
 
 STANDING = {"tables": {"t": {"actions": {"wait": {}}}}}
 ARCHER = ["draw 1", "draw 2", "draw 3", "draw 4", "draw 5", "fire"]

@@ -7,15 +7,22 @@ import pytest
 from hypothesis import Phase, assume, example, given, settings
 from hypothesis import strategies as st
 
-from engine.bots.builtin import built_in_bots
-from engine.bots.definition import MAX_ACTIONS, MAX_BINS, MAX_FEATURES, MAX_N, MAX_REWARD_PARTS, MAX_TABLES
-from engine.bots.features import MEASURES
-from engine.bots.files import bot_from_data, bot_to_data, bot_to_toml, load_bot, with_settings
-from engine.bots.rewards import REWARDS
-from engine.bots.state import Cell
-from engine.compiled.records import attach
-from engine.errors import GladiatorError
-from engine.fights.step import respond
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.definition import (
+    MAX_ACTIONS,
+    MAX_BINS,
+    MAX_FEATURES,
+    MAX_N,
+    MAX_REWARD_PARTS,
+    MAX_TABLES,
+)
+from gladiator_engine.bots.features import MEASURES
+from gladiator_engine.bots.files import bot_from_data, bot_to_data, bot_to_toml, load_bot, with_settings
+from gladiator_engine.bots.rewards import REWARDS
+from gladiator_engine.bots.state import Cell
+from gladiator_engine.compiled.records import attach
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.step import respond
 
 CHAMPION = built_in_bots()["champion"].read_text("utf-8")
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from engine.agents.learning import learn
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.fighter import pick_at
-from engine.bots.files import bot_from_data
-from engine.compiled.records import assign
-from engine.game.outcomes import DEATH, TIMEOUT, UNDECIDED, WIN
+from gladiator_engine.agents.learning import learn
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.fighter import pick_at
+from gladiator_engine.bots.files import bot_from_data
+from gladiator_engine.compiled.records import assign
+from gladiator_engine.game.outcomes import DEATH, TIMEOUT, UNDECIDED, WIN
 
 BOTH = 0b11
 

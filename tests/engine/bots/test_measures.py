@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.bots.definition import Action, Aim, Bot, Feature, Learner, Table, Timing
-from engine.bots.features import MEASURES, value_of
-from engine.bots.rewards import REWARDS
-from engine.compiled.records import assign
-from engine.game.observation import FIRE_RANGE
+from gladiator_engine.bots.definition import Action, Aim, Bot, Feature, Learner, Table, Timing
+from gladiator_engine.bots.features import MEASURES, value_of
+from gladiator_engine.bots.rewards import REWARDS
+from gladiator_engine.compiled.records import assign
+from gladiator_engine.game.observation import FIRE_RANGE
 
 FAR = 1000
 

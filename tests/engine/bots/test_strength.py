@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot, with_settings
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game.outcomes import WIN
-from engine.runs.plans import plan_evaluation
-from engine.runs.policies import load_policy
-from engine.runs.recipes import follow, recipes_of
-from engine.runs.setup import Options
-from engine.runs.shipped import FOLDER
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot, with_settings
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.outcomes import WIN
+from gladiator_engine.runs.plans import plan_evaluation
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.recipes import follow, recipes_of
+from gladiator_engine.runs.setup import Options
+from gladiator_engine.runs.shipped import FOLDER
 
 RULES = ["1.8", "1.11.2"]
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from engine.bots.vectors import NAMES, WIDTH, write_vector
-from engine.compiled.records import assign
-from engine.game.items import item_id
-from engine.game.species import STUDY_MOBS
+from gladiator_engine.bots.vectors import NAMES, WIDTH, write_vector
+from gladiator_engine.compiled.records import assign
+from gladiator_engine.game.items import item_id
+from gladiator_engine.game.species import STUDY_MOBS
 
 
 @pytest.fixture

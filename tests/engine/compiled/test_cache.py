@@ -8,24 +8,24 @@ from pathlib import Path
 
 import pytest
 
-import engine
+import gladiator_engine
 
-CALLEE = "from engine.compiled.jit import kernel\n@kernel\ndef factor() -> int:\n    return {}\n"
-CALLER = """from engine.compiled.jit import entry
-from engine.sim.callee import factor
+CALLEE = "from gladiator_engine.compiled.jit import kernel\n@kernel\ndef factor() -> int:\n    return {}\n"
+CALLER = """from gladiator_engine.compiled.jit import entry
+from gladiator_engine.sim.callee import factor
 @entry
 def scale(number: int) -> int:
     return number * factor()
 """
-SCALE = "from engine.sim.caller import scale; print(scale(7))"
+SCALE = "from gladiator_engine.sim.caller import scale; print(scale(7))"
 
 
 @pytest.fixture
 def launch(tmp_path):
     ignored = shutil.ignore_patterns("*.policy", "__pycache__")
-    shutil.copytree(Path(engine.__file__).parent, tmp_path / "engine", ignore=ignored)
-    (tmp_path / "engine/sim/callee.py").write_text(CALLEE.format(2))
-    (tmp_path / "engine/sim/caller.py").write_text(CALLER)
+    shutil.copytree(Path(gladiator_engine.__file__).parent, tmp_path / "gladiator_engine", ignore=ignored)
+    (tmp_path / "gladiator_engine/sim/callee.py").write_text(CALLEE.format(2))
+    (tmp_path / "gladiator_engine/sim/caller.py").write_text(CALLER)
 
     def run(code=SCALE, cache="cache"):
         environment = os.environ | {"GLADIATOR_CACHE": str(tmp_path / cache), "PYTHONPATH": str(tmp_path)}
@@ -38,7 +38,7 @@ def launch(tmp_path):
 def test_a_later_launch_loads_and_an_edit_in_another_file_recompiles(launch, tmp_path):
     hits = SCALE + "; print(sum(scale.prepare().stats.cache_hits.values()))"
     assert launch(hits) == ["14", "1"]  # the child compiled it
-    (tmp_path / "engine/sim/callee.py").write_text(CALLEE.format(30))
+    (tmp_path / "gladiator_engine/sim/callee.py").write_text(CALLEE.format(30))
     assert launch() == ["210"]
 
 
@@ -57,7 +57,7 @@ def test_a_damaged_cache_is_compiled_again(launch, tmp_path):
 
 def test_giving_up_leaves_a_cache_that_works(launch):
     give_up = """
-from engine.sim.caller import scale
+from gladiator_engine.sim.caller import scale
 try:
     scale.prepare(lambda share: 1 / 0)
 except ZeroDivisionError:
@@ -69,13 +69,13 @@ except ZeroDivisionError:
 
 @pytest.mark.parametrize(("mistake", "named"), [("world.tock", "'tock'"), ("world + 1", "World")])
 def test_a_mistake_in_a_kernel_is_named_briefly(launch, tmp_path, mistake, named):
-    (tmp_path / "engine/sim/callee.py").write_text(
+    (tmp_path / "gladiator_engine/sim/callee.py").write_text(
         CALLEE.format("1")
-        + f"from engine.sim.state import World\n@kernel\ndef slip(world: World) -> int:\n    return {mistake}"
+        + f"from gladiator_engine.sim.state import World\n@kernel\ndef slip(world: World) -> int:\n    return {mistake}"
     )
     code = """
-from engine.compiled import backend
-from engine.sim.callee import slip
+from gladiator_engine.compiled import backend
+from gladiator_engine.sim.callee import slip
 try:
     backend._translate(slip)
 except Exception as error:

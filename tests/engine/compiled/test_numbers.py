@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.compiled.angles import arctangent, quarter_of, sin_cos, wrapped
-from engine.compiled.chance import Chance, below, normal, reseed, uniform
+from gladiator_engine.compiled.angles import arctangent, quarter_of, sin_cos, wrapped
+from gladiator_engine.compiled.chance import Chance, below, normal, reseed, uniform
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered")  # the generator means to wrap round
 quick = settings(max_examples=300, derandomize=True, deadline=None)

@@ -8,7 +8,7 @@ LEARN = """
 import hashlib, sys
 if sys.argv[1] == "stock":
     from numba.core.compiler import Compiler
-    from engine.compiled import backend, jit
+    from gladiator_engine.compiled import backend, jit
     backend.Pipeline, jit.fill_cache = Compiler, lambda entries, progress: None
 import gladiator_tui
 for bot, rules in ("general", "1.8"), ("champion", "1.11.2"):

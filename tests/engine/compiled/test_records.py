@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from engine.compiled.jit import entry, kernel
-from engine.compiled.records import Array, Record, attach, bytes_each, packed, repeated, unpacked
+from gladiator_engine.compiled.jit import entry, kernel
+from gladiator_engine.compiled.records import Array, Record, attach, bytes_each, packed, repeated, unpacked
 
 
 class Coin(Record):

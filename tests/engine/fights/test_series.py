@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot
-from engine.fights.recording import recorded_fight
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
-from engine.missions.files import find_mission
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.fights.recording import recorded_fight
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.scenarios import build_scenario
 
 
 def series_of(bot, mission, seed=1, *, explain=False, fights_done=0, **options):

@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.fights.results import UNKNOWN_CAUSE, Result
-from engine.game.outcomes import DEATH, WIN
-from engine.game.rules import BLAST
-from engine.live.curves import RECENT_FIGHTS, curve_of
-from engine.live.history import BUCKETS, KEPT_FIGHTS, RunHistory
-from engine.live.statistics import overall, recent
-from engine.live.studies import published_curve
-from engine.runs.spans import spans_of
+from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
+from gladiator_engine.game.outcomes import DEATH, WIN
+from gladiator_engine.game.rules import BLAST
+from gladiator_engine.live.curves import RECENT_FIGHTS, curve_of
+from gladiator_engine.live.history import BUCKETS, KEPT_FIGHTS, RunHistory
+from gladiator_engine.live.statistics import overall, recent
+from gladiator_engine.live.studies import published_curve
+from gladiator_engine.runs.spans import spans_of
 
 MOBS = ["zombie", "creeper", "witch"]
 

@@ -1,6 +1,6 @@
-from engine.agents.policy import Policy
-from engine.bots.files import load_bot
-from engine.live.maps import bins_of, map_of
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.live.maps import bins_of, map_of
 
 DISTANCE, HEALTH, WEAPON = range(3)
 SWORD, DRAW_1, DRAW_2, FIRE = 0, 1, 2, 6

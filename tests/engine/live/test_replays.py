@@ -6,14 +6,14 @@ import msgspec
 import numpy as np
 import pytest
 
-from engine.errors import GladiatorError
-from engine.fights.frames import Frame
-from engine.game.outcomes import DEATH
-from engine.live.decisions import LISTED
-from engine.live.replay import ReplayRecorder
-from engine.live.replay_files import ReplayWorker, load_replay, save_replay
-from engine.live.replay_player import ReplayPlayer
-from engine.live.worker import Worker
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.frames import Frame
+from gladiator_engine.game.outcomes import DEATH
+from gladiator_engine.live.decisions import LISTED
+from gladiator_engine.live.replay import ReplayRecorder
+from gladiator_engine.live.replay_files import ReplayWorker, load_replay, save_replay
+from gladiator_engine.live.replay_player import ReplayPlayer
+from gladiator_engine.live.worker import Worker
 from tests.monitor_support import logged, new_run
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -80,7 +80,7 @@ def test_the_decisions_listed_are_those_before_the_frame_after_any_jump(fight, t
     [("simulator", (6, "skeleton", "win", 1, 20, 97)), ("malmo", (1, "witch", "timeout", 0, 14.17, 500))],
 )
 def test_a_version_1_file_shows_its_own_frames_without_the_simulator(name, ending, monkeypatch):
-    monkeypatch.setattr("engine.runs.setup.Setup.scenario", None)
+    monkeypatch.setattr("gladiator_engine.runs.setup.Setup.scenario", None)
     with zipfile.ZipFile(path := VERSION_1 / f"{name}.replay") as archive:
         stored = msgspec.msgpack.decode(archive.read("frames.msgpack"))
     worker, shown = ReplayWorker(path, paused=True), []
@@ -130,7 +130,7 @@ def test_the_recorder_keeps_the_end_of_a_long_fight_and_drops_one_that_broke_off
     for frame in (*frames[:30], *frames[:10], frames[9]):
         recorder.add_frame(frame)
     assert list(recorder._take_frames()) == frames[:10]
-    monkeypatch.setattr("engine.live.replay.MOST_RECORDED_BYTES", 5000)
+    monkeypatch.setattr("gladiator_engine.live.replay.MOST_RECORDED_BYTES", 5000)
     for frame in frames:
         recorder.add_frame(frame)
     kept = list(recorder._take_frames())

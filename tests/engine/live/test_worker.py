@@ -4,16 +4,16 @@ import time
 import numpy as np
 import pytest
 
-from engine.errors import GladiatorError
-from engine.live.decisions import LiveDecisions
-from engine.live.following import Follower
-from engine.live.pacing import faster, slower
-from engine.live.worker import Worker
-from engine.runs.plans import plan_evaluation
-from engine.runs.policies import load_policy
-from engine.runs.run import Run
-from engine.runs.saved import read_run
-from engine.runs.setup import Options
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.live.decisions import LiveDecisions
+from gladiator_engine.live.following import Follower
+from gladiator_engine.live.pacing import faster, slower
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.runs.plans import plan_evaluation
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.setup import Options
 from tests.monitor_support import do, logged, new_run, wait_until, working
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -161,7 +161,7 @@ def test_a_demo_is_greedy_and_takes_real_time_while_the_run_races(tmp_path):
 
 
 def test_a_resumed_run_counts_each_of_its_fights_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.runs.log._ROWS_A_READ", 7)
+    monkeypatch.setattr("gladiator_engine.runs.log._ROWS_A_READ", 7)
     new_run(tmp_path, played=100).close()
     with working(Worker(Run.resume(tmp_path, explain=True), fights=300, shown=True)) as worker:
         wait_until(lambda: worker.snapshot.history.last_fight == 400)

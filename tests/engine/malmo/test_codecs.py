@@ -6,28 +6,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.builtin import built_in_bots
-from engine.bots.files import load_bot
-from engine.compiled.records import raw
-from engine.errors import GladiatorError
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game.observation import Observation
-from engine.malmo import wire
-from engine.malmo.addresses import Address, MalmoSettings
-from engine.malmo.client.commands import commands_for
-from engine.malmo.client.mission import mission_to_send
-from engine.malmo.client.observations import ObservationReader
-from engine.malmo.game import _answer
-from engine.malmo.server.log import Log
-from engine.malmo.server.session import Session
-from engine.malmo.server.state import MissionState
-from engine.missions.document import write_xml
-from engine.missions.files import find_mission
-from engine.missions.mission import read_mission
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.observation import Observation
+from gladiator_engine.malmo import wire
+from gladiator_engine.malmo.addresses import Address, MalmoSettings
+from gladiator_engine.malmo.client.commands import commands_for
+from gladiator_engine.malmo.client.mission import mission_to_send
+from gladiator_engine.malmo.client.observations import ObservationReader
+from gladiator_engine.malmo.game import _answer
+from gladiator_engine.malmo.server.log import Log
+from gladiator_engine.malmo.server.session import Session
+from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.missions.document import write_xml
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.mission import read_mission
+from gladiator_engine.missions.scenarios import build_scenario
 from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, needs_schemas, needs_wild, schema
 
 

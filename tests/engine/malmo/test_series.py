@@ -10,24 +10,24 @@ from dataclasses import replace
 
 import pytest
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot, with_settings
-from engine.errors import GladiatorError
-from engine.fights.series import Series
-from engine.game.outcomes import DEATH, TIMEOUT
-from engine.game.rules import POISONED
-from engine.game.species import mob_kind
-from engine.game.stage import Placement
-from engine.malmo import wire
-from engine.malmo.addresses import SPEED_WARNING, MalmoSettings
-from engine.malmo.client.client import Timeouts
-from engine.malmo.client.version import rules_of
-from engine.malmo.game import MalmoGame, _answer
-from engine.malmo.server.session import Session
-from engine.missions.files import find_mission
-from engine.missions.scenarios import build_scenario
-from engine.sim.effects import add_effect
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot, with_settings
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
+from gladiator_engine.game.outcomes import DEATH, TIMEOUT
+from gladiator_engine.game.rules import POISONED
+from gladiator_engine.game.species import mob_kind
+from gladiator_engine.game.stage import Placement
+from gladiator_engine.malmo import wire
+from gladiator_engine.malmo.addresses import SPEED_WARNING, MalmoSettings
+from gladiator_engine.malmo.client.client import Timeouts
+from gladiator_engine.malmo.client.version import rules_of
+from gladiator_engine.malmo.game import MalmoGame, _answer
+from gladiator_engine.malmo.server.session import Session
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.scenarios import build_scenario
+from gladiator_engine.sim.effects import add_effect
 from tests.malmo_support import (
     OFFICIAL_PYTHON,
     entity,

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import GladiatorError
-from engine.malmo import wire
-from engine.malmo.client.official import write_stand_in_schemas
-from engine.malmo.server import connection
-from engine.malmo.server.log import Log
-from engine.malmo.server.server import Server
-from engine.missions.document import parse_xml
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.malmo import wire
+from gladiator_engine.malmo.client.official import write_stand_in_schemas
+from gladiator_engine.malmo.server import connection
+from gladiator_engine.malmo.server.log import Log
+from gladiator_engine.malmo.server.server import Server
+from gladiator_engine.missions.document import parse_xml
 from tests.malmo_support import (
     OFFICIAL_PYTHON,
     REFUSED_IN_THE_WILD,

@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.compiled.records import assign
-from engine.game.controls import Spawn
-from engine.game.items import item_id
-from engine.game.rules import HARD
-from engine.game.species import MOB_KEYS
-from engine.malmo.client.commands import summon
-from engine.malmo.server.log import Log
-from engine.malmo.server.session import Session
-from engine.malmo.server.state import MissionState
-from engine.missions.grammar import CHOICES
-from engine.missions.mission import read_mission
+from gladiator_engine.compiled.records import assign
+from gladiator_engine.game.controls import Spawn
+from gladiator_engine.game.items import item_id
+from gladiator_engine.game.rules import HARD
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.malmo.client.commands import summon
+from gladiator_engine.malmo.server.log import Log
+from gladiator_engine.malmo.server.session import Session
+from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.missions.grammar import CHOICES
+from gladiator_engine.missions.mission import read_mission
 from tests.malmo_support import cuboid, entity, make_mission, said
 
 SMOOTH, STEPPED = "<ContinuousMovementCommands/>", "<DiscreteMovementCommands/>"

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.missions.checking import check_mission
-from engine.missions.files import built_in_missions, find_mission
+from gladiator_engine.missions.checking import check_mission
+from gladiator_engine.missions.files import built_in_missions, find_mission
 from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, cuboid, entity, make_mission, needs_wild
 
 QUIT = "<MissionQuitCommands quitDescription='done'/>"

@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game.outcomes import TIMEOUT, WIN
-from engine.malmo.addresses import MalmoSettings
-from engine.malmo.game import MalmoGame
-from engine.missions.checking import check_mission
-from engine.missions.scenarios import build_scenario
-from engine.missions.terrain import block_at
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.outcomes import TIMEOUT, WIN
+from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.malmo.game import MalmoGame
+from gladiator_engine.missions.checking import check_mission
+from gladiator_engine.missions.scenarios import build_scenario
+from gladiator_engine.missions.terrain import block_at
 from tests.malmo_support import cuboid, entity, make_mission, serving
 
 ZOMBIE = entity("Zombie", 0.5, 4, 30)

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.errors import GladiatorError
-from engine.missions.files import find_mission
-from engine.missions.mission import read_mission
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.mission import read_mission
 from tests.malmo_support import make_mission
 
 XML = make_mission().xml.replace("Test<", "Arène<")

@@ -1,14 +1,14 @@
 import pytest
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import bot_from_data
-from engine.errors import GladiatorError
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game.outcomes import DEATH, WIN
-from engine.missions.checking import check_mission, notes_on
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import bot_from_data
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.outcomes import DEATH, WIN
+from gladiator_engine.missions.checking import check_mission, notes_on
+from gladiator_engine.missions.scenarios import build_scenario
 from tests.malmo_support import cuboid, entity, make_mission
 
 IDLE = bot_from_data({"learner": {"rule": "none"}, "tables": {"only": {"actions": {"stand": {}}}}})

@@ -1,11 +1,11 @@
 import pytest
 
-from engine.game.stage import CUBE, MAX_CELLS
-from engine.missions.checking import check_mission
-from engine.missions.files import find_mission
-from engine.missions.mission import read_mission
-from engine.missions.shapes import flat_layers
-from engine.missions.terrain import block_at
+from gladiator_engine.game.stage import CUBE, MAX_CELLS
+from gladiator_engine.missions.checking import check_mission
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.mission import read_mission
+from gladiator_engine.missions.shapes import flat_layers
+from gladiator_engine.missions.terrain import block_at
 from tests.malmo_support import cuboid, make_mission
 
 

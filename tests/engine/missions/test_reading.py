@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from engine.errors import GladiatorError
-from engine.missions.checking import check_mission
-from engine.missions.files import MAX_FILE_BYTES, MissionFiles, built_in_missions, find_mission
-from engine.missions.mission import read_mission
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.missions.checking import check_mission
+from gladiator_engine.missions.files import MAX_FILE_BYTES, MissionFiles, built_in_missions, find_mission
+from gladiator_engine.missions.mission import read_mission
+from gladiator_engine.missions.scenarios import build_scenario
 from tests.malmo_support import cuboid, entity, make_mission, needs_schemas, schema
 
 ARENA = find_mission("arena").xml
@@ -23,7 +23,7 @@ def errors(xml):
 
 
 def test_listing_missions_loads_no_heavy_library():
-    code = "import sys, engine.missions.files as f; f.find_mission('duel'); print('numpy' in sys.modules)"
+    code = "import sys, gladiator_engine.missions.files as f; f.find_mission('duel'); print('numpy' in sys.modules)"
     root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True) == "False\n"
 

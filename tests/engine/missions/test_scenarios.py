@@ -2,13 +2,13 @@ from itertools import combinations, product
 
 import pytest
 
-from engine.errors import GladiatorError
-from engine.fights.scenario import lineup_key
-from engine.game.species import MOB_KEYS, SPECIES
-from engine.game.stage import Placement
-from engine.missions.files import MissionFiles, find_mission
-from engine.missions.opponents import read_opponents
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.scenario import lineup_key
+from gladiator_engine.game.species import MOB_KEYS, SPECIES
+from gladiator_engine.game.stage import Placement
+from gladiator_engine.missions.files import MissionFiles, find_mission
+from gladiator_engine.missions.opponents import read_opponents
+from gladiator_engine.missions.scenarios import build_scenario
 from tests.malmo_support import cuboid, entity, make_mission
 
 ROOMS = {"arena": (-9, 10), "horde": (-9, 10), "duel": (1, 30)}

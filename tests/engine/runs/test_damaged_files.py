@@ -12,14 +12,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.errors import GladiatorError
-from engine.runs import exporting
-from engine.runs.folders import CHECKPOINT, LOG, SETTINGS, list_runs
-from engine.runs.plans import plan_evaluation
-from engine.runs.policies import load_policy
-from engine.runs.run import Run
-from engine.runs.saved import read_run
-from engine.runs.setup import Options
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs import exporting
+from gladiator_engine.runs.folders import CHECKPOINT, LOG, SETTINGS, list_runs
+from gladiator_engine.runs.plans import plan_evaluation
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.setup import Options
 from gladiator_tui.reports.groups import read_groups
 from gladiator_tui.reports.runs import sections_of
 

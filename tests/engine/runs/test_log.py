@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.fights.results import UNKNOWN_CAUSE, Result
-from engine.runs.log import FightLog
-from engine.runs.spans import MEASURES, Span, joined
+from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
+from gladiator_engine.runs.log import FightLog
+from gladiator_engine.runs.spans import MEASURES, Span, joined
 
 
 def fights(after, count):

@@ -1,12 +1,12 @@
 import pytest
 
-from engine.bots.builtin import built_in_bots
-from engine.bots.files import load_bot
-from engine.errors import GladiatorError
-from engine.missions.files import find_mission
-from engine.runs.plans import plan_evaluation, plan_training
-from engine.runs.policies import SavedPolicy, save_policy
-from engine.runs.setup import Options
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.runs.plans import plan_evaluation, plan_training
+from gladiator_engine.runs.policies import SavedPolicy, save_policy
+from gladiator_engine.runs.setup import Options
 
 
 def test_the_bot_names_its_mission_and_options_override_it():
@@ -26,7 +26,7 @@ def test_a_policy_is_shown_as_it_was_trained_unless_told_otherwise():
 
 
 def test_a_shipped_policy_is_picked_by_mission_and_rules(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.runs.shipped.FOLDER", tmp_path)
+    monkeypatch.setattr("gladiator_engine.runs.shipped.FOLDER", tmp_path)
     for mark, (mission, rules) in enumerate([("duel", "1.11.2"), ("duel", "1.8"), ("arena", "1.8")]):
         plan = plan_training("general", Options(mission=mission, rules=rules, jitter=True))
         plan.policy.cells["value"][0] = mark

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.bots.features import MEASURES
+from gladiator_engine.bots.features import MEASURES
 from gladiator_tui import evaluate, load_policy, train
 
 

@@ -5,16 +5,16 @@ import sys
 import numpy as np
 import pytest
 
-from engine.bots.builtin import built_in_bots
-from engine.errors import GladiatorError
-from engine.runs import exporting
-from engine.runs.folders import checkpoint_stamp, is_training, list_runs
-from engine.runs.headers import Change
-from engine.runs.plans import plan_evaluation, plan_training
-from engine.runs.policies import load_policy, save_policy
-from engine.runs.run import Run
-from engine.runs.saved import read_run
-from engine.runs.setup import Options
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs import exporting
+from gladiator_engine.runs.folders import checkpoint_stamp, is_training, list_runs
+from gladiator_engine.runs.headers import Change
+from gladiator_engine.runs.plans import plan_evaluation, plan_training
+from gladiator_engine.runs.policies import load_policy, save_policy
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.setup import Options
 
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -132,7 +132,7 @@ def test_going_back_keeps_the_newer_policy(tmp_path):
 
 
 def test_it_saves_between_fights_and_can_be_read_meanwhile(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.runs.run.SAVE_EVERY", 0)
+    monkeypatch.setattr("gladiator_engine.runs.run.SAVE_EVERY", 0)
     with new_run(tmp_path / "run") as run:
         stamp = checkpoint_stamp(run.folder)
         run.advance(ticks=5)

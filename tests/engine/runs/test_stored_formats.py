@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import GladiatorError
-from engine.runs import exporting
-from engine.runs.plans import plan_evaluation
-from engine.runs.policies import load_policy
-from engine.runs.run import Run
-from engine.runs.saved import read_run
-from engine.runs.setup import Options
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs import exporting
+from gladiator_engine.runs.plans import plan_evaluation
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.setup import Options
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-1"
 
@@ -76,15 +76,15 @@ def test_a_sweep_opens_and_goes_on(gladiator, compiled):
 WITH_A_NEW_CAUSE = """
 import sys
 from pathlib import Path
-from engine.game import rules
+from gladiator_engine.game import rules
 rules.CAUSES = ("cactus", *rules.CAUSES)
 import numpy as np
 from msgspec.structs import replace
-from engine.fights.results import Result
-from engine.game.outcomes import DEATH
-from engine.runs import exporting, log
-from engine.runs.saved import read_run
-from engine.runs.writer import RunWriter
+from gladiator_engine.fights.results import Result
+from gladiator_engine.game.outcomes import DEATH
+from gladiator_engine.runs import exporting, log
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.writer import RunWriter
 
 log.FIRST, log.LATEST, log.BLOCK = 200, 40, 10
 writer, run = RunWriter.resume(Path(sys.argv[1]))

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from engine.fights.results import UNKNOWN_CAUSE, Result
-from engine.game.outcomes import DEATH, WIN
-from engine.game.rules import ARROW
-from engine.runs.summaries import Totals, mean_interval, share_interval, t_quantile
+from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
+from gladiator_engine.game.outcomes import DEATH, WIN
+from gladiator_engine.game.rules import ARROW
+from gladiator_engine.runs.summaries import Totals, mean_interval, share_interval, t_quantile
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (5, 2.571), (6, 2.447), (10, 2.228), (120, 1.980)])

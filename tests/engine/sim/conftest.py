@@ -8,17 +8,17 @@ from functools import cache
 import numpy as np
 import pytest
 
-from engine.compiled.records import assign, raw
-from engine.game import controls as bits
-from engine.game.controls import Controls
-from engine.game.observation import PROJECTILES
-from engine.game.rules import CAUSES, RULE_SETS
-from engine.game.species import mob_kind
-from engine.missions.mission import read_mission
-from engine.sim.building import palette_of
-from engine.sim.simulator import Simulator
-from engine.sim.state import PLAYER
-from engine.sim.terrain import block_id
+from gladiator_engine.compiled.records import assign, raw
+from gladiator_engine.game import controls as bits
+from gladiator_engine.game.controls import Controls
+from gladiator_engine.game.observation import PROJECTILES
+from gladiator_engine.game.rules import CAUSES, RULE_SETS
+from gladiator_engine.game.species import mob_kind
+from gladiator_engine.missions.mission import read_mission
+from gladiator_engine.sim.building import palette_of
+from gladiator_engine.sim.simulator import Simulator
+from gladiator_engine.sim.state import PLAYER
+from gladiator_engine.sim.terrain import block_id
 
 FLOOR = 4
 HALL = (("bedrock", -15, 3, -15, 15, 12, 15), ("air", -14, 4, -14, 14, 11, 14))

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.game.controls import TURN, Controls
-from engine.game.items import item_id
-from engine.game.observation import EAST, NORTH, SOUTH, WEST
-from engine.game.rules import POISONED
-from engine.sim.effects import add_effect
-from engine.sim.simulator import Simulator
+from gladiator_engine.game.controls import TURN, Controls
+from gladiator_engine.game.items import item_id
+from gladiator_engine.game.observation import EAST, NORTH, SOUTH, WEST
+from gladiator_engine.game.rules import POISONED
+from gladiator_engine.sim.effects import add_effect
+from gladiator_engine.sim.simulator import Simulator
 
 
 def test_forward_input_is_eased_and_sending_it_again_changes_nothing(scene):

@@ -3,11 +3,11 @@
 import pytest
 from pytest import approx
 
-from engine.game.items import HELMET_SLOT, NO_ITEM, OFF_HAND_SLOT, item_id
-from engine.game.rules import EASY, HARD, NORMAL, PEACEFUL, POISONED, REGENERATION
-from engine.sim import damage
-from engine.sim.damage import suffer
-from engine.sim.effects import add_effect, level_of
+from gladiator_engine.game.items import HELMET_SLOT, NO_ITEM, OFF_HAND_SLOT, item_id
+from gladiator_engine.game.rules import EASY, HARD, NORMAL, PEACEFUL, POISONED, REGENERATION
+from gladiator_engine.sim import damage
+from gladiator_engine.sim.damage import suffer
+from gladiator_engine.sim.effects import add_effect, level_of
 
 
 def suit(material):

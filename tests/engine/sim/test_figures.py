@@ -3,11 +3,11 @@
 import pytest
 from pytest import approx
 
-from engine.game.rules import rule_column
-from engine.missions.blocks import make_block
-from engine.sim.explosions import explode
-from engine.sim.fires import light_fire
-from engine.sim.state import NOBODY
+from gladiator_engine.game.rules import rule_column
+from gladiator_engine.missions.blocks import make_block
+from gladiator_engine.sim.explosions import explode
+from gladiator_engine.sim.fires import light_fire
+from gladiator_engine.sim.state import NOBODY
 
 # Random numbers overflow on purpose, which NumPy remarks on when a kernel runs as Python.
 pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered")

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.game.controls import Spawn
-from engine.game.items import item_id
-from engine.game.rules import HARD
-from engine.game.species import MOB_KEYS
-from engine.sim.damage import POTION, SWING, hurt
-from engine.sim.mobs.goals import ATTACKING, FLEEING, IDLE, WANDERING, has_path
-from engine.sim.mobs.planning import walk_to_cell
-from engine.sim.mobs.targeting import NOTICING, RETALIATING, UNCONCERNED
-from engine.sim.spawning import bring_on
-from engine.sim.state import NOBODY, PLAYER
+from gladiator_engine.game.controls import Spawn
+from gladiator_engine.game.items import item_id
+from gladiator_engine.game.rules import HARD
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.sim.damage import POTION, SWING, hurt
+from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, IDLE, WANDERING, has_path
+from gladiator_engine.sim.mobs.planning import walk_to_cell
+from gladiator_engine.sim.mobs.targeting import NOTICING, RETALIATING, UNCONCERNED
+from gladiator_engine.sim.spawning import bring_on
+from gladiator_engine.sim.state import NOBODY, PLAYER
 
 # Random numbers overflow on purpose, which NumPy remarks on when a kernel runs as Python.
 pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered")

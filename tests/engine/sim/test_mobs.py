@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.game.items import ITEMS
-from engine.game.rules import FIRE_RESISTANCE, HARD, NORMAL, POISONED, SLOWNESS, SPEED, WEAKNESS
-from engine.game.species import mob_kind
-from engine.sim import damage
-from engine.sim.damage import suffer
-from engine.sim.effects import add_effect, level_of
-from engine.sim.mobs.goals import LEAPING
-from engine.sim.mobs.targeting import RETALIATING
-from engine.sim.potions import HARMING
-from engine.sim.state import PLAYER
+from gladiator_engine.game.items import ITEMS
+from gladiator_engine.game.rules import FIRE_RESISTANCE, HARD, NORMAL, POISONED, SLOWNESS, SPEED, WEAKNESS
+from gladiator_engine.game.species import mob_kind
+from gladiator_engine.sim import damage
+from gladiator_engine.sim.damage import suffer
+from gladiator_engine.sim.effects import add_effect, level_of
+from gladiator_engine.sim.mobs.goals import LEAPING
+from gladiator_engine.sim.mobs.targeting import RETALIATING
+from gladiator_engine.sim.potions import HARMING
+from gladiator_engine.sim.state import PLAYER
 
 
 def shots(game, ticks):

@@ -3,10 +3,10 @@
 import pytest
 from pytest import approx
 
-from engine.game.rules import SLOWNESS, SPEED
-from engine.sim.effects import add_effect
-from engine.sim.mobs.targeting import RETALIATING
-from engine.sim.spawning import make_baby
+from gladiator_engine.game.rules import SLOWNESS, SPEED
+from gladiator_engine.sim.effects import add_effect
+from gladiator_engine.sim.mobs.targeting import RETALIATING
+from gladiator_engine.sim.spawning import make_baby
 
 
 def metres_a_second(game, body, settle=30, over=12):

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.sim.mobs.footing import corridor_is_clear
-from engine.sim.mobs.goals import WANDERING, has_path
-from engine.sim.mobs.planning import walk_to_cell
-from engine.sim.mobs.targeting import RETALIATING
-from engine.sim.movement import yaw_of
-from engine.sim.state import PLAYER
+from gladiator_engine.sim.mobs.footing import corridor_is_clear
+from gladiator_engine.sim.mobs.goals import WANDERING, has_path
+from gladiator_engine.sim.mobs.planning import walk_to_cell
+from gladiator_engine.sim.mobs.targeting import RETALIATING
+from gladiator_engine.sim.movement import yaw_of
+from gladiator_engine.sim.state import PLAYER
 
 WALKERS = ("zombie", "creeper", "skeleton", "silverfish", "endermite", "wolf", "cave_spider", "spider")
 OBSTACLES = {

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.game.rules import EASY, FIRE_RESISTANCE, HARD
-from engine.sim.effects import add_effect
+from gladiator_engine.game.rules import EASY, FIRE_RESISTANCE, HARD
+from gladiator_engine.sim.effects import add_effect
 
 
 def shares(values):

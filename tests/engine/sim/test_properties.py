@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from engine.compiled.records import raw
-from engine.game import controls as bits
-from engine.game.controls import Controls, Spawn
-from engine.game.observation import MAX_MOBS
-from engine.game.rules import RULE_SETS
-from engine.game.species import MOB_KEYS, mob_kind
-from engine.sim.collision import fits
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.game import controls as bits
+from gladiator_engine.game.controls import Controls, Spawn
+from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.rules import RULE_SETS
+from gladiator_engine.game.species import MOB_KEYS, mob_kind
+from gladiator_engine.sim.collision import fits
 
 PILLARS = tuple(("obsidian", x, 4, z, x + 1, 11, z + 1) for x in (-6, 4) for z in (-6, 4))
 CLUTTER = (

@@ -3,9 +3,9 @@
 import pytest
 from pytest import approx
 
-from engine.game.items import NO_ITEM
-from engine.game.rules import STRENGTH, WEAKNESS
-from engine.sim.effects import add_effect
+from gladiator_engine.game.items import NO_ITEM
+from gladiator_engine.game.rules import STRENGTH, WEAKNESS
+from gladiator_engine.sim.effects import add_effect
 
 
 def blow(game, victim, charge_ticks=100, falling=False):

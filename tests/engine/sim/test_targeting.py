@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.game.rules import HARD
-from engine.sim.mobs.goals import ATTACKING, FLEEING
-from engine.sim.mobs.targeting import NOTICING
-from engine.sim.state import NOBODY, PLAYER
+from gladiator_engine.game.rules import HARD
+from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING
+from gladiator_engine.sim.mobs.targeting import NOTICING
+from gladiator_engine.sim.state import NOBODY, PLAYER
 
 SCREEN = [("bedrock", -14, 4, 4, 14, 11, 4)]
 

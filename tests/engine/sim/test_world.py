@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.game.rules import FIRE_RESISTANCE
-from engine.sim.effects import add_effect
+from gladiator_engine.game.rules import FIRE_RESISTANCE
+from gladiator_engine.sim.effects import add_effect
 
 
 def walk(game, ticks=40, **commands):

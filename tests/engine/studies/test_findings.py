@@ -7,12 +7,12 @@ from msgspec.structs import astuple
 from pytest import approx
 
 from benchmarks.fidelity.cases import OWN_COPY
-from engine.fights.results import Result
-from engine.game.outcomes import TIMEOUT
-from engine.studies import measured
-from engine.studies.experiments import ARENA_BOTS, MOBS
-from engine.studies.findings import findings_as_reported, findings_as_run
-from engine.studies.published import DUELS
+from gladiator_engine.fights.results import Result
+from gladiator_engine.game.outcomes import TIMEOUT
+from gladiator_engine.studies import measured
+from gladiator_engine.studies.experiments import ARENA_BOTS, MOBS
+from gladiator_engine.studies.findings import findings_as_reported, findings_as_run
+from gladiator_engine.studies.published import DUELS
 
 SEEDS = 21
 SPREAD = np.linspace(-1, 1, SEEDS)[:, None, None]

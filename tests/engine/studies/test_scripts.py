@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.agents.policy import Policy
-from engine.agents.tabular import TabularAgent
-from engine.bots.files import load_bot
-from engine.fights.series import Series
-from engine.fights.simulation import SimulatedGame
-from engine.game import controls as bits
-from engine.game.outcomes import DEATH, SELF_DESTRUCT
-from engine.game.rules import BLAST, RULE_SETS
-from engine.missions.files import find_mission
-from engine.missions.scenarios import build_scenario
-from engine.studies import scripts
-from engine.studies.experiments import MOBS, as_run
-from engine.studies.published import DUELS
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game import controls as bits
+from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT
+from gladiator_engine.game.rules import BLAST, RULE_SETS
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.scenarios import build_scenario
+from gladiator_engine.studies import scripts
+from gladiator_engine.studies.experiments import MOBS, as_run
+from gladiator_engine.studies.published import DUELS
 
 
 def series(bot, mission="duel", rules="1.8", mobs="zombie", **options):

@@ -7,21 +7,21 @@ from dataclasses import replace
 
 import pytest
 
-from engine.bots.files import load_bot
-from engine.errors import GladiatorError
-from engine.runs.plans import plan_evaluation
-from engine.runs.run import Run
-from engine.runs.setup import Options
-from engine.sweeps import search
-from engine.sweeps.cluster import RayPool
-from engine.sweeps.designing import Budget, design_sweep
-from engine.sweeps.jobs import attempt
-from engine.sweeps.pools import LocalPool
-from engine.sweeps.records import Trial, write_trial
-from engine.sweeps.search import Search, seed_for
-from engine.sweeps.space import Choices, Range, parse_space
-from engine.sweeps.summary import summary_of
-from engine.sweeps.sweep import Sweep
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.plans import plan_evaluation
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
+from gladiator_engine.sweeps import search
+from gladiator_engine.sweeps.cluster import RayPool
+from gladiator_engine.sweeps.designing import Budget, design_sweep
+from gladiator_engine.sweeps.jobs import attempt
+from gladiator_engine.sweeps.pools import LocalPool
+from gladiator_engine.sweeps.records import Trial, write_trial
+from gladiator_engine.sweeps.search import Search, seed_for
+from gladiator_engine.sweeps.space import Choices, Range, parse_space
+from gladiator_engine.sweeps.summary import summary_of
+from gladiator_engine.sweeps.sweep import Sweep
 
 
 class HerePool:

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from engine.bots.files import load_bot
-from engine.missions.files import find_mission
-from engine.runs.policies import load_policy
-from engine.runs.saved import read_run
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.saved import read_run
 from gladiator_tui.cli import COMMANDS, exit_code_of
 
 pytestmark = pytest.mark.usefixtures("compiled")

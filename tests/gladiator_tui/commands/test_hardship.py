@@ -10,9 +10,9 @@ import time
 import numpy as np
 import pytest
 
-from engine.fights.results import Result
-from engine.runs.saved import read_run
-from engine.runs.spans import joined
+from gladiator_engine.fights.results import Result
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.spans import joined
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and signals")]
 
@@ -20,9 +20,9 @@ pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's l
 KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from engine.runs import log, run
-from engine.runs.folders import checkpoint_stamp
-from engine.runs.saved import read_run
+from gladiator_engine.runs import log, run
+from gladiator_engine.runs.folders import checkpoint_stamp
+from gladiator_engine.runs.saved import read_run
 
 log.FIRST, log.LATEST, log.BLOCK, run.SAVE_EVERY, run.SAVING_SHARE = 200, 40, 10, 0, 5
 with run.Run.resume(Path("run")) as warming_up:

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from engine.malmo.addresses import SPEED_WARNING
-from engine.runs.policies import load_policy
+from gladiator_engine.malmo.addresses import SPEED_WARNING
+from gladiator_engine.runs.policies import load_policy
 from gladiator_tui.headless import describe
 from tests.malmo_support import cuboid, make_mission, serving
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from engine.bots.files import load_bot
+from gladiator_engine.bots.files import load_bot
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

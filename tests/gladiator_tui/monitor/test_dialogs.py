@@ -4,13 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.live.following import Follower
-from engine.live.replay_files import ReplayWorker
-from engine.live.worker import Worker
-from engine.malmo.addresses import MalmoSettings
-from engine.runs.policies import load_policy
-from engine.runs.run import Run
-from engine.runs.saved import read_run
+from gladiator_engine.live.following import Follower
+from gladiator_engine.live.replay_files import ReplayWorker
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
 from tests.malmo_support import make_mission, serving
 from tests.monitor_support import logged, new_run, watching
 

@@ -4,14 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine.bots.builtin import built_in_bots
-from engine.bots.files import load_bot
-from engine.fights.frames import Figure, Frame, Projectile
-from engine.game.observation import PROJECTILES
-from engine.game.rules import EFFECTS
-from engine.game.species import MOB_KEYS
-from engine.missions.files import find_mission
-from engine.missions.scenarios import build_scenario
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.game.observation import PROJECTILES
+from gladiator_engine.game.rules import EFFECTS
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.scenarios import build_scenario
 from gladiator_tui.monitor.drawing import glyphs
 from gladiator_tui.monitor.drawing.axes import value_label
 from gladiator_tui.monitor.drawing.chart import Trace, chart

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from engine.live.statistics import recent
-from engine.runs.plans import plan_evaluation
-from engine.runs.run import Run
-from engine.runs.setup import Options
+from gladiator_engine.live.statistics import recent
+from gladiator_engine.runs.plans import plan_evaluation
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
 from gladiator_tui.monitor import keys
 from gladiator_tui.monitor.drawing.text import number
 from gladiator_tui.monitor.screen import TABS

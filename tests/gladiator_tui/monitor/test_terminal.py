@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from engine.runs.saved import read_run
+from gladiator_engine.runs.saved import read_run
 from tests.malmo_support import cuboid, make_mission
 
 if sys.platform == "win32":
@@ -68,7 +68,10 @@ def test_closing_the_terminal_saves(tmp_path):
 
 @pytest.mark.parametrize(
     ("module", "name"),
-    [("engine.live.drivers", "Driver._advance"), ("gladiator_tui.monitor.drawing.scene", "Scene.lines")],
+    [
+        ("gladiator_engine.live.drivers", "Driver._advance"),
+        ("gladiator_tui.monitor.drawing.scene", "Scene.lines"),
+    ],
 )
 def test_a_crash_of_the_worker_or_the_screen_saves_and_fails(tmp_path, module, name):
     program = (sys.executable, "-c", CRASHING.format(module=module, name=name))

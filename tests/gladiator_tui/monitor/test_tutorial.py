@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from engine.live.maps import map_of
-from engine.runs.plans import plan_training
-from engine.runs.run import Run
-from engine.runs.setup import Options
+from gladiator_engine.live.maps import map_of
+from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
 
 TUTORIAL = Path(__file__).parents[3] / "docs" / "tutorial.md"
 FORWARD, BACK = 0, 1

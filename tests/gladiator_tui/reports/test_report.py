@@ -7,12 +7,12 @@ import pytest
 from lxml import etree, html
 from matplotlib.image import imread
 
-from engine.bots.builtin import built_in_bots
-from engine.errors import GladiatorError
-from engine.game.outcomes import WIN
-from engine.runs.run import Run
-from engine.runs.saved import read_run
-from engine.runs.setup import Options
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.game.outcomes import WIN
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.saved import read_run
+from gladiator_engine.runs.setup import Options
 from gladiator_tui.reports.charts import Band, Chart, Dots, Level, Line, Moments
 from gladiator_tui.reports.groups import read_groups
 from gladiator_tui.reports.runs import sections_of

@@ -1,8 +1,0 @@
-"""What a bot can measure. To add a measure, write a function like the others in one of these files.
-
-Its name is its name in bot files, and the decorator gives its bins, unless a bot file says otherwise.
-"""
-
-from engine.bots.measures import player, surroundings, target, threats
-
-__all__ = ["player", "surroundings", "target", "threats"]

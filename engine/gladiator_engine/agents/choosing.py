@@ -1,0 +1,66 @@
+"""Epsilon-greedy choice among the actions that are available."""
+
+import math
+
+from gladiator_engine.agents.state import TabularLearner
+from gladiator_engine.bots.state import ActionTable, Cell, Pick
+from gladiator_engine.compiled.chance import below, uniform
+from gladiator_engine.compiled.jit import inlined
+from gladiator_engine.compiled.records import Array, overwrite
+
+
+@inlined
+def row_of(table: ActionTable, state: int) -> int:
+    """Where a state's values begin."""
+    return table.offset + state * table.action_count
+
+
+@inlined
+def best_value(table: ActionTable, pick: Pick, cells: Array[Cell]) -> float:
+    """Among the available actions."""
+    return _best_actions(table, pick, cells)[0]
+
+
+@inlined
+def mean_value(table: ActionTable, pick: Pick, cells: Array[Cell]) -> float:
+    """Over the available actions."""
+    row, total = row_of(table, pick.state), 0.0
+    for action in range(table.action_count):
+        total += float(cells[row + action].value) if pick.allowed >> action & 1 else 0.0
+    return total / _count_bits(pick.allowed)
+
+
+@inlined
+def _best_actions(table: ActionTable, pick: Pick, cells: Array[Cell]) -> tuple[float, int]:
+    """The highest value among the available actions, and a bit for each action that has it."""
+    row = row_of(table, pick.state)
+    best, ties = -math.inf, 0
+    for action in range(table.action_count):
+        value = float(cells[row + action].value) if pick.allowed >> action & 1 else -math.inf
+        ties = (0 if value > best else ties) | (1 << action if value >= best else 0)
+        best = max(best, value)
+    return best, ties & pick.allowed
+
+
+@inlined
+def choose(learner: TabularLearner, table: ActionTable, pick: Pick, cells: Array[Cell]) -> None:
+    forced = pick.allowed & (pick.allowed - 1) == 0
+    pick.explored = not forced and uniform(learner.chance) < learner.epsilon
+    candidates = pick.allowed if pick.explored else _best_actions(table, pick, cells)[1]
+    if candidates & (candidates - 1):
+        for _ in range(below(learner.chance, _count_bits(candidates))):
+            candidates &= candidates - 1
+    pick.action = _count_bits((candidates & -candidates) - 1) if candidates else 0
+    if learner.explains:
+        row = row_of(table, pick.state)
+        for action in range(table.action_count):
+            overwrite(pick.cells[action], cells[row + action])
+
+
+@inlined
+def _count_bits(bits: int) -> int:
+    """Of a 16-bit number."""
+    bits -= bits >> 1 & 0x5555
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333)
+    bits = bits + (bits >> 4) & 0x0F0F
+    return bits + (bits >> 8) & 0x1F

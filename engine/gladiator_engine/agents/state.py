@@ -1,0 +1,29 @@
+"""The tabular learner as compiled code sees it. `tabular.py` fills the record from a bot file."""
+
+from gladiator_engine.bots.state import Cell
+from gladiator_engine.compiled.chance import Chance
+from gladiator_engine.compiled.records import Array, Record
+
+RULES = ("q-learning", "expected-sarsa", "sarsa", "none")
+Q_LEARNING, EXPECTED_SARSA, SARSA, NO_LEARNING = range(len(RULES))
+
+
+class TabularLearner(Record):
+    rule: int
+    alpha: float
+    alpha_decay: float
+    alpha_floor: float
+    visit_boost: float
+    step_size: float  # alpha, as far as it has decayed by this fight
+    gamma: float
+    n: int
+    trace_decay: float
+    shared: bool
+    explains: bool  # keeps each decision's values and update, for the screen
+    epsilon: float
+    epsilon_decay: float
+    epsilon_floor: float
+    fight: int
+    unlearned_step: int
+    chance: Chance
+    cells: Array[Cell]

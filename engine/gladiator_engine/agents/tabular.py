@@ -1,0 +1,44 @@
+"""The agent that learns a table of values for each of its bot's tables of actions."""
+
+from msgspec.structs import asdict
+
+from gladiator_engine.agents.agent import Agent
+from gladiator_engine.agents.learning import step_size_of
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.state import NO_LEARNING, RULES, TabularLearner
+from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.layout import layout_of
+from gladiator_engine.compiled.records import assign, attach
+from gladiator_engine.errors import GladiatorError
+
+
+class TabularAgent(Agent):
+    def __init__(self, policy: Policy, *, learning: bool) -> None:
+        """Without `learning` it is greedy, unless its bot never learns."""
+        if len(policy.cells) != policy.layout.size:
+            raise GladiatorError("The policy's tables do not fit its bot.")
+        super().__init__(policy, learning=learning)
+        self.learner = TabularLearner.many(1)
+        self._record = self.learner[0]
+        attach(self._record, "cells", policy.cells)
+        self.epsilon = policy.bot.learner.epsilon if learning or not policy.bot.learns else 0.0
+        self.retune(policy.bot)
+
+    @property
+    def epsilon(self) -> float:
+        return float(self._record.epsilon)
+
+    @epsilon.setter
+    def epsilon(self, value: float) -> None:
+        self._record.epsilon = value
+
+    def retune(self, bot: Bot) -> None:
+        self.policy.bot, self.policy.layout = bot, layout_of(bot)
+        settings = asdict(bot.learner) | {"rule": RULES.index(bot.learner.rule), "epsilon": self.epsilon}
+        if not self.learning:
+            settings |= {"rule": NO_LEARNING, "epsilon_decay": 1.0}
+        assign(self._record, **settings)
+        self._record.step_size = step_size_of(self._record)
+
+    def greedy(self) -> "TabularAgent":
+        return TabularAgent(self.policy, learning=False)

@@ -1,0 +1,151 @@
+"""Reads bot files and `--set` overrides into a checked `Bot`."""
+
+import io
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.definition import Bot, Learner
+from gladiator_engine.bots.layout import layout_of
+from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.paths import user_path
+from gladiator_engine.toml_text import parse_toml
+
+MAX_FILE_BYTES = 1 << 20
+_FREE_TEXT = ("name", "description", "mission", "labels")  # all else is read without regard to case
+
+
+def load_bot(name_or_path: str) -> Bot:
+    path = built_in_bots().get(name_or_path.casefold(), user_path(name_or_path))
+    if not path.suffix and len(path.parts) <= 1 and not path.is_file():
+        raise unknown("bot", name_or_path, built_in_bots())
+    with _blaming(str(path)):
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise GladiatorError("A bot file may have 1 MB at most.")
+        bot = bot_from_data(parse_toml(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()))
+    beside = path.parent / bot.mission
+    mission = str(beside) if beside.suffix and beside.is_file() else bot.mission
+    return msgspec.structs.replace(bot, name=bot.name or path.stem, mission=mission)
+
+
+def bot_from_data(data: Any) -> Bot:
+    """A bot from plain values, as TOML or JSON gives them."""
+    if isinstance(data, dict) and "tables" not in _folded(data, ""):
+        raise GladiatorError(
+            "A bot needs a [tables.NAME.actions]. `gladiator list general` prints an example."
+        )
+    bot: Bot = _converted(data, inspect.type_info(Bot), "")
+    layout_of(bot)
+    return bot
+
+
+def bot_to_data(bot: Bot) -> dict[str, Any]:
+    """Every setting, defaults included, so that a stored bot does not depend on today's defaults."""
+    data: dict[str, Any] = _without_none(msgspec.to_builtins(bot))
+    return data
+
+
+def bot_to_toml(bot: Bot) -> str:
+    return msgspec.toml.encode(bot_to_data(bot)).decode()
+
+
+def with_settings(bot: Bot, settings: Iterable[str]) -> Bot:
+    """Apply overrides such as `alpha=0.1` or `reward.dealt=20`."""
+    data, given = bot_to_data(bot), list(settings)
+    for setting in given:
+        key, equals, text = setting.partition("=")
+        if not equals:
+            raise GladiatorError(f"{setting!r} is not a setting. Write KEY=VALUE, such as alpha=0.1.")
+        *parents, last = setting_path(key)
+        place = data
+        for parent in parents:
+            place = place.setdefault(parent, {})
+            if not isinstance(place, dict):
+                raise GladiatorError(f"{setting}: {parent} is a single value, with no parts.")
+        place[last] = _value_of(text.strip())
+    with _blaming(", ".join(given)):
+        return bot_from_data(data)
+
+
+def setting_path(key: str) -> list[str]:
+    """Where a key of `--set` lies in a bot file. The learner's settings need no prefix."""
+    path = key.strip().casefold().split(".")
+    if len(path) == 1 and path[0] not in Bot.__struct_fields__:
+        if path[0] not in Learner.__struct_fields__:
+            raise unknown("setting", key, Learner.__struct_fields__)
+        return ["learner", *path]
+    return path
+
+
+def _value_of(text: str) -> Any:
+    try:
+        [value] = tomllib.loads(f"value = {text}").values()
+        return value
+    except (ValueError, RecursionError):
+        try:
+            return float(text)  # such as .5, which TOML does not allow
+        except ValueError:
+            return text
+
+
+def _converted(value: Any, wanted: inspect.Type, place: str) -> Any:
+    """As `msgspec.convert`, but blind to case, and with errors that give the key and the nearest choice."""
+    if isinstance(wanted, inspect.StructType) and isinstance(value, dict):
+        fields, given = {field.name: field for field in wanted.fields}, _folded(value, place)
+        for key in given.keys() - fields:
+            raise unknown(f"key in [{place.rstrip('.')}]:" if place else "key", key, fields)
+        parts = {key: _converted(part, fields[key].type, f"{place}{key}.") for key, part in given.items()}
+        try:
+            return msgspec.convert(parts, wanted.cls, strict=False)
+        except msgspec.ValidationError as error:
+            problem, _, key = re.sub(r"`|\$\.", "", str(error)).partition(" - at ")
+            raise GladiatorError(f"{(place + key).rstrip('.') or 'The bot'}: {problem}.") from None
+    if isinstance(wanted, inspect.DictType) and isinstance(value, dict):
+        given = _folded(value, place)
+        return {key: _converted(part, wanted.value_type, f"{place}{key}.") for key, part in given.items()}
+    if isinstance(wanted, inspect.UnionType):
+        return _converted(value, wanted.types[0], place)
+    if isinstance(wanted, inspect.LiteralType):
+        if (word := str(value).strip().casefold()) not in wanted.values:
+            raise unknown(f"value of {place.rstrip('.')}:", str(value), map(str, wanted.values))
+        return word
+    if place.rstrip(".").rpartition(".")[2] in _FREE_TEXT:
+        return value
+    if isinstance(value, list | tuple):
+        return [part.casefold() if isinstance(part, str) else part for part in value]
+    return value.casefold() if isinstance(value, str) else value
+
+
+def _folded(table: dict[str, Any], place: str) -> dict[str, Any]:
+    folded = {key.casefold(): value for key, value in table.items()}
+    if len(folded) < len(table):
+        raise GladiatorError(f"Two keys in [{place.rstrip('.')}] differ only in letter case. Keep one.")
+    return folded
+
+
+def _without_none(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    return {key: _without_none(value) for key, value in data.items() if value is not None}
+
+
+@contextmanager
+def _blaming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except GladiatorError as error:
+        raise GladiatorError(f"{source}: {error}") from None
+    except UnicodeDecodeError:
+        raise GladiatorError(f"{source} is not UTF-8 text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise GladiatorError(f"{source} is nested too deeply to be a bot.") from None
+    except OSError as error:
+        raise GladiatorError(f"{source}: {error.strerror}.") from None

@@ -1,0 +1,51 @@
+"""The list of measures, and the decorators that add to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from gladiator_engine.bots.state import Memory
+from gladiator_engine.compiled.jit import kernel
+from gladiator_engine.game.observation import Observation
+
+F = TypeVar("F", bound=Callable[..., float])
+Plain = Callable[[Memory, Observation], float]
+Sided = Callable[[Memory, Observation, int], float]
+
+SIDES = ("front", "right", "back", "left")  # quarter turns to the right of the view
+
+
+@dataclass(frozen=True)
+class Measure:
+    function: Callable[..., float]
+    up_to: tuple[float, ...]
+    labels: tuple[str, ...]
+    tracked: bool  # it reads `memory.history`, which is kept only for bots that need it
+    side: int | None = None  # the third argument, of a function that takes one
+
+
+MEASURES: dict[str, Measure] = {}
+
+
+def measure(
+    *up_to: float, labels: tuple[str, ...] = (), tracked: bool = False, sides: dict[str, int] | None = None
+) -> Callable[[F], F]:
+    """Give the top of each bin but the last; or only labels, for a function that counts from 0.
+
+    With `sides`, one function makes a measure under each name, and is told the number that goes with it.
+    """
+
+    def register(function: F) -> F:
+        edges = up_to or tuple(range(len(labels) - 1))
+        for name, side in sides.items() if sides else [(function.__name__, None)]:
+            MEASURES[name] = Measure(function, edges, labels, tracked, side)
+        return kernel(function)
+
+    return register
+
+
+def each_side(prefix: str) -> dict[str, int]:
+    return {f"{prefix}_{name}": side for side, name in enumerate(SIDES)}
+
+
+NO_YES = ("no", "yes")

@@ -1,0 +1,147 @@
+"""Keeps a bot's memory up to date from each observation: who was hurt, who has gone, whom to fight."""
+
+import math
+
+import numpy as np
+
+from gladiator_engine.bots.state import NEXT_TARGET, NOBODY, SAME_TARGET, WEAKEST, Aiming, KnownMob, Memory
+from gladiator_engine.compiled.angles import quarter_of, wrapped, yaw_towards
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.items import ITEMS, PLAIN
+from gladiator_engine.game.observation import MAX_MOBS, Observation, SeenMob
+from gladiator_engine.game.outcomes import UNDECIDED
+from gladiator_engine.game.rules import PLAYER_HEALTH
+
+FAR = 1000.0  # the distance to nobody
+USE_OF_ITEM = np.array([item.use for item in ITEMS])
+NEAR = 10  # blocks; rewards count distance only within this
+_LOYALTY = 0.5  # another mob must be this much nearer to become the target
+
+
+@kernel
+def clear_memory(memory: Memory) -> None:
+    memory.outcome = UNDECIDED
+    memory.life = memory.earlier_life = PLAYER_HEALTH
+    memory.target = NOBODY
+    memory.target_id = memory.target_kind = memory.earlier_target_id = 0
+    memory.dealt = memory.taken = memory.healed = memory.earlier_taken = 0.0
+    memory.total_dealt = memory.total_taken = 0.0
+    memory.new_kills = memory.kills = memory.escapes = memory.listed = memory.departed_count = 0
+    memory.bumped = False
+    memory.held, memory.slot, memory.history.tick = PLAIN, 0, 0
+    memory.loyalty, memory.health_weight = _LOYALTY, 0.0
+    for table in range(len(memory.last_actions)):
+        memory.last_actions[table] = 0
+    for slot in range(memory.mob_slots):
+        memory.mobs[slot].id = 0
+    memory.mob_slots = 0
+
+
+@inlined
+def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
+    if seen.life != memory.life:
+        loss = max(0.0, memory.life - seen.life)
+        memory.taken += loss
+        memory.total_taken += loss
+        memory.healed += max(0.0, seen.life - memory.life)
+        memory.life = seen.life
+    memory.mob_slots = max(memory.mob_slots, seen.mob_slots)
+    best, best_distance = NOBODY, math.inf
+    for slot in range(memory.mob_slots):
+        mob, known = seen.mobs[slot], memory.mobs[slot]
+        if mob.id != known.id or mob.life != known.life:
+            _note_change(memory, known, mob)
+        if mob.id != 0 and mob.life > aiming.dead_at:
+            if memory.mob_slots == 1:
+                best = slot
+                break
+            distance = flat_distance(seen, slot) + memory.health_weight * mob.life
+            distance -= memory.loyalty if mob.id == memory.target_id else 0.0
+            if distance < best_distance:
+                best, best_distance = slot, distance
+    memory.target = best
+    if best == NOBODY:
+        memory.target_id = 0
+    else:
+        memory.target_id, memory.target_kind = seen.mobs[best].id, seen.mobs[best].kind
+        memory.target_height = aiming.heights[memory.target_kind]
+
+
+@kernel
+def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
+    if mob.id == known.id:
+        loss = max(0.0, known.life - mob.life) if mob.id != 0 else 0.0
+        memory.dealt += loss
+        memory.total_dealt += loss
+        memory.new_kills += loss > 0 and mob.life <= 0
+    else:
+        if known.id != 0:
+            memory.kills += known.life <= 0
+            memory.escapes += known.life > 0
+            if memory.departed_count < MAX_MOBS:
+                memory.departed[memory.departed_count] = known.kind
+                memory.departed_count += 1
+        memory.listed += int(mob.id != 0) - int(known.id != 0)
+    known.id, known.kind, known.life = mob.id, mob.kind, mob.life
+
+
+@kernel
+def set_targeting(memory: Memory, seen: Observation, rule: int) -> None:
+    """It holds from the next observation."""
+    memory.health_weight = FAR if rule == WEAKEST else 0.0
+    memory.loyalty = math.inf if rule == SAME_TARGET or rule == NEXT_TARGET else _LOYALTY
+    slot = next_mob(memory, seen) if rule == NEXT_TARGET else NOBODY
+    if slot != NOBODY:
+        memory.target_id = seen.mobs[slot].id
+
+
+@kernel
+def next_mob(memory: Memory, seen: Observation) -> int:
+    """The slot of the nearest living mob besides the target."""
+    best, best_distance = NOBODY, math.inf
+    for slot in range(seen.mob_slots):
+        mob = seen.mobs[slot]
+        distance = (mob.x - seen.x) ** 2 + (mob.z - seen.z) ** 2
+        if mob.id != 0 and mob.life > 0 and slot != memory.target and distance < best_distance:
+            best, best_distance = slot, distance
+    return best
+
+
+@kernel
+def start_interval(memory: Memory, seen: Observation) -> None:
+    """At a decision, what has happened since the last one becomes the past."""
+    memory.earlier_life, memory.earlier_taken = seen.life, memory.taken
+    memory.earlier_target_id, memory.earlier_distance = memory.target_id, flat_distance(seen, memory.target)
+    memory.dealt = memory.taken = memory.healed = 0.0
+    memory.new_kills = 0
+    memory.bumped = False
+
+
+@inlined
+def flat_distance(seen: Observation, slot: int) -> float:
+    if slot == NOBODY:
+        return FAR
+    dx, dz = seen.mobs[slot].x - seen.x, seen.mobs[slot].z - seen.z
+    return math.sqrt(dx * dx + dz * dz)
+
+
+@kernel
+def bearing_of(seen: Observation, x: float, z: float) -> float:
+    """Degrees from the view to a point; positive to the right."""
+    return wrapped(yaw_towards(x - seen.x, z - seen.z) - seen.yaw)
+
+
+@inlined
+def clearance_on(seen: Observation, side: int) -> int:
+    """Free cells to the front, right, back or left (0 to 3), going by the nearest compass direction."""
+    return seen.clearance[(quarter_of(seen.yaw) + side) & 3]
+
+
+@inlined
+def health_band(life: float) -> int:
+    return math.ceil((PLAYER_HEALTH - life) / 5)
+
+
+@inlined
+def whole_blocks(distance: float) -> int:
+    return min(NEAR, int(distance + 0.5))

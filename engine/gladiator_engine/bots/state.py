@@ -1,0 +1,211 @@
+"""A bot as compiled code sees it. `setup.py` fills these records from a bot file."""
+
+from typing import Annotated
+
+from gladiator_engine.bots.definition import MAX_ACTIONS, MAX_BINS, MAX_FEATURES, MAX_REWARD_PARTS, MAX_TABLES
+from gladiator_engine.compiled.chance import Chance
+from gladiator_engine.compiled.records import Array, Byte, Float32, Int32, Record, UInt32
+from gladiator_engine.game.controls import Controls
+from gladiator_engine.game.observation import MAX_MOBS
+
+NEVER, AT_DECISIONS, EVERY_TICK = range(3)  # when `memory.history` is brought up to date
+SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET = range(5)  # ways to choose a target
+NOBODY = -1
+NO_SIDE = -1
+SAME_ITEM = -1
+
+
+class Cell(Record):
+    value: Float32
+    visits: UInt32
+
+
+class Pick(Record):
+    """One table's part in a step."""
+
+    state: Int32
+    allowed: Int32  # a bit for each action
+    action: Byte
+    explored: bool
+    updated: bool
+    steps_back: Byte
+    worth: float  # V of the state
+    gain: float  # the table's reward, plus γ (1 - λ) V
+    # The rest is filled in only for an agent that explains itself.
+    before: Float32
+    target: Float32
+    after: Float32
+    cells: Annotated[Array[Cell], MAX_ACTIONS]
+
+
+class Step(Record):
+    """A decision, or a fight's end. The learner reads the latest steps, and a replay all of a fight's."""
+
+    reward: float  # earned since the step before
+    bins: Annotated[Array[Byte], MAX_FEATURES]
+    parts: Annotated[Array[Float32], MAX_REWARD_PARTS]
+
+
+class KnownMob(Record):
+    id: int
+    kind: int
+    life: float
+
+
+class Track(Record):
+    """A mob or the player over time. Velocities are in blocks a tick."""
+
+    id: int
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    approach: float  # its speed towards the player
+    life: float
+    hurt_at: int
+    fuse: int
+    hasty_ticks: int
+    swelling: bool
+    baby: bool
+
+
+class Estimates(Record):
+    """What `tracking.py` estimates."""
+
+    tick: int  # of the latest observation; 0 before the first
+    swung_at: int
+    using_since: int
+    using: bool
+    slowed: bool
+    poisoned: bool  # rather than burning
+    ailing_until: int
+    target_half_width: float
+    player: Track
+    mobs: Annotated[Array[Track], MAX_MOBS]
+
+
+class Memory(Record):
+    """What a bot has gathered from this fight's observations and its own actions."""
+
+    outcome: int
+    life: float
+    # The mob that it is after
+    target: int  # a slot of the observation, or NOBODY
+    target_id: int
+    target_kind: int
+    target_height: float
+    loyalty: float  # blocks by which another mob must be nearer to take its place
+    health_weight: float  # blocks that each point of a mob's health adds to its distance
+    # Since the last decision
+    dealt: float
+    taken: float
+    healed: float
+    new_kills: int
+    # At the last decision
+    earlier_life: float
+    earlier_taken: float
+    earlier_target_id: int
+    earlier_distance: float
+    bumped: bool
+    held: int  # the use of the item that it chose, such as `items.BOW`
+    slot: int  # of the hotbar
+    last_actions: Annotated[Array[int], MAX_TABLES]
+    # Over the fight
+    total_dealt: float
+    total_taken: float
+    kills: int  # counted when the corpse has gone
+    escapes: int  # mobs that went while alive
+    listed: int  # mobs and corpses in sight now
+    departed_count: int
+    departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
+    mob_slots: int
+    mobs: Annotated[Array[KnownMob], MAX_MOBS]
+    history: Estimates
+
+
+class Axis(Record):
+    """What the aim knows of yaw or of pitch."""
+
+    automatic: bool
+    intended: float  # where the view will be when its latest command begins to act
+    rate: float  # of that command, in degrees a tick
+
+
+class Aiming(Record):
+    yaw: Axis
+    pitch: Axis
+    tick: int  # of its latest command; 0 before the first
+    every_tick: bool
+    predicts: bool
+    sight_delay: float
+    degrees_per_tick: float
+    gain: float  # the command for each degree of error
+    trust_in_sight: float  # the share of its error that the account of the view drops at each command
+    remembers: bool  # its earlier commands, so as to allow for the delay
+    dead_at: float  # a mob with no more life than this is not a target
+    eye: float
+    sword_height: float
+    bow_height: float
+    heights: Array[float]  # by kind of mob
+
+
+class Binning(Record):
+    function: int
+    side: int
+    edge_count: int
+    up_to: Annotated[Array[float], MAX_BINS]
+
+
+class ActionCommands(Record):
+    """What an action does."""
+
+    controls: Controls
+    wields: int  # the use of the item to take in hand, or SAME_ITEM
+    targeting: int
+    side: int  # quarter turns to the right of the view, or NO_SIDE
+    compass_side: bool  # `side` counts from the south instead
+    followers: int  # a bit for each action that may come next
+
+
+class ActionTable(Record):
+    offset: int
+    action_count: int
+    unheeded: int  # a bit for each part of the reward that it does not learn from
+    feature_count: int
+    features: Annotated[Array[Byte], MAX_FEATURES]
+    place_values: Annotated[Array[Int32], MAX_FEATURES]
+    commands: Annotated[Array[ActionCommands], MAX_ACTIONS]
+
+
+class RewardPart(Record):
+    function: int
+    price: float
+
+
+class Fighter(Record):
+    """A bot in a fight: what turns observations into states and rewards, and actions into commands."""
+
+    controls: Controls  # the answer to the latest observation
+    tracking: int
+    decision_ticks: int
+    next_decision: int
+    total_reward: float
+    # Timing as the studies had it
+    irregular: bool  # it has one of the next two
+    action_lag: bool
+    late_share: float
+    rest: int
+    clock: Chance
+    # Steps are numbered through the whole series, and kept in a ring whose length is a power of two.
+    next_step: int
+    first_step: int  # of this fight
+    steps: Array[Step]
+    picks: Array[Pick]  # for each step, one for each table
+
+    features: Array[Binning]
+    rewards: Array[RewardPart]
+    tables: Array[ActionTable]
+    aiming: Aiming
+    memory: Memory

@@ -1,0 +1,61 @@
+"""Teaches Numba what `records.py` adds to NumPy's records."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.errors import TypingError
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
+from numba.extending import lower_builtin, lower_getattr
+
+from gladiator_engine.compiled.records import overwrite
+
+
+def declare_function(function: Any, signature_for: Callable[..., Any], emit: Callable[..., Any]) -> None:
+    """`signature_for` takes the types of a call's arguments, and `emit` writes the call's code."""
+
+    class Template(AbstractTemplate):
+        key = staticmethod(function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return signature_for(*arguments)
+
+    infer_global(function, types.Function(Template))
+    lower_builtin(function, types.VarArg(types.Any))(emit)
+
+
+def declare_record(record: Any, attached: dict[str, Any]) -> None:
+    """Make each field that refers to an attached array read as that array."""
+    if not attached:
+        return
+
+    @infer_getattr
+    class Template(AttributeTemplate):
+        key = record
+
+        def generic_resolve(self, _: Any, name: str) -> Any:
+            return attached.get(name) or record.typeof(name)
+
+    for name, array in attached.items():
+        lower_getattr(record, name)(partial(_read_attached, array, record.offset(name)))
+
+
+def _read_attached(kind: Any, offset: int, context: Any, builder: Any, _: Any, record: Any) -> Any:
+    element = context.get_data_type(kind.dtype)
+    data = builder.load(cgutils.get_record_member(builder, record, offset, element.as_pointer()))
+    length = builder.load(cgutils.get_record_member(builder, record, offset + 8, cgutils.intp_t))
+    size, array = cgutils.intp_t(context.get_abi_sizeof(element)), context.make_array(kind)(context, builder)
+    context.populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
+    return array._getvalue()
+
+
+def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    if signature.args[0] != signature.args[1]:
+        raise TypingError("overwrite needs two records of one class")
+    size = context.get_constant(types.intp, signature.args[0].size)
+    cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
+    return context.get_dummy_value()
+
+
+declare_function(overwrite, types.none, _copy_bytes)

@@ -1,0 +1,154 @@
+"""Chooses the opponents and says when a fight is over, from observations alone."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from gladiator_engine.bots.state import NOBODY, Memory
+from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.records import Array, Record, assign, attach, overwrite, raw
+from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
+from gladiator_engine.game.controls import SUMMON, Controls, Spawn
+from gladiator_engine.game.observation import MAX_MOBS, Observation
+from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
+
+_AFTERMATH = 2  # ticks; what a creeper's blast did may be reported after the creeper has gone
+_ORDERED = -1
+
+
+class OpponentRow(Record):
+    place_count: int
+    places: Annotated[Array[Spawn], MAX_PLACES]
+
+
+class LineupRow(Record):
+    key: int  # an index of `Series.mob_keys`
+    first: int  # of its opponents, or _ORDERED
+    count: int
+
+
+class ZoneRow(Record):
+    box: Annotated[Array[float], 6]
+    radius: float
+
+
+class Referee(Record):
+    """A `Scenario` as compiled code reads it, and how far the present fight has come."""
+
+    time_limit: int
+    respawn: bool
+    zones: Array[ZoneRow]
+    lineup: LineupRow  # of this fight
+    cleared_at: int  # the tick in which the last mob went, or 0
+    keep_away: float
+    start_x: float
+    start_z: float
+    chance: Chance
+    lineups: Array[LineupRow]
+    opponents: Array[OpponentRow]  # of all lineups, end to end
+    order: LineupRow  # unless it is empty, the next fight has this in place of its turn's
+    ordered: Array[OpponentRow]
+    opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with
+
+
+def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int]) -> None:
+    """Between fights. `keys` has one for each lineup."""
+    assign(referee, time_limit=scenario.time_limit, respawn=scenario.respawn, keep_away=scenario.keep_away)
+    assign(referee, start_x=scenario.stage.start.x, start_z=scenario.stage.start.z)
+    sizes = [len(lineup) for lineup in scenario.lineups]
+    lineups, opponents = LineupRow.many(len(sizes)), _rows_of(sum(scenario.lineups, ()), scenario.armed)
+    for index, key in enumerate(keys):
+        assign(lineups[index], key=key, first=sum(sizes[:index]), count=sizes[index])
+    zones = ZoneRow.many(len(scenario.zones))
+    for record, zone in zip(zones, scenario.zones, strict=True):
+        assign(record, box=zone.box, radius=zone.radius)
+    for name, array in (("lineups", lineups), ("opponents", opponents), ("zones", zones)):
+        attach(referee, name, array, shared=True)
+
+
+def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario: Scenario, key: int) -> None:
+    """Have some of a match's repeats face the scenario's first lineup in their next fight."""
+    if not len(referees[0].ordered):
+        attach(referees[0], "ordered", raw(OpponentRow.many(len(referees) * MAX_MOBS)).reshape(-1, MAX_MOBS))
+    rows = _rows_of(scenario.lineups[0], scenario.armed)
+    for index in which:
+        assign(referees[index], ordered=rows)
+        assign(referees[index].order, key=key, first=_ORDERED, count=len(rows))
+
+
+def _rows_of(opponents: Lineup, armed: bool) -> Array[OpponentRow]:
+    rows = OpponentRow.many(len(opponents))
+    for row, opponent in zip(rows, opponents, strict=True):
+        row.place_count = len(opponent.places)
+        for spawn, at in zip(row.places, opponent.places, strict=False):
+            assign(spawn, kind=opponent.kind, armed=armed, x=at.x, y=at.y, z=at.z, yaw=at.yaw)
+    return rows
+
+
+@kernel
+def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
+    reseed(referee.chance, seed, fight, REFEREE_STREAM)
+    referee.cleared_at = 0
+    in_turn = referee.lineups[(fight - 1) % len(referee.lineups)]
+    overwrite(referee.lineup, referee.order if referee.order.count else in_turn)
+    referee.order.count = 0
+    for index in range(referee.lineup.count):
+        opponent = _opponent(referee, index)
+        overwrite(referee.opening[index], _draw_place(referee, opponent, referee.start_x, referee.start_z))
+
+
+@kernel
+def _opponent(referee: Referee, index: int) -> OpponentRow:
+    first = referee.lineup.first
+    return referee.ordered[index] if first == _ORDERED else referee.opponents[first + index]
+
+
+@inlined
+def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
+    if seen.life <= 0:
+        return DEATH
+    must_end = seen.tick >= referee.time_limit or (len(referee.zones) > 0 and _in_a_zone(referee, seen))
+    if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or must_end):
+        corpses = memory.listed
+        if memory.kills + memory.escapes + corpses >= referee.lineup.count:
+            referee.cleared_at = referee.cleared_at or seen.tick
+            if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not must_end:
+                return UNDECIDED
+            memory.kills += corpses
+            return SELF_DESTRUCT if memory.escapes else WIN
+    return TIMEOUT if must_end else UNDECIDED
+
+
+@kernel
+def _in_a_zone(referee: Referee, seen: Observation) -> bool:
+    for index in range(len(referee.zones)):
+        zone = referee.zones[index]
+        dx = max(zone.box[0] - seen.x, 0.0, seen.x - zone.box[3])
+        dy = max(zone.box[1] - seen.y, 0.0, seen.y - zone.box[4])
+        dz = max(zone.box[2] - seen.z, 0.0, seen.z - zone.box[5])
+        if dx * dx + dy * dy + dz * dz <= zone.radius * zone.radius:
+            return True
+    return False
+
+
+@kernel
+def replace_departed(referee: Referee, memory: Memory, seen: Observation, controls: Controls) -> None:
+    """Summon one mob in place of one that has gone."""
+    memory.departed_count -= 1
+    for index in range(referee.lineup.count):
+        opponent = _opponent(referee, index)
+        if opponent.places[0].kind == memory.departed[memory.departed_count]:
+            overwrite(controls.summon, _draw_place(referee, opponent, seen.x, seen.z))
+            controls.sent |= SUMMON
+            return
+
+
+@kernel
+def _draw_place(referee: Referee, opponent: OpponentRow, x: float, z: float) -> Spawn:
+    drawn, candidates = below(referee.chance, opponent.place_count), 0
+    for index in range(opponent.place_count):
+        place = opponent.places[index]
+        if max(abs(place.x - x), abs(place.z - z)) > referee.keep_away:
+            candidates += 1
+            drawn = index if below(referee.chance, candidates) == 0 else drawn
+    return opponent.places[drawn]

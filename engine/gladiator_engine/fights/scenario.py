@@ -1,0 +1,45 @@
+"""What a series of fights is played under: the stage, the rules and the opponents."""
+
+from dataclasses import dataclass
+
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.stage import Box, Placement, Stage
+
+MAX_LINEUPS = 64
+MAX_PLACES = 8
+MAX_ZONES = 512
+
+
+@dataclass(frozen=True)
+class Opponent:
+    kind: int
+    places: tuple[Placement, ...]  # one is drawn each time that it appears; at most MAX_PLACES
+
+
+Lineup = tuple[Opponent, ...]  # the mobs of one fight, at most MAX_MOBS
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A fight ends, as a timeout, when the player's feet are within `radius` of the box."""
+
+    box: Box
+    radius: float = 0.0
+
+
+@dataclass(frozen=True)
+class Scenario:
+    stage: Stage
+    rules: str
+    lineups: tuple[Lineup, ...]  # taken in turn, a fight each; at most MAX_LINEUPS
+    time_limit: int  # ticks
+    respawn: bool = False  # when a corpse has gone, another of its kind is summoned
+    keep_away: float = 0.0  # a place this near the player on both axes is avoided, if there is another
+    armed: bool = False
+    jitter: bool = False
+    zones: tuple[Zone, ...] = ()  # at most MAX_ZONES
+
+
+def lineup_key(lineup: Lineup) -> str:
+    """The name that results are filed under, such as `zombie` or `skeleton+zombie`."""
+    return "+".join(sorted({MOB_KEYS[opponent.kind] for opponent in lineup}))

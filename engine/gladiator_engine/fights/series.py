@@ -1,0 +1,127 @@
+"""An agent's fights in a game, one after another. Use a series from one thread at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from gladiator_engine.agents.agent import Agent
+from gladiator_engine.agents.explaining import decision_at, reward_at
+from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.layout import check_same_meaning
+from gladiator_engine.bots.setup import set_up_fighter
+from gladiator_engine.compiled.records import assign, attach, raw
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.frames import Frame
+from gladiator_engine.fights.framing import frame_of, listed_slots
+from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.referee import set_up_referee
+from gladiator_engine.fights.results import Result, Results, no_results
+from gladiator_engine.fights.scenario import Scenario, lineup_key
+from gladiator_engine.fights.step import TABULAR, new_match
+from gladiator_engine.game.outcomes import OUTCOMES
+
+UNLIMITED = 1 << 60
+MAX_SEED = 2**63 - 1
+KEPT_STEPS = 1 << 15  # by a series that explains itself
+_LEARNER_STEPS = 128  # more than the largest n
+_MOST_FIGHTS_A_CALL = 4096
+
+
+class Series:
+    def __init__(
+        self,
+        game: Game,
+        agent: Agent,
+        seed: int,
+        *,
+        explain: bool = False,
+        fights_done: int = 0,
+        mob_keys: Sequence[str] = (),
+    ) -> None:
+        """`explain` keeps what frames and replays need. To resume, give the last two."""
+        if not 0 <= seed <= MAX_SEED:
+            raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+        self.game, self.agent, self.seed, self.explains = game, agent, seed, explain
+        self.scenario = game.scenario  # of the next fight
+        self.earlier_scenario = (0, game.scenario)  # the last fight before it changed, and what it was
+        self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
+        steps = KEPT_STEPS if explain else _LEARNER_STEPS
+        self._matches = new_match(agent.bot, game.scenario, steps, _MOST_FIGHTS_A_CALL)
+        self.match = self._matches[0]
+        self.fighter, self._results = self.match.fighter, raw(self.match.results)
+        assign(self.match, seed=seed, fights_done=fights_done, decider=TABULAR)
+        attach(self.match, "learner", agent.learner)
+        agent.learner[0].explains = explain
+        self._set_up_referee()
+
+    def advance(
+        self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
+    ) -> Results:
+        """Play until one of the limits, or less, and return the fights that ended.
+
+        A fight's end counts as one of the `decisions`.
+        """
+        if self._refereed is not self.scenario and self.in_fight:
+            fights = min(fights, 1)
+        elif self._refereed is not self.scenario:
+            self.earlier_scenario = (self.fights_done, self._refereed)
+            self.game.set_scenario(self.scenario)
+            self._set_up_referee()
+        ended = self.game.play(self._matches, ticks, decisions, min(fights, _MOST_FIGHTS_A_CALL))
+        copy: Results = self._results[:ended].view(np.uint8).copy().view(Result.dtype)
+        return copy
+
+    def run(self, fights: int) -> Results:
+        """Play that many fights to their end."""
+        batches, last = [no_results()], self.fights_done + fights
+        while self.fights_done < last:
+            batches.append(self.advance(fights=last - self.fights_done, ticks=1_000_000))
+        return np.concatenate([batch.view(np.uint8) for batch in batches]).view(Result.dtype)
+
+    @property
+    def fights_done(self) -> int:
+        return int(self.match.fights_done)
+
+    @property
+    def in_fight(self) -> bool:
+        return bool(self.match.in_fight) or self.game.engaged
+
+    @property
+    def decisions_made(self) -> int:
+        """In the fight in progress, or in the one that has just ended."""
+        return max(0, int(self.fighter.next_step - self.fighter.first_step) - (not self.in_fight))
+
+    def retune(self, bot: Bot) -> None:
+        """Take on, at once, any settings that leave the tables' meaning alone."""
+        check_same_meaning(self.agent.bot, bot)
+        self.agent.retune(bot)
+        set_up_fighter(
+            self.fighter, bot, rules=self.scenario.rules, turn_speed=self.scenario.stage.turn_speed
+        )
+
+    def set_opponents(self, scenario: Scenario) -> None:
+        """From the next fight on, face the lineups of a scenario that is otherwise the same."""
+        self.game.check(scenario)
+        self.scenario = scenario
+
+    def frame(self) -> Frame | None:
+        """The latest tick, if there has been one."""
+        seen, fighter, memory, policy = self.game.seen, self.fighter, self.fighter.memory, self.agent.policy
+        if seen.tick == 0:
+            return None
+        made, ended, slots = self.decisions_made, not self.in_fight, listed_slots(seen)
+        frame = replace(
+            frame_of(seen, self.fights_done + (not ended), int(memory.kills), memory.slot),
+            target=slots.index(memory.target) if memory.target in slots else None,
+            decision=decision_at(policy, fighter, fighter.first_step + made - 1, made) if made else None,
+            outcome=OUTCOMES[memory.outcome] if ended else None,
+            last_reward=reward_at(policy, fighter, fighter.next_step - 1) if ended else None,
+        )
+        return self.game.with_detail(frame)
+
+    def _set_up_referee(self) -> None:
+        keys = [lineup_key(lineup) for lineup in self.scenario.lineups]
+        self.mob_keys += [key for key in dict.fromkeys(keys) if key not in self.mob_keys]
+        set_up_referee(self.match.referee, self.scenario, [self.mob_keys.index(key) for key in keys])
+        self._refereed = self.scenario

@@ -1,0 +1,68 @@
+"""All that a bot may know: what Malmo reports at the end of one tick."""
+
+from typing import Annotated
+
+from gladiator_engine.compiled.records import Array, Record
+from gladiator_engine.game.items import HOTBAR_SLOTS
+
+MAX_MOBS = 32
+MAX_PROJECTILES = 128
+
+# Indexes of `Observation.clearance`, in the order of yaw 0, 90, 180 and 270.
+SOUTH, WEST, NORTH, EAST = range(4)
+CLEARANCE_RANGE = 8
+FIRE_RANGE = 3
+
+PROJECTILES = ("arrow", "fireball", "small_fireball", "potion")
+FLYING_ARROW, FIREBALL, SMALL_FIREBALL, THROWN_POTION = range(len(PROJECTILES))
+
+
+class SeenMob(Record):
+    id: int  # 0 in an empty slot. A mob keeps its slot and id until its corpse has gone.
+    kind: int
+    x: float
+    y: float
+    z: float
+    life: float  # 0 for a corpse
+
+
+class SeenProjectile(Record):
+    kind: int
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+
+
+class Observation(Record):
+    tick: int  # of this fight, from 1
+
+    # ObservationFromNearbyEntities: the client's copies, of the player too
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    yaw: float  # not wrapped
+    pitch: float
+    life: float
+    mob_slots: int  # no mob is in a later slot
+    projectile_count: int  # in flight; arrows stuck in blocks are left out
+
+    # ObservationFromFullStats and ObservationFromGrid: the server's, so a tick older
+    food: int
+    cell_x: int
+    cell_y: int
+    cell_z: int
+    clearance: Annotated[Array[int], 4]  # free cells from that cell to a solid one, at most CLEARANCE_RANGE
+    fires: int  # a bit for each cell of fire or lava within FIRE_RANGE at that level; x varies fastest
+
+    # ObservationFromFullInventory
+    arrows: int
+    hotbar: Annotated[Array[int], HOTBAR_SLOTS]  # indexes of `items.ITEMS`
+
+    mobs: Annotated[Array[SeenMob], MAX_MOBS]
+    projectiles: Annotated[Array[SeenProjectile], MAX_PROJECTILES]

@@ -1,0 +1,94 @@
+"""The mobs' figures. To add a mob, add a row and name its behaviour (see `engine/gladiator_engine/sim/mobs/behaviours.py`)."""
+
+import re
+from dataclasses import dataclass, replace
+
+from gladiator_engine.errors import unknown
+from gladiator_engine.game.rules import rule_column
+
+
+@dataclass(frozen=True)
+class Species:
+    key: str  # the id that /summon takes
+    malmo_name: str  # in mission files and observations
+    behaviour: str
+    width: float
+    height: float
+    eye: float
+    health: float
+    speed: float
+    melee: float = 0.0
+    armour: float = 0.0
+    follow_range: float = 16.0
+    wander_pace: float = 1.0
+    undead: bool = False
+    fireproof: bool = False
+    flies: bool = False
+    hovers: bool = False
+    climbs: bool = False  # the spiders, which also shrug off poison and bite from further away
+    venomous: bool = False
+    dogged: bool = False  # chases on when its path ends
+    neutral: bool = False
+    calls_help: bool = False
+    burns_by_day: bool = False
+
+
+# A mob's place here is its `kind`, which saved policies rely on: add new ones at the end.
+# fmt: off
+SPECIES = (
+    #       key              Malmo's name  behaviour     width height eye    health speed melee
+    Species("blaze",         "Blaze",      "blaze",      0.6,  1.8,   1.53,  20,    0.23, 6,
+            follow_range=48, fireproof=True, hovers=True, calls_help=True),
+    Species("cave_spider",   "CaveSpider", "spider",     0.7,  0.5,   0.45,  12,    0.30, 2,
+            wander_pace=0.8, climbs=True, dogged=True, venomous=True),
+    Species("creeper",       "Creeper",    "creeper",    0.6,  1.7,   1.445, 20,    0.25, wander_pace=0.8),
+    Species("endermite",     "Endermite",  "endermite",  0.4,  0.3,   0.1,   8,     0.25, 2, calls_help=True),
+    Species("ghast",         "Ghast",      "ghast",      4.0,  4.0,   2.6,   10,    0.0,
+            follow_range=100, fireproof=True, flies=True),
+    Species("silverfish",    "Silverfish", "silverfish", 0.4,  0.3,   0.1,   8,     0.25, 1, calls_help=True),
+    Species("skeleton",      "Skeleton",   "skeleton",   0.6,  1.99,  1.74,  20,    0.25, 2,
+            undead=True, burns_by_day=True),
+    Species("spider",        "Spider",     "spider",     1.4,  0.9,   0.65,  16,    0.30, 2,
+            wander_pace=0.8, climbs=True, dogged=True),
+    Species("witch",         "Witch",      "witch",      0.6,  1.95,  1.62,  26,    0.25),
+    Species("wolf",          "Wolf",       "wolf",       0.6,  0.85,  0.68,  8,     0.30, 4,
+            dogged=True, neutral=True, calls_help=True),
+    Species("zombie",        "Zombie",     "zombie",     0.6,  1.95,  1.74,  20,    0.23, 3,
+            armour=2, follow_range=35, undead=True, calls_help=True, burns_by_day=True),
+    Species("zombie_pigman", "PigZombie",  "pigman",     0.6,  1.95,  1.74,  20,    0.23, 5,
+            armour=2, follow_range=35, undead=True, fireproof=True, neutral=True, calls_help=True),
+)
+# fmt: on
+
+_HEIGHT_AND_EYE_UNDER_1_8 = {"creeper": (1.8, 1.53), "skeleton": (1.8, 1.74), "wolf": (0.8, 0.64)}
+
+MOB_KEYS = tuple(species.key for species in SPECIES)
+# The duel study's twelve. `--mob all`, the measure `mob` and the `-v0` environments keep to them.
+STUDY_MOBS = MOB_KEYS[:12]
+
+
+def study_mob_like(kind: int) -> int:
+    """Itself, or for a newer mob the last of the twelve that behaves as it does, or else the zombie."""
+    alike = [old for old in range(len(STUDY_MOBS)) if SPECIES[old].behaviour == SPECIES[kind].behaviour]
+    return kind if kind in alike else alike[-1] if alike else MOB_KEYS.index("zombie")
+
+
+def species_under(rules: str) -> tuple[Species, ...]:
+    boxes = (_HEIGHT_AND_EYE_UNDER_1_8, {})[rule_column(rules)]
+    return tuple(
+        replace(one, height=boxes[one.key][0], eye=boxes[one.key][1]) if one.key in boxes else one
+        for one in SPECIES
+    )
+
+
+def mob_kind(name: str) -> int:
+    """The kind that `cave_spider`, `CaveSpider`, `Cave Spider` or `minecraft:cave_spider` names."""
+    wanted = _squeezed(name)
+    for kind, species in enumerate(SPECIES):
+        if wanted in (_squeezed(species.key), _squeezed(species.malmo_name)):
+            return kind
+    raise unknown("mob", name, MOB_KEYS)
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"^minecraft:|[\s_-]", "", name.strip().casefold())

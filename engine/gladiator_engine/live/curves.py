@@ -1,0 +1,58 @@
+"""One measure of a run's history, as lines to plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.live.history import MEASURES, Floats, RunHistory, measured
+
+WINDOW = 50  # fights in the moving mean, as in the zombie study
+RECENT_FIGHTS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Each point stands for one fight or, in a long run, for a bucket of them. Ticks are in seconds."""
+
+    fights: Floats  # their numbers
+    least: Floats
+    most: Floats
+    moving: Floats
+    overall: Floats  # the mean of all fights up to there
+    window: int  # fights in the moving mean: WINDOW, unless a bucket holds more
+
+
+def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: bool = False) -> Curve | None:
+    """`mob` is a key, or None for all. There is no curve until a fight has had the measure."""
+    if mob is not None and mob not in history.mob_keys:
+        return None
+    index, unit = MEASURES.index(measure), TICKS_PER_SECOND if measure.endswith("ticks") else 1
+    mobs = slice(None) if mob is None else [history.mob_keys.index(mob)]
+    counts, totals = history.counts[index, mobs].sum(axis=0), history.totals[index, mobs].sum(axis=0)
+    all_fights, grand_total = counts.sum(), totals.sum()
+
+    if recent or len(history.latest) == history.last_fight:
+        rows = history.latest_of(mob, RECENT_FIGHTS + WINDOW if recent else history.last_fight)
+        which, totals = measured(rows, measure)
+        fights, counts = rows["fight"][which].astype(np.float64), np.ones(len(totals))
+        least = most = totals
+    else:
+        used = np.flatnonzero(counts)
+        fights = np.minimum((used + 1.0) * history.bucket_width, history.last_fight)
+        counts, totals = counts[used], totals[used]
+        least, most = (
+            history.least[index, mobs].min(axis=0)[used],
+            history.most[index, mobs].max(axis=0)[used],
+        )
+    if not len(fights):
+        return None
+
+    window = max(WINDOW, int(np.median(counts)))
+    count_to, total_to = np.cumsum(np.append(0, counts)), np.cumsum(np.append(0, totals))
+    start = np.maximum(np.searchsorted(count_to, count_to[1:] - window, side="right") - 1, 0)
+    moving = (total_to[1:] - total_to[start]) / (count_to[1:] - count_to[start])
+    overall = (grand_total - total_to[-1] + total_to[1:]) / (all_fights - count_to[-1] + count_to[1:])
+    kept = slice(-RECENT_FIGHTS if recent else 0, None)
+    least, most, moving, overall = (line[kept] / unit for line in (least, most, moving, overall))
+    return Curve(fights[kept], least, most, moving, overall, window)

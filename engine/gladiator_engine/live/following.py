@@ -1,0 +1,109 @@
+"""Follows a run that another process is training, by reading its checkpoints. It writes nothing."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.live.base import IDLE_SECONDS, BaseWorker
+from gladiator_engine.live.decisions import LiveDecisions
+from gladiator_engine.live.demo import Demo
+from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.pacing import FASTEST_TO_PLAY
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.runs.folders import checkpoint_stamp, is_training
+from gladiator_engine.runs.saved import SavedRun, read_run
+from gladiator_engine.runs.spans import Span
+
+_POLL_SECONDS = 1.0
+
+
+class Follower(BaseWorker):
+    def __init__(self, folder: Path, speed: float = 1.0, paused: bool = False) -> None:
+        super().__init__(min(speed, FASTEST_TO_PLAY), paused)
+        self._run = read_run(folder)
+        self._scenario = self._run.saved.setup.scenario()
+        agent = TabularAgent(self._run.saved.policy, learning=False)
+        self._demo = Demo(SimulatedGame(self._scenario), agent, self._run.settings.seed)
+        self._history, self._decisions = RunHistory.empty(), LiveDecisions()
+        self._stamp: tuple[int, int] | None = None
+        self._polled_at, self._saved_at = 0.0, time.monotonic()
+        self._training, self._problem = True, ""
+        self.publish()
+
+    def shift_speed(self, shift: Callable[[float], float]) -> None:
+        self.speed = min(shift(self.speed), FASTEST_TO_PLAY)
+
+    def toggle_greedy(self) -> None:
+        raise GladiatorError("These fights are greedy already.")
+
+    def _prepare(self) -> None:
+        self._poll()
+        self._demo.series.game.prepare(self._compiling)
+
+    def _step(self) -> None:
+        self._demo.step()
+
+    def _turn(self) -> float:
+        if self.paused:
+            return IDLE_SECONDS
+        frame, wait = self._demo.frame, self._demo.play(self.speed)
+        if time.monotonic() - self._polled_at >= _POLL_SECONDS:
+            self._poll()
+        if self._demo.frame is not frame:
+            self.publish()
+        return wait
+
+    def _poll(self) -> None:
+        folder, self._polled_at = self._run.folder, time.monotonic()
+        try:
+            self._training = is_training(folder)
+            if (stamp := checkpoint_stamp(folder)) != self._stamp:
+                self._take(read_run(folder))
+                self._stamp, self._saved_at = stamp, time.monotonic() - (time.time() - stamp[0] / 1e9)
+            self._problem = ""
+        except GladiatorError as error:
+            self._problem = str(error)
+
+    def _take(self, run: SavedRun) -> None:
+        known, mob_keys = self._run, run.progress.mob_keys
+        if run.settings != known.settings or run.progress.fights < self._history.last_fight:
+            raise GladiatorError(f"{run.folder} now holds another run. Start again to follow that one.")
+        after = self._history.last_fight
+        first = next(run.log.parts(after), None)
+        if first is not None and first.dtype == Span.dtype and first["first"][0] <= after:
+            # Fights that were counted have since been summed up with ones that were not.
+            self._history = RunHistory.empty().plus(run.log.parts(), mob_keys)
+        else:
+            self._history = self._history.plus(run.log.parts(after), mob_keys)
+        if run.saved.setup != known.saved.setup:
+            self._scenario = run.saved.setup.scenario()
+        self._run = run
+        self._demo.keep_up_with(self._scenario, run.saved.policy)
+
+    def _describe(self) -> RunSnapshot:
+        run = self._run
+        return RunSnapshot(
+            role="following",
+            policy=run.saved.policy,
+            setup=run.saved.setup,
+            stage=self._demo.series.scenario.stage,
+            most_mobs=max(map(len, self._scenario.lineups)),
+            folder=run.folder,
+            phase="compiling" if not self._ready else "paused" if self.paused else "running",
+            compiled=self.compiled,
+            speed=self.speed,
+            paused=self.paused,
+            status="" if self._training else "Its training has stopped",
+            problem=self._problem or None,
+            fights_done=run.progress.fights,
+            epsilon=run.progress.epsilon,
+            saved_at=self._saved_at,
+            frame=self._demo.frame,
+            decisions=self._decisions.up_to(self._demo.frame, self._demo.series),
+            demo=True,
+            history=self._history,
+            changes=run.progress.changes,
+        )

@@ -1,0 +1,56 @@
+"""What a worker publishes for the screen or the progress bar."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.fights.frames import Frame
+from gladiator_engine.game.stage import Stage
+from gladiator_engine.live.decisions import Decisions
+from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.replay import Replay
+from gladiator_engine.live.replay_player import ReplayPosition
+from gladiator_engine.runs.headers import Change
+from gladiator_engine.runs.setup import Setup
+
+Phase = Literal["compiling", "running", "paused", "done"]
+Role = Literal["training", "watching", "following", "replaying"]
+
+
+@dataclass(frozen=True)
+class RunSnapshot:
+    """Nothing here changes afterwards, except the values in the policy's tables, which are not copied."""
+
+    role: Role
+    policy: Policy
+    setup: Setup
+    stage: Stage
+    most_mobs: int  # in one fight
+    folder: Path | None = None
+    policy_name: str = ""  # of one that does not learn
+    in_minecraft: bool = False
+
+    phase: Phase = "compiling"
+    compiled: float = 0.0  # the share done
+    speed: float = 1.0
+    paused: bool = False  # as asked for; Minecraft goes on to the end of its fight
+    greedy: bool = False
+    status: str = ""
+    problem: str | None = None
+    notes: tuple[str, ...] = ()  # what the user must be told
+
+    fights_done: int = 0
+    played: int = 0  # by this command
+    broken_off: int = 0
+    epsilon: float = 0.0
+    ticks_per_second: float = 0.0
+    saved_at: float | None = None  # by `time.monotonic`
+
+    frame: Frame | None = None
+    decisions: Decisions = ()  # up to that frame
+    demo: bool = False  # the frame is of a fight that is no part of the run
+    position: ReplayPosition | None = None  # if the frame is of a replay; the policy's bot is then as it was
+    history: RunHistory = field(default_factory=RunHistory.empty)
+    changes: tuple[Change, ...] = ()
+    replays: tuple[Replay, ...] = ()

@@ -1,0 +1,1 @@
+"""Gladiator as the agent: the parts behind `gladiator_engine.malmo.series`."""

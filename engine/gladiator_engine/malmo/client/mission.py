@@ -1,0 +1,89 @@
+"""The mission as it is sent to the game: the user's world, with the handlers that a bot needs."""
+
+from xml.etree.ElementTree import Element, SubElement, fromstring
+
+from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
+from gladiator_engine.game.stage import Stage
+from gladiator_engine.missions.mission import MS_PER_TICK, Mission
+from gladiator_engine.missions.terrain import START_MARGIN
+
+AGENT_NAME = "Gladiator"
+ENTITY_RANGE = 256
+_SPARE_MS = 30_000
+
+
+def _grid(name: str, x: int, z: int) -> str:
+    return f'<Grid name="{name}"><min x="{-x}" y="0" z="{-z}"/><max x="{x}" y="0" z="{z}"/></Grid>'
+
+
+# Discrete movement is limited to its own verbs, or it could take `move`, `turn` and `attack`.
+_HANDLERS = f"""<AgentHandlers>
+<ContinuousMovementCommands/>
+<DiscreteMovementCommands><ModifierList type="allow-list">
+<command>movenorth</command><command>movesouth</command><command>moveeast</command><command>movewest</command>
+</ModifierList></DiscreteMovementCommands>
+<InventoryCommands/><ChatCommands/><MissionQuitCommands/>
+<ObservationFromFullStats/><ObservationFromFullInventory flat="false"/>
+<ObservationFromNearbyEntities>
+<Range name="entities" xrange="{ENTITY_RANGE}" yrange="{ENTITY_RANGE}" zrange="{ENTITY_RANGE}"/>
+</ObservationFromNearbyEntities>
+<ObservationFromGrid>
+{_grid("row", CLEARANCE_RANGE, 0)}{_grid("column", 0, CLEARANCE_RANGE)}
+{_grid("around", FIRE_RANGE, FIRE_RANGE)}
+</ObservationFromGrid>
+</AgentHandlers>"""
+
+
+def mission_to_send(
+    mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: bool, redraw_ground: bool
+) -> Element:
+    """The referee brings on the mobs and ends the fight, so the mission's own are left out.
+
+    `redraw_ground` fills the holes that a held attack key may have dug round the start.
+    """
+    stage, root = mission.stage, Element("Mission")
+    root.append(mission.root.every("About")[0])
+    settings = SubElement(root, "ModSettings")
+    SubElement(settings, "MsPerTick").text = str(ms_per_tick)
+    settings.extend(mission.root.every("ModSettings/PrioritiseOffscreenRendering"))
+
+    server = SubElement(root, "ServerSection")
+    conditions = SubElement(server, "ServerInitialConditions")
+    time = SubElement(conditions, "Time")
+    SubElement(time, "StartTime").text = str(stage.time_of_day)
+    SubElement(time, "AllowPassageOfTime").text = str(stage.time_passes).lower()
+    SubElement(conditions, "Weather").text = "clear"
+    SubElement(conditions, "AllowSpawning").text = "false"
+    handlers = SubElement(server, "ServerHandlers")
+    generator = mission.root.every(".//FlatWorldGenerator")[0].attrib
+    SubElement(handlers, "FlatWorldGenerator", generator | {"forceReset": str(new_world).lower()})
+    drawing: list[Element] = [
+        node
+        for node in mission.root.every(".//DrawingDecorator/*")
+        if node.tag not in ("DrawEntity", "DrawItem")
+    ]
+    drawing = [*_ground(mission.stage), *drawing] if redraw_ground else drawing
+    if drawing:
+        SubElement(handlers, "DrawingDecorator").extend(drawing)
+    # Only so that the game ends a mission whose agent has hung.
+    SubElement(handlers, "ServerQuitFromTimeUp", timeLimitMs=str(2 * time_limit * MS_PER_TICK + _SPARE_MS))
+    SubElement(handlers, "ServerQuitWhenAnyAgentFinishes")
+
+    agent = SubElement(root, "AgentSection", mission.root.every("AgentSection")[0].attrib)
+    SubElement(agent, "Name").text = AGENT_NAME
+    start = SubElement(agent, "AgentStart")
+    SubElement(start, "Placement", {name: f"{value:f}" for name, value in vars(stage.start).items()})
+    SubElement(start, "Inventory").extend(mission.root.every("AgentSection/AgentStart/Inventory/*"))
+    agent.append(fromstring(_HANDLERS))
+    agent[-1][0].set("turnSpeedDegs", f"{stage.turn_speed:f}")
+    return root
+
+
+def _ground(stage: Stage) -> list[Element]:
+    landscape, x, z = stage.landscape, int(stage.start.x), int(stage.start.z)
+    square = {"x1": x - START_MARGIN, "z1": z - START_MARGIN, "x2": x + START_MARGIN, "z2": z + START_MARGIN}
+    levels = [y for y in landscape.layers.nonzero()[0][-2:] if abs(y - stage.start.y) <= START_MARGIN]
+    layers = (
+        {**square, "y1": y, "y2": y, "type": landscape.palette[landscape.layers[y]].name} for y in levels
+    )
+    return [Element("DrawCuboid", {name: str(value) for name, value in layer.items()}) for layer in layers]

@@ -1,0 +1,155 @@
+"""Malmo's JSON as the Observation that a bot reads. Every number is bounded before compiled code sees it."""
+
+import math
+from functools import lru_cache
+from itertools import count
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.game.items import HOTBAR_SLOTS, item_id
+from gladiator_engine.game.observation import (
+    CLEARANCE_RANGE,
+    FIRE_RANGE,
+    MAX_MOBS,
+    MAX_PROJECTILES,
+    Observation,
+)
+from gladiator_engine.malmo.client.mission import AGENT_NAME
+from gladiator_engine.malmo.wire import PROJECTILE_NAMES
+from gladiator_engine.missions.blocks import BURNING, make_block
+from gladiator_engine.missions.mission import KIND_NAMED
+from gladiator_engine.missions.names import BLOCKS
+
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Count = Annotated[int, Meta(ge=0, le=1 << 16)]
+Line = Annotated[list[str], Meta(min_length=2 * CLEARANCE_RANGE + 1, max_length=2 * CLEARANCE_RANGE + 1)]
+Square = Annotated[list[str], Meta(max_length=(2 * FIRE_RANGE + 1) ** 2)]
+
+
+class Entity(Struct):
+    name: str
+    id: str
+    x: Number
+    y: Number
+    z: Number
+    yaw: Number = 0.0
+    pitch: Number = 0.0
+    life: Number = 0.0
+    vx: Number = field(default=0.0, name="motionX")
+    vy: Number = field(default=0.0, name="motionY")
+    vz: Number = field(default=0.0, name="motionZ")
+
+
+class Stack(Struct):
+    type: str
+    index: Count
+    quantity: Count
+    inventory: str = "inventory"  # or that of a chest in view
+
+
+class MalmoObservation(Struct):
+    entities: list[Entity]
+    row: Line
+    column: Line
+    around: Square
+    inventory: list[Stack]
+    x: Number = field(name="XPos")
+    y: Number = field(name="YPos")
+    z: Number = field(name="ZPos")
+    food: Count = field(name="Food")
+
+
+_DECODER = msgspec.json.Decoder(MalmoObservation)
+
+
+class ObservationReader:
+    """Follows the mobs of one fight. Any in its first report are left from another, and never shown."""
+
+    def __init__(self, seen: Observation) -> None:
+        self.seen = seen
+        self.fault = ""  # why the latest report could not be read
+        self._left_over: set[str] | None = None
+        self._slots: dict[str, tuple[int, int]] = {}  # the game's id: a slot, and our id
+        self._ids = count(1)
+        self._arrows: dict[str, tuple[float, float, float]] = {}
+        raw(seen.mobs)[:] = 0
+        seen.tick = seen.mob_slots = 0
+
+    @property
+    def mob_count(self) -> int:
+        return len(self._slots)
+
+    def read(self, text: str) -> bool:
+        """Return whether the report was whole. The first few of a mission lack what the server supplies."""
+        try:
+            report = _DECODER.decode(text)
+        except (msgspec.DecodeError, RecursionError) as error:
+            self.fault = str(error)
+            return False
+        me = next((entity for entity in report.entities if entity.name == AGENT_NAME), None)
+        if me is None:
+            self.fault = "the player is not among the entities"
+            return False
+        seen = self.seen
+        seen.x, seen.y, seen.z, seen.vx, seen.vy, seen.vz = me.x, me.y, me.z, me.vx, me.vy, me.vz
+        seen.yaw, seen.pitch, seen.life, seen.food = me.yaw, me.pitch, max(0.0, me.life), report.food
+        self._read_blocks(report)
+        self._read_inventory([stack for stack in report.inventory if stack.inventory == "inventory"])
+        if self._left_over is None:
+            self._left_over = {entity.id for entity in report.entities}
+        others = [entity for entity in report.entities if entity.id not in self._left_over]
+        self._read_mobs({entity.id: entity for entity in others if entity.name in KIND_NAMED})
+        self._read_projectiles([entity for entity in others if entity.name in PROJECTILE_NAMES])
+        return True
+
+    def _read_blocks(self, report: MalmoObservation) -> None:
+        seen, middle = self.seen, CLEARANCE_RANGE
+        seen.cell_x, seen.cell_y, seen.cell_z = (
+            math.floor(report.x),
+            math.floor(report.y),
+            math.floor(report.z),
+        )
+        south, north = report.column[middle + 1 :], report.column[middle - 1 :: -1]
+        east, west = report.row[middle + 1 :], report.row[middle - 1 :: -1]
+        raw(seen.clearance)[:] = [_free_cells(tuple(names)) for names in (south, west, north, east)]
+        seen.fires = sum(1 << bit for bit, name in enumerate(report.around) if name in BURNING)
+
+    def _read_inventory(self, stacks: list[Stack]) -> None:
+        held = {stack.index: item_id(stack.type) for stack in stacks}
+        raw(self.seen.hotbar)[:] = [held.get(slot, 0) for slot in range(HOTBAR_SLOTS)]
+        self.seen.arrows = sum(stack.quantity for stack in stacks if stack.type == "arrow")
+
+    def _read_mobs(self, listed: dict[str, Entity]) -> None:
+        mobs = raw(self.seen.mobs)
+        for gone in self._slots.keys() - listed.keys():
+            mobs[self._slots.pop(gone)[0]] = 0
+        for name, mob in listed.items():
+            if name not in self._slots:
+                if len(self._slots) == MAX_MOBS:
+                    continue
+                free = set(range(MAX_MOBS)) - {slot for slot, _ in self._slots.values()}
+                self._slots[name] = min(free), next(self._ids)
+            slot, number = self._slots[name]
+            mobs[slot] = number, KIND_NAMED[mob.name], mob.x, mob.y, mob.z, max(0.0, mob.life)
+            self.seen.mob_slots = max(self.seen.mob_slots, slot + 1)
+
+    def _read_projectiles(self, listed: list[Entity]) -> None:
+        # An arrow stuck in a block still reports its last motion, but stays where it is.
+        before, self._arrows = (
+            self._arrows,
+            {one.id: (one.x, one.y, one.z) for one in listed if one.name == "Arrow"},
+        )
+        flying = [one for one in listed if before.get(one.id) != (one.x, one.y, one.z)][:MAX_PROJECTILES]
+        self.seen.projectile_count = len(flying)
+        for index, one in enumerate(flying):
+            kind = PROJECTILE_NAMES.index(one.name)
+            raw(self.seen.projectiles)[index] = kind, one.x, one.y, one.z, one.vx, one.vy, one.vz
+
+
+@lru_cache(maxsize=256)
+def _free_cells(names: tuple[str, ...]) -> int:
+    solid = (name not in BLOCKS or make_block(name).is_obstacle for name in names)
+    return next((index for index, blocked in enumerate(solid) if blocked), len(names))

@@ -1,0 +1,167 @@
+"""Fights in Minecraft, or in anything else that answers on a Malmo port. Each fight is one mission."""
+
+import time
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from gladiator_engine.compiled.cache import Progress
+from gladiator_engine.compiled.jit import entry
+from gladiator_engine.compiled.records import Array
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.scenario import Scenario
+from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
+from gladiator_engine.game.observation import Observation
+from gladiator_engine.game.species import mob_kind
+from gladiator_engine.malmo.addresses import SPEED_WARNING, MalmoSettings
+from gladiator_engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
+from gladiator_engine.malmo.client.commands import CLEAN_START, CLEAR_MOBS, commands_for, summon
+from gladiator_engine.malmo.client.direct import DirectLink
+from gladiator_engine.malmo.client.mission import mission_to_send
+from gladiator_engine.malmo.client.observations import ObservationReader
+from gladiator_engine.malmo.client.official import OfficialLink
+from gladiator_engine.missions.files import MissionFiles
+from gladiator_engine.missions.mission import MS_PER_TICK, read_mission
+from gladiator_engine.missions.support import redraws_itself
+
+_SLICE_SECONDS = 0.025
+_SLOWEST_MS = 1000  # Malmo counts whole ticks a second
+_WOLF = mob_kind("wolf")
+_BREAK_BLOCKS = {mob_kind(name) for name in ("creeper", "ghast", "blaze", "silverfish")}
+
+
+class MalmoGame(Game):
+    def __init__(self, scenario: Scenario, settings: MalmoSettings, mission: MissionFiles) -> None:
+        self.check(scenario)
+        self.scenario, self.seen = scenario, Observation.new()
+        self.speed = 1.0  # a multiple of real time, from the next fight on
+        self.status = ""  # what is being waited for, between fights
+        self.client = MalmoClient(OfficialLink(settings) if settings.python else DirectLink(settings))
+        self._mission = read_mission(mission.xml, mission.name)
+        self._redraws = redraws_itself(self._mission)
+        self._opened, self._new_world = False, True
+        self._match = Match.new()  # the one that is being played
+        self._play = self._fight_for_ever()
+
+    def prepare(self, progress: Progress) -> None:
+        if not self._opened:
+            self.client.link.open()
+            self._opened = True
+        _answer.prepare(progress)
+
+    def play(self, matches: Array[Match], ticks: int, decisions: int, fights: int) -> int:
+        """Follow the game for a moment. It waits for nobody, so call this again at once while `engaged`."""
+        self.prepare(lambda share: None)
+        match = self._match = matches[0]
+        done, deadline = match.fights_done, time.monotonic() + _SLICE_SECONDS
+        while fights > 0 and time.monotonic() < deadline:
+            was_engaged, tick = self.engaged, self.seen.tick
+            next(self._play)
+            if match.fights_done > done:
+                return 1
+            ticks -= max(0, int(self.seen.tick - tick))
+            if ticks <= 0 or match.waiting or (was_engaged and not self.engaged):
+                break
+        return 0
+
+    @property
+    def engaged(self) -> bool:
+        """From the request for a mission on, since that cannot be left waiting either."""
+        return self.client.requested
+
+    def check(self, scenario: Scenario) -> None:
+        if scenario.armed and any(mob.kind == _WOLF for lineup in scenario.lineups for mob in lineup):
+            raise GladiatorError(
+                "No Minecraft command makes a wolf hostile. Leave it out of --mob, or drop --armed."
+            )
+
+    @property
+    def problem(self) -> str | None:
+        return self.client.problem
+
+    @property
+    def warning(self) -> str | None:
+        return SPEED_WARNING if self.speed != 1 else None
+
+    def close(self) -> None:
+        if self.client.running:
+            self.client.link.send([CLEAR_MOBS, "quit"])
+            for _ in self.client.await_end():
+                pass
+        self._break_off()
+        self.client.disconnect()
+
+    def _fight_for_ever(self) -> Iterator[None]:
+        client = self.client
+        while True:
+            try:
+                self.status, self.seen.tick = "Starting a mission", 0
+                yield from client.start(self._mission_to_send)
+                yield from self._fight()
+                self.status = "Ending the mission"
+                self._new_world |= not (yield from client.await_end())
+            except Interruption as interruption:
+                self.broken_off += bool(self._match.in_fight)
+                self._break_off()
+                self.status = "Trying again"
+                yield from client.recover(interruption)
+            except GladiatorError:
+                client.disconnect()
+                raise
+
+    def _break_off(self) -> None:
+        if self._match.in_fight:
+            self._match.in_fight, self._match.waiting, self.seen.tick = False, False, 0
+        self._new_world = True
+
+    def _mission_to_send(self) -> Element:
+        return mission_to_send(
+            self._mission,
+            time_limit=self.scenario.time_limit,
+            ms_per_tick=min(_SLOWEST_MS, max(1, round(MS_PER_TICK / self.speed))),
+            new_world=self._new_world,
+            redraw_ground=not self._redraws,
+        )
+
+    def _fight(self) -> Waiting[None]:
+        client, reader = self.client, ObservationReader(self.seen)
+        yield from self._summon_opponents(reader)
+        self.status, passed = "", 1
+        while True:
+            self.seen.tick += passed
+            _answer(self._match, self.seen)
+            while self._match.waiting:
+                yield
+                _answer(self._match, self.seen)
+            if not self._match.in_fight:
+                break
+            if (controls := self._match.fighter.controls).sent:
+                client.link.send(commands_for(controls))
+            yield
+            passed = yield from client.observe(reader)
+        client.link.send([CLEAR_MOBS, "quit"])
+        client.requested = False
+        yield
+
+    def _summon_opponents(self, reader: ObservationReader) -> Waiting[None]:
+        self.status, referee = "Summoning the opponents", self._match.referee
+        yield from self.client.observe(reader)
+        _answer(self._match, self.seen)
+        self._match.fighter.controls.slot = 0
+        opening = [referee.opening[index] for index in range(referee.lineup.count)]
+        self._new_world = not self._redraws and any(spawn.kind in _BREAK_BLOCKS for spawn in opening)
+        self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
+        for _ in range(MOST_MISSED_TICKS):
+            yield from self.client.observe(reader)
+            if reader.mob_count >= len(opening):
+                return
+        raise Interruption("did not summon the opponents")
+
+
+@entry
+def _answer(match: Match, seen: Observation) -> None:
+    """Between fights, start one. In a fight, respond, and end it if it is over."""
+    if not match.in_fight:
+        start_fight(match)
+    elif respond(match, seen):
+        end_fight(match, seen, match.results[0], match.fighter.memory.total_taken)

@@ -1,0 +1,151 @@
+"""The command handlers of a mission. The first that allows a verb and accepts the command takes it."""
+
+import math
+from collections.abc import Callable
+
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.game import controls as bits
+from gladiator_engine.game.controls import Controls
+from gladiator_engine.game.items import SLOTS
+from gladiator_engine.malmo.server.chat import Chat
+from gladiator_engine.malmo.server.discrete import discrete
+from gladiator_engine.malmo.server.endings import Endings
+from gladiator_engine.malmo.server.observations import Observer
+from gladiator_engine.malmo.server.parsing import Rejected, number, whole
+from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.missions.document import Node
+from gladiator_engine.missions.grammar import VERBS
+from gladiator_engine.missions.handlers import allowed_verbs
+from gladiator_engine.missions.mission import WORLD_EDGE
+
+_AXES = {"move": bits.MOVE, "strafe": bits.STRAFE, "turn": bits.TURN, "pitch": bits.PITCH}
+_KEYS = {"jump": bits.JUMP, "crouch": bits.CROUCH}
+_CLICKS = {
+    ("attack", "1"): bits.ATTACK_DOWN,
+    ("attack", "0"): bits.ATTACK_UP,
+    ("use", "1"): bits.USE_DOWN,
+    ("use", "0"): bits.USE_UP,
+}
+Handler = Callable[[Node, str, str], bool]
+
+
+class Commands:
+    def __init__(
+        self, state: MissionState, observer: Observer, endings: Endings, touch: Callable[[], None]
+    ) -> None:
+        self._state, self._observer, self._endings = state, observer, endings
+        self._controls, self._chat = Controls.new(), Chat(state)
+        self._sent = 0
+        self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
+        handlers: dict[str, Handler] = {
+            "ContinuousMovementCommands": self._continuous,
+            "DiscreteMovementCommands": lambda node, verb, rest: discrete(state, node, verb, rest, touch),
+            "AbsoluteMovementCommands": self._absolute,
+            "InventoryCommands": self._inventory,
+            "ChatCommands": self._say,
+            "MissionQuitCommands": self._quit,
+        }
+        nodes = [node for node in state.mission.handlers.every("*") if node.tag in handlers]
+        self._handlers = [(allowed_verbs(node), handlers[node.tag], node) for node in nodes]
+
+    def carry_out(self, line: str) -> bool:
+        """Return whether a handler accepted it. Raises Rejected for a number that cannot be read."""
+        verb, _, rest = line.partition(" ")
+        verb = verb.lower()
+        if any(verb in verbs and handle(node, verb, rest) for verbs, handle, node in self._handlers):
+            self._observer.commands.append(f"{verb} {rest}")
+            self._endings.command_accepted(verb)
+            return True
+        owners = [name for name, verbs in VERBS.items() if verb in verbs.lower().split()]
+        if not owners:
+            why = "is not a command that the simulator knows"
+        elif any(verb in verbs for verbs, _, _ in self._handlers):
+            why = "has an argument that Malmo does not take"
+        elif any(node.tag in owners for _, _, node in self._handlers):
+            why = "is barred by a <ModifierList>"
+        else:
+            why = f"needs <{owners[0]}/> in the mission"
+        self._state.log.add_once("ignored", f"{line[:60]!r} {why}.")
+        return False
+
+    def arrive(self) -> None:
+        """Finish the teleport that was asked for a tick ago."""
+        if self._destination:
+            body = self._state.body
+            x, y, z = (
+                old if new is None else new
+                for old, new in zip((body.x, body.y, body.z), self._destination, strict=True)
+            )
+            self._state.teleport(self._state.player, x, y, z)
+            self._destination = []
+
+    def flush(self) -> None:
+        """Hand the keys pressed so far to the simulator."""
+        if self._sent:
+            raw(self._controls)["sent"], self._sent = self._sent, 0
+            self._state.simulator.obey(self._controls)
+
+    def _press(self, sent: int, **values: float) -> bool:
+        if self._sent >= sent:  # one Controls takes effect in the order of its bits
+            self.flush()
+        self._sent |= sent
+        for name, value in values.items():
+            raw(self._controls)[name] = value
+        return True
+
+    def _continuous(self, _: Node, verb: str, rest: str) -> bool:
+        if verb in _AXES:
+            return self._press(_AXES[verb], **{verb: max(-1.0, min(1.0, number(rest)))})
+        if verb in _KEYS:
+            return self._press(_KEYS[verb], **{verb: rest == "1"})
+        return (verb, rest) in _CLICKS and self._press(_CLICKS[verb, rest])
+
+    def _absolute(self, _: Node, verb: str, rest: str) -> bool:
+        if verb == "setyaw":
+            self._state.body.yaw = math.fmod(number(rest), 36000)
+        elif verb == "setpitch":
+            self._state.body.pitch = max(-90.0, min(90.0, number(rest)))
+        else:
+            axes, words = verb.removeprefix("tp") or "xyz", rest.split(" ")
+            if len(axes) != len(words):
+                return False
+            wanted = {axis: number(word, WORLD_EDGE) for axis, word in zip(axes, words, strict=True)}
+            earlier = self._destination or [None] * 3
+            self._destination = [wanted.get(axis, old) for axis, old in zip("xyz", earlier, strict=True)]
+        return True
+
+    def _inventory(self, _: Node, verb: str, rest: str) -> bool:
+        state = self._state
+        if verb.startswith("hotbar."):
+            return rest == "0" or (rest == "1" and self._press(bits.HOTBAR, slot=int(verb[-1]) - 1))
+        stacks = state.stacks()
+        if verb == "discardcurrentitem":
+            slot = int(state.world.client.slot)
+            state.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
+            return True
+        if len(words := rest.split(" ")) != 2:
+            return False
+        first, second = (whole(word.lower().removeprefix("inventory:"), 0, SLOTS - 1) for word in words)
+        one, other = stacks[first], stacks[second]
+        if verb == "swapinventoryitems" or not one.quantity:
+            state.put(first, other)
+            state.put(second, one)
+        elif one.stacks_with(other) and first != second:
+            moved = max(0, min(other.quantity, one.limit - one.quantity))
+            state.put(first, one._replace(quantity=one.quantity + moved))
+            state.put(second, other._replace(quantity=other.quantity - moved))
+        return True
+
+    def _say(self, _: Node, verb: str, rest: str) -> bool:
+        if not rest.startswith("/"):
+            self._observer.chat.append(f"<{self._state.name}> {rest}")
+            return True
+        try:
+            self._chat.run(rest)
+        except Rejected as error:
+            self._state.log.add_once("refused", f"{rest[:60]!r}: {error}.")
+        return True
+
+    def _quit(self, node: Node, verb: str, rest: str) -> bool:
+        self._endings.asked_for = node.attrib["quitDescription"]
+        return True

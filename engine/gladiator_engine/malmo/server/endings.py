@@ -1,0 +1,54 @@
+"""The quit handlers of a mission."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from gladiator_engine.malmo.server.blocks import Blocks
+from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.missions.mission import ticks_allowed
+
+
+class Endings:
+    def __init__(self, state: MissionState, blocks: Blocks) -> None:
+        self.asked_for: str | None = None  # the quit text, once a command has ended the mission
+        self._state, self._blocks = state, blocks
+        handlers = state.mission.handlers
+        self._deadlines = [
+            (ticks_allowed(node), node.attrib["description"]) for node in state.mission.time_limits
+        ]
+        self._markers = handlers.every("AgentQuitFromReachingPosition/Marker")
+        self._goals = handlers.every("AgentQuitFromTouchingBlockType/Block")
+        self._quota = handlers.first("AgentQuitFromReachingCommandQuota")
+        self._verbs: Counter[str] = Counter()
+
+    def command_accepted(self, verb: str) -> None:
+        if (quota := self._quota) is None or self.asked_for is not None:
+            return
+        self._verbs[verb] += 1
+        limits = [(self._verbs.total(), int(quota.get("total", 0)), quota)]
+        for one in quota.every("Quota"):
+            limits.append(
+                (sum(self._verbs[name] for name in one.attrib["commands"].split()), one.whole("quota"), one)
+            )
+        self.asked_for = next(
+            (node.attrib["description"] for used, most, node in limits if 0 < most <= used), None
+        )
+
+    def touch(self) -> None:
+        for _, block in islice(self._blocks.touching(self._goals), 1):
+            self.asked_for = block.attrib["description"]
+
+    def text(self, tick: int) -> str | None:
+        """Why the mission ends in this tick, if it does."""
+        reasons = list(dict.fromkeys(self._reasons(tick)))
+        return ";".join(filter(None, reasons)) if reasons else None
+
+    def _reasons(self, tick: int) -> Iterator[str]:
+        if self.asked_for is not None:
+            yield self.asked_for
+        yield from (description for ticks, description in self._deadlines if tick > ticks)
+        for marker in self._markers:
+            if self._state.distance_to(marker) <= marker.number("tolerance"):
+                yield marker.attrib["description"]
+        yield from (block.attrib["description"] for _, block in self._blocks.touching(self._goals))

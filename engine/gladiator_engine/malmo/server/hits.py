@@ -1,0 +1,60 @@
+"""The player's hits as Malmo counts them, which is not by the health that mobs lose."""
+
+from typing import Annotated
+
+from gladiator_engine.compiled.jit import entry, kernel
+from gladiator_engine.compiled.records import Array, Record
+from gladiator_engine.game.observation import FLYING_ARROW, MAX_PROJECTILES
+from gladiator_engine.sim.player import handle_actions
+from gladiator_engine.sim.rays import first_block, span_in_body
+from gladiator_engine.sim.state import NOBODY, PLAYER, Projectile, World
+
+_ARROW_MARGIN = 0.3
+
+
+class ArrowHit(Record):
+    arrow: int  # an index of `World.projectiles`
+    mob: int  # an index of `World.creatures`
+
+
+class Hits(Record):
+    """Those of one tick."""
+
+    health_lost: float  # by the target of a melee strike
+    strike_size: float  # before armour and the hurt timer
+    arrow_count: int
+    arrows: Annotated[Array[ArrowHit], MAX_PROJECTILES]
+
+
+@entry
+def find_hits(worlds: Array[World], hits: Hits) -> None:
+    """Call this before each tick. It does the tick's first step early, to see that step by itself."""
+    world = worlds[0]
+    target = world.creatures[max(PLAYER, world.client.struck)]
+    health = target.health
+    world.tick += 1
+    handle_actions(world)
+    world.tick -= 1
+    hits.health_lost, hits.strike_size, hits.arrow_count = health - target.health, target.last_hit, 0
+    for index in range(world.projectile_count):
+        shot = world.projectiles[index]
+        mob = _mob_in_path(world, shot) if shot.kind == FLYING_ARROW and shot.shooter == PLAYER else NOBODY
+        if mob != NOBODY:
+            hit = hits.arrows[hits.arrow_count]
+            hit.arrow, hit.mob = index, mob
+            hits.arrow_count += 1
+
+
+@kernel
+def _mob_in_path(world: World, arrow: Projectile) -> int:
+    """The client flies its own copy of an arrow, against its late copies of the mobs."""
+    start, along = (arrow.x, arrow.y, arrow.z), (arrow.vx, arrow.vy, arrow.vz)
+    found, nearest = NOBODY, min(1.0, first_block(world.terrain, start, along))
+    for slot in range(world.seen.mob_slots):
+        copy, mob = world.seen.mobs[slot], world.creatures[slot + 1]
+        if copy.id != 0 and copy.id == mob.id and (copy.life > 0 or world.rules.arrows_strike_corpses):
+            feet = copy.x, copy.y, copy.z
+            enters, leaves = span_in_body(start, along, feet, mob.half_width, mob.height, _ARROW_MARGIN)
+            if enters <= leaves and leaves >= 0 and enters <= nearest:
+                found, nearest = slot + 1, enters
+    return found

@@ -1,0 +1,159 @@
+"""What the tags of /summon and /entitydata do to a mob, and what /effect does to anyone."""
+
+import math
+from typing import Any
+
+from gladiator_engine.game.items import ITEMS, OTHER_ITEM, item_id
+from gladiator_engine.game.rules import EFFECTS
+from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, whole
+from gladiator_engine.malmo.server.state import MissionState, push
+from gladiator_engine.sim.damage import POTION, heal, suffer
+from gladiator_engine.sim.effects import add_effect
+from gladiator_engine.sim.movement import face
+from gladiator_engine.sim.spawning import make_baby
+from gladiator_engine.sim.state import Creature
+
+_SWITCHES = {"NoAI": "mindless", "PersistenceRequired": "persistent", "powered": "charged"}
+_LOOKS_AND_DROPS = (
+    "Silent",
+    "Glowing",
+    "CustomNameVisible",
+    "HandDropChances",
+    "ArmorDropChances",
+    "DeathLootTable",
+)
+# Each attribute's trait, least and most. Speed has a far lower limit than the game's.
+_ATTRIBUTES = {
+    "generic.maxHealth": ("health", 1, 1024),
+    "generic.movementSpeed": ("speed", 0, 2),
+    "generic.attackDamage": ("melee", 0, 2048),
+    "generic.followRange": ("follow_range", 0, 2048),
+    "generic.armor": ("armour", 0, 30),
+}
+_EFFECT_IDS = {
+    "1": "speed",
+    "2": "slowness",
+    "5": "strength",
+    "6": "instant_health",
+    "7": "instant_damage",
+    "10": "regeneration",
+    "12": "fire_resistance",
+    "18": "weakness",
+    "19": "poison",
+    "23": "saturation",
+}
+_FOR_EVER = 1 << 60
+
+
+def apply_tags(state: MissionState, mob: Creature, tags: dict[str, Any]) -> None:
+    # Attributes come first, since the greatest health limits Health.
+    for name, value in sorted(tags.items(), key=lambda tag: tag[0] != "Attributes"):
+        if name in _SWITCHES:
+            setattr(mob, _SWITCHES[name], bool(value))
+        elif name not in _LOOKS_AND_DROPS and not _apply(state, mob, name, value):
+            hint = " Since Minecraft 1.9 it is called Health." if name == "HealF" else ""
+            state.log.add_once(
+                "ignored", f"The tag {name[:30]!r} does nothing to a {MOB_KEYS[mob.kind]} here.{hint}"
+            )
+    mob.health = min(mob.health, mob.traits.health)
+
+
+def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, amplifier: int) -> None:
+    world, name = state.world, _EFFECT_IDS.get(word, game_id(word))
+    if name in EFFECTS:
+        if ticks:
+            add_effect(creature, EFFECTS.index(name), ticks, amplifier + 1)
+        else:
+            creature.affected &= ~(1 << EFFECTS.index(name))
+    elif name in ("instant_health", "instant_damage"):
+        if (name == "instant_health") != creature.traits.undead:
+            heal(creature, 4 << min(amplifier, 20))
+        else:
+            suffer(world, creature, 6 << min(amplifier, 20), POTION)
+    elif name == "saturation" and creature.id == state.player.id:
+        world.player.food, world.player.saturation = 20, 20.0
+    else:
+        raise Rejected(f"the simulator's effects are {', '.join(_EFFECT_IDS.values())}")
+
+
+def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
+    key = MOB_KEYS[mob.kind]
+    if name == "Health":
+        mob.health = max(0.0, number(value))
+    elif name == "Rotation":
+        mob.head_yaw = math.fmod(_numbers(value, 2)[0], 360)
+        face(mob, mob.head_yaw)
+    elif name == "Motion":
+        push(mob, _numbers(value, 3))
+    elif name == "CustomName":
+        state.custom_names[mob.id] = f"{value:g}" if isinstance(value, float) else str(value)
+    elif name == "Fire":
+        mob.fire = whole(value, -32768, 32767)
+    elif name == "Invulnerable":  # as if for ever after a hit that nothing can exceed
+        mob.hurt_timer, mob.last_hit = (_FOR_EVER, math.inf) if value else (0, 0.0)
+    elif name == "Anger" and key == "zombie_pigman":
+        mob.anger = whole(value, 0, 32767)
+    elif name == "IsBaby" and key in ("zombie", "zombie_pigman"):
+        if value and not mob.baby:
+            make_baby(mob)
+    elif name == "HandItems":
+        mob.weapon = next(iter(_items(state, value)), 0)
+    elif name == "ArmorItems":
+        pieces = _items(state, value)[:4]
+        mob.traits.armour = state.world.species[mob.kind].armour + sum(
+            ITEMS[piece].armour for piece in pieces
+        )
+        mob.toughness, mob.helmeted = sum(ITEMS[piece].toughness for piece in pieces), any(pieces[3:])
+    elif name == "Attributes":
+        for attribute in _compounds(value):
+            if "Modifiers" in attribute:
+                state.log.add_once("ignored", "An attribute's Modifiers are not simulated. Set its Base.")
+            _set_attribute(state, mob, str(attribute.get("Name")), number(attribute.get("Base")))
+    elif name == "ActiveEffects":
+        for effect in _compounds(value):
+            ticks, amplifier = (
+                whole(effect.get("Duration", 0), 0, 2**31),
+                whole(effect.get("Amplifier", 0), 0, 255),
+            )
+            give_effect(state, mob, str(whole(effect.get("Id"), 0, 255)), ticks, amplifier)
+    else:
+        return False
+    return True
+
+
+def _set_attribute(state: MissionState, mob: Creature, name: str, base: float) -> None:
+    if name == "generic.knockbackResistance":
+        mob.knockback_resistance = max(0.0, min(1.0, base))
+    elif name in _ATTRIBUTES:
+        trait, least, most = _ATTRIBUTES[name]
+        if not least <= base <= most:
+            state.log.add_once("ignored", f"{name} is held between {least} and {most}.")
+        setattr(
+            mob.traits, trait, max(least, min(most, base)) * (1.5 if trait == "speed" and mob.baby else 1)
+        )
+    else:
+        state.log.add_once("ignored", f"The attribute {name[:40]!r} is not simulated.")
+
+
+def _items(state: MissionState, value: Any) -> list[int]:
+    stacks = _compounds(value)
+    if any("tag" in stack for stack in stacks):
+        state.log.add_once("ignored", "Enchantments of a mob's equipment are not simulated.")
+    names = [game_id(stack.get("id", "air")) for stack in stacks]
+    for name in names:
+        if item_id(name) == OTHER_ITEM:
+            state.log.add_once("ignored", f"{name[:30]!r} does nothing as a mob's equipment here.")
+    return [item_id(name) for name in names]
+
+
+def _compounds(value: Any) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
+        raise Rejected("a tag that takes a list such as [{...},{...}] has something else")
+    return value
+
+
+def _numbers(value: Any, count: int) -> list[float]:
+    if not isinstance(value, list) or len(value) != count:
+        raise Rejected(f"a tag that takes a list of {count} numbers has something else")
+    return [number(one) for one in value]

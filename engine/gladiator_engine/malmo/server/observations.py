@@ -1,0 +1,200 @@
+"""The simulator's state as Malmo's JSON. Each producer is named after its element in the mission."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.game.items import HOTBAR_SLOTS, SLOTS
+from gladiator_engine.malmo.server import ray
+from gladiator_engine.malmo.server.blocks import Blocks
+from gladiator_engine.malmo.server.state import ItemStack, MissionState, numbers
+from gladiator_engine.malmo.wire import PROJECTILE_NAMES
+from gladiator_engine.missions.document import Node
+from gladiator_engine.missions.support import grid_corners
+from gladiator_engine.sim.movement import yaw_of
+from gladiator_engine.sim.state import PLAYER
+
+Json = dict[str, Any]
+MOB_REACH, BLOCK_REACH = 3.0, 4.5
+_MOTION = ("x", "y", "z", "vx", "vy", "vz")
+_ENTITY_KEYS = ("x", "y", "z", "motionX", "motionY", "motionZ", "yaw", "pitch")
+# The real game fetches these from its server, so a mission's first observation lacks them.
+_FROM_THE_SERVER = ("FullStats", "Grid", "FullInventory")
+
+
+class Observer:
+    def __init__(self, state: MissionState, blocks: Blocks) -> None:
+        self.commands: list[str] = []  # accepted since the last observation
+        self.chat: list[str] = []
+        self._state, self._blocks = state, blocks
+        self._ray_hit = ray.RayHit.new()
+        self._grids: tuple[object, Json] = None, {}  # and the state that they were read in
+        producers: dict[str, Callable[[Node], Json]] = {
+            "FullStats": self._full_stats,
+            "NearbyEntities": self._nearby_entities,
+            "Grid": self._grid,
+            "Ray": self._ray,
+            "HotBar": lambda _: self._flat_stacks("Hotbar_", HOTBAR_SLOTS),
+            "FullInventory": self._full_inventory,
+            "Distance": self._distance,
+            "DiscreteCell": self._discrete_cell,
+            "RecentCommands": lambda _: (
+                {"CommandsSinceLastObservation": self.commands} if self.commands else {}
+            ),
+            "Chat": lambda _: {"Chat": self.chat} if self.chat else {},
+        }
+        named = (
+            (node.tag.removeprefix("ObservationFrom"), node) for node in state.mission.handlers.every("*")
+        )
+        self._producers = [(name, producers[name], node) for name, node in named if name in producers]
+        if state.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
+            state.log.add_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
+
+    def observe(self, tick: int) -> Json:
+        observation: Json = {}
+        self._tick = tick
+        for name, produce, node in self._producers:
+            if tick > 1 or name not in _FROM_THE_SERVER:
+                observation |= produce(node)
+        self.commands, self.chat = [], []
+        return observation
+
+    def _full_stats(self, _: Node) -> Json:
+        state = self._state
+        x, y, z, yaw, pitch, life = numbers(
+            state.fields["creatures"][PLAYER], "x", "y", "z", "yaw", "pitch", "health"
+        )
+        return {
+            **state.statistics(),
+            "PlayersKilled": 0,
+            "Life": life,
+            "Score": 0,
+            "Food": int(state.fields["player"]["food"]),
+            "XP": 0,
+            "IsAlive": True,
+            "Air": 300,
+            "Name": state.name,
+            "XPos": x,
+            "YPos": y,
+            "ZPos": z,
+            "Pitch": pitch,
+            "Yaw": math.fmod(yaw, 360),
+            "WorldTime": int(state.fields["time_of_day"]),
+        }
+
+    def _nearby_entities(self, node: Node) -> Json:
+        entities = self._entities()
+        me, found = entities[0], {}
+        for box in node.every("Range"):
+            if self._tick % max(1, box.whole("update_frequency")) == 0:
+                x, y, z = box.number("xrange"), box.number("yrange"), box.number("zrange")
+                found[box.attrib["name"]] = [
+                    one
+                    for one in entities
+                    if abs(one["x"] - me["x"]) < x
+                    and abs(one["y"] - me["y"]) < y
+                    and abs(one["z"] - me["z"]) < z
+                ]
+        return found
+
+    def _entities(self) -> list[Json]:
+        """The player comes first. Positions are the client's late copies."""
+        state, world = self._state, self._state.fields
+        seen, count = world["seen"], int(world["seen"]["mob_slots"])
+        entities = [
+            self._entity(state.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
+        ]
+        bodies = world["creatures"][1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
+        for (number, kind, x, y, z, life), (vx, vy, vz, east, south) in zip(
+            seen["mobs"][:count].tolist(), bodies, strict=True
+        ):
+            if number:
+                name, yaw = state.name_of(number, kind), math.degrees(math.atan2(-east, south))
+                entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, 0.0, life=life))
+        flying = world["projectiles"][: world["projectile_count"]][["kind", "id", *_MOTION]]
+        for kind, number, x, y, z, vx, vy, vz in flying.tolist():
+            angles = math.degrees(math.atan2(vx, vz)), math.degrees(math.atan2(vy, math.hypot(vx, vz)))
+            entities.append(self._entity(PROJECTILE_NAMES[kind], number, x, y, z, vx, vy, vz, *angles))
+        return entities
+
+    def _entity(self, name: str, number: int, *figures: float, **more: float) -> Json:
+        uuid = f"{self._state.uuid_start}-8000-{number:012x}"
+        return dict(zip(_ENTITY_KEYS, figures, strict=True), id=uuid, name=name, **more)
+
+    def _grid(self, node: Node) -> Json:
+        feet = tuple(map(math.floor, numbers(self._state.fields["creatures"][PLAYER], "x", "y", "z")))
+        if (key := (feet, int(self._state.fields["terrain"]["changes"]))) != self._grids[0]:
+            self._grids = (
+                key,
+                {grid.attrib["name"]: self._block_names(grid, feet) for grid in node.every("Grid")},
+            )
+        return self._grids[1]
+
+    def _block_names(self, grid: Node, feet: tuple[int, ...]) -> list[str]:
+        x, y, z = (0, 0, 0) if grid.flag("absoluteCoords") else feet
+        low, high = ((x + dx, y + dy, z + dz) for dx, dy, dz in grid_corners(grid))
+        return [material.name for material in self._blocks.materials(low, high)]
+
+    def _ray(self, _: Node) -> Json:
+        state = self._state
+        ray.look(state.worlds, self._ray_hit)
+        what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._ray_hit).item()
+        if what == ray.NOTHING:
+            return {}
+        found: Json = {"x": x, "y": y, "z": z, "distance": distance}
+        if what == ray.BLOCK:
+            [material] = self._blocks.materials((cell_x, cell_y, cell_z), (cell_x, cell_y, cell_z))
+            found |= {"hitType": "block", "type": material.name, "inRange": distance <= BLOCK_REACH}
+            looks = {"colour": material.colour, "variant": material.variant, "facing": material.face}
+            return {"LineOfSight": found | {key: value for key, value in looks.items() if value}}
+        if what == ray.MOB:
+            mob = state.world.creatures[index]
+            name, yaw = state.name_of(mob.id, mob.kind), yaw_of(mob)
+        else:
+            name, yaw = PROJECTILE_NAMES[state.world.projectiles[index].kind], 0.0
+        found |= {
+            "hitType": "entity",
+            "type": name,
+            "yaw": yaw,
+            "pitch": 0.0,
+            "inRange": distance <= MOB_REACH,
+        }
+        return {"LineOfSight": found}
+
+    def _flat_stacks(self, prefix: str, slots: int) -> Json:
+        found: Json = {}
+        for slot, stack in enumerate(self._state.stacks()[:slots]):
+            found[f"{prefix}{slot}_size"], found[f"{prefix}{slot}_item"] = stack.quantity, stack.name
+            if stack.colour or stack.variant:
+                found |= {f"{prefix}{slot}_{key}": value for key, value in _looks(stack).items()}
+        return found
+
+    def _full_inventory(self, node: Node) -> Json:
+        found = {
+            "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
+            "currentItemIndex": int(self._state.fields["player"]["slot"]),
+        }
+        if node.flag("flat"):
+            return found | self._flat_stacks("InventorySlot_", SLOTS)
+        stacks = [
+            {"type": stack.name, "index": slot, "quantity": stack.quantity, "inventory": "inventory"}
+            | _looks(stack)
+            for slot, stack in enumerate(self._state.stacks())
+            if stack.quantity
+        ]
+        return found | {"inventory": stacks}
+
+    def _distance(self, node: Node) -> Json:
+        return {
+            f"distanceFrom{marker.get('name')}": self._state.distance_to(marker)
+            for marker in node.every("Marker")
+        }
+
+    def _discrete_cell(self, _: Node) -> Json:
+        body = self._state.body
+        return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
+
+
+def _looks(stack: ItemStack) -> Json:
+    return {key: value for key, value in (("colour", stack.colour), ("variant", stack.variant)) if value}

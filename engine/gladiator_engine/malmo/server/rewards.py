@@ -1,0 +1,132 @@
+"""The reward handlers of a mission."""
+
+import time
+from collections import defaultdict
+
+import numpy as np
+
+from gladiator_engine.game.species import SPECIES
+from gladiator_engine.malmo.server.blocks import Blocks
+from gladiator_engine.malmo.server.parsing import Rejected, number
+from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.malmo.wire import DIED
+from gladiator_engine.missions.document import Node
+from gladiator_engine.missions.handlers import NEVER_PAID_FOR
+from gladiator_engine.sim.state import NOBODY, Creature
+from gladiator_engine.sim.weapons import charge_of, damage_factor
+
+_LARGEST_SHARE = 1e9
+
+
+class Rewards:
+    def __init__(self, state: MissionState, blocks: Blocks) -> None:
+        self._state, self._blocks = state, blocks
+        nodes = state.mission.handlers.every("*")
+        self._handlers = {
+            node.tag.removeprefix("RewardFor"): node for node in nodes if node.tag.startswith("RewardFor")
+        }
+        self._due: defaultdict[int, float] = defaultdict(float)
+        self._paid: set[object] = set()  # of what pays only once
+        self._last_paid: dict[Node, float] = {}
+
+    def command_accepted(self) -> None:
+        if (handler := self._handlers.get("SendingCommand")) is not None:
+            self._pay_case(handler, handler)
+
+    def touch(self) -> None:
+        if (handler := self._handlers.get("TouchingBlockType")) is not None:
+            self._for_touch(handler)
+
+    def collect(self, tick: int, ending: str | None = None) -> dict[int, float]:
+        """What has accrued since the last call, by dimension. `ending` is the quit text, on the last tick."""
+        for name, handler in self._handlers.items():
+            if name == "TimeTaken":
+                self._for_time(handler, tick, ending is not None)
+            elif name == "DamagingEntity":
+                self._for_click(handler)
+                for mob, damage in self._state.arrow_hits:
+                    self._for_hit(handler, mob, damage)
+            elif name == "ReachingPosition":
+                self._for_position(handler)
+            elif name == "TouchingBlockType":
+                self._for_touch(handler)
+            elif name == "MissionEnd" and ending is not None:
+                self._for_ending(handler, ending)
+        due, self._due = self._due, defaultdict(float)
+        return {dimension: float(str(np.float32(value))) for dimension, value in due.items()}
+
+    def _pay(self, handler: Node, amount: float, distribution: str | None = None) -> None:
+        self._due[handler.whole("dimension")] += (
+            amount * self._share(distribution) if distribution else amount
+        )
+
+    def _pay_case(self, handler: Node, case: Node, times: float = 1.0) -> None:
+        self._pay(handler, times * case.number("reward"), case.get("distribution"))
+
+    def _share(self, distribution: str) -> float:
+        """The agent's part of one such as `Alex:0.75 Sam:0.25`, in which it may be called `me`."""
+        parties = distribution.split(" ")
+        for name in (self._state.name, "me"):
+            if own := [party for party in parties if party.startswith(f"{name}:")]:
+                try:
+                    return number(own[0].removeprefix(f"{name}:"), _LARGEST_SHARE)
+                except Rejected as error:
+                    text = f"In the distribution {distribution[:60]!r}, {error}. The whole reward is paid."
+                    self._state.log.add_once("ignored", text)
+                    return 1.0
+        text = (
+            f"The distribution {distribution[:60]!r} names neither {self._state.name} nor me, so it pays 0."
+        )
+        self._state.log.add_once("trap", text)
+        return 0.0
+
+    def _for_time(self, handler: Node, tick: int, last: bool) -> None:
+        density, delta = handler.get("density"), handler.number("delta")
+        distribution = handler.get("rewardDistribution")
+        if density == "PER_TICK":
+            self._pay(handler, delta, distribution)
+        elif density == "PER_TICK_ACCUMULATED" or last:
+            self._pay(handler, handler.number("initialReward") + tick * delta, distribution)
+
+    def _for_click(self, handler: Node) -> None:
+        """Malmo sees only the client's side of a hit, which knows the charge but not the weapon."""
+        state, world = self._state, self._state.world
+        if state.fields["client"]["struck"] == NOBODY:
+            return
+        mob, charge, body = world.creatures[world.client.struck], charge_of(world), state.player
+        critical = charge > 0.9 and body.fall > 0 and not body.on_ground and not body.sprinting
+        self._for_hit(handler, mob, damage_factor(charge) * (1.5 if critical else 1))
+
+    def _for_hit(self, handler: Node, mob: Creature, damage: float) -> None:
+        name = SPECIES[mob.kind].malmo_name
+        if name not in NEVER_PAID_FOR and self._state.name_of(mob.id, mob.kind) == name:
+            for wanted in handler.every("Mob"):
+                if name in wanted.attrib["type"].split():
+                    self._pay_case(handler, wanted, damage)
+
+    def _for_position(self, handler: Node) -> None:
+        for marker in handler.every("Marker"):
+            if marker not in self._paid and self._state.distance_to(marker) <= marker.number("tolerance"):
+                self._pay_case(handler, marker)
+                if marker.flag("oneshot"):
+                    self._paid.add(marker)
+
+    def _for_touch(self, handler: Node) -> None:
+        for cell, block in self._blocks.touching(handler.every("Block")):
+            behaviour, now = block.attrib["behaviour"], time.monotonic()
+            once = {"onceOnly": block, "oncePerBlock": (block, cell)}.get(behaviour)
+            cooling = now - self._last_paid.get(block, -np.inf) <= block.number("cooldownInMs") / 1000
+            if once not in self._paid and not (behaviour == "oncePerTimeSpan" and cooling):
+                self._pay_case(handler, block)
+                self._last_paid[block] = now
+                if once is not None:
+                    self._paid.add(once)
+
+    def _for_ending(self, handler: Node, ending: str) -> None:
+        parts = ending.casefold().split(";")
+        self._pay(handler, 0.0)
+        if ending == DIED:
+            self._pay(handler, handler.number("rewardForDeath"), handler.get("rewardForDeathDistribution"))
+        for case in handler.every("Reward"):
+            if case.attrib["description"].casefold() in parts:
+                self._pay_case(handler, case)

@@ -1,0 +1,70 @@
+"""One mission, a tick at a time, in the order in which Malmo does things. It knows nothing of sockets."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gladiator_engine.malmo.server.blocks import Blocks
+from gladiator_engine.malmo.server.commands import Commands
+from gladiator_engine.malmo.server.endings import Endings
+from gladiator_engine.malmo.server.observations import Json, Observer
+from gladiator_engine.malmo.server.parsing import Rejected
+from gladiator_engine.malmo.server.rewards import Rewards
+from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.malmo.wire import DIED
+
+_DYING_TICKS = 20
+
+
+class Tick(NamedTuple):
+    observation: Json
+    rewards: dict[int, float]
+    ending: str | None = None  # the quit text; such a tick has no observation
+
+
+class Session:
+    def __init__(self, state: MissionState) -> None:
+        self.state = state
+        self.ticks = 0
+        self.waiting: deque[str] = deque()
+        blocks = Blocks(state)
+        self._observer, self._endings = Observer(state, blocks), Endings(state, blocks)
+        self._rewards = Rewards(state, blocks)
+        self._commands = Commands(state, self._observer, self._endings, self._touch)
+        self._dead_for = 0
+
+    def tick(self) -> Tick:
+        state = self.state
+        state.tick()
+        self.ticks += 1
+        self._dead_for += not state.alive
+        ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
+        observation = self._observer.observe(self.ticks) if ending is None else {}
+        return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
+
+    def obey(self, lines: Iterable[str]) -> list[tuple[str, bool]]:
+        """They act in the next tick. Returns those dealt with, and whether each was accepted."""
+        self._commands.arrive()
+        self.waiting.extend(lines)
+        dealt_with = []
+        while self.waiting and self._endings.asked_for is None:
+            line = self.waiting.popleft()
+            try:
+                if not line:
+                    raise Rejected("an empty line is no command")
+                accepted = self._commands.carry_out(line)
+            except Rejected as error:
+                text = f"{line[:60]!r}: {error}. As in Malmo, the commands behind it wait a tick."
+                self.state.log.add_once("ignored", text)
+                dealt_with.append((line, False))
+                break
+            if accepted:
+                self._rewards.command_accepted()
+            dealt_with.append((line, accepted))
+        self._commands.flush()
+        return dealt_with
+
+    def _touch(self) -> None:
+        """Between ticks, while a discrete step that will be undone holds the player against a block."""
+        self._rewards.touch()
+        self._endings.touch()

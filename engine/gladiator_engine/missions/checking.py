@@ -1,0 +1,68 @@
+"""What there is to say about a mission: by `gladiator check`, and before a bot's first fight."""
+
+from collections.abc import Iterator
+
+from gladiator_engine.fights.scenario import Scenario
+from gladiator_engine.game.rules import DEFAULT_RULES
+from gladiator_engine.missions.files import MissionFiles
+from gladiator_engine.missions.findings import Finding, MissionError
+from gladiator_engine.missions.hazards import hazards
+from gladiator_engine.missions.mission import Mission, read_mission
+from gladiator_engine.missions.opponents import opponents_file, read_opponents
+from gladiator_engine.missions.scenarios import build_scenario
+from gladiator_engine.missions.support import unsupported
+from gladiator_engine.missions.traps import fight_traps, traps
+
+
+def findings_of(mission: Mission) -> list[Finding]:
+    return sorted(unsupported(mission) + traps(mission))
+
+
+def check_mission(
+    files: MissionFiles,
+    *,
+    mobs: str | None = None,
+    count: int | None = None,
+    armed: bool = False,
+    rules: str = DEFAULT_RULES,
+) -> list[Finding]:
+    """If none is fatal, the mission can be trained on. A fault in its opponents is raised instead."""
+    try:
+        findings = findings_of(mission := read_mission(files.xml, files.name))
+    except MissionError as error:
+        return error.findings
+    if any(finding.fatal for finding in findings):
+        return findings
+    scenario = build_scenario(files, rules=rules, mobs=mobs, count=count, armed=armed)
+    return sorted([*findings, *hazards(mission, scenario), *_unused_keys(files, mission, scenario)])
+
+
+def notes_on(files: MissionFiles, scenario: Scenario) -> list[str]:
+    """All that makes a bot's fights other than the mission's author meant."""
+    mission = read_mission(files.xml, files.name)
+    findings = [
+        *unsupported(mission),
+        *fight_traps(mission),
+        *hazards(mission, scenario),
+        *_unused_keys(files, mission, scenario),
+        *_left_to_scripts(mission),
+    ]
+    return [finding.describe(files.name) for finding in sorted(findings)]
+
+
+def _unused_keys(files: MissionFiles, mission: Mission, scenario: Scenario) -> Iterator[Finding]:
+    choice = any(len(opponent.places) > 1 for lineup in scenario.lineups for opponent in lineup)
+    if read_opponents(files).keep_away and not choice:
+        text = f"keep_away in {opponents_file(files)} does nothing, since each mob has just one place."
+        yield mission.root.finding("ignored", text)
+
+
+def _left_to_scripts(mission: Mission) -> Iterator[Finding]:
+    rewards = [node for node in mission.handlers.every("*") if node.tag.startswith("RewardFor")]
+    if rewards:
+        names = ", ".join(f"<{node.tag}>" for node in rewards)
+        yield rewards[0].finding("ignored", f"A bot earns the [reward] of its own file, not {names}.")
+    for node in mission.handlers.every("*/ModifierList")[:1]:
+        yield node.finding("ignored", "<ModifierList> limits a script's commands, not a bot's actions.")
+    for node in [mob for mob in mission.mobs if any(mob.number(f"{axis}Vel") for axis in "xyz")][:1]:
+        yield node.finding("ignored", "A bot's opponents start at rest, whatever their drawn velocity.")

@@ -1,0 +1,130 @@
+"""A mission file, read: its checked XML, the stage that it draws and the mobs that it leaves there."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+
+import numpy as np
+
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.stage import Placement, Stage
+from gladiator_engine.missions.document import Node, parse_xml
+from gladiator_engine.missions.findings import MissionError
+from gladiator_engine.missions.shapes import CLASSIC_FLAT, Cuboid, cuboids, flat_layers
+from gladiator_engine.missions.terrain import Terrain, TooMuchDrawing, draw_terrain
+from gladiator_engine.missions.validation import validate
+
+MS_PER_TICK = 1000 // TICKS_PER_SECOND
+MAX_SHAPES = 250_000  # a line counts once for each block, and a sphere once for each row
+MAX_DRAWN_ENTITIES = 1000
+WORLD_EDGE = 30_000_000
+KIND_NAMED = {species.malmo_name: kind for kind, species in enumerate(SPECIES)}
+
+
+@dataclass(frozen=True)
+class Mission:
+    root: Node  # valid, with its defaults filled in
+    stage: Stage
+    terrain: Terrain
+    shapes: tuple[Cuboid, ...]
+    entities: tuple[Node, ...]  # the DrawEntity elements whose entity is there at the start
+    erased: tuple[tuple[Node, Node], ...]  # the others, each with the later element that removes it
+
+    @property
+    def handlers(self) -> Node:
+        """Those of the first agent."""
+        return self.root.every("AgentSection/AgentHandlers")[0]
+
+    @property
+    def time_limits(self) -> list[Node]:
+        return self.root.every(".//ServerQuitFromTimeUp") + self.handlers.every("AgentQuitFromTimeUp")
+
+    @property
+    def time_limit(self) -> int | None:
+        return min(map(ticks_allowed, self.time_limits), default=None)
+
+    @property
+    def mobs(self) -> list[Node]:
+        return [node for node in self.entities if node.get("type") in KIND_NAMED]
+
+
+@lru_cache(maxsize=4)
+def read_mission(xml: str, file: str) -> Mission:
+    """The result is shared between callers, so nothing in it may be changed."""
+    return mission_from(parse_xml(xml, file), file)
+
+
+def mission_from(root: Node, file: str) -> Mission:
+    if errors := validate(root):
+        raise MissionError(file, errors)
+    server, agent = root.every("ServerSection/ServerHandlers")[0], root.every("AgentSection")[0]
+    drawing = server.every("DrawingDecorator/*")
+    generator = server.first("FlatWorldGenerator")
+    flat = None if generator is None else flat_layers(generator.attrib["generatorString"])
+    flat = CLASSIC_FLAT if flat is None else flat
+    placed = agent.first("AgentStart/Placement")
+    start = Placement(0.5, len(flat), 0.5) if placed is None else placement(placed)
+    for node in (*server.every("DrawingDecorator/DrawEntity"), *agent.every("AgentStart/Placement")):
+        if max(map(abs, node.point())) > WORLD_EDGE:
+            raise MissionError(file, [node.finding("refused", f"The world ends at ±{WORLD_EDGE:,}.")])
+    try:
+        shapes = tuple(islice(chain.from_iterable(map(cuboids, drawing)), MAX_SHAPES + 1))
+        if len(shapes) > MAX_SHAPES:
+            raise TooMuchDrawing(f"The drawing has more than {MAX_SHAPES:,} parts.")
+        entities, erased = _survivors(drawing, shapes)
+        terrain = draw_terrain(flat, shapes, (math.floor(start.x), math.floor(start.y), math.floor(start.z)))
+    except TooMuchDrawing as error:
+        raise MissionError(file, [server.finding("refused", str(error))]) from None
+    wheels = agent.first("AgentHandlers/ContinuousMovementCommands")
+    stage = Stage(
+        terrain.landscape,
+        start,
+        {
+            stack.whole("slot"): (stack.attrib["type"], stack.whole("quantity"))
+            for stack in agent.every("AgentStart/Inventory/*")
+        },
+        turn_speed=180.0 if wheels is None else wheels.number("turnSpeedDegs"),
+        time_of_day=int(root.findtext(".//Time/StartTime", "0")),
+        time_passes=root.findtext(".//Time/AllowPassageOfTime", "true") == "true",
+        may_dig=agent.get("mode") != "Adventure",
+    )
+    return Mission(root, stage, terrain, shapes, entities, erased)
+
+
+def placement(node: Node) -> Placement:
+    return Placement(*node.point(), node.number("yaw"), node.number("pitch"))
+
+
+def ticks_allowed(time_up: Node) -> int:
+    return max(1, math.ceil(time_up.number("timeLimitMs") / MS_PER_TICK))
+
+
+def _survivors(
+    drawing: list[Node], shapes: tuple[Cuboid, ...]
+) -> tuple[tuple[Node, ...], tuple[tuple[Node, Node], ...]]:
+    """Drawing a block, even air, removes every entity that touches it."""
+    entities = [node for node in drawing if node.tag == "DrawEntity"]
+    if len(entities) > MAX_DRAWN_ENTITIES:
+        raise TooMuchDrawing(f"The drawing has more than {MAX_DRAWN_ENTITIES:,} entities.")
+    if not entities or not shapes:
+        return tuple(entities), ()
+    order = {node: index for index, node in enumerate(drawing)}
+    turns = np.array([order[shape.node] for shape in shapes])
+    lows, highs = (
+        np.array([shape.low for shape in shapes]).T,
+        np.array([shape.high for shape in shapes]).T + 1,
+    )
+    erased = {}
+    for node in entities:
+        species = SPECIES[KIND_NAMED.get(node.attrib["type"], KIND_NAMED["Zombie"])]
+        (x, y, z), half = node.point(), species.width / 2
+        touches = turns > order[node]
+        for axis, (low, high) in enumerate(
+            ((x - half, x + half), (y, y + species.height), (z - half, z + half))
+        ):
+            touches &= (lows[axis] < high) & (highs[axis] > low)
+        if touches.any():
+            erased[node] = shapes[touches.argmax()].node
+    return tuple(node for node in entities if node not in erased), tuple(erased.items())

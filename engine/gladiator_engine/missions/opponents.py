@@ -1,0 +1,79 @@
+"""Who is fought: the text of `--mob`, and the TOML file beside a mission."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
+from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.species import STUDY_MOBS, mob_kind
+from gladiator_engine.missions.files import MissionFiles
+from gladiator_engine.missions.mission import WORLD_EDGE
+from gladiator_engine.toml_text import parse_toml
+
+Coordinate = Annotated[float, Meta(ge=-WORLD_EDGE, le=WORLD_EDGE)]
+
+
+class Place(Struct, forbid_unknown_fields=True):
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    yaw: Annotated[float, Meta(ge=-360, le=360)] = 0.0
+
+
+class Opponents(Struct, forbid_unknown_fields=True):
+    mobs: str | list[str] | None = None  # as for --mob
+    count: Annotated[int, Meta(ge=1, le=MAX_MOBS)] = 1
+    places: Annotated[list[Place], Meta(max_length=MAX_PLACES)] = []
+    spread: bool = False  # the mobs of a fight take the places in turn, instead of at random
+    respawn: bool = False
+    keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
+
+
+def opponents_file(files: MissionFiles) -> str:
+    return f"{files.name.rsplit('.', 1)[0]}.toml"
+
+
+def read_opponents(files: MissionFiles) -> Opponents:
+    try:
+        table = _folded(parse_toml(files.opponents or ""))
+        if "tables" in table:
+            raise GladiatorError(
+                f"This is a bot, but its name makes it the opponents of {files.name}. Rename either."
+            )
+        for key in table.keys() - Opponents.__struct_fields__:
+            raise unknown("key", key, Opponents.__struct_fields__)
+        opponents = msgspec.convert(table, Opponents, strict=False)
+        if opponents.mobs is not None:
+            parse_groups(opponents.mobs)
+    except (msgspec.DecodeError, GladiatorError, RecursionError) as error:
+        problem = str(error).replace("`", "").replace("- at $.", "for ")
+        raise GladiatorError(f"{opponents_file(files)}: {problem}") from None
+    return opponents
+
+
+def _folded(value: Any) -> Any:
+    """Keys are read without regard to case, as in a bot file."""
+    if isinstance(value, list):
+        return [_folded(part) for part in value]
+    if not isinstance(value, dict):
+        return value
+    folded = {key.casefold(): _folded(part) for key, part in value.items()}
+    if len(folded) < len(value):
+        raise GladiatorError("Two keys differ only in letter case. Keep one.")
+    return folded
+
+
+def parse_groups(mobs: str | list[str]) -> list[tuple[int, ...]]:
+    """The kinds of mob in each fight. Commas separate fights, and `+` joins mobs that come together."""
+    groups: list[tuple[int, ...]] = []
+    for entry in (mobs if isinstance(mobs, str) else ",".join(mobs)).split(","):
+        if entry.strip().casefold() == "all":
+            groups += [(kind,) for kind in range(len(STUDY_MOBS))]
+        elif entry.strip():
+            groups.append(tuple(mob_kind(name.strip()) for name in entry.split("+")))
+    if not 1 <= len(groups) <= MAX_LINEUPS:
+        raise GladiatorError(f"Name between 1 and {MAX_LINEUPS} opponents, such as zombie,spider or all.")
+    return groups

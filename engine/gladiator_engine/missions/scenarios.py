@@ -1,0 +1,91 @@
+"""From a mission's files and the command line's options to what a series of fights is played under."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import product
+
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.scenario import Lineup, Opponent, Scenario
+from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.rules import DEFAULT_RULES
+from gladiator_engine.game.species import Species, mob_kind, species_under
+from gladiator_engine.game.stage import Placement, Stage
+from gladiator_engine.missions.endings import time_limit_of, zones_of
+from gladiator_engine.missions.files import MissionFiles
+from gladiator_engine.missions.findings import MissionError
+from gladiator_engine.missions.mission import KIND_NAMED, placement, read_mission
+from gladiator_engine.missions.opponents import opponents_file, parse_groups, read_opponents
+from gladiator_engine.missions.places import NoRoom, falls_to_death, floor_around, make_room, usual_places
+from gladiator_engine.missions.support import unsupported
+
+DEFAULT_MOB = "zombie"
+
+
+@lru_cache(maxsize=2)  # a plan asks for it more than once
+def build_scenario(
+    files: MissionFiles,
+    *,
+    rules: str = DEFAULT_RULES,
+    mobs: str | None = None,
+    count: int | None = None,
+    armed: bool = False,
+    jitter: bool = False,
+) -> Scenario:
+    """Opponents are `mobs` (the text of --mob), else the TOML file's, else the drawn ones, else a zombie."""
+    mission, opponents, species = (
+        read_mission(files.xml, files.name),
+        read_opponents(files),
+        species_under(rules),
+    )
+    if any(finding.fatal for finding in unsupported(mission)):
+        raise MissionError(files.name, unsupported(mission))
+    named = opponents.mobs if mobs is None else mobs
+    drawn = tuple(KIND_NAMED[node.attrib["type"]] for node in mission.mobs)
+    groups = [drawn or (mob_kind(DEFAULT_MOB),)] if named is None else parse_groups(named)
+    count = opponents.count if count is None else count
+    if not 1 <= (most := count * max(map(len, groups))) <= MAX_MOBS:
+        raise GladiatorError(f"A fight takes between 1 and {MAX_MOBS} mobs at once, not {most}.")
+
+    places = [Placement(place.x, place.y, place.z, place.yaw) for place in opponents.places]
+    for kind, place in product(sorted({kind for group in groups for kind in group}), places):
+        if falls_to_death(mission.stage.landscape, species[kind], place):  # which would count as a kill
+            raise GladiatorError(
+                f"{opponents_file(files)}: A {species[kind].key} at ({place.x:g}, {place.y:g}, {place.z:g}) "
+                f"would fall to its death. The player starts at y = {mission.stage.start.y:g}."
+            )
+    spread = opponents.spread or (not places and bool(drawn))
+    places = places or [placement(node) for node in mission.mobs] or usual_places(mission.stage)
+    try:
+        lineups = {group: _line_up(mission.stage, species, group * count, places, spread) for group in groups}
+    except NoRoom as error:
+        if not any(floor_around(mission.stage.landscape, mission.stage.start)):
+            raise GladiatorError(
+                f"{files.name}: The player starts in a wall, or over lava, fire or the void, "
+                "so there is no floor for opponents. Move its <Placement>."
+            ) from None
+        remedy = "Lower --count, or choose smaller mobs." if most > 1 else "Choose a smaller mob."
+        raise GladiatorError(
+            f"{files.name} has no room for {'every' if most > 1 else 'a'} {error}. {remedy}"
+        ) from None
+    return Scenario(
+        mission.stage,
+        rules,
+        tuple(lineups[group] for group in groups),
+        time_limit_of(mission),
+        respawn=opponents.respawn,
+        keep_away=opponents.keep_away,
+        armed=armed,
+        jitter=jitter,
+        zones=zones_of(mission),
+    )
+
+
+def _line_up(
+    stage: Stage, species: Sequence[Species], kinds: tuple[int, ...], places: list[Placement], spread: bool
+) -> Lineup:
+    if not spread:
+        with suppress(NoRoom):  # a crowd may still fit if each mob keeps to one place
+            return tuple(map(Opponent, kinds, make_room(stage, [(species[kind], places) for kind in kinds])))
+    wishes = [(species[kind], [places[index % len(places)]]) for index, kind in enumerate(kinds)]
+    return tuple(map(Opponent, kinds, make_room(stage, wishes)))

@@ -1,0 +1,198 @@
+"""What of a mission the simulator leaves out, and what it refuses because the fight would be wrong."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gladiator_engine.game.items import OTHER_ITEM, item_id
+from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.stage import CUBE
+from gladiator_engine.missions import grammar
+from gladiator_engine.missions.blocks import BURNING, matches, missing_mechanic
+from gladiator_engine.missions.document import Node
+from gladiator_engine.missions.findings import Finding
+from gladiator_engine.missions.light import brightest_neighbour
+from gladiator_engine.missions.mission import KIND_NAMED, Mission
+from gladiator_engine.missions.shapes import flat_layers
+from gladiator_engine.missions.terrain import cell_slices
+
+NEAR = 48  # steps through open cells from the start, within which a block can change the fight
+MAX_GRID_CELLS = 1 << 18
+MAX_ENTRIES = 256  # of one handler
+MAX_TURN_SPEED = 100_000
+MAX_PIXELS = 1 << 23
+_FLAMMABLE = "wool carpet planks *wooden_slab log* leaves* fence [sbjad]*_fence *_gate bookshelf hay_block"
+PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapProducer")
+
+
+def unsupported(mission: Mission) -> list[Finding]:
+    return [*_world(mission), *_blocks(mission), *_kindling(mission), *_entities(mission), *_agent(mission)]
+
+
+def redraws_itself(mission: Mission) -> bool:
+    """Whether the drawing covers all that is near the start, and so repairs whatever a fight broke."""
+    undrawn = _near_start(mission)
+    for shape in mission.shapes:
+        undrawn[cell_slices(shape.low, shape.high, mission.stage.landscape.origin)] = False
+    return not undrawn.any()
+
+
+def grid_corners(grid: Node) -> tuple[list[int], list[int]]:
+    low, high = ([int(value) for value in corner.point()] for corner in grid.every("*"))
+    return low, high
+
+
+def picture_size(producer: Node) -> tuple[int, int]:
+    return int(producer.findtext("Width", "0")), int(producer.findtext("Height", "0"))
+
+
+def _world(mission: Mission) -> Iterator[Finding]:
+    for node in mission.root.every("ServerSection/ServerHandlers/*"):
+        if node.tag in grammar.OTHER_WORLDS:
+            yield node.finding(
+                "refused", f"<{node.tag}>: only flat worlds are simulated. Use <FlatWorldGenerator>."
+            )
+        elif node.tag in grammar.OTHER_DECORATORS:
+            yield node.finding(
+                "refused", f"<{node.tag}> is not simulated. Build the arena with <DrawingDecorator>."
+            )
+        elif node.tag == "FlatWorldGenerator":
+            text = node.attrib["generatorString"]
+            if text and flat_layers(text) is None:
+                yield node.finding(
+                    "trap", "Minecraft cannot read this generatorString, and makes its classic flat world."
+                )
+            elif features := ";".join(text.split(";")[3:]).strip(", "):
+                yield node.finding(
+                    "ignored", f"Generated features ({features[:60]}) are left out of the flat world."
+                )
+    for node in mission.root.every("ServerSection/ServerInitialConditions/*"):
+        if node.tag == "AllowSpawning" and node.text == "true":
+            yield node.finding("ignored", "No mobs spawn naturally: there are only drawn and summoned ones.")
+        elif node.tag == "Weather" and node.text in ("rain", "thunder"):
+            yield node.finding(
+                "ignored", "The weather is always clear, so no rain puts out fires or hurts blazes."
+            )
+    if radius := mission.terrain.cropped_at:
+        text = (
+            "The drawing is too large for the simulator, which ends it at a barrier "
+            f"{radius} blocks from the start."
+        )
+        yield mission.root.every(".//DrawingDecorator")[0].finding("ignored", text)
+
+
+def _blocks(mission: Mission) -> Iterator[Finding]:
+    landscape = mission.stage.landscape
+    cells, names = landscape.cells, [block.name for block in landscape.palette]
+    spawning = mission.root.findtext(".//AllowSpawning") == "true"
+    near = None
+    for name in dict.fromkeys(names):
+        lack = "spawners" if name == "mob_spawner" and spawning else missing_mechanic(name)
+        if not lack and not matches(name, "*lava sand gravel"):
+            continue
+        found = np.array([one == name for one in names])[cells]
+        if not lack:
+            lack = "flowing lava" if "lava" in name else "falling blocks"
+            found &= _beside_air(cells, sideways="lava" in name)
+        if not found.any():
+            continue
+        near = _near_start(mission) if near is None else near
+        node = _source_of(mission, name)
+        if (found & near).any() or lack == "spawners":
+            yield node.finding(
+                "refused", f"The simulator has no {lack}, which this {name} would bring into the fight."
+            )
+        else:
+            yield node.finding(
+                "ignored", f"The simulator has no {lack}. This {name} is out of the player's way."
+            )
+
+
+def _kindling(mission: Mission) -> Iterator[Finding]:
+    names = {material.name for material in mission.terrain.materials if matches(material.name, _FLAMMABLE)}
+    flames = any(shape.material.name in BURNING for shape in mission.shapes)
+    if names and (flames or any(mob.get("type") in ("Blaze", "Ghast") for mob in mission.mobs)):
+        name = min(names)
+        yield _source_of(mission, name).finding(
+            "ignored", f"Fire does not spread, so this {name} never burns."
+        )
+
+
+def _source_of(mission: Mission, block: str) -> Node:
+    drawn = (shape.node for shape in mission.shapes if shape.material.name == block)
+    return next(drawn, mission.root.every("ServerSection/ServerHandlers/*")[0])
+
+
+def _beside_air(cells: NDArray[np.uint8], sideways: bool) -> NDArray[np.bool_]:
+    air = np.pad(cells == 0, 1)
+    below = air[:-2, 1:-1, 1:-1]
+    if not sideways:
+        return below
+    beside = air[1:-1, :-2, 1:-1], air[1:-1, 2:, 1:-1], air[1:-1, 1:-1, :-2], air[1:-1, 1:-1, 2:]
+    return np.asarray(np.any([below, *beside], axis=0))
+
+
+def _near_start(mission: Mission) -> NDArray[np.bool_]:
+    """The open cells that can be reached from the start, and the blocks that touch them."""
+    landscape, start = mission.stage.landscape, mission.stage.start
+    is_open = np.array([block.boxes != (CUBE,) for block in landscape.palette])[landscape.cells]
+    x, y, z = (
+        math.floor(at) - low for at, low in zip((start.x, start.y, start.z), landscape.origin, strict=True)
+    )
+    reached = np.zeros(is_open.shape, np.int8)
+    reached[max(0, min(y, len(reached) - 1)), z, x] = 1
+    for _ in range(NEAR):
+        reached = brightest_neighbour(reached) * is_open
+    return brightest_neighbour(reached) > 0
+
+
+def _entities(mission: Mission) -> Iterator[Finding]:
+    others = {
+        node.attrib["type"]: node for node in reversed(mission.entities) if node.get("type") not in KIND_NAMED
+    }
+    for name, node in others.items():
+        yield node.finding("refused", f"{name} is not simulated. The mobs are {', '.join(KIND_NAMED)}.")
+    for node in mission.mobs[MAX_MOBS : MAX_MOBS + 1]:
+        yield node.finding("refused", f"The simulator holds {MAX_MOBS} mobs at once, and this is one more.")
+    for node in mission.root.every(".//DrawItem")[:1]:
+        yield node.finding(
+            "ignored", "Items do not lie on the ground in the simulator, so <DrawItem> is left out."
+        )
+
+
+def _agent(mission: Mission) -> Iterator[Finding]:
+    agent, *others = mission.root.every("AgentSection")
+    if others:
+        yield others[0].finding(
+            "refused", f"The mission has {len(others) + 1} agents, and the simulator has one."
+        )
+    if agent.get("mode") in ("Creative", "Spectator"):
+        yield agent.finding(
+            "refused", f"{agent.get('mode')} mode is not simulated. Use Survival or Adventure."
+        )
+    for node in agent.every("AgentStart/Inventory/*"):
+        if item_id(name := node.attrib["type"]) == OTHER_ITEM:
+            yield node.finding("ignored", f"{name} can be held but not used, and hits like a bare hand.")
+    for node in mission.handlers.every("*"):
+        if node.tag in grammar.OTHER_CONTROLS:
+            yield node.finding("refused", f"<{node.tag}> is not simulated. Use <ContinuousMovementCommands>.")
+        elif node.tag in grammar.OTHER_HANDLERS:
+            yield node.finding("ignored", f"<{node.tag}> is not simulated, and does nothing.")
+        elif len(node) > MAX_ENTRIES:
+            yield node.finding("refused", f"<{node.tag}> has more than {MAX_ENTRIES} entries.")
+        elif not 1 <= float(node.get("turnSpeedDegs", 1)) <= MAX_TURN_SPEED:
+            yield node.finding("refused", f"turnSpeedDegs must be between 1 and {MAX_TURN_SPEED:,}.")
+        elif node.tag in PICTURES:
+            width, height = picture_size(node)
+            if min(width, height) < 1 or width * height > MAX_PIXELS:
+                yield node.finding("refused", f"A picture must have between 1 and {MAX_PIXELS:,} pixels.")
+            else:
+                yield node.finding("ignored", f"Nothing is rendered: <{node.tag}> gets blank frames.")
+    cells = 0
+    for grid in mission.handlers.every("ObservationFromGrid/Grid"):
+        cells += math.prod(max(1, high - low + 1) for low, high in zip(*grid_corners(grid), strict=True))
+        if cells > MAX_GRID_CELLS:
+            yield grid.finding("refused", f"The grids cover more than {MAX_GRID_CELLS:,} blocks.")
+            break

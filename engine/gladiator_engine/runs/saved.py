@@ -1,0 +1,68 @@
+"""A run as it stood at its last checkpoint. Reading takes no lock, so another process may be training it."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.files import bot_from_data, with_settings
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.folders import LOG, SETTINGS, checkpoint_in
+from gladiator_engine.runs.headers import Progress, Settings
+from gladiator_engine.runs.log import FightLog
+from gladiator_engine.runs.plans import find_bot
+from gladiator_engine.runs.policies import SavedPolicy, read_policy
+from gladiator_engine.runs.setup import Options
+from gladiator_engine.runs.storage import load_json, read_json, reading
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    folder: Path
+    settings: Settings
+    progress: Progress
+    saved: SavedPolicy
+    log: FightLog
+
+
+def read_run(folder: Path) -> SavedRun:
+    checkpoint = checkpoint_in(folder)
+    settings = load_json(folder / SETTINGS, Settings)
+    with reading(checkpoint), zipfile.ZipFile(checkpoint) as archive:
+        progress = read_json(archive, "progress.json", Progress)
+        log = FightLog.read(folder / LOG, archive, progress)
+        return SavedRun(folder, settings, progress, read_policy(archive), log)
+
+
+def check_resumable(run: SavedRun, options: Options, bot: str | None) -> None:
+    """Refuse what may not differ when a run goes on."""
+    if not run.settings.learning:
+        raise GladiatorError(f"{run.folder} holds an evaluation, which cannot be trained further.")
+    was, wanted = run.saved.setup, options.applied_to(run.saved.setup)
+    if options.seed not in (None, run.settings.seed):
+        raise _refusal(run, "seed", str(run.settings.seed))
+    if wanted.mission != was.mission:
+        raise _refusal(run, "mission", was.mission.name)
+    if wanted.rules != was.rules:
+        raise _refusal(run, "rules", was.rules)
+    if bot is not None:
+        with reading(run.folder / SETTINGS):
+            first = bot_from_data(run.settings.bot)
+        if _without_mission_folder(
+            with_settings(find_bot(bot), run.settings.overrides)
+        ) != _without_mission_folder(first):
+            raise _refusal(run, "bot", first.name)
+
+
+def _without_mission_folder(bot: Bot) -> Bot:
+    """The path of a bot's mission depends on how the bot's own path was written."""
+    return replace(bot, mission=Path(bot.mission).name)
+
+
+def _refusal(run: SavedRun, option: str, value: str) -> GladiatorError:
+    return GladiatorError(
+        f"{run.folder} keeps the {option} that it began with ({value}), and --{option} differs from that. "
+        f"Leave out --{option}, or start a new run."
+    )

@@ -1,0 +1,65 @@
+"""What a user asks of a series of fights, and what policies and runs store of that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gladiator_engine.missions.files import MissionFiles, find_mission
+
+if TYPE_CHECKING:
+    from gladiator_engine.fights.scenario import Scenario
+
+
+class Setup(Struct, frozen=True):
+    """A mission with its rules and opponents."""
+
+    mission: MissionFiles
+    rules: str
+    mobs: str | None = None  # the text of --mob; by default, the mission's own opponents
+    count: int | None = None
+    armed: bool = False
+    jitter: bool = False
+
+    def scenario(self) -> "Scenario":
+        from gladiator_engine.missions.scenarios import (
+            build_scenario,  # needs NumPy, which listing runs does not
+        )
+
+        return build_scenario(
+            self.mission,
+            rules=self.rules,
+            mobs=self.mobs,
+            count=self.count,
+            armed=self.armed,
+            jitter=self.jitter,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """In the command line's words. What is left at None comes from the bot, the policy or the run."""
+
+    mission: str | None = None
+    mob: str | None = None
+    count: int | None = None
+    armed: bool | None = None
+    rules: str | None = None
+    jitter: bool | None = None
+    seed: int | None = None
+    settings: Sequence[str] = ()  # as for --set
+
+    def applied_to(self, setup: Setup) -> Setup:
+        """Another mission brings its own opponents."""
+        if self.mission is not None and (mission := find_mission(self.mission)) != setup.mission:
+            setup = replace(setup, mission=mission, mobs=None, count=None)
+        given = {
+            "mobs": self.mob,
+            "count": self.count,
+            "armed": self.armed,
+            "rules": self.rules,
+            "jitter": self.jitter,
+        }
+        return replace(setup, **{key: value for key, value in given.items() if value is not None})

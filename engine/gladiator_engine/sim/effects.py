@@ -1,0 +1,59 @@
+"""Potion effects."""
+
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.rules import EFFECTS, POISONED, REGENERATION, SLOWNESS, SPEED, STRENGTH, WEAKNESS
+from gladiator_engine.sim.damage import POISON, heal, suffer
+from gladiator_engine.sim.state import Creature, World
+
+_EFFECT_COUNT = len(EFFECTS)
+
+
+@inlined
+def level_of(creature: Creature, effect: int) -> int:
+    """0 without the effect."""
+    return creature.effect_levels[effect] if creature.affected >> effect & 1 else 0
+
+
+@kernel
+def add_effect(creature: Creature, effect: int, ticks: int, level: int) -> None:
+    if creature.traits.undead and (effect == POISONED or effect == REGENERATION):
+        return
+    if creature.traits.climbs and effect == POISONED:
+        return
+    present = level_of(creature, effect)
+    if level > present or (level == present and ticks > creature.effect_ticks[effect]):
+        creature.effect_ticks[effect], creature.effect_levels[effect] = ticks, level
+        creature.affected |= 1 << effect
+
+
+@kernel
+def run_effects(world: World, creature: Creature) -> None:
+    for effect in range(_EFFECT_COUNT):
+        if creature.affected >> effect & 1:
+            left, doublings = creature.effect_ticks[effect], min(8, creature.effect_levels[effect] - 1)
+            if effect == POISONED and left % max(1, 25 >> doublings) == 0 and creature.health > 1:
+                suffer(world, creature, 1.0, POISON)
+            elif effect == REGENERATION and left % max(1, 50 >> doublings) == 0:
+                heal(creature, 1.0)
+            creature.effect_ticks[effect] = left - 1
+            if left <= 1:
+                creature.affected &= ~(1 << effect)
+
+
+@inlined
+def speed_of(creature: Creature) -> float:
+    return (creature.traits.speed + creature.haste) * (_speed_factor(creature) if creature.affected else 1.0)
+
+
+@kernel
+def _speed_factor(creature: Creature) -> float:
+    return (1 + 0.2 * level_of(creature, SPEED)) * max(0.0, 1 - 0.15 * level_of(creature, SLOWNESS))
+
+
+@kernel
+def melee_damage(world: World, creature: Creature, weapon: int) -> float:
+    """A weapon adds what it deals beyond a bare hand's 1."""
+    rules, strength = world.rules, level_of(creature, STRENGTH)
+    damage = creature.traits.melee + world.things[weapon].damage - 1
+    damage += rules.strength_gain * strength - rules.weakness_loss * level_of(creature, WEAKNESS)
+    return max(0.0, damage * (1 + rules.strength_share * strength))

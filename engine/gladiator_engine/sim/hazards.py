@@ -1,0 +1,113 @@
+"""Harm from the surroundings: fire, lava, falls, walls and crowds."""
+
+import math
+
+from gladiator_engine.compiled.chance import below
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, suffer
+from gladiator_engine.sim.effects import run_effects
+from gladiator_engine.sim.movement import push_neighbours
+from gladiator_engine.sim.state import PLAYER, Creature, World
+from gladiator_engine.sim.terrain import block_at
+
+_VOID = -64
+_CROWD = 24
+
+
+@inlined
+def endure(world: World, creature: Creature) -> None:
+    """The start of every living thing's update."""
+    if creature.fire > 0 or creature.in_lava or not creature.in_room:
+        _burn_and_choke(world, creature)
+    if creature.index != PLAYER and creature.hurt_timer > 0:
+        creature.hurt_timer -= 1
+    if creature.affected:
+        run_effects(world, creature)
+
+
+@kernel
+def _burn_and_choke(world: World, creature: Creature) -> None:
+    if creature.fire > 0:
+        if creature.fire % 20 == 0:
+            suffer(world, creature, 1.0, BURNING)
+        creature.fire = creature.fire - 1 if creature.fire > 1 else resting_fire(creature)
+    if creature.in_lava and not creature.traits.fireproof:
+        suffer(world, creature, 4.0, FLAMES)
+        ignite(creature, 300)
+    creature.fall *= 0.5 if creature.in_lava else 1.0
+    if creature.y < _VOID:
+        suffer(world, creature, 4.0, FALL)
+    eye_y = math.floor(creature.y + creature.eye)
+    if block_at(world.terrain, math.floor(creature.x), eye_y, math.floor(creature.z)).suffocates:
+        suffer(world, creature, 1.0, CRUSH)
+
+
+@inlined
+def resting_fire(creature: Creature) -> int:
+    return -20 if creature.index == PLAYER else -1
+
+
+@inlined
+def ignite(creature: Creature, ticks: int) -> None:
+    if not creature.traits.fireproof:
+        creature.fire = max(creature.fire, ticks)
+
+
+@inlined
+def feel_surroundings(world: World, creature: Creature) -> None:
+    """After each move."""
+    if world.terrain.hazards > 0 and (world.terrain.has_lava or not creature.traits.fireproof):
+        _touch_flames(world, creature)
+
+
+@kernel
+def _touch_flames(world: World, creature: Creature) -> None:
+    in_flames, creature.in_lava = flames_on(world, creature)
+    if in_flames and not creature.traits.fireproof:
+        suffer(world, creature, 1.0, FLAMES)
+        creature.fire = 160 if creature.fire == -1 else creature.fire + 1
+    elif creature.fire <= 0:
+        creature.fire = resting_fire(creature)
+
+
+@kernel
+def flames_on(world: World, body: Creature) -> tuple[bool, bool]:
+    """Whether the body touches fire or lava, and whether it is far enough into lava to wade."""
+    half, touching, wading = body.half_width - 0.001, False, False
+    for y in range(
+        math.floor(body.y + 0.001),
+        min(world.terrain.hazard_top, math.floor(body.y + body.height - 0.001)) + 1,
+    ):
+        for z in range(math.floor(body.z - half), math.floor(body.z + half) + 1):
+            for x in range(math.floor(body.x - half), math.floor(body.x + half) + 1):
+                block = block_at(world.terrain, x, y, z)
+                touching |= block.fire | block.lava
+                if block.lava and max(abs(x + 0.5 - body.x), abs(z + 0.5 - body.z)) < half + 0.4:
+                    wading |= y + 1 > body.y + min(0.4, body.height / 2)
+    return touching, wading
+
+
+@inlined
+def track_fall(world: World, creature: Creature, dy: float) -> None:
+    if not creature.on_ground:
+        creature.fall -= min(0.0, dy)
+    elif creature.fall > 0:
+        _land(world, creature)
+
+
+@kernel
+def _land(world: World, creature: Creature) -> None:
+    if creature.fall > 3 and not (creature.traits.flies or creature.traits.hovers):
+        suffer(world, creature, math.ceil(creature.fall - 3), FALL)
+    creature.fuse = min(25, int(creature.fuse + 1.5 * creature.fall))  # only a creeper's matters
+    creature.fall = 0.0
+
+
+@inlined
+def jostle(world: World, creature: Creature) -> None:
+    if (
+        push_neighbours(world, creature) >= _CROWD
+        and world.rules.crowding_hurts
+        and below(world.chance, 4) == 0
+    ):
+        suffer(world, creature, 6.0, CRUSH)

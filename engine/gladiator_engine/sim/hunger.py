@@ -1,0 +1,43 @@
+"""Food, healing and starving."""
+
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.rules import EASY, HARD, PEACEFUL
+from gladiator_engine.sim.damage import STARVING, heal, suffer
+from gladiator_engine.sim.state import PLAYER, World
+
+FULL_FOOD = 20
+
+
+@inlined
+def digest(world: World) -> None:
+    player, body = world.player, world.creatures[PLAYER]
+    if player.exhaustion > 4:
+        player.exhaustion = min(player.exhaustion, 40.0) - 4
+        if player.saturation > 0:
+            player.saturation = max(0.0, player.saturation - 1)
+        elif world.difficulty != PEACEFUL:
+            player.food = max(0, player.food - 1)
+    mending = world.natural_regeneration and 0 < body.health < body.traits.health
+    player.food_timer += 1
+    if mending and world.rules.saturation_heals and player.food == FULL_FOOD and player.saturation > 0:
+        if player.food_timer >= 10:
+            spent = min(player.saturation, 6.0)
+            heal(body, spent / 6)
+            player.exhaustion, player.food_timer = player.exhaustion + spent, 0
+    elif mending and player.food >= 18:
+        if player.food_timer >= 80:
+            heal(body, 1.0)
+            player.exhaustion, player.food_timer = player.exhaustion + world.rules.healing_exhaustion, 0
+    elif player.food > 0:
+        player.food_timer = 0
+    elif player.food_timer >= 80:
+        player.food_timer = 0
+        if body.health > (0 if world.difficulty == HARD else 10 if world.difficulty <= EASY else 1):
+            suffer(world, body, 1.0, STARVING)
+
+
+@kernel
+def recover_in_peace(world: World) -> None:
+    if world.natural_regeneration and world.tick % 10 == 0:
+        world.player.food = min(FULL_FOOD, world.player.food + 1)
+        heal(world.creatures[PLAYER], 1.0 if world.tick % 20 == 0 else 0.0)

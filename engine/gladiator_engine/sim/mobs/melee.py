@@ -1,0 +1,89 @@
+"""Chasing a target and striking it."""
+
+from gladiator_engine.compiled.chance import below, uniform
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.items import NO_ITEM
+from gladiator_engine.game.rules import POISONED
+from gladiator_engine.game.species import mob_kind
+from gladiator_engine.sim.damage import BITE, hurt
+from gladiator_engine.sim.effects import add_effect, melee_damage
+from gladiator_engine.sim.hazards import ignite
+from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, drop_path, has_path, may_start
+from gladiator_engine.sim.mobs.planning import walk_to_creature
+from gladiator_engine.sim.rays import can_see, squared_distance, squared_length
+from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+
+STRIKE_TICKS = 20
+_VENOM_TICKS = (0, 0, 140, 300)  # by difficulty
+_ZOMBIE, _CREEPER, _WOLF = mob_kind("zombie"), mob_kind("creeper"), mob_kind("wolf")
+
+
+@kernel
+def melee(world: World, mob: Creature, pace: float) -> None:
+    """Unless dogged, a mob gives up when its path ends, and its cooldown waits until it starts again."""
+    stops = mob.goal == ATTACKING and (mob.target == NOBODY or not (mob.traits.dogged or has_path(mob)))
+    if stops:
+        mob.goal = IDLE
+        drop_path(mob)
+    if (
+        may_start(mob, ATTACKING)
+        and mob.target != NOBODY
+        and (world.rules.goals_restart_at_once or not stops)
+    ):
+        _start(world, mob, world.creatures[mob.target], pace)
+    if mob.goal != ATTACKING:
+        return
+    target = world.creatures[mob.target]
+    squared = squared_distance(mob, target)
+    mob.replan_delay -= 1
+    if mob.replan_delay <= 0 and (mob.traits.dogged or can_see(world, mob, target)):
+        moved = squared_length(target.x - mob.planned_x, target.y - mob.planned_y, target.z - mob.planned_z)
+        if moved >= 1 or uniform(world.chance) < 0.05:
+            mob.planned_x, mob.planned_y, mob.planned_z = target.x, target.y, target.z
+            mob.replan_delay = (
+                4 + below(world.chance, 7) + (10 if squared > 32**2 else 5 if squared > 16**2 else 0)
+            )
+            found = walk_to_creature(world, mob, target, pace)
+            if mob.traits.climbs:  # which presses on without a path
+                mob.route.pace = pace
+            elif not found:
+                mob.replan_delay += 15
+    mob.strike_cooldown = max(0, mob.strike_cooldown - 1)
+    if mob.strike_cooldown == 0 and squared <= _squared_reach(mob, target):
+        mob.strike_cooldown = STRIKE_TICKS
+        bite(world, mob, target)
+
+
+@kernel
+def _start(world: World, mob: Creature, target: Creature, pace: float) -> None:
+    if not (
+        target.index == PLAYER or world.rules.monsters_brawl or mob.kind == _CREEPER or mob.kind == _WOLF
+    ):
+        return
+    in_reach = not world.rules.melee_needs_path and squared_distance(mob, target) <= _squared_reach(
+        mob, target
+    )
+    if walk_to_creature(world, mob, target, pace):
+        mob.goal, mob.replan_delay = ATTACKING, 0
+    elif in_reach:
+        mob.goal, mob.replan_delay = ATTACKING, 0
+        drop_path(mob)
+
+
+@inlined
+def _squared_reach(mob: Creature, target: Creature) -> float:
+    return (4.0 if mob.traits.climbs else 16 * mob.half_width * mob.half_width) + 2 * target.half_width
+
+
+@kernel
+def bite(world: World, mob: Creature, target: Creature) -> None:
+    if mob.traits.melee == 0 or not hurt(
+        world, target, melee_damage(world, mob, mob.weapon), BITE, mob.index, mob.x, mob.z
+    ):
+        return
+    if mob.traits.venomous and _VENOM_TICKS[world.difficulty] > 0:
+        add_effect(target, POISONED, _VENOM_TICKS[world.difficulty], 1)
+    if mob.kind == _ZOMBIE and mob.fire > 0 and mob.weapon == NO_ITEM:
+        regional = world.rules.burning_zombie_scale * world.difficulty
+        if uniform(world.chance) < 0.3 * regional and regional >= 1:
+            ignite(target, 40 * int(regional))

@@ -1,0 +1,124 @@
+"""Follows a path, and turns the wish to go somewhere into the inputs of the next step."""
+
+import math
+
+from gladiator_engine.compiled.chance import uniform
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.sim.collision import STEP_HEIGHT
+from gladiator_engine.sim.effects import speed_of
+from gladiator_engine.sim.mobs.footing import cells_across, corridor_is_clear, floor_height
+from gladiator_engine.sim.mobs.goals import JUMP, STAND, STRAFE, WALK, drop_path, has_path, steer_at
+from gladiator_engine.sim.mobs.planning import is_same_place
+from gladiator_engine.sim.movement import turn_towards
+from gladiator_engine.sim.rays import length, squared_length
+from gladiator_engine.sim.state import Creature, World
+
+_PATIENCE = 100  # ticks in which it must get 1.5 blocks further
+_TICKS_PER_BLOCK = 60  # that a waypoint may take, at a speed of 1
+
+
+@inlined
+def follow_path(world: World, mob: Creature) -> None:
+    route = mob.route
+    if not has_path(mob):
+        return
+    route.ticks += 1
+    level, centre = math.floor(mob.y + 0.5), cells_across(mob) // 2
+    if mob.on_ground or mob.in_lava:
+        _pass_waypoints(world, mob, level)
+        if route.index < route.length - 1:
+            _cut_corners(world, mob, level)
+        if route.ticks > _PATIENCE:
+            _check_progress(mob)
+        if world.rules.waypoints_time_out and has_path(mob):
+            _time_waypoint(world, mob, level)
+    else:
+        waypoint = route.waypoints[route.index]
+        over = math.floor(mob.x) == waypoint.x + centre and math.floor(mob.z) == waypoint.z + centre
+        route.index += over and level > waypoint.y
+    if has_path(mob):
+        waypoint = route.waypoints[route.index]
+        y, middle = float(waypoint.y), cells_across(mob) / 2
+        if not world.rules.jumps_to_higher_cells and y > mob.y + STEP_HEIGHT:  # only a jump depends on it
+            y = floor_height(world.terrain, waypoint.x + centre, waypoint.y, waypoint.z + centre)
+        steer_at(mob, waypoint.x + middle, y, waypoint.z + middle, route.pace)
+
+
+@inlined
+def _pass_waypoints(world: World, mob: Creature, level: int) -> None:
+    route, width, middle = mob.route, 2 * mob.half_width, cells_across(mob) / 2
+    if world.rules.reaches_waypoint_within_width:
+        for index in range(route.index, route.length):
+            waypoint = route.waypoints[index]
+            if waypoint.y != level:
+                break
+            if (waypoint.x + middle - mob.x) ** 2 + (waypoint.z + middle - mob.z) ** 2 < width * width:
+                route.index = index + 1
+    else:
+        waypoint = route.waypoints[route.index]
+        gap = max(abs(waypoint.x + 0.5 - mob.x), abs(waypoint.z + 0.5 - mob.z))
+        route.index += gap < (width / 2 if width > 0.75 else 0.75 - width / 2) and abs(waypoint.y - mob.y) < 1
+
+
+@kernel
+def _cut_corners(world: World, mob: Creature, level: int) -> None:
+    route, middle = mob.route, cells_across(mob) / 2
+    end = route.index
+    while end < route.length and route.waypoints[end].y == level:
+        end += 1
+    for index in range(end - 1, route.index, -1):
+        waypoint = route.waypoints[index]
+        if corridor_is_clear(world, mob, level, waypoint.x + middle, waypoint.z + middle):
+            route.index = index
+            break
+
+
+@kernel
+def _check_progress(mob: Creature) -> None:
+    route = mob.route
+    if (mob.x - route.checked_x) ** 2 + (mob.z - route.checked_z) ** 2 < 1.5**2:
+        drop_path(mob)
+    route.ticks, route.checked_x, route.checked_z = 0, mob.x, mob.z
+
+
+@inlined
+def _time_waypoint(world: World, mob: Creature, level: int) -> None:
+    """Each new waypoint sets the limit, but the time spent runs on from all the earlier ones."""
+    route = mob.route
+    waypoint, timed = route.waypoints[route.index], route.timed
+    if is_same_place(waypoint, timed):
+        route.time_spent += mob.age - route.timed_at
+    else:
+        timed.x, timed.y, timed.z = waypoint.x, waypoint.y, waypoint.z
+        distance = length(waypoint.x - mob.x, waypoint.y - level, waypoint.z - mob.z)
+        route.time_limit = _TICKS_PER_BLOCK * distance / mob.gain if mob.gain > 0 else 0.0
+    route.timed_at = mob.age
+    if 0 < route.time_limit < route.time_spent:
+        timed.y, route.time_spent, route.time_limit = 0, 0, 0.0
+        drop_path(mob)
+
+
+@inlined
+def steer(world: World, mob: Creature) -> None:
+    """A walking mob's speed is both its gain and its forward input, so it counts twice."""
+    mob.jumping = mob.in_lava and uniform(world.chance) < 0.8
+    wish, mob.steering = mob.steering, STAND
+    dx, dy, dz = mob.steer_x - mob.x, mob.steer_y - mob.y, mob.steer_z - mob.z
+    if wish == WALK and squared_length(dx, dy, dz) >= 2.5e-7:
+        turn_towards(mob, dx, dz, world.turn_sin, world.turn_cos)
+        mob.forward = mob.gain = mob.steer_pace * speed_of(mob)
+        if dy > 0:
+            _jump_if_near(world, mob, dx * dx + dz * dz)
+    elif wish == JUMP:  # it keeps going until it lands
+        mob.forward = mob.gain = mob.steer_pace * speed_of(mob)
+        mob.steering = STAND if mob.on_ground else JUMP
+    elif wish != STRAFE:
+        mob.forward = 0.0
+
+
+@kernel
+def _jump_if_near(world: World, mob: Creature, squared: float) -> None:
+    if world.rules.jumps_to_higher_cells:
+        mob.jumping |= mob.steer_y > math.floor(mob.y + 0.5) and squared < 1
+    elif mob.steer_y - mob.y > STEP_HEIGHT and squared < max(1.0, 2 * mob.half_width):
+        mob.jumping, mob.steering = True, JUMP

@@ -1,0 +1,68 @@
+"""Fills in what Malmo would report at the end of a client tick. The mobs' copies are already in place."""
+
+import math
+
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.items import ARROWS, HOTBAR_SLOTS, SLOTS
+from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
+from gladiator_engine.sim.inventory import item_in
+from gladiator_engine.sim.state import PLAYER, World
+from gladiator_engine.sim.terrain import block_at
+
+_STEPS = ((0, 1), (-1, 0), (0, -1), (1, 0))  # south, west, north, east
+
+
+@inlined
+def observe(world: World) -> None:
+    seen, real, known = world.seen, world.client.body, world.creatures[PLAYER]
+    seen.tick, seen.life, seen.food = world.tick, world.client.life, world.player.food
+    seen.x, seen.y, seen.z, seen.yaw, seen.pitch = real.x, real.y, real.z, real.yaw, real.pitch
+    seen.vx, seen.vy, seen.vz = real.vx, real.vy, real.vz
+    x, y, z = math.floor(known.x), math.floor(known.y), math.floor(known.z)
+    if (
+        (x != seen.cell_x)
+        | (y != seen.cell_y)
+        | (z != seen.cell_z)
+        | (world.observed_changes != world.terrain.changes)
+    ):
+        seen.cell_x, seen.cell_y, seen.cell_z, world.observed_changes = x, y, z, world.terrain.changes
+        _observe_grid(world, x, y, z)
+    if world.player.inventory_changed:
+        _observe_inventory(world)
+    seen.projectile_count = world.projectile_count
+    for index in range(world.projectile_count):
+        shot, copy = world.projectiles[index], seen.projectiles[index]
+        copy.kind, copy.x, copy.y, copy.z = shot.kind, shot.x, shot.y, shot.z
+        copy.vx, copy.vy, copy.vz = shot.vx, shot.vy, shot.vz
+
+
+@kernel
+def _observe_grid(world: World, x: int, y: int, z: int) -> None:
+    seen, terrain, room = world.seen, world.terrain, world.terrain.room
+    in_walled_room = room.walled and world.creatures[PLAYER].in_room
+    to_walls = (room.z1 - 1 - z, x - room.x0, z - room.z0, room.x1 - 1 - x)
+    for side in range(4):
+        free = min(CLEARANCE_RANGE, int(to_walls[side])) if in_walled_room else 0
+        dx, dz = _STEPS[side]
+        while not in_walled_room and free < CLEARANCE_RANGE:
+            if block_at(terrain, x + dx * (free + 1), y, z + dz * (free + 1)).obstacle:
+                break
+            free += 1
+        seen.clearance[side] = free
+    seen.fires = 0
+    if terrain.hazards > 0:
+        across = 2 * FIRE_RANGE + 1
+        for bit in range(across * across):
+            block = block_at(terrain, x - FIRE_RANGE + bit % across, y, z - FIRE_RANGE + bit // across)
+            seen.fires |= int(block.fire or block.lava) << bit
+
+
+@kernel
+def _observe_inventory(world: World) -> None:
+    seen, inventory = world.seen, world.player.inventory
+    world.player.inventory_changed = False
+    seen.arrows = 0
+    for slot in range(SLOTS):
+        seen.arrows += inventory[slot].count if item_in(world, slot).use == ARROWS else 0
+    for slot in range(HOTBAR_SLOTS):
+        seen.hotbar[slot] = inventory[slot].thing

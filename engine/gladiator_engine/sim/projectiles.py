@@ -1,0 +1,178 @@
+"""Arrows, potions and fireballs in flight, and what they do when they hit."""
+
+import math
+
+from gladiator_engine.compiled.chance import below
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.records import overwrite
+from gladiator_engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THROWN_POTION
+from gladiator_engine.sim import damage
+from gladiator_engine.sim.damage import hurt
+from gladiator_engine.sim.explosions import explode
+from gladiator_engine.sim.fires import light_fire
+from gladiator_engine.sim.hazards import ignite
+from gladiator_engine.sim.inventory import pick_up_arrow
+from gladiator_engine.sim.launching import ARROW_EXEMPTION, deflect
+from gladiator_engine.sim.potions import splash
+from gladiator_engine.sim.rays import NO_HIT, Vector, first_block, length, span_in_body
+from gladiator_engine.sim.state import MAX_STUCK_ARROWS, NOBODY, PLAYER, Projectile, World
+
+_MARGIN = 0.3
+_STUCK_TICKS = 1200
+_LOST = 512  # blocks from the player, beyond the loaded world
+
+
+@kernel
+def fly_all(world: World) -> None:
+    for index in range(world.projectile_count):
+        _fly(world, world.projectiles[index])
+    kept = 0
+    for index in range(world.projectile_count):
+        if not world.projectiles[index].gone:
+            if kept < index:
+                overwrite(world.projectiles[kept], world.projectiles[index])
+            kept += 1
+    world.projectile_count = kept
+
+
+@inlined
+def _fly(world: World, shot: Projectile) -> None:
+    is_fireball = shot.kind == FIREBALL or shot.kind == SMALL_FIREBALL
+    shooter = shot.shooter if world.creatures[shot.shooter].id == shot.shooter_id else NOBODY
+    player = world.creatures[PLAYER]
+    if (is_fireball and shooter == NOBODY) or abs(shot.x - player.x) + abs(shot.y - player.y) + abs(
+        shot.z - player.z
+    ) > _LOST:
+        shot.gone = True
+        return
+    block = first_block(world.terrain, (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz))
+    struck, at = _first_creature(world, shot, shooter, min(1.0, block))
+    if (
+        shot.kind == FLYING_ARROW
+        and world.projectile_count > 1
+        and _strikes_fireball(world, shot, shooter, at)
+    ):
+        shot.gone = True
+    elif struck != NOBODY or block != NO_HIT:
+        _impact(world, shot, shooter, struck, at)
+    shot.x, shot.y, shot.z = shot.x + shot.vx, shot.y + shot.vy, shot.z + shot.vz
+    if is_fireball:
+        shot.vx = 0.95 * (shot.vx + shot.thrust_x)
+        shot.vy = 0.95 * (shot.vy + shot.thrust_y)
+        shot.vz = 0.95 * (shot.vz + shot.thrust_z)
+    else:
+        shot.vx, shot.vy, shot.vz = 0.99 * shot.vx, 0.99 * shot.vy - 0.05, 0.99 * shot.vz
+
+
+@inlined
+def _crossing(shot: Projectile, feet: Vector, half: float, height: float) -> float:
+    """Where this tick's flight crosses the surface of a grown box, going in or out."""
+    enters, leaves = span_in_body(
+        (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz), feet, half, height, _MARGIN
+    )
+    return math.inf if enters > leaves or leaves < 0 else enters if enters >= 0 else leaves
+
+
+@inlined
+def _first_creature(world: World, shot: Projectile, shooter: int, limit: float) -> tuple[int, float]:
+    struck, exempt = NOBODY, shot.exempt > 0
+    shot.exempt -= 1
+    for index in range(world.creature_count):
+        body = world.creatures[index]
+        if body.id == 0 or (
+            body.health <= 0 and shot.kind == FLYING_ARROW and not world.rules.arrows_strike_corpses
+        ):
+            continue
+        if index == shooter and exempt and shot.kind != THROWN_POTION:
+            continue
+        at = _crossing(shot, (body.x, body.y, body.z), body.half_width, body.height)
+        if index == shooter and exempt:
+            shot.exempt = (
+                2 if at != math.inf else shot.exempt
+            )  # a potion spares its thrower until it is clear
+        elif at <= limit:
+            struck, limit = index, at
+    return struck, limit
+
+
+@kernel
+def _strikes_fireball(world: World, arrow: Projectile, shooter: int, limit: float) -> bool:
+    for index in range(world.projectile_count):
+        other = world.projectiles[index]
+        if (
+            other.kind == FIREBALL
+            and not other.gone
+            and _crossing(arrow, (other.x, other.y, other.z), 0.5, 1.0) <= limit
+        ):
+            if shooter != NOBODY:
+                deflect(other, world.creatures[shooter])
+            return True
+    return False
+
+
+@kernel
+def _impact(world: World, shot: Projectile, shooter: int, struck: int, at: float) -> None:
+    shot.gone = True
+    victim = world.creatures[max(struck, 0)]
+    at -= 1e-6  # so that the point lies in the air before a block
+    x, y, z = shot.x + at * shot.vx, shot.y + at * shot.vy, shot.z + at * shot.vz
+    if shot.kind == FLYING_ARROW:
+        if struck == NOBODY:
+            _stick(world, shot, (x, y, z))
+        elif not hurt(world, victim, arrow_damage(world, shot), damage.ARROW, shooter, shot.x, shot.z):
+            shot.vx, shot.vy, shot.vz = -0.1 * shot.vx, -0.1 * shot.vy, -0.1 * shot.vz
+            shot.gone, shot.exempt = length(shot.vx, shot.vy, shot.vz) < 0.0316, ARROW_EXEMPTION
+    elif shot.kind == THROWN_POTION:
+        splash(world, shot, shooter, struck)
+    elif shot.kind == FIREBALL:
+        if struck != NOBODY:
+            amount = 1000 if victim.traits.flies and shooter == PLAYER else 6
+            hurt(world, victim, amount, damage.FIREBALL, shooter, shot.x, shot.z)
+        explode(world, (shot.x, shot.y, shot.z), 1.0, NOBODY, True)
+    elif struck == NOBODY:
+        if world.mob_griefing:
+            light_fire(world, math.floor(x), math.floor(y), math.floor(z))
+    elif not victim.traits.fireproof and hurt(world, victim, 5.0, damage.FIREBALL, shooter, shot.x, shot.z):
+        ignite(victim, 100)
+
+
+@kernel
+def arrow_damage(world: World, arrow: Projectile) -> int:
+    amount = max(0, math.ceil(arrow.strength * length(arrow.vx, arrow.vy, arrow.vz)))
+    return amount + below(world.chance, amount // 2 + 2) if arrow.critical else amount
+
+
+@kernel
+def _stick(world: World, arrow: Projectile, at: Vector) -> None:
+    """Only the player's arrows can be picked up, so only they are kept."""
+    if arrow.shooter == PLAYER and world.stuck_count < MAX_STUCK_ARROWS:
+        stuck = world.stuck_arrows[world.stuck_count]
+        stuck.x, stuck.y, stuck.z = at
+        stuck.since = world.tick
+        world.stuck_count += 1
+        world.arrow_look.due = 0
+
+
+@inlined
+def gather_arrows(world: World) -> None:
+    """Looks again only when the player may have come within reach of one, or one is due to change."""
+    body, look = world.creatures[PLAYER], world.arrow_look
+    if world.stuck_count > 0 and (
+        world.tick >= look.due or max(abs(body.x - look.x), abs(body.z - look.z)) >= look.gap
+    ):
+        _gather_arrows(world)
+
+
+@kernel
+def _gather_arrows(world: World) -> None:
+    body, look = world.creatures[PLAYER], world.arrow_look
+    look.x, look.z, look.gap, look.due = body.x, body.z, math.inf, world.tick + _STUCK_TICKS
+    for index in range(world.stuck_count - 1, -1, -1):
+        arrow = world.stuck_arrows[index]
+        gap = max(abs(arrow.x - body.x), abs(arrow.z - body.z)) - (body.half_width + 1.25)
+        age, level = world.tick - arrow.since, -1 < arrow.y - body.y < body.height + 0.5
+        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and pick_up_arrow(world)):
+            world.stuck_count -= 1
+            overwrite(arrow, world.stuck_arrows[world.stuck_count])
+        else:
+            look.gap, look.due = min(look.gap, gap), min(look.due, arrow.since + _STUCK_TICKS + 1)

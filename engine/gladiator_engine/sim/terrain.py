@@ -1,0 +1,111 @@
+"""Blocks and light: looking them up, changing them, and putting them back for the next fight."""
+
+import math
+
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
+from gladiator_engine.sim.state import BlockFigures, Creature, Room, Terrain, World
+
+OUTSIDE = -1
+FULL_LIGHT = 15
+_BRIGHT = 12
+
+
+@inlined
+def cell_index(terrain: Terrain, x: int, y: int, z: int) -> int:
+    x, y, z = x - terrain.x0, y - terrain.y0, z - terrain.z0
+    if 0 <= x < terrain.nx and 0 <= y < terrain.ny and 0 <= z < terrain.nz:
+        return (y * terrain.nz + z) * terrain.nx + x
+    return OUTSIDE
+
+
+@kernel
+def block_id(terrain: Terrain, x: int, y: int, z: int) -> int:
+    index = cell_index(terrain, x, y, z)
+    if index != OUTSIDE:
+        return terrain.cells[index]
+    return terrain.layers[y] if 0 <= y < WORLD_HEIGHT else AIR
+
+
+@inlined
+def block_at(terrain: Terrain, x: int, y: int, z: int) -> BlockFigures:
+    return terrain.blocks[block_id(terrain, x, y, z)]
+
+
+@kernel
+def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
+    """Blocks outside the mission's box cannot change."""
+    index = cell_index(terrain, x, y, z)
+    if index == OUTSIDE:
+        return False
+    old, new, room = terrain.blocks[terrain.cells[index]], terrain.blocks[block], terrain.room
+    terrain.hazards += int(new.fire or new.lava) - int(old.fire or old.lava)
+    terrain.eggs += int(block == terrain.egg) - int(terrain.cells[index] == terrain.egg)
+    terrain.cells[index] = block
+    terrain.has_lava |= new.lava
+    terrain.hazard_top = max(terrain.hazard_top, y) if new.fire or new.lava else terrain.hazard_top
+    terrain.changed_from, terrain.changed_to = (
+        min(terrain.changed_from, index),
+        max(terrain.changed_to, index + 1),
+    )
+    terrain.changes += 1
+    if old.full != new.full or old.box_count != new.box_count:
+        room.walled = False
+        if room.x0 <= x < room.x1 and room.z0 <= z < room.z1 and room.y0 - 1 <= y < room.y1:
+            room.x1 = room.x0 - 1
+    return True
+
+
+@kernel
+def restore_terrain(terrain: Terrain) -> None:
+    for index in range(terrain.changed_from, terrain.changed_to):
+        terrain.cells[index] = terrain.first_cells[index]
+    terrain.changed_from, terrain.changed_to = len(terrain.cells), 0
+    terrain.hazards, terrain.eggs = terrain.first_hazards, terrain.first_eggs
+    terrain.changes += 1
+    room, first = terrain.room, terrain.first_room
+    room.x1, room.walled = first.x1, first.walled
+
+
+@inlined
+def holds_point(room: Room, x: float, y: float, z: float) -> bool:
+    return (x >= room.x0) & (x <= room.x1) & (z >= room.z0) & (z <= room.z1) & (y >= room.y0) & (y <= room.y1)
+
+
+@inlined
+def holds_body(room: Room, body: Creature, x: float, y: float, z: float) -> bool:
+    half = body.half_width
+    across = (x >= room.x0 + half) & (x <= room.x1 - half) & (z >= room.z0 + half) & (z <= room.z1 - half)
+    return across & (y >= room.y0) & (y <= room.y1 - body.height)
+
+
+@kernel
+def packed_light(terrain: Terrain, x: int, y: int, z: int) -> int:
+    index = cell_index(terrain, x, y, z)
+    if index != OUTSIDE:
+        return terrain.light[index]
+    return 0 if block_at(terrain, x, y, z).opaque else 16 * FULL_LIGHT
+
+
+@kernel
+def light_at(world: World, x: int, y: int, z: int) -> int:
+    both = packed_light(world.terrain, x, y, z)
+    return max(both & 15, (both >> 4) - world.darkness)
+
+
+@kernel
+def light_on(world: World, body: Creature) -> int:
+    return light_at(world, math.floor(body.x), math.floor(body.y + body.eye), math.floor(body.z))
+
+
+@inlined
+def is_bright(world: World, body: Creature) -> bool:
+    return light_on(world, body) >= _BRIGHT
+
+
+@kernel
+def set_time(world: World, time_of_day: int) -> None:
+    world.time_of_day = time_of_day
+    since_noon = (time_of_day - 6000) % 24000 / 24000
+    sun = since_noon + ((1 - math.cos(since_noon * math.pi)) / 2 - since_noon) / 3
+    world.darkness = int(11 * (1 - min(1.0, max(0.0, 2 * math.cos(sun * math.tau) + 0.5))))

@@ -1,0 +1,81 @@
+"""From a user's options to a sweep's design."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from gladiator_engine.bots.definition import Learner
+from gladiator_engine.bots.files import bot_to_data, with_settings
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.missions.files import built_in_missions
+from gladiator_engine.paths import user_path
+from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.setup import Options
+from gladiator_engine.sweeps.records import MAX_SEEDS, MAX_TRIALS, Design
+from gladiator_engine.sweeps.scores import score_named
+from gladiator_engine.sweeps.space import grid_size, parse_space
+
+TRIALS, LARGEST_GRID, SEEDS, FIGHTS, EVAL_FIGHTS = 50, 1000, 4, 1000, 50  # the last for each mob
+LEAST_LAG = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget:
+    trials: int | None = None
+    seeds: int | None = None
+    fights: int | None = None
+    eval_fights: int | None = None
+    score: str | None = None
+
+
+def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, budget: Budget) -> Design:
+    plan = plan_training(bot_name, options)
+    scenario, bot = plan.setup.scenario(), plan.policy.bot
+    # So that the best bot's file trains on the same mission, under the same rules, from any folder.
+    mission = options.mission or bot.mission
+    if mission.casefold() not in built_in_missions():
+        mission = str(user_path(mission).resolve())
+    bot = with_settings(replace(bot, mission=mission), [f"rules='{plan.setup.rules}'"])
+    axes, score = parse_space(bot, space), score_named(budget.score, scenario)
+    if scenario.respawn and score in ("wins", "seconds"):
+        raise GladiatorError(f"Mobs respawn here, so no fight is won and --score {score} would rank nothing.")
+    keys = {axis.key for axis in axes}
+    if (
+        not bot.learns
+        and "rule" not in keys
+        and (unused := keys & {*Learner.__struct_fields__} - {"epsilon"})
+    ):
+        raise GladiatorError(f"{bot.name} does not learn, so {min(unused)} would change nothing.")
+    seeds = SEEDS if budget.seeds is None else budget.seeds
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise GladiatorError(f"--seeds takes a number from 1 to {MAX_SEEDS:,}.")
+    if not 0 <= plan.seed < 2**63:
+        raise GladiatorError(f"The seed must be a whole number from 0 to {2**63 - 1}.")
+    design = Design(
+        bot=bot_to_data(bot),
+        setup=plan.setup,
+        axes=axes,
+        score=score,
+        seed=plan.seed,
+        trials=1,
+        seeds=seeds,
+        fights=budget.fights or FIGHTS,
+        eval_fights=budget.eval_fights or EVAL_FIGHTS * len(scenario.lineups),
+        lag=LEAST_LAG,
+    )
+    size = grid_size(axes)
+    usual = size if size and size <= LARGEST_GRID else TRIALS
+    return with_trials(design, usual if budget.trials is None else budget.trials)
+
+
+def with_trials(design: Design, trials: int) -> Design:
+    """No more than there are different ones."""
+    if not 1 <= trials <= MAX_TRIALS:
+        raise GladiatorError(f"--trials takes a number from 1 to {MAX_TRIALS:,}.")
+    return replace(design, trials=min(trials, grid_size(design.axes) or trials))
+
+
+def for_cores(design: Design, cores: int) -> Design:
+    """Lets enough trials run at once to keep the cores busy."""
+    return replace(design, lag=max(design.lag, 2 * cores // design.seeds))

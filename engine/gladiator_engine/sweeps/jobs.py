@@ -1,0 +1,82 @@
+"""One seed of one trial. A job carries all that it needs, and its result all that it made."""
+
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gladiator_engine.agents.policy import Policy
+from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.files import bot_from_data, with_settings
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.runs.plans import Plan
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Setup
+from gladiator_engine.sweeps.scores import SCORES
+
+_TICKS_A_CALL = 1_000_000
+
+
+@dataclass(frozen=True)
+class Job:
+    trial: int
+    index: int  # among the trial's seeds
+    bot: dict[str, Any]
+    overrides: list[str]
+    setup: Setup
+    score: str
+    fights: int
+    seed: int
+    eval_fights: int
+    eval_seed: int
+    keep: bool = False  # send the training run's files back
+
+
+@dataclass(frozen=True)
+class JobResult:
+    score: float = 0.0
+    decisions: int = 0
+    files: dict[str, bytes] = field(default_factory=dict)
+    error: str | None = None
+
+
+def attempt(job: Job) -> JobResult:
+    """Whatever goes wrong costs only this job."""
+    try:
+        return _play(job)
+    except GladiatorError as error:
+        return JobResult(error=str(error))
+    except Exception as error:
+        return JobResult(error=repr(error))
+
+
+def _play(job: Job) -> JobResult:
+    policy = Policy.untrained(with_settings(bot_from_data(job.bot), job.overrides))
+    plan, files = Plan(policy, job.setup, job.seed, learning=True, overrides=(*job.overrides,)), {}
+    if job.keep:
+        with tempfile.TemporaryDirectory() as folder:
+            run = _trained(Run.create(plan, Path(folder)), job.fights)
+            files = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    else:
+        run = _trained(Run(plan), job.fights)
+    if not np.isfinite(policy.cells["value"]).all():
+        raise GladiatorError("The Q-values overflowed.")
+    scenario = run.series.scenario
+    greedy = Series(SimulatedGame(scenario), TabularAgent(policy, learning=False), job.eval_seed)
+    total, decisions = 0.0, round(run.totals.total("decisions"))
+    while left := job.eval_fights - greedy.fights_done:
+        rows = greedy.advance(fights=left, ticks=_TICKS_A_CALL)
+        total += float(SCORES[job.score].of(rows, scenario).sum(dtype=np.float64))
+        decisions += int(rows["decisions"].sum())
+    return JobResult(total / job.eval_fights, decisions, files)
+
+
+def _trained(run: Run, fights: int) -> Run:
+    with run:
+        while left := fights - run.fights_played:
+            run.advance(fights=left, ticks=_TICKS_A_CALL)
+    return run

@@ -1,1 +1,0 @@
-"""Gladiator as the agent: the parts behind `engine.malmo.series`."""

@@ -1,1 +1,0 @@
-"""The built-in missions: Malmo XML, each with a TOML file for its opponents."""
