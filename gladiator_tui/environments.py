@@ -14,13 +14,13 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from gladiator_engine.bots.vectors import NAMES
+from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.environments.worlds import DEFAULT_BOT, Worlds
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.runs.plans import plan_training
 from gladiator_tui.keywords import name_from, options_from
-from gladiator_tui.spaces import BotSpaces
 
 Info = dict[str, Any]
 

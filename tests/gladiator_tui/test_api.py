@@ -1,6 +1,8 @@
 import copy
 import csv
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -132,3 +134,11 @@ def test_what_is_left_out_of_a_mission_is_a_warning(tmp_path):
 
 def test_dir_lists_the_functions():
     assert set(gladiator_tui.__all__) <= set(dir(gladiator_tui))
+
+
+def test_a_users_files_may_have_the_names_of_our_folders(tmp_path, gladiator):
+    (tmp_path / "missions").mkdir()
+    for name in ("engine.py", "missions/__init__.py"):
+        (tmp_path / name).write_text("MINE = 1")
+    code = "import engine, missions, gladiator_tui as g; g.train(fights=engine.MINE + missions.MINE)"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=gladiator.environment, check=True)

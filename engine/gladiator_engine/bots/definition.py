@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-MAX_TABLES = 4
+MAX_TABLES = 8
 MAX_ACTIONS = 16
 MAX_FEATURES = 24
 MAX_BINS = 64

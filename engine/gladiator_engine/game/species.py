@@ -1,4 +1,4 @@
-"""The mobs' figures. To add a mob, add a row and name its behaviour (see `engine/gladiator_engine/sim/mobs/behaviours.py`)."""
+"""The mobs' figures. To add a mob, add a row and name its behaviour (see `sim/mobs/behaviours.py`)."""
 
 import re
 from dataclasses import dataclass, replace

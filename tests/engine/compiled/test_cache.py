@@ -71,7 +71,8 @@ except ZeroDivisionError:
 def test_a_mistake_in_a_kernel_is_named_briefly(launch, tmp_path, mistake, named):
     (tmp_path / "gladiator_engine/sim/callee.py").write_text(
         CALLEE.format("1")
-        + f"from gladiator_engine.sim.state import World\n@kernel\ndef slip(world: World) -> int:\n    return {mistake}"
+        + "from gladiator_engine.sim.state import World\n"
+        + f"@kernel\ndef slip(world: World) -> int:\n    return {mistake}"
     )
     code = """
 from gladiator_engine.compiled import backend

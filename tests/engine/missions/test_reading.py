@@ -23,7 +23,8 @@ def errors(xml):
 
 
 def test_listing_missions_loads_no_heavy_library():
-    code = "import sys, gladiator_engine.missions.files as f; f.find_mission('duel'); print('numpy' in sys.modules)"
+    code = "import sys, gladiator_engine.missions.files as f; f.find_mission('duel')"
+    code += "; print('numpy' in sys.modules)"
     root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True) == "False\n"
 

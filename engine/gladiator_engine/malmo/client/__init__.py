@@ -1,1 +1,1 @@
-"""Gladiator as the agent: the parts behind `gladiator_engine.malmo.series`."""
+"""Gladiator as the agent: the parts behind `gladiator_engine.malmo.game`."""
