@@ -1,5 +1,8 @@
 """A bot's observations and actions as Gymnasium spaces."""
 
+import struct
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +13,22 @@ from numpy.typing import NDArray
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import layout_of
 from gladiator_engine.bots.vectors import NAMES
+from gladiator_engine.compiled.records import raw
 from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.outside import set_up_outside
+from gladiator_engine.fights.step import Match
 
 OBSERVATIONS = ("vector", "state")
+ACTIONS = ("discrete",)
+
+_ENDING = struct.Struct("d??")  # how a `Report` begins
 
 
 class BotSpaces:
-    def __init__(self, bot: Bot, observation: str) -> None:
+    def __init__(self, bot: Bot, observation: str, actions: str = "discrete") -> None:
+        if actions not in ACTIONS:
+            raise unknown("kind of actions", str(actions), ACTIONS)
         if observation not in OBSERVATIONS:
             raise unknown("observation", str(observation), OBSERVATIONS)
         tables = layout_of(bot).tables
@@ -40,6 +52,11 @@ class BotSpaces:
         self.actions: spaces.Space[Any] = spaces.Discrete(self.sizes[0])
         if len(tables) > 1:
             self.actions = (_MaskedMultiDiscrete if self.masked else spaces.MultiDiscrete)(self.sizes)
+
+    def connect(self, match: Match, game: Game) -> "AgentPort":
+        """Call it again after `set_up_fighter` or `Game.set_scenario`. A fight may be under way."""
+        set_up_outside(match.outside, match.fighter, vector=self.observation == "vector")
+        return AgentPort(self, match)
 
     def batch_of_actions(self, count: int) -> spaces.Space[Any]:
         batch = batch_space(self.actions, count)
@@ -68,6 +85,31 @@ class BotSpaces:
         return GladiatorError(
             f"{action!r} is not an action. Each table needs a whole number below its size: {self.sizes}."
         )
+
+
+class AgentPort:
+    """One match, as its agent sees it while the match is waiting or once the fight is over."""
+
+    observation: Callable[[], Any]  # a fresh copy
+    ending: Callable[[], tuple[float, bool, bool]]  # the reward, terminated and truncated
+
+    def __init__(self, spaces: BotSpaces, match: Match) -> None:
+        reports = raw(match.outside.report)
+        observed = spaces.observed(raw(match.outside.vector)[None], reports)
+        self.observation = partial(observed.__getitem__, 0) if observed.ndim == 1 else observed[0].copy
+        self.ending = partial(_ENDING.unpack_from, reports.view(np.uint8).data)
+        self._spaces, self._sizes, self._actions = spaces, spaces.sizes, raw(match.outside.actions).data
+
+    def write_action(self, action: Any) -> None:
+        numbers = action if type(action) in (tuple, list) else (action,) if type(action) is int else None
+        if numbers is not None and len(numbers) == len(self._sizes):
+            for table, number in enumerate(numbers):
+                if type(number) is not int or not 0 <= number < self._sizes[table]:
+                    break
+                self._actions[table] = number
+            else:
+                return
+        self._spaces.write_action(action, self._actions)
 
 
 class _MaskedMultiDiscrete(spaces.MultiDiscrete):

@@ -42,9 +42,15 @@ class Outside(Record):
 
 
 def set_up_outside(outside: Outside, fighter: Fighter, *, vector: bool) -> None:
-    attach(outside, "actions", np.zeros(len(fighter.tables), np.int64))
-    attach(outside, "vector", np.zeros(WIDTH if vector else 0, np.float32))
-    attach(outside, "report", Report.many(1))
+    """It keeps the arrays that it already has, so that a fight can go on."""
+    arrays = {
+        "actions": np.zeros(len(fighter.tables), np.int64),
+        "vector": np.zeros(WIDTH if vector else 0, np.float32),
+        "report": Report.many(1),
+    }
+    for name, array in arrays.items():
+        if not 0 < len(getattr(outside, name)) == len(array):
+            attach(outside, name, array)
     if vector:  # which needs a history, though not that of every tick
         fighter.tracking = max(fighter.tracking, AT_DECISIONS)
 
