@@ -63,6 +63,7 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
     assign(
         fighter,
         tracking=state.EVERY_TICK if tracks else state.NEVER,
+        reads_grid=any(MEASURES[feature.measure].grid for feature in layout.features),
         decision_ticks=timing.ticks,
         irregular=timing.action_lag or timing.late_share > 0,
         late_share=timing.late_share,

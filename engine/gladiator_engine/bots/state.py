@@ -189,6 +189,7 @@ class Fighter(Record):
 
     controls: Controls  # the answer to the latest observation
     tracking: int
+    reads_grid: bool
     decision_ticks: int
     next_decision: int
     total_reward: float

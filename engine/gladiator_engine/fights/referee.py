@@ -11,6 +11,7 @@ from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from gladiator_engine.game.controls import SUMMON, Controls, Spawn
 from gladiator_engine.game.observation import MAX_MOBS, Observation
 from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
+from gladiator_engine.game.stage import Placement
 
 _AFTERMATH = 2  # ticks; what a creeper's blast did may be reported after the creeper has gone
 _ORDERED = -1
@@ -32,6 +33,14 @@ class ZoneRow(Record):
     radius: float
 
 
+class StartRow(Record):
+    """Where the player starts."""
+
+    ordered: bool  # rather than the mission's own place
+    place: Spawn
+    pitch: float
+
+
 class Referee(Record):
     """A `Scenario` as compiled code reads it, and how far the present fight has come."""
 
@@ -48,6 +57,8 @@ class Referee(Record):
     opponents: Array[OpponentRow]  # of all lineups, end to end
     order: LineupRow  # unless it is empty, the next fight has this in place of its turn's
     ordered: Array[OpponentRow]
+    start_order: StartRow  # for the next fight
+    start: StartRow  # of this one
     opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with
 
 
@@ -76,6 +87,12 @@ def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario:
         assign(referees[index].order, key=key, first=_ORDERED, count=len(rows))
 
 
+def order_start(referee: Referee, at: Placement) -> None:
+    """Have the player start the next fight there."""
+    assign(referee.start_order, ordered=True, pitch=at.pitch)
+    assign(referee.start_order.place, x=at.x, y=at.y, z=at.z, yaw=at.yaw)
+
+
 def _rows_of(opponents: Lineup, armed: bool) -> Array[OpponentRow]:
     rows = OpponentRow.many(len(opponents))
     for row, opponent in zip(rows, opponents, strict=True):
@@ -91,10 +108,13 @@ def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
     referee.cleared_at = 0
     in_turn = referee.lineups[(fight - 1) % len(referee.lineups)]
     overwrite(referee.lineup, referee.order if referee.order.count else in_turn)
-    referee.order.count = 0
+    overwrite(referee.start, referee.start_order)
+    referee.order.count, referee.start_order.ordered = 0, False
+    place = referee.start.place
+    x, z = (place.x, place.z) if referee.start.ordered else (referee.start_x, referee.start_z)
     for index in range(referee.lineup.count):
         opponent = _opponent(referee, index)
-        overwrite(referee.opening[index], _draw_place(referee, opponent, referee.start_x, referee.start_z))
+        overwrite(referee.opening[index], _draw_place(referee, opponent, x, z))
 
 
 @kernel

@@ -14,7 +14,7 @@ from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.outcomes import DEATH
 from gladiator_engine.sim.building import build_world
 from gladiator_engine.sim.keys import obey
-from gladiator_engine.sim.spawning import bring_on, reset
+from gladiator_engine.sim.spawning import bring_on, reset, start_at
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.tick import tick
 
@@ -82,6 +82,9 @@ def _start(match: Match, simulation: Simulation) -> None:
     reseed(simulation.world.chance, match.seed, match.fights_done + 1, WORLD_STREAM)
     simulation.slipped.sent = 0
     reset(simulation.world)
+    simulation.world.seen.has_grid = match.fighter.reads_grid
+    if match.referee.start.ordered:
+        start_at(simulation.world, match.referee.start.place, match.referee.start.pitch)
     for index in range(match.referee.lineup.count):
         bring_on(simulation.world, match.referee.opening[index])
 

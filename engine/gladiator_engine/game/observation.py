@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Record
+from gladiator_engine.compiled.records import Array, Int32, Record
 from gladiator_engine.game.items import HOTBAR_SLOTS
 
 MAX_MOBS = 32
@@ -12,6 +12,8 @@ MAX_PROJECTILES = 128
 SOUTH, WEST, NORTH, EAST = range(4)
 CLEARANCE_RANGE = 8
 FIRE_RANGE = 3
+GRID_RANGE, GRID_DEPTH = 7, 2  # cells to each side of the player's, and above and below it
+GRID_SIDE = 16  # a power of two that holds them
 
 PROJECTILES = ("arrow", "fireball", "small_fireball", "potion")
 FLYING_ARROW, FIREBALL, SMALL_FIREBALL, THROWN_POTION = range(len(PROJECTILES))
@@ -59,6 +61,7 @@ class Observation(Record):
     cell_z: int
     clearance: Annotated[Array[int], 4]  # free cells from that cell to a solid one, at most CLEARANCE_RANGE
     fires: int  # a bit for each cell of fire or lava within FIRE_RANGE at that level; x varies fastest
+    has_grid: bool  # `grid` is filled in only for a bot that reads it
 
     # ObservationFromFullInventory
     arrows: int
@@ -66,3 +69,4 @@ class Observation(Record):
 
     mobs: Annotated[Array[SeenMob], MAX_MOBS]
     projectiles: Annotated[Array[SeenProjectile], MAX_PROJECTILES]
+    grid: Annotated[Array[Int32], GRID_SIDE**2]  # round the cell above; see `grid.py`

@@ -13,6 +13,7 @@ from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.species import mob_kind
+from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.addresses import SPEED_WARNING, MalmoSettings
 from gladiator_engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
 from gladiator_engine.malmo.client.commands import CLEAN_START, CLEAR_MOBS, commands_for, summon
@@ -115,12 +116,16 @@ class MalmoGame(Game):
         self._new_world = True
 
     def _mission_to_send(self) -> Element:
+        self.seen.has_grid, start = self._match.fighter.reads_grid, self._match.referee.start_order
+        at = start.place
         return mission_to_send(
             self._mission,
             time_limit=self.scenario.time_limit,
             ms_per_tick=min(_SLOWEST_MS, max(1, round(MS_PER_TICK / self.speed))),
             new_world=self._new_world,
             redraw_ground=not self._redraws,
+            grid=self.seen.has_grid,
+            start=Placement(at.x, at.y, at.z, at.yaw, start.pitch) if start.ordered else None,
         )
 
     def _fight(self) -> Waiting[None]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gladiator_engine.compiled.records import assign, overwrite, raw
 from gladiator_engine.game import rules as game
+from gladiator_engine.game.grid import cell_of
 from gladiator_engine.game.items import ITEMS, item_id
 from gladiator_engine.game.species import species_under
 from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Stage
@@ -147,4 +148,5 @@ def _write_block(figures: BlockFigures, block: Block) -> None:
         stone=block.name == "stone",
         infestable=block.name in ("stone", "cobblestone", "stonebrick"),
         feeds_fire=block.name == "netherrack",
+        seen_as=cell_of(block),
     )

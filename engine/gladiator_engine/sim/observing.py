@@ -5,6 +5,7 @@ import math
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.items import ARROWS, HOTBAR_SLOTS, SLOTS
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
+from gladiator_engine.sim.grid import move_grid
 from gladiator_engine.sim.inventory import item_in
 from gladiator_engine.sim.state import PLAYER, World
 from gladiator_engine.sim.terrain import block_at
@@ -25,6 +26,8 @@ def observe(world: World) -> None:
         | (z != seen.cell_z)
         | (world.observed_changes != world.terrain.changes)
     ):
+        if seen.has_grid:
+            move_grid(seen, world.terrain, (x, y, z), world.observed_changes != world.terrain.changes)
         seen.cell_x, seen.cell_y, seen.cell_z, world.observed_changes = x, y, z, world.terrain.changes
         _observe_grid(world, x, y, z)
     if world.player.inventory_changed:

@@ -11,7 +11,7 @@ from gladiator_engine.game.species import mob_kind
 from gladiator_engine.sim.damage import enrage, forget
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.fires import start_ageing
-from gladiator_engine.sim.movement import face
+from gladiator_engine.sim.movement import RESTING_FALL, face
 from gladiator_engine.sim.rays import Vector, single
 from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
 from gladiator_engine.sim.terrain import holds_body, restore_terrain, set_time
@@ -44,6 +44,17 @@ def reset(world: World) -> None:
     for index in range(world.start.fire_count):
         fire = world.start.fires[index]
         start_ageing(world, fire.x, fire.y, fire.z)
+
+
+@kernel
+def start_at(world: World, start: Spawn, pitch: float) -> None:
+    """Straight after `reset`: as if the mission had placed the player there."""
+    body, room = world.client.body, world.terrain.room
+    body.x, body.y, body.z, body.pitch = start.x, start.y, start.z, pitch
+    face(body, start.yaw)
+    body.on_ground = body.y == room.y0 and holds_body(room, body, body.x, body.y, body.z)
+    body.vy = RESTING_FALL if body.on_ground else 0.0
+    overwrite(world.creatures[PLAYER], body)
 
 
 @entry

@@ -334,6 +334,7 @@ class BlockFigures(Record):
     stone: bool
     infestable: bool
     feeds_fire: bool  # for ever
+    seen_as: Byte  # in `Observation.grid`
     top: float
     resistance: float
     slipperiness: float

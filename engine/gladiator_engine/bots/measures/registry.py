@@ -22,13 +22,18 @@ class Measure:
     labels: tuple[str, ...]
     tracked: bool  # it reads `memory.history`, which is kept only for bots that need it
     side: int | None = None  # the third argument, of a function that takes one
+    grid: bool = False  # it reads `seen.grid`, which is asked for only by bots that need it
 
 
 MEASURES: dict[str, Measure] = {}
 
 
 def measure(
-    *up_to: float, labels: tuple[str, ...] = (), tracked: bool = False, sides: dict[str, int] | None = None
+    *up_to: float,
+    labels: tuple[str, ...] = (),
+    tracked: bool = False,
+    grid: bool = False,
+    sides: dict[str, int] | None = None,
 ) -> Callable[[F], F]:
     """Give the top of each bin but the last; or only labels, for a function that counts from 0.
 
@@ -38,7 +43,7 @@ def measure(
     def register(function: F) -> F:
         edges = up_to or tuple(range(len(labels) - 1))
         for name, side in sides.items() if sides else [(function.__name__, None)]:
-            MEASURES[name] = Measure(function, edges, labels, tracked, side)
+            MEASURES[name] = Measure(function, edges, labels, tracked, side, grid)
         return kernel(function)
 
     return register

@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
-from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
-from gladiator_engine.game.stage import Stage
+from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE, GRID_DEPTH, GRID_RANGE
+from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.mission import MS_PER_TICK, Mission
 from gladiator_engine.missions.terrain import START_MARGIN
 
@@ -12,8 +12,8 @@ ENTITY_RANGE = 256
 _SPARE_MS = 30_000
 
 
-def _grid(name: str, x: int, z: int) -> str:
-    return f'<Grid name="{name}"><min x="{-x}" y="0" z="{-z}"/><max x="{x}" y="0" z="{z}"/></Grid>'
+def _grid(name: str, x: int, z: int, y: int = 0) -> str:
+    return f'<Grid name="{name}"><min x="{-x}" y="{-y}" z="{-z}"/><max x="{x}" y="{y}" z="{z}"/></Grid>'
 
 
 # Discrete movement is limited to its own verbs, or it could take `move`, `turn` and `attack`.
@@ -35,11 +35,19 @@ _HANDLERS = f"""<AgentHandlers>
 
 
 def mission_to_send(
-    mission: Mission, *, time_limit: int, ms_per_tick: int, new_world: bool, redraw_ground: bool
+    mission: Mission,
+    *,
+    time_limit: int,
+    ms_per_tick: int,
+    new_world: bool,
+    redraw_ground: bool,
+    grid: bool = False,
+    start: Placement | None = None,
 ) -> Element:
     """The referee brings on the mobs and ends the fight, so the mission's own are left out.
 
-    `redraw_ground` fills the holes that a held attack key may have dug round the start.
+    `redraw_ground` fills the holes that a held attack key may have dug round the start. `grid` asks for
+    the blocks near by, and `start` replaces the mission's place for the player.
     """
     stage, root = mission.stage, Element("Mission")
     root.append(mission.root.every("About")[0])
@@ -71,11 +79,13 @@ def mission_to_send(
 
     agent = SubElement(root, "AgentSection", mission.root.every("AgentSection")[0].attrib)
     SubElement(agent, "Name").text = AGENT_NAME
-    start = SubElement(agent, "AgentStart")
-    SubElement(start, "Placement", {name: f"{value:f}" for name, value in vars(stage.start).items()})
-    SubElement(start, "Inventory").extend(mission.root.every("AgentSection/AgentStart/Inventory/*"))
+    opening, place = SubElement(agent, "AgentStart"), vars(start or stage.start)
+    SubElement(opening, "Placement", {name: f"{value:f}" for name, value in place.items()})
+    SubElement(opening, "Inventory").extend(mission.root.every("AgentSection/AgentStart/Inventory/*"))
     agent.append(fromstring(_HANDLERS))
     agent[-1][0].set("turnSpeedDegs", f"{stage.turn_speed:f}")
+    if grid:
+        agent[-1][-1].append(fromstring(_grid("near", GRID_RANGE, GRID_RANGE, GRID_DEPTH)))
     return root
 
 

@@ -6,13 +6,16 @@ from itertools import count
 from typing import Annotated
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct, field
 
 from gladiator_engine.compiled.records import raw
+from gladiator_engine.game.grid import CELL_BITS, LEVELS, SOLID, cell_of, column_indexes
 from gladiator_engine.game.items import HOTBAR_SLOTS, item_id
 from gladiator_engine.game.observation import (
     CLEARANCE_RANGE,
     FIRE_RANGE,
+    GRID_RANGE,
     MAX_MOBS,
     MAX_PROJECTILES,
     Observation,
@@ -27,6 +30,8 @@ Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Count = Annotated[int, Meta(ge=0, le=1 << 16)]
 Line = Annotated[list[str], Meta(min_length=2 * CLEARANCE_RANGE + 1, max_length=2 * CLEARANCE_RANGE + 1)]
 Square = Annotated[list[str], Meta(max_length=(2 * FIRE_RANGE + 1) ** 2)]
+_NEAR_CELLS = LEVELS * (2 * GRID_RANGE + 1) ** 2
+Near = Annotated[list[str], Meta(min_length=_NEAR_CELLS, max_length=_NEAR_CELLS)]
 
 
 class Entity(Struct):
@@ -60,6 +65,7 @@ class MalmoObservation(Struct):
     y: Number = field(name="YPos")
     z: Number = field(name="ZPos")
     food: Count = field(name="Food")
+    near: Near | None = None
 
 
 _DECODER = msgspec.json.Decoder(MalmoObservation)
@@ -93,6 +99,9 @@ class ObservationReader:
         if me is None:
             self.fault = "the player is not among the entities"
             return False
+        if self.seen.has_grid and report.near is None:
+            self.fault = "the grid is missing"
+            return False
         seen = self.seen
         seen.x, seen.y, seen.z, seen.vx, seen.vy, seen.vz = me.x, me.y, me.z, me.vx, me.vy, me.vz
         seen.yaw, seen.pitch, seen.life, seen.food = me.yaw, me.pitch, max(0.0, me.life), report.food
@@ -116,6 +125,10 @@ class ObservationReader:
         east, west = report.row[middle + 1 :], report.row[middle - 1 :: -1]
         raw(seen.clearance)[:] = [_free_cells(tuple(names)) for names in (south, west, north, east)]
         seen.fires = sum(1 << bit for bit, name in enumerate(report.around) if name in BURNING)
+        if report.near:
+            cells = np.fromiter(map(_cell_named, report.near), int).reshape(LEVELS, -1)
+            columns = (cells << CELL_BITS * np.arange(LEVELS)[:, None]).sum(axis=0)
+            raw(seen.grid)[column_indexes(seen.cell_x, seen.cell_z).ravel()] = columns
 
     def _read_inventory(self, stacks: list[Stack]) -> None:
         held = {stack.index: item_id(stack.type) for stack in stacks}
@@ -147,6 +160,11 @@ class ObservationReader:
         for index, one in enumerate(flying):
             kind = PROJECTILE_NAMES.index(one.name)
             raw(self.seen.projectiles)[index] = kind, one.x, one.y, one.z, one.vx, one.vy, one.vz
+
+
+@lru_cache(maxsize=512)
+def _cell_named(name: str) -> int:
+    return cell_of(make_block(name)) if name in BLOCKS else SOLID
 
 
 @lru_cache(maxsize=256)
