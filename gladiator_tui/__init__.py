@@ -7,9 +7,10 @@ import gymnasium
 from gladiator_engine.errors import GladiatorError
 
 if TYPE_CHECKING:
+    from gladiator_engine.python_agents.agent import Agent
     from gladiator_tui.api import Policy, evaluate, load_policy, train
 
-__all__ = ["GladiatorError", "Policy", "evaluate", "load_policy", "train"]
+__all__ = ["Agent", "GladiatorError", "Policy", "evaluate", "load_policy", "train"]
 
 ENVIRONMENTS = {"Gladiator/Duel-v0": "duel", "Gladiator/Arena-v0": "arena", "Gladiator/Horde-v0": "horde"}
 for _name, _mission in ENVIRONMENTS.items():

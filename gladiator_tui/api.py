@@ -9,14 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gladiator_engine.agents import policy as policies
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.results import Results, no_results
 from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import CAUSES, rule_column
 from gladiator_engine.paths import user_path
+from gladiator_engine.python_agents.agent import Agent
+from gladiator_engine.python_agents.loading import as_agent, policy_of
 from gladiator_engine.runs.exporting import KILLERS
 from gladiator_engine.runs.plans import (
     DEFAULT_BOT,
+    Learned,
     evaluation_fights,
     find_policy,
     plan_evaluation,
@@ -75,24 +79,59 @@ class Policy:
 
 
 def train(
-    bot: Source = DEFAULT_BOT, *, fights: int, out: Source | None = None, **options: Any
+    bot: Any = DEFAULT_BOT,
+    *,
+    fights: int,
+    out: Source | None = None,
+    start_from: Policy | Source | None = None,
+    **options: Any,
 ) -> tuple[Policy, NDArray[Any]]:
-    """Train a bot from nothing. Returns its policy and a row for each fight; with `out`, also saves a run."""
-    plan = plan_training(name_from(bot, "bot"), options_from(options))
+    """Train a bot or an agent. Returns its policy and a row for each fight; with `out`, also saves a run."""
+    source = _agent_or_name(bot, "bot", options)
+    plan = plan_training(source, options_from(options), _learned(start_from))
     with Run(plan) if out is None else Run.create(plan, user_path(out)) as run:
         rows = _play(run, fights)
     if run.notice:
         warnings.warn(run.notice, stacklevel=2)
-    return Policy(
-        SavedPolicy(plan.policy, plan.setup, run.series.fights_done, run.series.agent.epsilon)
-    ), rows
+    return Policy(run.policy_now()), rows
 
 
-def evaluate(policy: Policy | Source, *, fights: int | None = None, **options: Any) -> NDArray[Any]:
+def evaluate(
+    policy: Any, *, fights: int | None = None, start_from: Policy | Source | None = None, **options: Any
+) -> NDArray[Any]:
     """Greedy fights without learning, by default 100 a mob. Returns a row for each."""
-    source = policy._saved if isinstance(policy, Policy) else name_from(policy, "policy")
-    with Run(plan_evaluation(source, options_from(options))) as run:
-        return _play(run, evaluation_fights(run.series.scenario) if fights is None else fights)
+    source: str | SavedPolicy | policies.Policy
+    if isinstance(policy, Policy):  # an agent that it holds has what it learned in it
+        source = replace(policy._saved, policy=replace(policy._saved.policy, arrays={}))
+    else:
+        source = _agent_or_name(policy, "policy", options)
+    plan = plan_evaluation(source, options_from(options), _learned(start_from))
+    agent = plan.policy.code
+    settings = dict(agent.settings) if agent else {}
+    try:
+        with Run(plan) as run:
+            return _play(run, evaluation_fights(run.series.scenario) if fights is None else fights)
+    finally:
+        if agent:  # so that it explores again if it is trained further
+            agent.settings.update(settings)
+
+
+def _agent_or_name(source: Any, what: str, options: dict[str, Any]) -> str | policies.Policy:
+    """Takes the keywords that stand for an agent's attributes out of the options."""
+    if not (isinstance(source, Agent) or callable(source)):
+        return name_from(source, what)
+    attributes = {name: options.pop(name) for name in ("bot", "observation", "actions") if name in options}
+    return policy_of(as_agent(source, **attributes))
+
+
+def _learned(source: Policy | Source | None) -> Learned:
+    return (
+        source._saved
+        if isinstance(source, Policy)
+        else None
+        if source is None
+        else name_from(source, "policy")
+    )
 
 
 def load_policy(source: Source, *, mission: Source | None = None, rules: str | None = None) -> Policy:

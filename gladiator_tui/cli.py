@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from contextlib import redirect_stdout
 
 from cyclopts import App, CycloptsError, Parameter, UnknownOptionError, UnusedCliTokensError
 
@@ -70,7 +71,9 @@ def _explained(error: CycloptsError) -> str:
 
 def exit_code_of(words: list[str]) -> int:
     try:
-        code = build_app()(words)
+        # With --json, what a user's code prints must not mix with the results.
+        with redirect_stdout(sys.stderr if "--json" in words else sys.stdout):
+            code = build_app()(words)
         sys.stdout.flush()
         return code if isinstance(code, int) else 0
     except CycloptsError as error:

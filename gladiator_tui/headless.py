@@ -54,7 +54,7 @@ def play_headless(run: Run, fights: int | None, *, speed: float, as_json: bool) 
         if as_json:
             show_json(run.summary())
         else:
-            show(describe(run.summary(), learning=run.plan.learning))
+            show(describe(run.summary(), learning=run.plan.learning, agent=run.agent_file))
     return exit_codes[0] if exit_codes else 0
 
 
@@ -93,7 +93,7 @@ def note_what_is_ignored(setup: Setup) -> None:
         tell(note)
 
 
-def describe(summary: dict[str, Any], *, learning: bool) -> str:
+def describe(summary: dict[str, Any], *, learning: bool, agent: str = "") -> str:
     fights = "1 fight" if summary["fights"] == 1 else f"{summary['fights']:,} fights"
     policy = f", policy {name}" if (name := summary["policy_name"]) else ""
     place = f"{summary['mission']} ({summary['rules']} rules)"
@@ -112,7 +112,7 @@ def describe(summary: dict[str, Any], *, learning: bool) -> str:
         lines.append(
             f"Saved in {summary['run']} at fight {summary['run_fights']:,}, ε {summary['epsilon']:.3g}."
         )
-        lines.append(f"Next: gladiator watch {folder}")
+        lines.append(f"Next: gladiator watch {f'{shlex.quote(agent)} --from ' if agent else ''}{folder}")
     elif summary["run"]:
         lines.append(f"Saved in {summary['run']}.")
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 """A sweep in the terminal: a progress bar over a live leaderboard, and then the results."""
 
+import os
 import shlex
 import time
 from contextlib import suppress
@@ -74,6 +75,12 @@ def _describe(sweep: Sweep, summary: dict[str, Any]) -> str:
         lines.append(verdict_of(summary))
     if summary["best_bot"]:
         lines.append(f"Train the best bot: {_training_command(summary['best_bot'], sweep.design.setup)}")
+    elif sweep.agent and summary["fresh"]:
+        settings = [word for setting in sweep.ranking()[0].overrides for word in ("--set", setting)]
+        setup = sweep.design.setup
+        settings += ["--mission", sweep.design.bot["mission"], "--rules", setup.rules]
+        command = _training_command(os.path.relpath(sweep.agent.path), setup)
+        lines.append(f"Train the best bot: {command} {shlex.join(settings)}")
     if summary["report"]:
         lines.append(f"Every trial, with plots: {summary['report']}")
     return "\n".join(lines)

@@ -26,7 +26,7 @@ def show(text: str = "") -> None:
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False), file=sys.__stdout__)
 
 
 def table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> str:

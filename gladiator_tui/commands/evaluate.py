@@ -11,6 +11,7 @@ from gladiator_tui.commands.options import (
     Fights,
     Json,
     MalmoOptions,
+    StartFrom,
     headless_speed,
 )
 
@@ -21,6 +22,7 @@ def evaluate(
     *,
     fights: Fights = None,
     out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    start_from: StartFrom = None,
     json: Json = False,
     speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
     headless: Annotated[bool, Parameter(show=False)] = True,
@@ -30,9 +32,10 @@ def evaluate(
     """Play greedy fights without learning or screen, and print the means with their 95% intervals.
 
     Args:
-        policy: A run folder, a policy file, or a bot that needs no training or ships trained.
+        policy: A run, a policy file, an agent's .py file, or a bot that needs no training or ships trained.
         fights: How many, all mobs together. Default: 100 for each mob.
         out: Save the fights as a run in this new or empty folder, for report and export.
+        start_from: For a .py file, play what it learned there.
         speed: With --malmo, a multiple of real time (default 1).
     """
     from gladiator_engine.runs.games import options_in
@@ -41,7 +44,10 @@ def evaluate(
     from gladiator_tui.headless import play_headless
 
     game = minecraft.game()
-    pace, plan = headless_speed(speed, game), plan_evaluation(policy, options_in(game, options.for_engine()))
+    pace, plan = (
+        headless_speed(speed, game),
+        plan_evaluation(policy, options_in(game, options.for_engine()), start_from),
+    )
     with Run.create(plan, user_path(out), game=game) if out else Run(plan, game=game) as run:
         fights = fights or evaluation_fights(run.series.scenario)
         return play_headless(run, fights, speed=pace, as_json=json)

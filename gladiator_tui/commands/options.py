@@ -21,6 +21,7 @@ Speed = Annotated[
     Parameter(metavar="N|max", help="How the monitor starts: a multiple of real time (default 1)."),
 ]
 Paused = Annotated[bool, Parameter(help="Open the monitor paused.", show_default=False)]
+StartFrom = Annotated[str | None, Parameter(name="--from", metavar="RUN|POLICY")]
 Json = Annotated[bool, Parameter(help="Print the results as one JSON object.", show_default=False)]
 
 

@@ -30,7 +30,7 @@ def sweep(
 
     Args:
         space: A setting with a list (n=1,4,10) or a range (gamma=0.8..0.99, alpha=0.01..0.5:log).
-        bot: A built-in bot or a bot file. Default: general.
+        bot: A built-in bot, a bot file, or an agent's .py file. Default: general.
         trials: Default: every combination, if there are at most 1,000, or else 50.
         seeds: For each trial. Default: 4.
         fights: Of training, for each seed. Default: 1,000.
@@ -42,8 +42,10 @@ def sweep(
         ray: Run the trials on this Ray cluster. `local` starts one. For HOST:PORT, first join it with
             `ray start --address HOST:PORT`.
     """
+    from gladiator_engine.python_agents.loading import AgentFile
+    from gladiator_engine.runs.carrying import is_agent_file
     from gladiator_engine.sweeps.cluster import RayPool
-    from gladiator_engine.sweeps.designing import Budget, design_sweep
+    from gladiator_engine.sweeps.designing import Budget, check_agent, design_sweep
     from gladiator_engine.sweeps.pools import LocalPool, usable_cores
     from gladiator_engine.sweeps.sweep import Sweep
     from gladiator_tui.headless import note_what_is_ignored
@@ -51,16 +53,22 @@ def sweep(
 
     if jobs and ray not in (None, "local"):
         raise GladiatorError("A Ray cluster decides how many cores are used. Leave out --jobs.")
+    agent = AgentFile.read(bot) if bot and is_agent_file(bot) else None
     if resume:
-        given = [option for option in (bot, seeds, fights, eval_fights, score, out) if option is not None]
+        given = [
+            option
+            for option in (None if agent else bot, seeds, fights, eval_fights, score, out)
+            if option is not None
+        ]
         if space or given or options != NO_FIGHT_OPTIONS:
             raise GladiatorError(
-                "A sweep keeps its design, so --resume takes only --trials, --jobs and --ray."
+                "A sweep keeps its design, so --resume takes only --trials, --jobs, --ray and a .py --bot."
             )
         design = None
+        check_agent(user_path(resume), agent)
     else:
         budget = Budget(trials=trials, seeds=seeds, fights=fights, eval_fights=eval_fights, score=score)
-        design = design_sweep(bot, space, options.for_engine(), budget)
+        design = design_sweep(agent.policy() if agent else bot, space, options.for_engine(), budget)
         note_what_is_ignored(design.setup)
     cores = jobs or usable_cores()
     with closing(LocalPool(cores) if ray is None else RayPool(ray, cores)) as pool:
@@ -70,4 +78,5 @@ def sweep(
             assert resume
             search = Sweep.resume(user_path(resume), trials)
         with search:
+            search.agent = agent
             return run_sweep(search, pool, compile_here=ray in (None, "local"), as_json=json)

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +13,7 @@ from gladiator_tui.commands.options import (
     MalmoOptions,
     Paused,
     Speed,
+    StartFrom,
     headless_speed,
     need_terminal,
     speed_of,
@@ -26,6 +26,7 @@ def train(
     fights: Fights = None,
     out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
     resume: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    start_from: StartFrom = None,
     speed: Speed = None,
     paused: Paused = False,
     headless: Annotated[bool, Parameter(show_default=False)] = False,
@@ -36,10 +37,11 @@ def train(
     """Train a bot. The run saves itself as it goes, and when it is stopped.
 
     Args:
-        bot: A built-in bot or a bot file. Default: general.
+        bot: A built-in bot, a bot file, or an agent's .py file. Default: general, or that of --from.
         fights: How many this command plays, all mobs together. Default: until stopped.
         out: The run's folder, new or empty. Default: a new one under runs/.
         resume: Go on with the run in this folder.
+        start_from: Start a new run from what was learned there.
         headless: No screen: a progress bar, and then a summary.
         json: No screen, and the summary as one JSON object.
     """
@@ -52,10 +54,12 @@ def train(
     pace = speed_of(speed) if shown else headless_speed(speed, game)
     if resume and out and out.resolve() != resume.resolve():
         raise GladiatorError("--resume goes on in the run's own folder. Leave out --out.")
+    if resume and start_from:
+        raise GladiatorError("--resume goes on from the run's own policy. Leave out --from.")
     if paused and not shown:
         raise GladiatorError("--paused needs the monitor. Leave it out, or leave out --headless and --json.")
     wanted = options_in(game, options.for_engine())
-    plan = None if resume else plan_training(bot, wanted)
+    plan = None if resume else plan_training(bot, wanted, start_from)
     if shown:
         if plan:
             plan.setup.scenario()  # a mistake in the options is better news than the lack of a terminal
@@ -64,10 +68,7 @@ def train(
         run = Run.create(plan, out and user_path(out), explain=shown, game=game)
     else:
         assert resume
-        run = Run.resume(user_path(resume), options.for_engine(), bot=bot, explain=shown, game=game)
-        if game and wanted.rules != run.setup.rules:
-            note = f"The game plays {wanted.rules} rules, but the run keeps its label of {run.setup.rules}."
-            run.plan = replace(run.plan, warnings=(note,))
+        run = Run.resume(user_path(resume), wanted, bot=bot, explain=shown, game=game)
     with run:
         if not shown:
             return play_headless(run, fights, speed=pace, as_json=json)

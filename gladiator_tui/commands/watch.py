@@ -8,6 +8,7 @@ from gladiator_tui.commands.options import (
     MalmoOptions,
     Paused,
     Speed,
+    StartFrom,
     need_terminal,
     speed_of,
 )
@@ -20,6 +21,7 @@ def watch(
     /,
     *,
     fights: Fights = None,
+    start_from: StartFrom = None,
     speed: Speed = None,
     paused: Paused = False,
     options: FightOptions = NO_FIGHT_OPTIONS,
@@ -28,31 +30,35 @@ def watch(
     """Show a policy fighting, without learning. A run that another process is training is followed.
 
     Args:
-        policy: A run folder, a policy file, a replay file, or a bot that needs no training or ships trained.
+        policy: A run, a policy, replay or agent's .py file, or a bot that needs no training or ships trained.
         fights: How many to show. Default: until stopped.
+        start_from: For a .py file, play what it learned there.
     """
     from gladiator_engine.live.replay_files import is_replay
-    from gladiator_engine.runs.folders import is_training
+    from gladiator_engine.runs.folders import holds_run, is_training
     from gladiator_engine.runs.games import options_in
     from gladiator_engine.runs.plans import plan_evaluation
+    from gladiator_engine.runs.policies import load_policy
     from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import tell_notes
     from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
 
     path, pace = user_path(policy), speed_of(speed)
-    as_it_is = fights is None and options == NO_FIGHT_OPTIONS and minecraft == SIMULATOR
+    as_it_is = fights is None and not start_from and options == NO_FIGHT_OPTIONS and minecraft == SIMULATOR
     if is_replay(path):
         if not as_it_is:
             raise GladiatorError("A replay shows a fight as it was, so it takes only --speed and --paused.")
         need_terminal("Run this in one.")
         open_replay(path, speed=pace, paused=paused)
-    elif as_it_is and is_training(path):
+    elif as_it_is and (is_training(path) or (holds_run(path) and load_policy(path).policy.bot.agent)):
         need_terminal(_REMEDY)
         open_following(path, speed=pace, paused=paused)
     else:
         game = minecraft.game()
         with Run(
-            plan_evaluation(policy, options_in(game, options.for_engine())), explain=True, game=game
+            plan_evaluation(policy, options_in(game, options.for_engine()), start_from),
+            explain=True,
+            game=game,
         ) as run:
             need_terminal(_REMEDY)
             tell_notes(run, pace)

@@ -44,6 +44,7 @@ def _open(worker: BaseWorker) -> None:
             tell(run.notice)
         if run.folder and run.saved_fights:
             folder = shlex.quote(run.folder.as_posix())
+            folder += f" --bot {shlex.quote(run.agent_file)}" if run.agent_file else ""
             saved = f"{run.saved_fights:,} fight{'s' * (run.saved_fights > 1)}"
             tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {folder}")
     if app.gave_up:

@@ -145,3 +145,11 @@ def _other_values(learner: TabularLearner, fighter: Fighter, number: int) -> flo
     for index in range(1, len(fighter.tables)):
         total += _chosen_cell(learner, fighter.tables[index], pick_at(fighter, number, index)).value
     return total
+
+
+@kernel
+def count_visits(learner: TabularLearner, fighter: Fighter) -> None:
+    """For an agent that keeps its own values."""
+    for index in range(len(fighter.tables)):
+        cell = _chosen_cell(learner, fighter.tables[index], pick_at(fighter, fighter.next_step, index))
+        cell.visits += cell.visits < _MOST_VISITS

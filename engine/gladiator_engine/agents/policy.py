@@ -1,6 +1,6 @@
 """A bot together with what it has learned."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,10 +16,13 @@ from gladiator_engine.bots.state import Cell
 class Policy:
     bot: Bot
     cells: NDArray[Any]  # of Cell.dtype: every table's values and visits, end to end
+    # Of an agent in Python, whose cells only mirror its values
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)  # its `state`
+    code: Any = None  # the `Agent` itself, which no file holds
 
     @classmethod
-    def untrained(cls, bot: Bot) -> Self:
-        return cls(bot, np.zeros(layout_of(bot).size, Cell.dtype))
+    def untrained(cls, bot: Bot, code: Any = None) -> Self:
+        return cls(bot, np.zeros(layout_of(bot).size, Cell.dtype), code=code)
 
     @cached_property
     def layout(self) -> Layout:
@@ -35,7 +38,7 @@ class Policy:
 
     def copy(self) -> Self:
         # NumPy copies records field by field, and plain numbers far faster.
-        return type(self)(self.bot, self.cells.view(np.uint64).copy().view(Cell.dtype))
+        return type(self)(self.bot, self.cells.view(np.uint64).copy().view(Cell.dtype), self.arrays)
 
     def _table(self, index: int) -> NDArray[Any]:
         table = self.layout.tables[index]

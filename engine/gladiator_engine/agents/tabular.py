@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from gladiator_engine.agents.agent import Agent
+from gladiator_engine.agents.base import BaseAgent
 from gladiator_engine.agents.learning import step_size_of
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.state import NO_LEARNING, RULES, TabularLearner
@@ -12,7 +12,7 @@ from gladiator_engine.compiled.records import assign, attach
 from gladiator_engine.errors import GladiatorError
 
 
-class TabularAgent(Agent):
+class TabularAgent(BaseAgent):
     def __init__(self, policy: Policy, *, learning: bool) -> None:
         """Without `learning` it is greedy, unless its bot never learns."""
         if len(policy.cells) != policy.layout.size:

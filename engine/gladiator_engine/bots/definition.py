@@ -1,6 +1,6 @@
 """What a bot file may say. docs/bots.md explains each setting."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -95,6 +95,17 @@ class Table(Settings, frozen=True):
     sticky: bool = False  # an action leaves in force the inputs that it does not name
 
 
+class AgentSettings(Settings, frozen=True):
+    """What a run keeps of an agent in Python, which takes the learner's place. No bot file has these."""
+
+    file: str  # its path as the user would type it, for messages; empty if it came from no file
+    observation: str
+    actions: str
+    learns: bool
+    has_values: bool
+    settings: dict[str, Any]
+
+
 class Bot(Settings, frozen=True):
     tables: Annotated[dict[str, Table], Meta(min_length=1, max_length=MAX_TABLES)]
     name: str = ""
@@ -106,7 +117,8 @@ class Bot(Settings, frozen=True):
     learner: Learner = Learner()
     timing: Timing = Timing()
     aim: Aim = field(default_factory=Aim)
+    agent: AgentSettings | None = None
 
     @property
     def learns(self) -> bool:
-        return self.learner.rule != "none"
+        return self.agent.learns if self.agent else self.learner.rule != "none"

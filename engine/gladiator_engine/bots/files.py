@@ -31,6 +31,8 @@ def load_bot(name_or_path: str) -> Bot:
         if len(content) > MAX_FILE_BYTES:
             raise GladiatorError("A bot file may have 1 MB at most.")
         bot = bot_from_data(parse_toml(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()))
+        if bot.agent:
+            raise GladiatorError("A bot file cannot name an agent in Python. Name the .py file itself.")
     beside = path.parent / bot.mission
     mission = str(beside) if beside.suffix and beside.is_file() else bot.mission
     return msgspec.structs.replace(bot, name=bot.name or path.stem, mission=mission)
@@ -50,7 +52,7 @@ def bot_from_data(data: Any) -> Bot:
 def bot_to_data(bot: Bot) -> dict[str, Any]:
     """Every setting, defaults included, so that a stored bot does not depend on today's defaults."""
     data: dict[str, Any] = _without_none(msgspec.to_builtins(bot))
-    return data
+    return data | {"agent": msgspec.to_builtins(bot.agent)} if bot.agent else data
 
 
 def bot_to_toml(bot: Bot) -> str:
@@ -64,25 +66,51 @@ def with_settings(bot: Bot, settings: Iterable[str]) -> Bot:
         key, equals, text = setting.partition("=")
         if not equals:
             raise GladiatorError(f"{setting!r} is not a setting. Write KEY=VALUE, such as alpha=0.1.")
-        *parents, last = setting_path(key)
+        *parents, last = setting_path(key, bot)
         place = data
         for parent in parents:
             place = place.setdefault(parent, {})
             if not isinstance(place, dict):
                 raise GladiatorError(f"{setting}: {parent} is a single value, with no parts.")
-        place[last] = _value_of(text.strip())
+        value = _value_of(text.strip())
+        place[last] = _like(place[last], value, setting) if parents[:1] == ["agent"] else value
     with _blaming(", ".join(given)):
         return bot_from_data(data)
 
 
-def setting_path(key: str) -> list[str]:
-    """Where a key of `--set` lies in a bot file. The learner's settings need no prefix."""
+def setting_path(key: str, bot: Bot) -> list[str]:
+    """Where a key of `--set` lies in a bot's data. The learner's or the agent's settings need no prefix."""
     path = key.strip().casefold().split(".")
+    own = {name.casefold(): name for name in bot.agent.settings} if bot.agent else {}
+    if len(path) == 1 and path[0] in own:
+        return ["agent", "settings", own[path[0]]]
+    if path[0] == "agent" or (bot.agent and (path[0] == "learner" or path[0] not in Bot.__struct_fields__)):
+        if bot.agent and not own:
+            raise GladiatorError(f"{bot.name} has no settings of its own, so {key.strip()} would do nothing.")
+        raise unknown("setting", key, own.values() or Learner.__struct_fields__)
     if len(path) == 1 and path[0] not in Bot.__struct_fields__:
         if path[0] not in Learner.__struct_fields__:
             raise unknown("setting", key, Learner.__struct_fields__)
         return ["learner", *path]
     return path
+
+
+def setting_name(path: list[str]) -> str:
+    """The shortest key of `--set` for a `setting_path`."""
+    return ".".join(path).removeprefix("learner.").removeprefix("agent.settings.")
+
+
+def _like(old: Any, value: Any, setting: str) -> Any:
+    """A setting of an agent in Python keeps its kind."""
+    if isinstance(old, str):
+        return value if isinstance(value, str) else setting.partition("=")[2].strip()
+    if isinstance(old, bool) and str(value).casefold() in ("true", "false"):
+        return str(value).casefold() == "true"
+    if type(old) in (int, float) and type(value) in (int, float) and abs(value) < 1e300:
+        return int(value) if isinstance(old, int) and value == int(value) else float(value)
+    if old is None or (isinstance(old, list | dict) and isinstance(value, type(old))):
+        return value
+    raise GladiatorError(f"{setting}: the setting needs a value of the same kind as {old!r}.")
 
 
 def _value_of(text: str) -> Any:
@@ -98,6 +126,8 @@ def _value_of(text: str) -> Any:
 
 def _converted(value: Any, wanted: inspect.Type, place: str) -> Any:
     """As `msgspec.convert`, but blind to case, and with errors that give the key and the nearest choice."""
+    if place == "agent.":  # its settings are the user's own
+        return value
     if isinstance(wanted, inspect.StructType) and isinstance(value, dict):
         fields, given = {field.name: field for field in wanted.fields}, _folded(value, place)
         for key in given.keys() - fields:

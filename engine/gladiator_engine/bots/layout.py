@@ -68,13 +68,17 @@ def layout_of(bot: Bot) -> Layout:
 
 def check_same_meaning(old_bot: Bot, new_bot: Bot) -> None:
     """Refuse a bot for which the old one's learned values would stand for other states or actions."""
+    if key := changed_meaning(old_bot, new_bot):
+        raise GladiatorError(
+            f"{key} cannot change once a bot has tables: what they have learned would mean "
+            "something else. Train a new run with that setting."
+        )
+
+
+def changed_meaning(old_bot: Bot, new_bot: Bot) -> str | None:
+    """The first setting that would make them so."""
     old, new = _meaning_of(old_bot), _meaning_of(new_bot)
-    for key in old | new:
-        if old.get(key) != new.get(key):
-            raise GladiatorError(
-                f"{key} cannot change once a bot has tables: what they have learned would mean "
-                "something else. Train a new run with that setting."
-            )
+    return next((key for key in old | new if old.get(key) != new.get(key)), None)
 
 
 def _meaning_of(bot: Bot) -> dict[str, object]:
@@ -96,6 +100,8 @@ def _meaning_of(bot: Bot) -> dict[str, object]:
         "features": list(bot.features),
         "tables": list(bot.tables),
         "shared": bot.learner.shared,
+        "observation": bot.agent and bot.agent.observation,
+        "actions": bot.agent and bot.agent.actions,
     }
 
 

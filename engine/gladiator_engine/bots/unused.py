@@ -22,7 +22,7 @@ def unused_settings(bot: Bot, learning: bool) -> Iterator[str]:
             "alpha_floor": learner.alpha_decay == 1 and "alpha_decay is 1",
             "trace_decay": learner.n == 1 and "n is 1",
         }
-    if not bot.learns:
+    if not (bot.learns or bot.agent):
         steps = ("alpha", "alpha_decay", "alpha_floor", "gamma", "n", "trace_decay", "visit_boost")
         reasons |= dict.fromkeys(steps, 'rule is "none"')
     for key, reason in reasons.items():

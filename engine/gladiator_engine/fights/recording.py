@@ -1,5 +1,6 @@
 """A fight in the simulator, kept as its seed and its steps, from which it can be played again."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.state import Fighter
 from gladiator_engine.compiled.records import raw
+from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.results import Results
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import KEPT_STEPS, Series
@@ -36,6 +38,14 @@ class RecordedFight:
         for ring, rows in zip(_rings_of(series.fighter), self.rings, strict=True):
             ring[: len(rows)] = rows
         return series
+
+    def frames(self, ticks: int, most: int) -> Iterator[Frame]:
+        """The last `most` of its ticks."""
+        series = self.series()
+        series.advance(ticks=max(0, ticks - most))
+        for _ in range(min(ticks, most)):
+            series.advance(ticks=1, fights=1)
+            yield from filter(None, [series.frame()])
 
 
 def recorded_fight(series: Series, results: Results, index: int) -> RecordedFight | None:

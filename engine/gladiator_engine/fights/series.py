@@ -1,11 +1,12 @@
 """An agent's fights in a game, one after another. Use a series from one thread at a time."""
 
+import time
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
-from gladiator_engine.agents.agent import Agent
+from gladiator_engine.agents.base import BaseAgent, OutsideAgent
 from gladiator_engine.agents.explaining import decision_at, reward_at
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import check_same_meaning
@@ -18,7 +19,7 @@ from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.referee import set_up_referee
 from gladiator_engine.fights.results import Result, Results, no_results
 from gladiator_engine.fights.scenario import Scenario, lineup_key
-from gladiator_engine.fights.step import TABULAR, new_match
+from gladiator_engine.fights.step import OUTSIDE, TABULAR, new_match
 from gladiator_engine.game.outcomes import OUTCOMES
 
 UNLIMITED = 1 << 60
@@ -26,13 +27,14 @@ MAX_SEED = 2**63 - 1
 KEPT_STEPS = 1 << 15  # by a series that explains itself
 _LEARNER_STEPS = 128  # more than the largest n
 _MOST_FIGHTS_A_CALL = 4096
+_SLICE_SECONDS = 0.008  # of an agent in Python
 
 
 class Series:
     def __init__(
         self,
         game: Game,
-        agent: Agent,
+        agent: BaseAgent,
         seed: int,
         *,
         explain: bool = False,
@@ -43,16 +45,21 @@ class Series:
         if not 0 <= seed <= MAX_SEED:
             raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
         self.game, self.agent, self.seed, self.explains = game, agent, seed, explain
+        self._outside = agent if isinstance(agent, OutsideAgent) else None
         self.scenario = game.scenario  # of the next fight
         self.earlier_scenario = (0, game.scenario)  # the last fight before it changed, and what it was
         self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
+        self._ended: list[Results] = []
         steps = KEPT_STEPS if explain else _LEARNER_STEPS
-        self._matches = new_match(agent.bot, game.scenario, steps, _MOST_FIGHTS_A_CALL)
+        self._matches = new_match(
+            agent.bot, game.scenario, steps, 1 if self._outside else _MOST_FIGHTS_A_CALL
+        )
         self.match = self._matches[0]
         self.fighter, self._results = self.match.fighter, raw(self.match.results)
-        assign(self.match, seed=seed, fights_done=fights_done, decider=TABULAR)
+        assign(self.match, seed=seed, fights_done=fights_done, decider=OUTSIDE if self._outside else TABULAR)
         attach(self.match, "learner", agent.learner)
-        agent.learner[0].explains = explain
+        if not self._outside:
+            agent.learner[0].explains = explain
         self._set_up_referee()
 
     def advance(
@@ -68,16 +75,53 @@ class Series:
             self.earlier_scenario = (self.fights_done, self._refereed)
             self.game.set_scenario(self.scenario)
             self._set_up_referee()
-        ended = self.game.play(self._matches, ticks, decisions, min(fights, _MOST_FIGHTS_A_CALL))
+        if self._outside:
+            return self._advance_outside(self._outside, ticks, decisions, fights)
+        return self._copy_of(
+            self.game.play(self._matches, ticks, decisions, min(fights, _MOST_FIGHTS_A_CALL))
+        )
+
+    def _advance_outside(self, agent: OutsideAgent, ticks: int, decisions: int, fights: int) -> Results:
+        """For a moment at most, however slow the agent is. If it fails, see `unreturned`."""
+        play, matches, match, seen = self.game.play, self._matches, raw(self.match), raw(self.game.seen)
+        fighter, tick = match["fighter"], int(seen["tick"]) if match["in_fight"] else 0
+        self.game.prepare(lambda share: None)
+        deadline = time.monotonic() + _SLICE_SECONDS
+        with agent.running():
+            while ticks > 0 and decisions > 0 and len(self._ended) < fights and time.monotonic() < deadline:
+                ended = play(matches, ticks, UNLIMITED, 1)
+                earlier, tick = tick, int(seen["tick"])
+                ticks, decisions = ticks - max(0, tick - earlier), decisions - 1
+                if ended:
+                    self._results["epsilon"], tick = agent.epsilon, 0
+                    self._ended.append(self._copy_of(1))
+                    if self._ended[-1]["decisions"][0]:
+                        agent.end_fight()
+                elif match["waiting"]:
+                    if fighter["next_step"] == fighter["first_step"]:
+                        agent.start_fight(self.fights_done + 1)
+                    agent.decide()
+                else:
+                    break
+        if match["waiting"]:
+            play(matches, 0, 0, 1)  # which only carries out the decision
+        return self.unreturned()
+
+    def unreturned(self) -> Results:
+        """The fights that ended in an `advance` which then raised an exception."""
+        batches, self._ended = self._ended, []
+        return _joined(batches)
+
+    def _copy_of(self, ended: int) -> Results:
         copy: Results = self._results[:ended].view(np.uint8).copy().view(Result.dtype)
         return copy
 
     def run(self, fights: int) -> Results:
         """Play that many fights to their end."""
-        batches, last = [no_results()], self.fights_done + fights
+        batches, last = [], self.fights_done + fights
         while self.fights_done < last:
             batches.append(self.advance(fights=last - self.fights_done, ticks=1_000_000))
-        return np.concatenate([batch.view(np.uint8) for batch in batches]).view(Result.dtype)
+        return _joined(batches)
 
     @property
     def fights_done(self) -> int:
@@ -99,6 +143,7 @@ class Series:
         set_up_fighter(
             self.fighter, bot, rules=self.scenario.rules, turn_speed=self.scenario.stage.turn_speed
         )
+        self._connect()
 
     def set_opponents(self, scenario: Scenario) -> None:
         """From the next fight on, face the lineups of a scenario that is otherwise the same."""
@@ -125,3 +170,12 @@ class Series:
         self.mob_keys += [key for key in dict.fromkeys(keys) if key not in self.mob_keys]
         set_up_referee(self.match.referee, self.scenario, [self.mob_keys.index(key) for key in keys])
         self._refereed = self.scenario
+        self._connect()
+
+    def _connect(self) -> None:
+        if self._outside:
+            self._outside.connect(self.match, self.game)
+
+
+def _joined(batches: list[Results]) -> Results:
+    return np.concatenate([batch.view(np.uint8) for batch in (no_results(), *batches)]).view(Result.dtype)

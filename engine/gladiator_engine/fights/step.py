@@ -5,7 +5,7 @@ outcome, and then `end_fight`. A compiled agent decides within `respond`. For an
 the match `waiting`, and is called again with the same observation once the actions are in `match.outside`.
 """
 
-from gladiator_engine.agents.learning import decay_epsilon, learn_and_choose, start_learning
+from gladiator_engine.agents.learning import count_visits, decay_epsilon, learn_and_choose, start_learning
 from gladiator_engine.agents.state import TabularLearner
 from gladiator_engine.bots.aim import aim
 from gladiator_engine.bots.definition import Bot
@@ -68,6 +68,8 @@ def respond(match: Match, seen: Observation) -> bool:
     if match.waiting:
         match.waiting = False
         take_actions(match.outside, fighter)
+        if len(match.learner):
+            count_visits(match.learner[0], fighter)
     else:
         fighter.controls.sent = 0
         perceive(fighter, seen)

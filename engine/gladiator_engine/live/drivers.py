@@ -4,6 +4,7 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from gladiator_engine.errors import GladiatorError
@@ -88,6 +89,7 @@ class SimulatorDriver(Driver):
 
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
         followed = self.shown and speed <= FASTEST_TO_FOLLOW
+        self.run.series.agent.explains = followed
         results, wait = self._train(speed, fights, followed) if fights else (no_results(), IDLE_SECONDS)
         if self.shown and (greedy or not followed):
             wait = min(wait, self._current_demo().play(speed if followed else 1.0))
@@ -101,6 +103,7 @@ class SimulatorDriver(Driver):
         if greedy:
             self._current_demo().step()
         else:
+            self.run.series.agent.explains = True
             results, _ = self._advance(UNLIMITED, 1, 1)
         self._show_frame(demo=greedy)
         return results
@@ -149,8 +152,12 @@ class MalmoDriver(Driver):
     def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
         super().__init__(run, shown, undisturbed)
         self._game = cast("MalmoGame", run.series.game)
-        self._demo = Demo(self._game, run.series.agent, run.series.seed)
+        run.series.agent.explains = shown
         self._unlogged = False  # the fight in progress is a demo
+
+    @cached_property
+    def _demo(self) -> Demo:
+        return Demo(self._game, self.run.series.agent, self.run.series.seed)
 
     @property
     def shown_series(self) -> Series:
@@ -195,7 +202,7 @@ class MalmoDriver(Driver):
     def _show(self) -> Results:
         series, tick = self._demo.series, self._game.seen.tick
         self._demo.keep_up_with(self.run.series.scenario, self.run.series.agent.policy)
-        series.advance(ticks=1, fights=1)
+        self._demo.advance(ticks=1, fights=1)
         if self._game.seen.tick > tick:
             self.frame, self.is_demo = series.frame(), True
         return no_results()

@@ -1,5 +1,6 @@
 """Follows a run that another process is training, by reading its checkpoints. It writes nothing."""
 
+import shlex
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,8 +12,10 @@ from gladiator_engine.live.base import IDLE_SECONDS, BaseWorker
 from gladiator_engine.live.decisions import LiveDecisions
 from gladiator_engine.live.demo import Demo
 from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.latest import LatestFights
 from gladiator_engine.live.pacing import FASTEST_TO_PLAY
 from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.runs.carrying import missing_code
 from gladiator_engine.runs.folders import checkpoint_stamp, is_training
 from gladiator_engine.runs.saved import SavedRun, read_run
 from gladiator_engine.runs.spans import Span
@@ -25,8 +28,16 @@ class Follower(BaseWorker):
         super().__init__(min(speed, FASTEST_TO_PLAY), paused)
         self._run = read_run(folder)
         self._scenario = self._run.saved.setup.scenario()
-        agent = TabularAgent(self._run.saved.policy, learning=False)
-        self._demo = Demo(SimulatedGame(self._scenario), agent, self._run.settings.seed)
+        policy = self._run.saved.policy
+        self._notes: tuple[str, ...] = ()
+        self._fights: Demo | LatestFights
+        if policy.bot.agent:
+            remedy = f"run `gladiator watch {{file}} --from {shlex.quote(str(folder))}`"
+            self._notes = ("These are its latest saved fights. " + missing_code(policy.bot, remedy),)
+            self._fights = LatestFights(folder)
+        else:
+            agent = TabularAgent(policy, learning=False)
+            self._fights = Demo(SimulatedGame(self._scenario), agent, self._run.settings.seed)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._stamp: tuple[int, int] | None = None
         self._polled_at, self._saved_at = 0.0, time.monotonic()
@@ -37,22 +48,23 @@ class Follower(BaseWorker):
         self.speed = min(shift(self.speed), FASTEST_TO_PLAY)
 
     def toggle_greedy(self) -> None:
-        raise GladiatorError("These fights are greedy already.")
+        raise GladiatorError(self._notes[0] if self._notes else "These fights are greedy already.")
 
     def _prepare(self) -> None:
         self._poll()
-        self._demo.series.game.prepare(self._compiling)
+        if isinstance(self._fights, Demo):
+            self._fights.series.game.prepare(self._compiling)
 
     def _step(self) -> None:
-        self._demo.step()
+        self._fights.step()
 
     def _turn(self) -> float:
         if self.paused:
             return IDLE_SECONDS
-        frame, wait = self._demo.frame, self._demo.play(self.speed)
-        if time.monotonic() - self._polled_at >= _POLL_SECONDS:
+        frame, wait = self._fights.frame, self._fights.play(self.speed)
+        if polls := time.monotonic() - self._polled_at >= _POLL_SECONDS:
             self._poll()
-        if self._demo.frame is not frame:
+        if polls or self._fights.frame is not frame:
             self.publish()
         return wait
 
@@ -63,6 +75,8 @@ class Follower(BaseWorker):
             if (stamp := checkpoint_stamp(folder)) != self._stamp:
                 self._take(read_run(folder))
                 self._stamp, self._saved_at = stamp, time.monotonic() - (time.time() - stamp[0] / 1e9)
+            if isinstance(self._fights, LatestFights):
+                self._fights.look()
             self._problem = ""
         except GladiatorError as error:
             self._problem = str(error)
@@ -81,15 +95,16 @@ class Follower(BaseWorker):
         if run.saved.setup != known.saved.setup:
             self._scenario = run.saved.setup.scenario()
         self._run = run
-        self._demo.keep_up_with(self._scenario, run.saved.policy)
+        if isinstance(self._fights, Demo):
+            self._fights.keep_up_with(self._scenario, run.saved.policy)
 
     def _describe(self) -> RunSnapshot:
-        run = self._run
+        run, fights = self._run, self._fights
         return RunSnapshot(
             role="following",
             policy=run.saved.policy,
             setup=run.saved.setup,
-            stage=self._demo.series.scenario.stage,
+            stage=self._scenario.stage,
             most_mobs=max(map(len, self._scenario.lineups)),
             folder=run.folder,
             phase="compiling" if not self._ready else "paused" if self.paused else "running",
@@ -101,9 +116,13 @@ class Follower(BaseWorker):
             fights_done=run.progress.fights,
             epsilon=run.progress.epsilon,
             saved_at=self._saved_at,
-            frame=self._demo.frame,
-            decisions=self._decisions.up_to(self._demo.frame, self._demo.series),
-            demo=True,
+            frame=self._fights.frame,
+            decisions=self._decisions.up_to(fights.frame, fights.series)
+            if isinstance(fights, Demo)
+            else fights.decisions,
+            demo=isinstance(fights, Demo),
+            notes=self._notes,
+            replays=() if isinstance(fights, Demo) else fights.replays,
             history=self._history,
             changes=run.progress.changes,
         )

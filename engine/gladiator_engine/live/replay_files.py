@@ -1,10 +1,9 @@
-"""Replay files. They hold the frames themselves, so they outlast any change to the simulator."""
+"""Saving the monitor's replays, and opening replay files."""
 
 import itertools
 import zipfile
 from copy import copy
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -18,20 +17,11 @@ from gladiator_engine.live.base import BaseWorker
 from gladiator_engine.live.replay import PackedFrames, Replay
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.missions.mission import read_mission
+from gladiator_engine.runs.replays import FOLDER, MAX_FRAME_BYTES, SUFFIX, ReplayHeader, write_replay
 from gladiator_engine.runs.setup import Setup
-from gladiator_engine.runs.storage import encode, read_json, read_member, reading, write_archive, writing
+from gladiator_engine.runs.storage import read_json, read_member, reading
 
-SUFFIX = ".replay"
-FOLDER = "replays"
-MAX_FRAME_BYTES = 200 << 20
 _LARGEST = 1e9  # of a coordinate, an angle, a speed or a health
-
-
-class _Header(msgspec.Struct, frozen=True):
-    bot: dict[str, Any]
-    setup: Setup
-    reason: str
-    mob: str
 
 
 def is_replay(path: Path) -> bool:
@@ -44,26 +34,17 @@ def saved_replays(run: Path | None) -> list[Path]:
 
 def save_replay(replay: Replay, setup: Setup, run: Path | None) -> Path:
     """Under replays/ in the run's folder, or else in the current one. No earlier file is overwritten."""
-    unpacked, frames, size = copy(replay.frames), [], 0
-    for index in range(len(unpacked)):
-        frames.append(msgspec.Raw(msgspec.msgpack.encode(unpacked[index])))
-        if (size := size + len(frames[-1])) > MAX_FRAME_BYTES - 8:
-            raise GladiatorError(
-                f"This fight is too long to save: a replay may have {MAX_FRAME_BYTES >> 20} MB."
-            )
-    folder = (run or Path()) / FOLDER
-    with writing(folder):
-        folder.mkdir(exist_ok=True)
+    frames, folder = copy(replay.frames), (run or Path()) / FOLDER
     names = (f"fight-{replay.fight}{f'-{n}' * (n > 1)}{SUFFIX}" for n in itertools.count(1))
     path = next(folder / name for name in names if not (folder / name).exists())
-    header = _Header(bot_to_data(replay.bot), setup, replay.reason, replay.mob)
-    write_archive(path, {"replay.json": encode(header), "frames.msgpack": msgspec.msgpack.encode(frames)}, 6)
+    header = ReplayHeader(bot_to_data(replay.bot), setup, replay.reason, replay.mob)
+    write_replay(path, header, (frames[index] for index in range(len(frames))))
     return path
 
 
 def load_replay(path: Path) -> tuple[Replay, Setup]:
     with reading(path), zipfile.ZipFile(path) as archive:
-        header = read_json(archive, "replay.json", _Header)
+        header = read_json(archive, "replay.json", ReplayHeader)
         bot = bot_from_data(header.bot)
         content = read_member(archive, "frames.msgpack", MAX_FRAME_BYTES)
         if not (frames := msgspec.msgpack.decode(content, type=list[msgspec.Raw])):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.fights.frames import Frame
@@ -54,3 +54,24 @@ class RunSnapshot:
     history: RunHistory = field(default_factory=RunHistory.empty)
     changes: tuple[Change, ...] = ()
     replays: tuple[Replay, ...] = ()
+    output: tuple[str, ...] = ()  # the latest lines that an agent in Python has printed
+
+    @property
+    def agent_settings(self) -> dict[str, Any] | None:
+        """Of an agent in Python, which has these in place of the learner's."""
+        return self.policy.bot.agent.settings if self.policy.bot.agent else None
+
+    @property
+    def has_values(self) -> bool:
+        """An agent in Python is asked for its values only while its fight is on the screen."""
+        agent, decision = self.policy.bot.agent, self.frame and self.frame.decision
+        return not agent or (any(decision.choices[0].visits) if decision else agent.has_values)
+
+    @property
+    def has_map(self) -> bool:
+        agent = self.policy.bot.agent
+        return not agent or (agent.has_values and agent.observation == "state")
+
+    @property
+    def has_updates(self) -> bool:
+        return not self.policy.bot.agent

@@ -27,6 +27,7 @@ from gladiator_engine.runs.storage import reading
 
 _REPORT_SECONDS = 0.1
 _CURVE_SECONDS = 0.5
+_VALUE_SECONDS = 0.005
 _MOST_UNCOUNTED = 40_000
 
 
@@ -50,12 +51,14 @@ class Worker(BaseWorker):
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._earlier: Iterator[Results] | None = None  # the log's fights, until they have been counted
         self._uncounted: list[Results] = []
-        self._counted_at = 0.0
+        self._counted_at = self._valued_at = 0.0
         self.snapshot = self._describe()
 
     # Commands, for `ask`
 
     def nudge_epsilon(self, by: float) -> None:
+        if (about := self.run.series.agent.bot.agent) and "epsilon" not in about.settings:
+            raise GladiatorError("This agent has no setting named epsilon. Press t for those that it has.")
         epsilon = min(1.0, max(0.0, round(self.run.series.agent.epsilon + by, 6)))
         if epsilon == self.run.series.agent.epsilon:
             raise GladiatorError(f"Epsilon is {epsilon:g} already, and lies between 0 and 1.")
@@ -138,6 +141,9 @@ class Worker(BaseWorker):
             training = self._fights_left > 0 and not self.greedy
             results, wait = driver.turn(self.speed, self._fights_left if training else 0, self.greedy)
             self._take(results)
+        if self.shown and (now := time.monotonic()) - self._valued_at >= _CURVE_SECONDS and not self.paused:
+            self._valued_at = now
+            self.run.series.agent.update_values(_VALUE_SECONDS)
         if not self.shown:
             self._stopping |= not self._fights_left
             self.publish(_REPORT_SECONDS)
@@ -177,6 +183,7 @@ class Worker(BaseWorker):
     def _describe(self) -> RunSnapshot:
         run, series, driver = self.run, self.run.series, self._driver
         status, problem = driver.status
+        series.agent.policy.bot = series.agent.bot  # an agent in Python may have changed its settings
         return RunSnapshot(
             role="training" if run.folder else "watching",
             policy=series.agent.policy,
@@ -206,4 +213,5 @@ class Worker(BaseWorker):
             history=self._history,
             changes=tuple(run.changes),
             replays=driver.recorder.replays,
+            output=series.agent.output,
         )

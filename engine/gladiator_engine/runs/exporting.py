@@ -9,6 +9,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from gladiator_engine.agents.policy import Policy
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
 from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import CAUSES
@@ -52,6 +53,10 @@ def write_changes(run: SavedRun, out: TextIO) -> None:
 
 def write_tables(policy: Policy, out: TextIO) -> None:
     """A column for each feature, left empty for a table that does not use it."""
+    if (agent := policy.bot.agent) and not (agent.has_values and agent.observation == "state"):
+        raise GladiatorError(
+            f'{policy.bot.name} has no tables: that takes `values` and the observation "state".'
+        )
     features, own = policy.layout.features, ("table", "state", "action", "value", "visits")
     names = [f"feature_{feature.name}" if feature.name in own else feature.name for feature in features]
     _write(out, [[*own[:2], *map(_as_text, names), *own[2:]]])

@@ -45,6 +45,11 @@ def list_runs(root: Path = RUNS) -> list[RunListing]:
     return sorted(listings, key=lambda listing: -listing.saved)
 
 
+def holds_run(folder: Path) -> bool:
+    with reading(folder):
+        return (folder / CHECKPOINT).is_file()
+
+
 def checkpoint_in(folder: Path) -> Path:
     with reading(folder):
         if (folder / CHECKPOINT).is_file():

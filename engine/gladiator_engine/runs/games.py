@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from gladiator_engine.agents.base import BaseAgent
+from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.game import Game
@@ -31,8 +33,17 @@ def options_in(game: "MalmoSettings | None", options: Options) -> Options:
     return replace(options, rules=rules)
 
 
+def agent_for(policy: Policy, learning: bool, seed: int, *, shown: bool = False) -> BaseAgent:
+    if not policy.bot.agent:
+        return TabularAgent(policy, learning=learning)
+    from gladiator_engine.python_agents.playing import Output, PythonAgent
+
+    return PythonAgent(policy, learning=learning, seed=seed, output=Output() if shown else None)
+
+
 def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress: Progress | None) -> Series:
-    scenario, agent = plan.setup.scenario(), TabularAgent(plan.policy, learning=plan.learning)
+    scenario, agent = plan.setup.scenario(), agent_for(plan.policy, plan.learning, plan.seed, shown=explain)
+    explain |= bool(plan.policy.bot.agent)  # for its latest replay
     place: Game
     if game:
         from gladiator_engine.malmo.game import MalmoGame

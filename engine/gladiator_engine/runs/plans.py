@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -20,6 +20,14 @@ from gladiator_engine.game.species import MOB_KEYS, study_mob_like
 from gladiator_engine.missions.checking import notes_on
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.paths import user_path
+from gladiator_engine.python_agents.agent import defines
+from gladiator_engine.runs.carrying import (
+    carry_over,
+    is_agent_file,
+    need_no_code,
+    with_code,
+    without_exploring,
+)
 from gladiator_engine.runs.folders import CHECKPOINT, POLICY_SUFFIX, list_runs
 from gladiator_engine.runs.policies import SavedPolicy, load_policy
 from gladiator_engine.runs.setup import Options, Setup
@@ -29,6 +37,8 @@ from gladiator_engine.runs.storage import reading
 DEFAULT_BOT = "general"
 EVALUATION_FIGHTS = 100  # against each mob
 
+Learned = str | SavedPolicy | None  # as --from names it
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -37,7 +47,7 @@ class Plan:
     seed: int
     learning: bool
     overrides: tuple[str, ...] = ()  # the settings that were applied to the bot
-    source: str = ""  # the name or path of a policy that does not learn
+    source: str = ""  # the name or path of the policy that it plays, or starts from
     policy_name: str = ""  # which policy that is, as a built-in bot may ship with several
     warnings: tuple[str, ...] = ()  # notes that do not follow from the bot and the mission
 
@@ -45,31 +55,63 @@ class Plan:
     def notes(self) -> tuple[str, ...]:
         """What the user must be told before the first fight."""
         bot = self.policy.bot
-        unused = (f"{bot.name}: {text}" for text in unused_settings(bot, self.learning))
+        unused = tuple(f"{bot.name}: {text}" for text in unused_settings(bot, self.learning))
         scenario = self.setup.scenario()
+        if self.learning and bot.learns and self.policy.code and not defines(self.policy.code, "state"):
+            unused = (*unused, f"{bot.name} has no state and restore, so what it learns is not saved.")
         return *self.warnings, *notes_on(self.setup.mission, scenario), *unused, *_unknown_mobs(bot, scenario)
 
 
-def plan_training(bot: str | Bot | None, options: Options) -> Plan:
-    """A bot, by name or file, that starts from nothing."""
-    bot = bot if isinstance(bot, Bot) else find_bot(DEFAULT_BOT if bot is None else bot)
-    bot = with_settings(bot, options.settings)
-    setup = _setup_for(bot, options)
+def plan_training(source: str | Bot | Policy | None, options: Options, start_from: Learned = None) -> Plan:
+    """A bot or an agent in Python, which starts from nothing or from what another has learned."""
+    if isinstance(source, Bot):
+        source = Policy.untrained(source)
+    elif not isinstance(source, Policy):
+        if source is None and start_from is not None:
+            source = Policy.untrained(_saved(start_from, options).policy.bot)
+            need_no_code(source.bot, "add --bot {file}")
+        else:
+            source = untrained_policy(DEFAULT_BOT if source is None else source)
+    bot = with_settings(source.bot, options.settings)
+    setup, policy = _setup_for(bot, options), Policy.untrained(bot, source.code)
     _check_agreement(bot, setup, options.settings)
-    return Plan(Policy.untrained(bot), setup, _seed(options), True, (*options.settings,))
+    name = start_from if isinstance(start_from, str) else ""
+    if start_from is not None:
+        carry_over(_saved(start_from, options, setup).policy, policy, name or "That policy")
+    return Plan(policy, setup, _seed(options), True, (*options.settings,), name)
 
 
-def plan_evaluation(source: str | SavedPolicy, options: Options) -> Plan:
+def plan_evaluation(source: str | SavedPolicy | Policy, options: Options, start_from: Learned = None) -> Plan:
     """A policy that fights without learning, by default as it was trained."""
-    saved, policy_name = (source, "") if isinstance(source, SavedPolicy) else _named_policy(source, options)
-    bot = retuned(saved.policy.bot, options.settings)
+    name = source if isinstance(source, str) else ""
+    warnings: tuple[str, ...] = ()
+    if isinstance(source, Policy) or is_agent_file(name):
+        agent = source if isinstance(source, Policy) else untrained_policy(name)
+        saved, policy_name = SavedPolicy(agent, _setup_for(agent.bot, options)), name
+        if start_from is not None:
+            learned, policy_name = (
+                _saved(start_from, options),
+                start_from if isinstance(start_from, str) else "",
+            )
+            saved = replace(learned, policy=with_code(learned.policy, agent, policy_name or "That policy"))
+        elif agent.bot.learns and name:
+            warnings = (f"{name} has learned nothing yet. To play what it learned in a run, add --from RUN.",)
+    elif start_from is not None:
+        raise GladiatorError("Here --from is for a .py file. To play a run or a policy, name it by itself.")
+    else:
+        saved, policy_name = (
+            (source, "") if isinstance(source, SavedPolicy) else _named_policy(source, options)
+        )
+        if not saved.policy.code:
+            need_no_code(saved.policy.bot, f"name {{file}} in its place, with --from {name or 'POLICY'}")
+    bot = retuned(without_exploring(saved.policy.bot), options.settings)
     if layout_of(bot).tables != saved.policy.layout.tables:
         raise GladiatorError("The features and actions of a bot cannot change once it has tables.")
     _check_used_in_evaluation(saved.policy.bot, bot, options.settings)
-    setup, name = options.applied_to(saved.setup), source if isinstance(source, str) else ""
+    setup = options.applied_to(saved.setup)
     _check_agreement(bot, setup, options.settings)
-    policy = Policy(bot, saved.policy.cells)
-    return Plan(policy, setup, _seed(options), False, (*options.settings,), name, policy_name)
+    policy = replace(saved.policy, bot=bot)
+    return Plan(policy, setup, _seed(options), False, (*options.settings,), name, policy_name, warnings)
 
 
 def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
@@ -87,6 +129,22 @@ def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
 
 def evaluation_fights(scenario: Scenario) -> int:
     return EVALUATION_FIGHTS * len(scenario.lineups)
+
+
+def untrained_policy(name_or_path: str) -> Policy:
+    """Of a built-in bot, a bot file or an agent's .py file, which this runs."""
+    if not is_agent_file(name_or_path):
+        return Policy.untrained(find_bot(name_or_path))
+    from gladiator_engine.python_agents.loading import AgentFile
+
+    return AgentFile.read(name_or_path).policy()
+
+
+def _saved(source: str | SavedPolicy, options: Options, setup: Setup | None = None) -> SavedPolicy:
+    """Among a built-in bot's policies, the one for those options."""
+    if isinstance(source, SavedPolicy):
+        return source
+    return find_policy(source, replace(options, rules=setup.rules) if setup else options)
 
 
 def find_bot(name_or_path: str) -> Bot:
@@ -115,6 +173,8 @@ def _named_policy(name_or_path: str, options: Options) -> tuple[SavedPolicy, str
         with suppress(FileNotFoundError, NotADirectoryError):
             path.stat()  # from Python 3.14, `exists` hides every reason that a path cannot be read
         exists, holds_policy = path.exists(), path.is_file() or (path / CHECKPOINT).exists()
+    if is_agent_file(name_or_path):
+        raise GladiatorError(f"{path} is code, not what it has learned. Name a run or a policy file here.")
     if path.suffix.casefold() == ".toml" or (not holds_policy and name_or_path.casefold() in built_in_bots()):
         return _ready_bot(name_or_path, options)
     if exists or path.suffix == POLICY_SUFFIX:
@@ -149,7 +209,7 @@ def _unknown_mobs(bot: Bot, scenario: Scenario) -> Iterator[str]:
 
 
 def _check_used_in_evaluation(trained: Bot, bot: Bot, settings: Sequence[str]) -> None:
-    for section, *key in _paths(settings):
+    for section, *key in _paths(bot, settings):
         if section != "learner" or (key == ["rule"] and bot.learns != trained.learns):
             continue
         if key != ["epsilon"]:
@@ -162,7 +222,7 @@ def _check_used_in_evaluation(trained: Bot, bot: Bot, settings: Sequence[str]) -
 
 def _check_agreement(bot: Bot, setup: Setup, settings: Sequence[str]) -> None:
     """A setting must not lose to an option, or to the game, without a word."""
-    paths = _paths(settings)
+    paths = _paths(bot, settings)
     if ["rules"] in paths and bot.rules != setup.rules:
         raise GladiatorError(f"The fights are under {setup.rules} rules. Leave out --set rules={bot.rules}.")
     if ["mission"] in paths and find_mission(bot.mission) != setup.mission:
@@ -171,8 +231,8 @@ def _check_agreement(bot: Bot, setup: Setup, settings: Sequence[str]) -> None:
         )
 
 
-def _paths(settings: Sequence[str]) -> list[list[str]]:
-    return [setting_path(setting.partition("=")[0]) for setting in settings]
+def _paths(bot: Bot, settings: Sequence[str]) -> list[list[str]]:
+    return [setting_path(setting.partition("=")[0], bot) for setting in settings]
 
 
 def _setup_for(bot: Bot, options: Options) -> Setup:

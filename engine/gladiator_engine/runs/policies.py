@@ -1,9 +1,12 @@
 """Policy files: a ZIP archive of a bot's definition, what it was trained on, and its tables."""
 
+import io
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +21,8 @@ from gladiator_engine.runs.headers import Bins, PolicyHeader
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.storage import encode, read_json, read_member, reading, write_archive
 
+MAX_STATE_BYTES = 2 << 30
+_STATE = "state/"  # the arrays of an agent in Python
 _COLUMNS = {"value": ("values.f32", "<f4"), "visits": ("visits.u32", "<u4")}
 
 
@@ -49,6 +54,11 @@ def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
     members: dict[str, bytes | memoryview] = {"policy.json": encode(header)}
     for field, (name, kind) in _COLUMNS.items():
         members[name] = saved.policy.cells[field].astype(kind).view(np.uint8).data
+    for name, array in saved.policy.arrays.items():
+        np.save(content := io.BytesIO(), array, allow_pickle=False)
+        members[f"{_STATE}{quote(name, safe='')}.npy"] = content.getbuffer()
+    if sum(array.nbytes for array in saved.policy.arrays.values()) > MAX_STATE_BYTES - (1 << 20):
+        raise GladiatorError(f"An agent's state may have {MAX_STATE_BYTES >> 30} GB, and this one has more.")
     return members
 
 
@@ -62,7 +72,23 @@ def read_policy(archive: zipfile.ZipFile) -> SavedPolicy:
         if not np.isfinite(column).all():
             raise ValueError("some of its values are not numbers")
         policy.cells[field] = column
+    policy.arrays = _read_arrays(archive)
     return SavedPolicy(policy, header.setup, header.fights, header.epsilon)
+
+
+def _read_arrays(archive: zipfile.ZipFile) -> dict[str, NDArray[Any]]:
+    members = [member for member in archive.infolist() if member.filename.startswith(_STATE)]
+    if sum(member.file_size for member in members) > MAX_STATE_BYTES:
+        raise ValueError("its state is too large")
+    arrays = {}
+    for name in (member.filename for member in members):
+        content = io.BytesIO(read_member(archive, name, MAX_STATE_BYTES))
+        try:
+            array = np.lib.format.read_array(content, allow_pickle=False)
+        except (MemoryError, SyntaxError, TypeError, TokenError):  # what a damaged header leads to
+            raise ValueError(f"{name} is no array") from None
+        arrays[unquote(name.removeprefix(_STATE).removesuffix(".npy"))] = array
+    return arrays
 
 
 def _bins_of(bot: Bot) -> dict[str, Bins]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from gladiator_engine.bots.files import setting_path
+from gladiator_engine.bots.files import setting_name, setting_path
 from gladiator_engine.bots.layout import check_same_meaning
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.results import Results
+from gladiator_engine.fights.recording import recorded_fight
+from gladiator_engine.fights.results import Results, no_results
 from gladiator_engine.fights.series import UNLIMITED
 from gladiator_engine.runs.folders import CHECKPOINT
 from gladiator_engine.runs.games import series_for
@@ -16,7 +17,8 @@ from gladiator_engine.runs.headers import Change, Progress
 from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.plans import Plan, retuned
 from gladiator_engine.runs.policies import SavedPolicy, load_policy
-from gladiator_engine.runs.saved import check_resumable
+from gladiator_engine.runs.replays import LATEST_TICKS
+from gladiator_engine.runs.saved import resumed_policy
 from gladiator_engine.runs.setup import Options, Setup
 from gladiator_engine.runs.summaries import Totals
 from gladiator_engine.runs.writer import RunWriter
@@ -24,6 +26,7 @@ from gladiator_engine.runs.writer import RunWriter
 if TYPE_CHECKING:
     from gladiator_engine.malmo.addresses import MalmoSettings
 
+_TICKS_A_SLICE = 20_000  # short enough that Ctrl+C is heard
 SAVE_EVERY = 2.0  # seconds, or longer if saving would take more than this share of the time:
 SAVING_SHARE = 0.01
 LONGEST_UNSAVED = 60.0
@@ -48,6 +51,7 @@ class Run:
         self._writer: RunWriter | None = None
         self._save_at = self.saved_at + SAVE_EVERY
         self._started = self._ended = 0.0
+        self._latest = no_results()
         self._new = self._unnamed = self._closed = False
 
     @classmethod
@@ -61,6 +65,7 @@ class Run:
     ) -> Self:
         """In a new or empty folder, by default under runs/."""
         run = cls(plan, explain=explain, game=game)
+        run.series.agent.store()
         run._writer = RunWriter.create(folder, plan, run._progress(), minecraft=game is not None)
         run._new, run._unnamed = True, folder is None
         return run
@@ -79,9 +84,9 @@ class Run:
         writer, stored = RunWriter.resume(folder)
         try:
             options = options or Options()
-            check_resumable(stored, options, bot)
+            policy = resumed_policy(stored, options, bot, in_minecraft=game is not None)
             setup = options.applied_to(stored.saved.setup)
-            plan = Plan(stored.saved.policy, setup, stored.settings.seed, learning=True)
+            plan = Plan(policy, setup, stored.settings.seed, learning=True)
             run = cls(plan, explain=explain, game=game, progress=stored.progress)
             run._record_setup(stored.saved.setup)
             run._record_game(stored.settings.minecraft)
@@ -108,6 +113,12 @@ class Run:
     def notice(self) -> str | None:
         """What the user must be told: that `folder` has changed, or that the log has lost fights."""
         return self._writer.notice if self._writer else None
+
+    @property
+    def agent_file(self) -> str:
+        """The .py file that must be named to play it again, if any."""
+        about = self.series.agent.policy.bot.agent
+        return about.file if about else ""
 
     @property
     def log(self) -> FightLog | None:
@@ -141,9 +152,11 @@ class Run:
             return
         self._closed = True
         try:
-            if self._writer and self.series.in_fight and not self.game:
-                self._play(UNLIMITED, UNLIMITED, 1)
-            self._save()
+            try:
+                while self._writer and self.series.in_fight and not (self.game or self.series.agent.failed):
+                    self._play(_TICKS_A_SLICE, UNLIMITED, 1)
+            finally:
+                self._save()
         finally:
             if self._writer:
                 self._writer.close()
@@ -157,10 +170,10 @@ class Run:
         bot = retuned(self.series.agent.bot, settings)
         self.series.retune(bot)
         for key, _, value in (setting.partition("=") for setting in settings):
-            path = setting_path(key)
+            path = setting_path(key, bot)
             if path == ["learner", "epsilon"]:
                 self.series.agent.epsilon = bot.learner.epsilon
-            self._record(".".join(path).removeprefix("learner."), value.strip())
+            self._record(setting_name(path), value.strip())
 
     def change_opponents(self, mobs: str | None, count: int | None, armed: bool) -> None:
         """From the next fight on."""
@@ -174,7 +187,7 @@ class Run:
         """Keep a copy of the policy as it is now. No earlier copy is overwritten."""
         if not self._writer:
             raise GladiatorError("This policy is not learning, so there is nothing new to save.")
-        return self._writer.save_policy(self._policy_now(), name)
+        return self._writer.save_policy(self.policy_now(), name)
 
     def saved_policies(self) -> list[Path]:
         return self._writer.saved_policies() if self._writer else []
@@ -187,7 +200,7 @@ class Run:
         except GladiatorError:
             raise GladiatorError(f"{path} has other features or actions than this run's bot.") from None
         newer = self.save_policy()
-        policy.cells[:] = earlier.cells
+        self.series.agent.take_on(earlier)
         self._record("policy", path.stem)
         return newer
 
@@ -213,13 +226,20 @@ class Run:
         }
 
     def _play(self, ticks: int, decisions: int, fights: int) -> Results:
-        results = self.series.advance(ticks=ticks, decisions=decisions, fights=fights)
+        try:
+            results = self.series.advance(ticks=ticks, decisions=decisions, fights=fights)
+        except BaseException:
+            self._count(self.series.unreturned())
+            raise
+        self._count(results)
+        return results
+
+    def _count(self, results: Results) -> None:
         if len(results):
             self.totals.add(results)
-            self._ended = time.monotonic()
+            self._ended, self._latest = time.monotonic(), results[-1:]
             if self._writer:
                 self._writer.log.add(results)
-        return results
 
     def _progress(self) -> Progress:
         series = self.series
@@ -229,14 +249,22 @@ class Run:
         # KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
         if self._writer and self._writer.log.holds(self.series.fights_done):
             began = time.monotonic()
-            self._writer.checkpoint(self._policy_now(), self._progress())
+            self._writer.checkpoint(self.policy_now(), self._progress())
             self.saved_fights = self.series.fights_done
+            if self.series.agent.bot.agent and len(self._latest) and not self.game:
+                self._save_latest_fight(self._writer)
             self.saved_at = self._ended = time.monotonic()
             self._save_at = self.saved_at + min(
                 LONGEST_UNSAVED, max(SAVE_EVERY, (self.saved_at - began) / SAVING_SHARE)
             )
 
-    def _policy_now(self) -> SavedPolicy:
+    def _save_latest_fight(self, writer: RunWriter) -> None:
+        if fight := recorded_fight(self.series, self._latest, 0):
+            mob, ticks = self._latest[["mob", "ticks"]].item(0)
+            writer.save_latest(self.setup, self.series.mob_keys[mob], fight.frames(ticks, LATEST_TICKS))
+
+    def policy_now(self) -> SavedPolicy:
+        self.series.agent.store()
         return SavedPolicy(
             self.series.agent.policy, self.setup, self.series.fights_done, self.series.agent.epsilon
         )
@@ -260,6 +288,10 @@ class Run:
             self._record("game", game)
 
     def _record_setup(self, earlier: Setup) -> None:
-        for field, key in (("mobs", "mob"), ("count", "count"), ("armed", "armed"), ("jitter", "jitter")):
+        for field in ("mobs", "count", "armed", "jitter", "rules"):
             if (value := getattr(self.setup, field)) != getattr(earlier, field):
-                self._record(key, "default" if value is None else str(value).lower(), next_fight=True)
+                self._record(
+                    field.replace("mobs", "mob"),
+                    "default" if value is None else str(value).lower(),
+                    next_fight=True,
+                )

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.files import bot_from_data, with_settings
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.carrying import need_no_code, with_code
 from gladiator_engine.runs.folders import LOG, SETTINGS, checkpoint_in
 from gladiator_engine.runs.headers import Progress, Settings
 from gladiator_engine.runs.log import FightLog
-from gladiator_engine.runs.plans import find_bot
+from gladiator_engine.runs.plans import untrained_policy
 from gladiator_engine.runs.policies import SavedPolicy, read_policy
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.runs.storage import load_json, read_json, reading
@@ -36,8 +38,8 @@ def read_run(folder: Path) -> SavedRun:
         return SavedRun(folder, settings, progress, read_policy(archive), log)
 
 
-def check_resumable(run: SavedRun, options: Options, bot: str | None) -> None:
-    """Refuse what may not differ when a run goes on."""
+def resumed_policy(run: SavedRun, options: Options, bot: str | None, *, in_minecraft: bool) -> Policy:
+    """Refuses what may not differ when a run goes on. Minecraft brings its own rules."""
     if not run.settings.learning:
         raise GladiatorError(f"{run.folder} holds an evaluation, which cannot be trained further.")
     was, wanted = run.saved.setup, options.applied_to(run.saved.setup)
@@ -45,19 +47,25 @@ def check_resumable(run: SavedRun, options: Options, bot: str | None) -> None:
         raise _refusal(run, "seed", str(run.settings.seed))
     if wanted.mission != was.mission:
         raise _refusal(run, "mission", was.mission.name)
-    if wanted.rules != was.rules:
+    if wanted.rules != was.rules and not in_minecraft:
         raise _refusal(run, "rules", was.rules)
-    if bot is not None:
-        with reading(run.folder / SETTINGS):
-            first = bot_from_data(run.settings.bot)
-        if _without_mission_folder(
-            with_settings(find_bot(bot), run.settings.overrides)
-        ) != _without_mission_folder(first):
-            raise _refusal(run, "bot", first.name)
+    policy = run.saved.policy
+    if bot is None:
+        need_no_code(policy.bot, "add --bot {file}")
+        return policy
+    with reading(run.folder / SETTINGS):
+        first = bot_from_data(run.settings.bot)
+    named = untrained_policy(bot)
+    if _comparable(with_settings(named.bot, run.settings.overrides), first) != _comparable(first, named.bot):
+        raise _refusal(run, "bot", first.name)
+    return with_code(policy, named, str(run.folder)) if named.code else policy
 
 
-def _without_mission_folder(bot: Bot) -> Bot:
-    """The path of a bot's mission depends on how the bot's own path was written."""
+def _comparable(bot: Bot, other: Bot) -> Bot:
+    """The path of a bot's mission depends on how the bot's own path was written, and code may be edited."""
+    if bot.agent and other.agent:
+        shared = {key: value for key, value in bot.agent.settings.items() if key in other.agent.settings}
+        bot = replace(bot, name="", agent=replace(bot.agent, file="", has_values=False, settings=shared))
     return replace(bot, mission=Path(bot.mission).name)
 
 

@@ -1,6 +1,7 @@
 """The one writer of a run folder. If the folder stops being its own, it goes on in a new one."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -10,13 +11,16 @@ from msgspec.structs import replace
 
 from gladiator_engine.bots.files import bot_to_data
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.runs import folders
+from gladiator_engine.fights.frames import Frame
+from gladiator_engine.runs import folders, replays
 from gladiator_engine.runs.folders import CHECKPOINT, LOG, POLICIES, POLICY_SUFFIX, SETTINGS, FolderLock
 from gladiator_engine.runs.headers import Progress, Settings
 from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.plans import Plan
 from gladiator_engine.runs.policies import SavedPolicy, policy_members, save_policy
+from gladiator_engine.runs.replays import ReplayHeader, write_replay
 from gladiator_engine.runs.saved import SavedRun, read_run
+from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.storage import encode, write_archive, write_json, writing
 
 _POLICY_NAME = re.compile(r"\w[\w .+-]{0,59}")
@@ -82,6 +86,10 @@ class RunWriter:
             path = next(path for path in folders.numbered(folder, name, POLICY_SUFFIX) if not path.exists())
         save_policy(path, saved)
         return path
+
+    def save_latest(self, setup: Setup, mob: str, frames: Iterable[Frame]) -> None:
+        header = ReplayHeader(self._settings.bot, setup, "latest", mob)
+        write_replay(self.folder / replays.FOLDER / replays.LATEST, header, frames)
 
     def saved_policies(self) -> list[Path]:
         """The oldest first."""

@@ -35,7 +35,7 @@ class RayPool:
             _check_reachable(address)
         import ray
 
-        code = {"py_modules": [str(resources.files("gladiator_engine"))]}
+        code = {"py_modules": [str(resources.files(name)) for name in ("gladiator_engine", "gladiator_tui")]}
         options: dict[str, Any] = {"runtime_env": code | {"excludes": ["__pycache__", "*.policy"]}}
         options |= {"logging_level": logging.ERROR, "log_to_driver": False}
         if local:

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.definition import Learner
-from gladiator_engine.bots.files import bot_to_data, with_settings
+from gladiator_engine.bots.files import bot_from_data, bot_to_data, with_settings
+from gladiator_engine.bots.layout import changed_meaning
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.missions.files import built_in_missions
 from gladiator_engine.paths import user_path
+from gladiator_engine.python_agents.loading import AgentFile
+from gladiator_engine.runs.carrying import need_no_code
 from gladiator_engine.runs.plans import plan_training
 from gladiator_engine.runs.setup import Options
-from gladiator_engine.sweeps.records import MAX_SEEDS, MAX_TRIALS, Design
+from gladiator_engine.runs.storage import load_json, reading
+from gladiator_engine.sweeps.records import DESIGN, MAX_SEEDS, MAX_TRIALS, Design
 from gladiator_engine.sweeps.scores import score_named
 from gladiator_engine.sweeps.space import grid_size, parse_space
 
@@ -29,8 +35,10 @@ class Budget:
     score: str | None = None
 
 
-def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, budget: Budget) -> Design:
-    plan = plan_training(bot_name, options)
+def design_sweep(
+    source: str | Policy | None, space: Sequence[str], options: Options, budget: Budget
+) -> Design:
+    plan = plan_training(source, options)
     scenario, bot = plan.setup.scenario(), plan.policy.bot
     # So that the best bot's file trains on the same mission, under the same rules, from any folder.
     mission = options.mission or bot.mission
@@ -42,7 +50,7 @@ def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, b
         raise GladiatorError(f"Mobs respawn here, so no fight is won and --score {score} would rank nothing.")
     keys = {axis.key for axis in axes}
     if (
-        not bot.learns
+        not (bot.learns or bot.agent)
         and "rule" not in keys
         and (unused := keys & {*Learner.__struct_fields__} - {"epsilon"})
     ):
@@ -67,6 +75,25 @@ def design_sweep(bot_name: str | None, space: Sequence[str], options: Options, b
     size = grid_size(axes)
     usual = size if size and size <= LARGEST_GRID else TRIALS
     return with_trials(design, usual if budget.trials is None else budget.trials)
+
+
+def check_agent(folder: Path, agent: AgentFile | None) -> None:
+    """A sweep of an agent in Python goes on only when that agent's file is named again."""
+    design = load_json(folder / DESIGN, Design)
+    with reading(folder / DESIGN):
+        bot = bot_from_data(design.bot)
+    if not agent:
+        return need_no_code(bot, "add --bot {file}")
+    named = agent.policy().bot
+    if (
+        not bot.agent
+        or not named.agent
+        or named.agent.settings != bot.agent.settings
+        or changed_meaning(bot, named)
+    ):
+        raise GladiatorError(
+            f"{folder} is a sweep of {bot.name} with other settings than {agent.path.name}'s."
+        )
 
 
 def with_trials(design: Design, trials: int) -> Design:

@@ -1,6 +1,8 @@
 """One seed of one trial. A job carries all that it needs, and its result all that it made."""
 
+import sys
 import tempfile
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from gladiator_engine.agents.policy import Policy
-from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.files import bot_from_data, with_settings
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.python_agents.loading import AgentFile
+from gladiator_engine.runs.carrying import without_exploring
+from gladiator_engine.runs.games import agent_for
 from gladiator_engine.runs.plans import Plan
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Setup
@@ -34,6 +38,7 @@ class Job:
     eval_fights: int
     eval_seed: int
     keep: bool = False  # send the training run's files back
+    agent: AgentFile | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class JobResult:
 def attempt(job: Job) -> JobResult:
     """Whatever goes wrong costs only this job."""
     try:
-        return _play(job)
+        with redirect_stdout(sys.stderr):  # an agent's prints must not mix with the results
+            return _play(job)
     except GladiatorError as error:
         return JobResult(error=str(error))
     except Exception as error:
@@ -55,18 +61,20 @@ def attempt(job: Job) -> JobResult:
 
 
 def _play(job: Job) -> JobResult:
-    policy = Policy.untrained(with_settings(bot_from_data(job.bot), job.overrides))
+    code = job.agent.policy().code if job.agent else None
+    policy = Policy.untrained(with_settings(bot_from_data(job.bot), job.overrides), code)
     plan, files = Plan(policy, job.setup, job.seed, learning=True, overrides=(*job.overrides,)), {}
     if job.keep:
         with tempfile.TemporaryDirectory() as folder:
             run = _trained(Run.create(plan, Path(folder)), job.fights)
-            files = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+            files = {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
     else:
         run = _trained(Run(plan), job.fights)
     if not np.isfinite(policy.cells["value"]).all():
         raise GladiatorError("The Q-values overflowed.")
     scenario = run.series.scenario
-    greedy = Series(SimulatedGame(scenario), TabularAgent(policy, learning=False), job.eval_seed)
+    learned = Policy(without_exploring(run.series.agent.bot), policy.cells, code=code)
+    greedy = Series(SimulatedGame(scenario), agent_for(learned, False, job.eval_seed), job.eval_seed)
     total, decisions = 0.0, round(run.totals.total("decisions"))
     while left := job.eval_fights - greedy.fights_done:
         rows = greedy.advance(fights=left, ticks=_TICKS_A_CALL)

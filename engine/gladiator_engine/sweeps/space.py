@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from gladiator_engine.bots.definition import Bot
-from gladiator_engine.bots.files import bot_to_data, setting_path, with_settings
+from gladiator_engine.bots.files import bot_to_data, setting_name, setting_path, with_settings
 from gladiator_engine.errors import GladiatorError
 
 MAX_AXES, MAX_CHOICES = 32, 1000
@@ -62,8 +62,8 @@ def _parse_axis(bot: Bot, text: str) -> Axis:
     name, _, values = (part.strip() for part in text.partition("="))
     if not values:
         raise GladiatorError(f"{text!r} gives no values. {_EXAMPLE}")
-    path = setting_path(name)
-    key = ".".join(path).removeprefix("learner.")
+    path = setting_path(name, bot)
+    key = setting_name(path)
     if key in _FIXED:
         raise GladiatorError(f"The {key} is the same for all trials of a sweep, so it cannot be searched.")
     if not (found := _RANGE.fullmatch(values)):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from gladiator_engine.bots.files import bot_from_data, bot_to_toml, with_settings
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.python_agents.loading import AgentFile
 from gladiator_engine.runs import folders
 from gladiator_engine.runs.storage import load_json, reading, write_atomically, write_json, writing
 from gladiator_engine.sweeps import records, search
@@ -35,6 +36,7 @@ class Sweep:
         self.runs: list[Path] = []  # their training runs
         self.fresh_seeds = max(LEAST_FRESH_SEEDS, design.seeds)
         self.jobs_done = 0
+        self.agent: AgentFile | None = None  # if its bot is an agent in Python, which no folder holds
         self.stopping = False
         self._running: dict[int, tuple[Trial, dict[int, JobResult]]] = {}
 
@@ -62,7 +64,7 @@ class Sweep:
             sweep.jobs_done = len(sweep.trials) * design.seeds
             if trials is not None and trials < max(done, default=0):
                 raise GladiatorError(f"{folder} has reached trial {max(done):,}, so --trials cannot be less.")
-            if sweep.trials and not design.best_digest:  # version 1 kept none
+            if sweep.trials and not (design.best_digest or "agent" in design.bot):  # version 1 kept none
                 design = replace(design, best_digest=_digest(sweep._best_text()))
             sweep._redesign(design if trials is None else with_trials(design, trials))
             on_error.pop_all()
@@ -161,6 +163,7 @@ class Sweep:
                 eval_fights=design.eval_fights,
                 eval_seed=seed_for(design, evaluation, index),
                 keep=fresh and index < LEAST_FRESH_SEEDS,
+                agent=self.agent,
             )
             pool.submit(job)
 
@@ -197,6 +200,8 @@ class Sweep:
 
     def _write_best(self) -> None:
         """As best.toml or, if the user has edited that, as best-2.toml and so on."""
+        if self.agent:  # no bot file can stand for it
+            return
         folder, text = self.own_folder(), self._best_text()
         unedited = (self.design.best_digest, _digest(text))
         with reading(folder):

@@ -56,7 +56,8 @@ def test_the_games_rules_pick_the_policy_and_are_recorded(gladiator, tmp_path):
         gladiator.json("train", "--bot", "marksman", "--out", "run", *game)
         assert load_policy(tmp_path / "run").setup.rules == "1.11.2"
         gladiator.json("train", "--bot", "marksman", "--out", "old", "--fights", 1, "--mission", "short.xml")
-        assert "keeps its label of 1.8" in gladiator("train", "--json", "--resume", "old", *game).stderr
+        assert gladiator.json("train", "--resume", "old", *game)["rules"] == "1.11.2"
+        assert "rules,1.11.2" in gladiator("export", "old", "--changes").stdout
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

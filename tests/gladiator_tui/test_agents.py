@@ -1,0 +1,245 @@
+"""Agents that users write in Python, through the commands and the functions."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gladiator_tui
+from gladiator_engine.live.following import Follower
+from gladiator_engine.live.worker import Worker
+from gladiator_engine.runs.plans import plan_evaluation, plan_training
+from gladiator_engine.runs.policies import load_policy
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
+from gladiator_tui import Agent, GladiatorError, evaluate, train
+from tests.malmo_support import serving
+
+DOUBLE_Q = (Path(__file__).parents[2] / "examples/double_q.py").read_text()
+pytestmark = pytest.mark.filterwarnings("ignore:Recorder has no state")
+
+SHORT = ("--seed", 1, "--mission", "duel", "--mob", "zombie")
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch, compiled):
+    """Double Q-learning, which leaves a file behind whenever its code is run."""
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(DOUBLE_Q + "\nopen('ran', 'w').close()\n")
+    return "mine.py"
+
+
+class Recorder(Agent):
+    settings = {"Rate": 0.5, "name": "Mixed", "layers": (8, 8), "greedy": False, "epsilon": 0.25}  # noqa: RUF012
+
+    def start(self):
+        self.steps = []
+
+    def act(self, observation):
+        return self.action_space.sample()
+
+    def learn(self, step):
+        self.steps.append(step)
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 2**40), st.sampled_from(["vector", "state"]), st.booleans())
+def test_an_agent_sees_and_earns_what_the_environment_gives(seed, observation, jitter):
+    agent, options = (
+        Recorder(),
+        {"mob": "skeleton", "armed": True, "jitter": jitter, "observation": observation},
+    )
+    _, fights = train(agent, fights=2, seed=seed, **options)
+    env = gymnasium.make("Gladiator/Duel-v0", **options)
+    seen, _ = env.reset(seed=seed)
+    for step in agent.steps:
+        np.testing.assert_equal(step.observation, seen)
+        seen, *outcome, _ = env.step(step.action)
+        np.testing.assert_equal([step.next_observation, step.reward, *step[4:]], [seen, *outcome])
+        seen = env.reset()[0] if any(outcome[1:]) else seen
+    assert len(agent.steps) == fights["decisions"].sum()
+
+
+def test_settings_keep_their_names_and_kinds():
+    agent = Recorder()
+    train(agent, fights=1, set=["rate=1", "name=Other Case", "layers=[4]", "greedy=True"])
+    assert agent.settings == {
+        "Rate": 1.0,
+        "name": "Other Case",
+        "layers": (4,),
+        "greedy": True,
+        "epsilon": 0.25,
+    }
+    assert Recorder.settings["Rate"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"), [("rat=1", "'Rate'"), ("rate=fast", "same kind"), ("learner.alpha=1", "Unknown")]
+)
+def test_a_setting_that_the_agent_lacks_is_refused(setting, message):
+    with pytest.raises(GladiatorError, match=message):
+        train(Recorder, fights=1, set=[setting])
+
+
+def test_evaluating_neither_learns_nor_explores_nor_starts_afresh():
+    agent = Recorder()
+    policy, _ = train(agent, fights=1)
+    learned = len(agent.steps)
+    assert evaluate(agent, fights=1)["epsilon"] == evaluate(policy, fights=1)["epsilon"] == 0
+    assert (len(agent.steps), agent.settings["epsilon"], agent.learning) == (learned, 0.25, False)
+
+
+def test_a_function_is_an_agent():
+    assert evaluate(lambda observation: [1, 1], mob="zombie", fights=20, seed=1)["kills"].all()
+    assert not evaluate(lambda observation: [0, 0], mob="zombie", fights=5, seed=1)["kills"].any()
+
+
+def test_double_q_learning_learns_and_is_scored_from_its_run(gladiator, mine):
+    arena = ("--seed", 1, "--fights", 30)
+    gladiator.json("train", "--bot", mine, "--seed", 1, "--fights", 150, "--out", "run")
+    untrained = gladiator("eval", mine, *arena)
+    assert "--from" in untrained.stderr
+    before, after = (gladiator.json("eval", mine, *arena, *more) for more in ((), ("--from", "run")))
+    assert after["overall"]["mean_kills"] > before["overall"]["mean_kills"] + 2
+
+
+def test_resuming_is_exact(gladiator, mine):
+    Path(mine).write_text(DOUBLE_Q + "\n    def learn(self, step, learn=learn):\n        learn(self, step)\n"
+        "        self.settings['epsilon'] *= 0.999\n")  # fmt: skip
+    gladiator.json("train", "--bot", mine, *SHORT, "--fights", 12, "--out", "whole")
+    gladiator.json("train", "--bot", mine, *SHORT, "--fights", 5, "--out", "parts")
+    gladiator.json("train", "--bot", mine, "--resume", "parts", "--fights", 7)
+    for what in ((), ("--tables",)):
+        assert gladiator("export", "whole", *what).stdout == gladiator("export", "parts", *what).stdout
+    tables = list(csv.DictReader(io.StringIO(gladiator("export", "whole", "--tables").stdout)))
+    q = load_policy(Path("whole")).policy.arrays["q"].mean(0).ravel()
+    assert q.any() and [float(row["value"]) for row in tables] == pytest.approx(q, rel=1e-6)
+
+
+def test_a_run_brings_no_code_with_it(gladiator, mine):
+    gladiator.json("train", "--bot", mine, *SHORT, "--fights", 3, "--out", "run")
+    Path("ran").unlink()
+    assert "mine.py" in gladiator.error("eval", "run") and "--from run" in gladiator.error("eval", "run")
+    assert "--bot mine.py" in gladiator.error("train", "--json", "--resume", "run")
+    assert "--bot mine.py" in gladiator.error("train", "--json", "--from", "run")
+    gladiator("report", "run", "--out", "page.html")
+    follower = Follower(Path("run"))
+    follower._prepare()
+    follower._ready = True
+    follower.step()
+    follower.publish()
+    shown = follower.snapshot
+    assert (shown.history.last_fight, shown.frame.fight, len(shown.replays)) == (3, 3, 1)
+    assert "watch mine.py --from run" in shown.notes[0]
+    assert not Path("ran").exists()
+
+
+def test_a_pickled_state_is_refused(mine):
+    train(mine, fights=1, out="run")
+    np.save(content := io.BytesIO(), np.array([print], object))
+    with zipfile.ZipFile("run/checkpoint.policy", "a") as archive:
+        archive.writestr("state/other.npy", content.getvalue())
+    with pytest.raises(GladiatorError, match="damaged"):
+        evaluate(mine, start_from="run")
+
+
+def test_an_exception_saves_the_run_and_shows_only_the_users_frames(gladiator, mine):
+    ending = "\n    def learn(self, step, ends=[]):\n        ends += [1] * step.terminated\n"
+    ending += "        1 / (4 - len(ends))\n"
+    Path(mine).write_text(DOUBLE_Q + ending)
+    process = gladiator.start("train", "--headless", "--bot", mine, "--out", "run")
+    _, errors = process.communicate(timeout=300)
+    assert process.returncode == 1 and errors.count('File "') == 1
+    assert all(part in errors for part in ("mine.py", "1 / (4 - len(ends))", "ZeroDivisionError", "fight 4"))
+    assert load_policy(Path("run")).fights == 4
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def act(observation):\n    return [9, 0]", r"\[9, 0\] is not an action"),
+        ("def act(observation):\n    pass", "None is not an action"),
+        ("def act(observation) return 1", "SyntaxError"),
+        ("import sys; sys.exit()", "SystemExit"),
+        ("x = 1", "needs a subclass"),
+        ("from gladiator_tui import Agent\nclass A(Agent): pass", "no method act"),
+        ("from gladiator_tui import Agent\nclass A(Agent): pass\nclass B(Agent): pass", "A and B"),
+        ("observation = 'stat'\ndef act(observation): pass", "'state'"),
+        ("settings = {'f': print}\ndef act(observation): pass", "A setting must be"),
+        (DOUBLE_Q.replace('{"q": self.q}', '{"q": {1: 2}}'), "not an array"),
+        (DOUBLE_Q.replace("def restore", "def other"), "both of state and restore"),
+    ],
+)
+def test_a_mistake_in_an_agent_is_named(mine, code, message):
+    Path(mine).write_text(code)
+    with pytest.raises(GladiatorError, match=message):
+        train(mine, fights=1)
+
+
+def test_prints_stay_out_of_the_json(gladiator, mine):
+    Path(mine).write_bytes(
+        b"\xef\xbb\xbfprint('loaded')\r\ndef act(observation):\r\n    print('x')\r\n    return 1, 1\r\n"
+    )
+    assert gladiator.json("eval", mine, "--fights", 2)["fights"] == 2
+
+
+def test_watching_changes_no_fight_and_shows_values_and_prints(mine, wait_for):
+    Path(mine).write_text(
+        DOUBLE_Q.replace("        self.q = np", "        print('[hello]')\n        self.q = np")
+    )
+    options = Options(seed=1, mission="duel", mob="zombie")
+    _, alone = train(mine, fights=6, seed=1, mission="duel", mob="zombie")
+    with Run(plan_training(mine, options), explain=True) as run:
+        worker = Worker(run, fights=6, shown=True)
+        worker._prepare()
+        worker._ready = True
+        for step in range(10_000):
+            worker.greedy = step % 3 == 0
+            worker.step()
+            if run.series.fights_done == 6:
+                break
+        worker.publish()
+        shown = worker.snapshot
+        assert run.totals.total("reward") == pytest.approx(alone["reward"].sum())
+        assert shown.has_values and shown.has_map and shown.output == ("[hello]",)
+        assert any(any(decision.choices[0].values) for decision in shown.decisions)
+        worker.nudge_epsilon(0.05)
+        assert (run.series.agent.policy.code.settings["epsilon"], str(run.changes[-1])) == (
+            0.15,
+            "epsilon=0.15",
+        )
+
+
+def test_a_sweep_searches_its_settings(gladiator, mine):
+    words = ("--bot", mine, "--seeds", 1, "--fights", 2, "--eval-fights", 2, "--jobs", 1, *SHORT)
+    summary = gladiator.json("sweep", "alpha=0.1,0.5", *words, "--out", "sweep")
+    assert not summary["failed"] and len(summary["ranking"]) == 2
+    assert "--bot mine.py" in gladiator.error("sweep", "--resume", "sweep")
+    assert "--set alpha=" in gladiator("sweep", "--resume", "sweep", "--bot", mine).stdout
+
+
+def test_it_fights_through_malmo(gladiator, mine):
+    Path(mine).write_text("def act(observation):\n    return 1, 1")
+    with serving() as server:
+        game = ("--malmo", f"127.0.0.1:{server.address.port}", "--speed", 5)
+        assert gladiator.json("eval", mine, *SHORT, "--fights", 1, *game)["overall"]["wins"] == 1
+
+
+def test_a_tabular_bot_starts_from_what_was_learned_elsewhere(mine):
+    first, _ = train("general", fights=50, seed=1, out="run")
+    second, _ = train("general", fights=1, seed=1, start_from="run", mission="horde", set={"alpha": 0})
+    assert first.values["attack"].any() and (second.values["attack"] == first.values["attack"]).all()
+    assert plan_training(None, Options(), "run").policy.bot.name == "general"
+    with pytest.raises(GladiatorError, match=r"differ in .*features"):
+        train("specialist", fights=1, start_from="run")
+    with pytest.raises(GladiatorError, match="only one of them"):
+        train(mine, fights=1, start_from=first)
+    with pytest.raises(GladiatorError, match="--from is for"):
+        plan_evaluation("champion", Options(), "run")
+    assert gladiator_tui.load_policy("run").values["attack"].any()
