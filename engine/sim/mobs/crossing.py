@@ -43,11 +43,10 @@ def cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> tuple[in
     if crossing.cells > 2 and corridor_is_clear(world, mob, y, last_x + across / 2, last_z + across / 2):
         _put(waypoints[1], last_x, y, last_z)
         return 2, crossing.cells
+    step_x, step_z = 1 if crossing.dx > 0 else -1, 1 if crossing.dz > 0 else -1
     for index in range(1, crossing.cells):
-        if crossing.along_x >> index & 1:
-            x += 1 if crossing.dx > 0 else -1
-        else:
-            z += 1 if crossing.dz > 0 else -1
+        along_x = crossing.along_x >> index & 1
+        x, z = x + step_x * along_x, z + step_z * (1 - along_x)
         _put(waypoints[index], x, y, z)
     return crossing.cells, crossing.cells
 

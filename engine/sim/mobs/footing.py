@@ -22,6 +22,12 @@ def is_plain_room(terrain: Terrain, y: int) -> bool:
 
 
 @inlined
+def is_in_bare_room(terrain: Terrain, mob: Creature, y: int) -> bool:
+    """Whether nothing but the room's walls can be in its way."""
+    return mob.in_room and terrain.room.walled and is_plain_room(terrain, y)
+
+
+@inlined
 def room_holds_cells(terrain: Terrain, x: int, z: int, across: int) -> bool:
     room = terrain.room
     return (x >= room.x0) & (x + across <= room.x1) & (z >= room.z0) & (z + across <= room.z1)
@@ -61,8 +67,8 @@ def corridor_is_clear(world: World, mob: Creature, y: int, to_x: float, to_z: fl
     terrain, dx, dz, across = world.terrain, to_x - mob.x, to_z - mob.z, cells_across(mob)
     if dx * dx + dz * dz < 1e-8:
         return False
-    if mob.in_room and terrain.room.walled and is_plain_room(terrain, y):
-        if _wall_is_ahead(world, mob, dx, dz):
+    if is_in_bare_room(terrain, mob, y):
+        if wall_is_ahead(world, mob, dx, dz):
             return False
         if across == 1:
             return True
@@ -72,7 +78,7 @@ def corridor_is_clear(world: World, mob: Creature, y: int, to_x: float, to_z: fl
 
 
 @inlined
-def _wall_is_ahead(world: World, mob: Creature, dx: float, dz: float) -> bool:
+def wall_is_ahead(world: World, mob: Creature, dx: float, dz: float) -> bool:
     """What `_safe_ahead` finds around a mob in the walled room, worked out a wall at a time."""
     room, side = world.terrain.room, cells_across(mob) + 2
     area = side if world.rules.corridors_need_margin else 1

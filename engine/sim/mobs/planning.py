@@ -33,21 +33,21 @@ def walk_to(world: World, mob: Creature, x: float, y: float, z: float, pace: flo
     if not (mob.on_ground or mob.in_lava):
         return False
     if world.rules.greedy_paths:
-        corner, level = mob.half_width - _SKIN, math.floor(mob.y + 0.5)
+        corner, level, planned = mob.half_width - _SKIN, math.floor(mob.y + 0.5), False
         start = (math.floor(mob.x - corner), level, math.floor(mob.z - corner))
-        if not _plan(world, mob, start, (math.floor(x - corner), math.floor(y), math.floor(z - corner))):
-            return False
+        goal = (math.floor(x - corner), math.floor(y), math.floor(z - corner))
     else:
+        start = _free_start(world.terrain, mob)
         goal = _on_the_ground(world.terrain, (math.floor(x), math.floor(y), math.floor(z)))
-        if not (has_path(mob) and goal == (route.goal.x, route.goal.y, route.goal.z)):
-            route.goal.x, route.goal.y, route.goal.z = goal
-            if not _plan(world, mob, _free_start(world.terrain, mob), goal):
-                return False
+        planned = has_path(mob) and goal == (route.goal.x, route.goal.y, route.goal.z)
+        route.goal.x, route.goal.y, route.goal.z = goal
+    if not (planned or _plan(world, mob, start, goal)):
+        return False
     route.pace, route.ticks, route.checked_x, route.checked_z = pace, 0, mob.x, mob.z
     return True
 
 
-@kernel
+@inlined
 def _plan(world: World, mob: Creature, start: Cell, goal: Cell) -> bool:
     route, search = mob.route, world.search
     count = cells = NO_CROSSING

@@ -6,7 +6,13 @@ from engine.compiled.chance import uniform
 from engine.compiled.jit import inlined, kernel
 from engine.sim.collision import STEP_HEIGHT
 from engine.sim.effects import speed_of
-from engine.sim.mobs.footing import cells_across, corridor_is_clear, floor_height
+from engine.sim.mobs.footing import (
+    cells_across,
+    corridor_is_clear,
+    floor_height,
+    is_in_bare_room,
+    wall_is_ahead,
+)
 from engine.sim.mobs.goals import JUMP, STAND, STRAFE, WALK, drop_path, has_path, steer_at
 from engine.sim.mobs.planning import is_same_place
 from engine.sim.movement import turn_towards
@@ -66,6 +72,12 @@ def _cut_corners(world: World, mob: Creature, level: int) -> None:
     end = route.index
     while end < route.length and route.waypoints[end].y == level:
         end += 1
+    if is_in_bare_room(world.terrain, mob, level):  # a quick first pass, as most fail this way
+        while end - 1 > route.index:
+            waypoint = route.waypoints[end - 1]
+            if not wall_is_ahead(world, mob, waypoint.x + middle - mob.x, waypoint.z + middle - mob.z):
+                break
+            end -= 1
     for index in range(end - 1, route.index, -1):
         waypoint = route.waypoints[index]
         if corridor_is_clear(world, mob, level, waypoint.x + middle, waypoint.z + middle):
