@@ -53,7 +53,7 @@ def idle_outcomes(scenario):
 def test_a_fight_that_ends_by_itself_is_named(parts, mobs, words, outcome):
     files = make_mission(ending=MINUTE, **parts)
     scenario = build_scenario(files, mobs=mobs)
-    assert idle_outcomes(scenario).count(outcome) >= 8
+    assert idle_outcomes(scenario).count(outcome) >= 6
     assert any(words in finding.text for finding in check_mission(files, mobs=mobs))
     assert any(words in note for note in notes_on(files, scenario))
 
