@@ -16,7 +16,8 @@ from platformdirs import user_cache_path
 Progress = Callable[[float], None]  # told the share done, about ten times a second
 
 _ENGINE = Path(__file__).parent.parent
-_LAYERS = ("compiled", "game", "sim", "bots", "agents", "fights")  # compiled code imports only leftwards
+# Compiled code imports only leftwards.
+_LAYERS = ("compiled", "game", "sim", "bots", "agents", "fights", "pictures")
 _POLL_SECONDS = 0.1
 
 

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from gladiator_engine.game.rules import PLAYER_EYE
+
 
 class Update(Struct, frozen=True):
     """The Q-value that was changed on arriving at a decision."""
@@ -33,7 +35,7 @@ class Decision(Struct, frozen=True):
     choices: tuple[Choice, ...]  # for each of the bot's tables
 
 
-class Figure(Struct, frozen=True):
+class Figure(Struct, frozen=True, omit_defaults=True):
     """The player or a mob."""
 
     key: str  # "player", or a mob's key
@@ -45,6 +47,12 @@ class Figure(Struct, frozen=True):
     # Only the simulator knows these.
     marks: tuple[str, ...] = ()  # effects, and: burning, baby, calm, drawing, drinking, charging
     fuse: float = 0.0  # from 0 to 1
+    yaw: float | None = None
+    stride: float = 0.0  # the angle of its legs, in degrees
+    swing: float = 0.0  # how far its arm is through a swing, from 0 to 1
+    fallen: float | None = None  # how far a corpse has toppled, from 0 to 1
+    hurt: bool = False  # it flashes red
+    held: str = "air"  # of a mob
 
 
 class Projectile(Struct, frozen=True):
@@ -54,9 +62,10 @@ class Projectile(Struct, frozen=True):
     z: float
     vx: float
     vz: float
+    vy: float = 0.0
 
 
-class Frame(Struct, frozen=True):
+class Frame(Struct, frozen=True, omit_defaults=True):
     fight: int
     tick: int
     kills: int
@@ -72,4 +81,9 @@ class Frame(Struct, frozen=True):
     decision: Decision | None  # the latest
     outcome: str | None = None  # one of OUTCOMES, in a fight's last frame
     last_reward: dict[str, float] | None = None  # in the last frame: earned since `decision`, by part
-    last_hurt_by: str | None = None  # one of CAUSES; only the simulator knows
+    # Only the simulator knows these.
+    last_hurt_by: str | None = None  # one of CAUSES
+    changed_blocks: tuple[tuple[int, int, int, int], ...] | None = None  # x, y, z and an index of the palette
+    darkness: int = 0  # taken off the sky's light
+    eye: float = PLAYER_EYE  # above the player's feet
+    zoom: float = 1.0  # times the usual field of view

@@ -30,7 +30,7 @@ def frame_of(seen: Observation, fight: int, kills: int, slot: int) -> Frame:
         ),
         target=None,
         projectiles=tuple(
-            Projectile(PROJECTILES[kind], x, y, z, vx, vz) for kind, x, y, z, vx, _, vz in flying
+            Projectile(PROJECTILES[kind], x, y, z, vx, vz, vy) for kind, x, y, z, vx, vy, vz in flying
         ),
         fires=_fires_in(seen),
         decision=None,
