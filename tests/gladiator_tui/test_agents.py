@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -243,3 +244,13 @@ def test_a_tabular_bot_starts_from_what_was_learned_elsewhere(mine):
     with pytest.raises(GladiatorError, match="--from is for"):
         plan_evaluation("champion", Options(), "run")
     assert gladiator_tui.load_policy("run").values["attack"].any()
+
+
+def test_the_tutorials_agent_beats_the_random_one_that_it_starts_as(mine):
+    page = (Path(__file__).parents[2] / "docs/tutorial-agent.md").read_text("utf-8")
+    first, *additions = re.findall(r"(?s)```python\n(.*?)```", page)
+    Path(mine).write_text(first)
+    at_random = evaluate(mine, fights=30, seed=1)["kills"].mean()
+    Path(mine).write_text("\n".join([first, *additions]))
+    train(mine, fights=300, seed=1, out="run")
+    assert evaluate(mine, start_from="run", fights=30, seed=1)["kills"].mean() > 2 * at_random
