@@ -4,12 +4,15 @@ import io
 import os
 import sys
 from contextlib import redirect_stdout
-
-from cyclopts import App, CycloptsError, Parameter, UnknownOptionError, UnusedCliTokensError
+from typing import TYPE_CHECKING
 
 from gladiator_engine.errors import GladiatorError
-from gladiator_tui.terminal import tell
+from gladiator_tui.terminal import show, table, tell
 
+if TYPE_CHECKING:
+    from cyclopts import App, CycloptsError
+
+ABOUT = "Watch an agent learn to fight in Minecraft, live in your terminal."
 COMMANDS = {
     "train": ("train:train", "Train a bot in the monitor, or with --headless. This is the default."),
     "watch": ("watch:watch", "Show a policy fighting, a run that is training elsewhere, or a replay."),
@@ -26,10 +29,21 @@ COMMANDS = {
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
-def build_app() -> App:
+def overview() -> str:
+    """`gladiator --help`, which is quick because it loads no parser."""
+    commands = table([[name, summary] for name, (_, summary) in COMMANDS.items()], left=2, indent="  ")
+    more = (
+        "`gladiator COMMAND --help` lists a command's options, and `gladiator --version` gives the version."
+    )
+    return f"Usage: gladiator COMMAND [OPTIONS]\n\n{ABOUT}\n\n{commands}\n\n{more}"
+
+
+def build_app() -> "App":
+    from cyclopts import App, Parameter
+
     app = App(
         name="gladiator",
-        help="Watch a tabular agent learn to fight in Minecraft, live in your terminal.",
+        help=ABOUT,
         help_format="plaintext",
         default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
         result_action="return_value",
@@ -48,15 +62,19 @@ def main() -> None:
         words.insert(0, "train")
     elif words[0] == "help":
         words = [*words[1:], "--help"]
-    # Nothing here needs the threads that NumPy would start.
+    if words in (["--help"], ["-h"]):
+        return show(overview())
+    # The processes that we start do not need the threads that NumPy would give each of them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.exit(exit_code_of(words))
 
 
-def _explained(error: CycloptsError) -> str:
+def _explained(error: "CycloptsError") -> str:
     """In plainer words than the parser's, for the commonest slips."""
+    from cyclopts import UnknownOptionError, UnusedCliTokensError
+
     from gladiator_engine.bots.definition import Learner
 
     if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
@@ -70,6 +88,8 @@ def _explained(error: CycloptsError) -> str:
 
 
 def exit_code_of(words: list[str]) -> int:
+    from cyclopts import CycloptsError
+
     try:
         # With --json, what a user's code prints must not mix with the results.
         with redirect_stdout(sys.stderr if "--json" in words else sys.stdout):
