@@ -1,11 +1,11 @@
-"""Epsilon-greedy choice among the actions that are available."""
+"""The choice among the available actions: random with a chance of epsilon, or else greedy or softmax."""
 
 import math
 
 from gladiator_engine.agents.state import TabularLearner
 from gladiator_engine.bots.state import ActionTable, Cell, Pick
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined
+from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.compiled.records import Array, overwrite
 
 
@@ -47,6 +47,9 @@ def choose(learner: TabularLearner, table: ActionTable, pick: Pick, cells: Array
     forced = pick.allowed & (pick.allowed - 1) == 0
     pick.explored = not forced and uniform(learner.chance) < learner.epsilon
     candidates = pick.allowed if pick.explored else _best_actions(table, pick, cells)[1]
+    if learner.temperature_now > 0 and not (forced or pick.explored):
+        drawn = 1 << _softmax_action(learner, table, pick)
+        pick.explored, candidates = drawn & candidates == 0, drawn
     if candidates & (candidates - 1):
         for _ in range(below(learner.chance, _count_bits(candidates))):
             candidates &= candidates - 1
@@ -55,6 +58,37 @@ def choose(learner: TabularLearner, table: ActionTable, pick: Pick, cells: Array
         row = row_of(table, pick.state)
         for action in range(table.action_count):
             overwrite(pick.cells[action], cells[row + action])
+
+
+@kernel
+def softmax_value(learner: TabularLearner, table: ActionTable, pick: Pick, best: float) -> float:
+    """The mean value of the action that softmax draws."""
+    row, total, weights = row_of(table, pick.state), 0.0, 0.0
+    for action in range(table.action_count):
+        if pick.allowed >> action & 1:
+            value = float(learner.cells[row + action].value)
+            weight = _weight(learner, value, best)
+            total += weight * value
+            weights += weight
+    return total / weights
+
+
+@kernel
+def _softmax_action(learner: TabularLearner, table: ActionTable, pick: Pick) -> int:
+    """Each action in turn takes the place of the one drawn so far, by its share of the weights so far."""
+    row, best, weights, drawn = row_of(table, pick.state), best_value(table, pick, learner.cells), 0.0, 0
+    for action in range(table.action_count):
+        if pick.allowed >> action & 1:
+            weight = _weight(learner, float(learner.cells[row + action].value), best)
+            weights += weight
+            drawn = action if uniform(learner.chance) * weights < weight else drawn
+    return drawn
+
+
+@inlined
+def _weight(learner: TabularLearner, value: float, best: float) -> float:
+    """Beside the best action's, which is 1, so that it cannot overflow."""
+    return math.exp((value - best) / learner.temperature_now)
 
 
 @inlined

@@ -14,7 +14,7 @@ With `shared`, Q and V are sums over all tables, and each table takes an equal p
 
 import math
 
-from gladiator_engine.agents.choosing import best_value, choose, mean_value, row_of
+from gladiator_engine.agents.choosing import best_value, choose, mean_value, row_of, softmax_value
 from gladiator_engine.agents.state import EXPECTED_SARSA, NO_LEARNING, Q_LEARNING, SARSA, TabularLearner
 from gladiator_engine.bots.fighter import pick_at, step_at
 from gladiator_engine.bots.state import ActionTable, Cell, Fighter, Pick, Step
@@ -23,6 +23,7 @@ from gladiator_engine.compiled.chance import CHOICE_STREAM, reseed
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.outcomes import TIMEOUT, UNDECIDED
 
+_COLDEST = 1e-12  # a lower temperature counts as 0
 _MOST_VISITS = 2**32 - 1
 _LARGEST_VALUE = 1e30  # shared tables can diverge, and must stay finite
 
@@ -31,16 +32,22 @@ _LARGEST_VALUE = 1e30  # shared tables can diverge, and must stay finite
 def start_learning(learner: TabularLearner, fighter: Fighter, seed: int, fight: int) -> None:
     reseed(learner.chance, seed, fight, CHOICE_STREAM)
     learner.unlearned_step, learner.fight = fighter.next_step, fight
-    learner.step_size = step_size_of(learner)
+    apply_decay(learner)
 
 
 @inlined
-def step_size_of(learner: TabularLearner) -> float:
+def apply_decay(learner: TabularLearner) -> None:
     """Worked out from the fight's number, so that a resumed run needs nothing more."""
-    if learner.alpha_decay == 1:
-        return learner.alpha
-    decayed = learner.alpha * math.pow(learner.alpha_decay, max(0, learner.fight - 1))
-    return max(decayed, min(learner.alpha, learner.alpha_floor))
+    learner.step_size = decayed(learner.alpha, learner.alpha_decay, learner.alpha_floor, learner.fight)
+    now = decayed(learner.temperature, learner.temperature_decay, learner.temperature_floor, learner.fight)
+    learner.temperature_now = 0.0 if now < _COLDEST else now
+
+
+@inlined
+def decayed(first: float, decay: float, floor: float, fight: int) -> float:
+    if decay == 1:
+        return first
+    return max(first * math.pow(decay, max(0, fight - 1)), min(first, floor))
 
 
 @inlined
@@ -88,10 +95,12 @@ def learn(learner: TabularLearner, fighter: Fighter) -> None:
 def _worth_of(learner: TabularLearner, table: ActionTable, pick: Pick) -> float:
     if learner.rule == SARSA:
         return float(_chosen_cell(learner, table, pick).value)
-    best = best_value(table, pick, learner.cells)
+    worth = best_value(table, pick, learner.cells)
     if learner.rule == EXPECTED_SARSA:
-        return best + learner.epsilon * (mean_value(table, pick, learner.cells) - best)
-    return best
+        if learner.temperature_now > 0:
+            worth = softmax_value(learner, table, pick, worth)
+        worth += learner.epsilon * (mean_value(table, pick, learner.cells) - worth)
+    return worth
 
 
 @inlined

@@ -22,7 +22,16 @@ class Policy:
 
     @classmethod
     def untrained(cls, bot: Bot, code: Any = None) -> Self:
-        return cls(bot, np.zeros(layout_of(bot).size, Cell.dtype), code=code)
+        cells = np.zeros(layout_of(bot).size, Cell.dtype)
+        if value := _initial_value(bot):
+            cells["value"] = value
+        return cls(bot, cells, code=code)
+
+    def retune(self, bot: Bot) -> None:
+        """Take a bot whose tables mean the same. Actions that are still untried get its initial value."""
+        if (old := _initial_value(self.bot)) != (new := _initial_value(bot)):
+            self.cells["value"][(self.cells["visits"] == 0) & (self.cells["value"] == old)] = new
+        self.bot, self.layout = bot, layout_of(bot)
 
     @cached_property
     def layout(self) -> Layout:
@@ -43,3 +52,8 @@ class Policy:
     def _table(self, index: int) -> NDArray[Any]:
         table = self.layout.tables[index]
         return self.cells[table.offset : table.end].reshape(table.states, len(table.actions))
+
+
+def _initial_value(bot: Bot) -> np.float32:
+    """Shared tables add up to one estimate, so each starts with a part of it."""
+    return np.float32(bot.learner.initial_value / (len(bot.tables) if bot.learner.shared else 1))

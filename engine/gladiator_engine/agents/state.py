@@ -23,6 +23,10 @@ class TabularLearner(Record):
     epsilon: float
     epsilon_decay: float
     epsilon_floor: float
+    temperature: float
+    temperature_decay: float
+    temperature_floor: float
+    temperature_now: float  # as far as it has decayed by this fight
     fight: int
     unlearned_step: int
     chance: Chance

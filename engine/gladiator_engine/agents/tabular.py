@@ -3,11 +3,10 @@
 from msgspec.structs import asdict
 
 from gladiator_engine.agents.base import BaseAgent
-from gladiator_engine.agents.learning import step_size_of
+from gladiator_engine.agents.learning import apply_decay
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.state import NO_LEARNING, RULES, TabularLearner
 from gladiator_engine.bots.definition import Bot
-from gladiator_engine.bots.layout import layout_of
 from gladiator_engine.compiled.records import assign, attach
 from gladiator_engine.errors import GladiatorError
 
@@ -33,12 +32,13 @@ class TabularAgent(BaseAgent):
         self._record.epsilon = value
 
     def retune(self, bot: Bot) -> None:
-        self.policy.bot, self.policy.layout = bot, layout_of(bot)
+        self.policy.retune(bot)
         settings = asdict(bot.learner) | {"rule": RULES.index(bot.learner.rule), "epsilon": self.epsilon}
+        del settings["initial_value"]
         if not self.learning:
-            settings |= {"rule": NO_LEARNING, "epsilon_decay": 1.0}
+            settings |= {"rule": NO_LEARNING, "epsilon_decay": 1.0, "temperature": 0.0}
         assign(self._record, **settings)
-        self._record.step_size = step_size_of(self._record)
+        apply_decay(self._record)
 
     def greedy(self) -> "TabularAgent":
         return TabularAgent(self.policy, learning=False)

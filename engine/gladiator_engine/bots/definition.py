@@ -15,6 +15,7 @@ MAX_VALUES = 1 << 24
 Share = Annotated[float, Meta(ge=0, le=1)]
 Input = Annotated[float, Meta(ge=-1, le=1)]
 Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Size = Annotated[float, Meta(ge=0, le=1e6)]
 Height = Annotated[float, Meta(ge=0, le=16)]
 Ticks = Annotated[int, Meta(ge=1, le=1200)]
 
@@ -33,10 +34,15 @@ class Learner(Settings, frozen=True):
     epsilon: Share = 0.1
     epsilon_decay: Share = 1.0  # a factor, after each fight
     epsilon_floor: Share = 0.0  # where that decay stops
+    # Above 0, a choice that is not random is drawn by softmax, with weights of exp(value / temperature).
+    temperature: Size = 0.0
+    temperature_decay: Share = 1.0
+    temperature_floor: Size = 0.0
+    initial_value: Number = 0.0  # of an action that has not been tried
     alpha_decay: Share = 1.0
     alpha_floor: Share = 0.0
     # Above 0, a value's kth update has a step of at least boost / (boost + k - 1). At 1 that takes a mean.
-    visit_boost: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
+    visit_boost: Size = 0.0
     trace_decay: Share = 1.0  # λ
     shared: bool = False  # the tables' values add up to one estimate
 
@@ -106,6 +112,22 @@ class AgentSettings(Settings, frozen=True):
     settings: dict[str, Any]
 
 
+class PluginReward(Settings, frozen=True):
+    file: str  # only for telling the user; it is never opened
+
+
+class PluginMeasure(PluginReward, frozen=True):
+    up_to: Annotated[tuple[Number, ...], Meta(min_length=1, max_length=MAX_BINS - 1)]
+    labels: tuple[str, ...] = ()
+
+
+class Plugins(Settings, frozen=True):
+    """What a bot takes from plugins. It is stored with the bot, which can then be opened without them."""
+
+    measures: dict[str, PluginMeasure] = field(default_factory=dict)
+    rewards: dict[str, PluginReward] = field(default_factory=dict)
+
+
 class Bot(Settings, frozen=True):
     tables: Annotated[dict[str, Table], Meta(min_length=1, max_length=MAX_TABLES)]
     name: str = ""
@@ -117,6 +139,7 @@ class Bot(Settings, frozen=True):
     learner: Learner = Learner()
     timing: Timing = Timing()
     aim: Aim = field(default_factory=Aim)
+    plugins: Plugins = field(default_factory=Plugins)
     agent: AgentSettings | None = None
 
     @property

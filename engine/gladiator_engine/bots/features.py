@@ -3,7 +3,7 @@
 from gladiator_engine.bots import study_2017  # noqa: F401  (it adds a measure)
 from gladiator_engine.bots.measures.registry import MEASURES
 from gladiator_engine.bots.state import Binning, Memory
-from gladiator_engine.compiled.jit import inlined, switch
+from gladiator_engine.compiled.jit import call_at, inlined, switch
 from gladiator_engine.game.observation import Observation
 
 __all__ = ["MEASURES", "bin_of", "function_number", "value_of"]
@@ -20,6 +20,8 @@ def function_number(measure: str) -> int:
 
 @inlined
 def value_of(binning: Binning, memory: Memory, seen: Observation) -> float:
+    if binning.function < 0:
+        return call_at(-binning.function, memory, seen)
     if binning.function < _FIRST_SIDED:
         return _plain(binning.function, memory, seen)
     return _sided(binning.function - _FIRST_SIDED, memory, seen, binning.side)

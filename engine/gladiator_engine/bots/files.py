@@ -11,14 +11,15 @@ import msgspec
 from msgspec import inspect
 
 from gladiator_engine.bots.builtin import built_in_bots
-from gladiator_engine.bots.definition import Bot, Learner
+from gladiator_engine.bots.definition import Bot, Learner, Plugins
 from gladiator_engine.bots.layout import layout_of
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.paths import user_path
+from gladiator_engine.plugins.registry import with_plugins_noted
 from gladiator_engine.toml_text import parse_toml
 
 MAX_FILE_BYTES = 1 << 20
-_FREE_TEXT = ("name", "description", "mission", "labels")  # all else is read without regard to case
+_FREE_TEXT = ("name", "description", "mission", "labels", "file")  # all else is read without regard to case
 
 
 def load_bot(name_or_path: str) -> Bot:
@@ -44,7 +45,7 @@ def bot_from_data(data: Any) -> Bot:
         raise GladiatorError(
             "A bot needs a [tables.NAME.actions]. `gladiator list general` prints an example."
         )
-    bot: Bot = _converted(data, inspect.type_info(Bot), "")
+    bot = with_plugins_noted(_converted(data, inspect.type_info(Bot), ""))
     layout_of(bot)
     return bot
 
@@ -52,6 +53,8 @@ def bot_from_data(data: Any) -> Bot:
 def bot_to_data(bot: Bot) -> dict[str, Any]:
     """Every setting, defaults included, so that a stored bot does not depend on today's defaults."""
     data: dict[str, Any] = _without_none(msgspec.to_builtins(bot))
+    if bot.plugins == Plugins():
+        del data["plugins"]
     return data | {"agent": msgspec.to_builtins(bot.agent)} if bot.agent else data
 
 

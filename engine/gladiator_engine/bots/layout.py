@@ -9,6 +9,7 @@ from gladiator_engine.bots.features import MEASURES
 from gladiator_engine.bots.rewards import REWARDS
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.species import mob_kind
+from gladiator_engine.plugins.registry import unknown_function
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Layout:
 
 def layout_of(bot: Bot) -> Layout:
     """Also checks all that a bot's parts say of each other."""
-    for part in bot.reward.keys() - REWARDS:
-        raise unknown("reward", part, REWARDS)
+    for part in bot.reward.keys() - REWARDS - bot.plugins.rewards.keys():
+        raise unknown_function("reward", part)
     for mob in bot.aim.heights:
         mob_kind(mob)
     features = tuple(_feature_layout(bot, name, feature) for name, feature in bot.features.items())
@@ -107,9 +108,9 @@ def _meaning_of(bot: Bot) -> dict[str, object]:
 
 def _feature_layout(bot: Bot, name: str, feature: Feature) -> FeatureLayout:
     measure = feature.measure or name
-    if measure not in MEASURES:
-        raise unknown(f"measure for features.{name}:", measure, MEASURES)
-    up_to, labels, table = MEASURES[measure].up_to, MEASURES[measure].labels, 0
+    if not (usual := bot.plugins.measures.get(measure) or MEASURES.get(measure)):
+        raise unknown_function("measure", measure, f" for features.{name}:")
+    up_to, labels, table = usual.up_to, usual.labels, 0
     if measure == "last_action":
         if feature.table and feature.table not in bot.tables:
             raise unknown(f"table for features.{name}:", feature.table, bot.tables)

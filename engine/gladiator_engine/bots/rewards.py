@@ -5,6 +5,7 @@ bot file's [reward] gives its price. To add one, write another function like the
 from collections.abc import Callable
 
 from gladiator_engine.bots import study_2017
+from gladiator_engine.bots.measures.registry import check_built_in
 from gladiator_engine.bots.senses import (
     NEAR,
     USE_OF_ITEM,
@@ -15,7 +16,7 @@ from gladiator_engine.bots.senses import (
 )
 from gladiator_engine.bots.spacing import widest_gap
 from gladiator_engine.bots.state import NOBODY, Memory
-from gladiator_engine.compiled.jit import kernel, switch
+from gladiator_engine.compiled.jit import call_at, inlined, kernel, switch
 from gladiator_engine.game.items import SWORD
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
@@ -26,6 +27,7 @@ REWARDS: dict[str, Function] = {}
 
 
 def reward(function: Function) -> Function:
+    check_built_in(function, "reward")
     REWARDS[function.__name__] = function
     return kernel(function)
 
@@ -143,4 +145,9 @@ def self_destruct(memory: Memory, seen: Observation) -> float:
 
 
 REWARDS |= {function.__name__: function for function in study_2017.REWARDS}
-amount_of = switch(list(REWARDS.values()))
+_built_in = switch(list(REWARDS.values()))
+
+
+@inlined
+def amount_of(function: int, memory: Memory, seen: Observation) -> float:
+    return call_at(-function, memory, seen) if function < 0 else _built_in(function, memory, seen)

@@ -23,6 +23,7 @@ from gladiator_engine.compiled.records import assign, attach
 from gladiator_engine.game import controls, items
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.species import mob_kind, species_under
+from gladiator_engine.plugins.registry import plugin_code
 
 _TARGETS = {
     None: state.SAME_RULE,
@@ -59,11 +60,14 @@ _STEPS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}
 def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float) -> None:
     """Leaves the fight in progress as it is, so it also serves to change settings mid-run."""
     layout, timing = layout_of(bot), bot.timing
-    tracks = bot.aim.predict or any(MEASURES[feature.measure].tracked for feature in layout.features)
+    added = plugin_code(bot).values()  # first, as it may be refused
+    built_in = [MEASURES[one.measure] for one in layout.features if one.measure not in bot.plugins.measures]
+    fields = {name for code in added for name in code.names}
+    tracks = bot.aim.predict or "history" in fields or any(one.tracked for one in built_in)
     assign(
         fighter,
         tracking=state.EVERY_TICK if tracks else state.NEVER,
-        reads_grid=any(MEASURES[feature.measure].grid for feature in layout.features),
+        reads_grid="grid" in fields or any(one.grid for one in built_in),
         decision_ticks=timing.ticks,
         irregular=timing.action_lag or timing.late_share > 0,
         late_share=timing.late_share,
@@ -72,11 +76,15 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
     )
     rewards = RewardPart.many(len(bot.reward))
     for record, (part, price) in zip(rewards, bot.reward.items(), strict=True):
-        assign(record, function=list(REWARDS).index(part), price=price)
+        record.price = price
+        if part not in bot.plugins.rewards:
+            record.function = list(REWARDS).index(part)
     features = Binning.many(len(layout.features))
     for binning, feature in zip(features, layout.features, strict=True):
-        function, side = function_number(feature.measure), MEASURES[feature.measure].side or feature.table
-        assign(binning, function=function, side=side, edge_count=len(feature.up_to), up_to=feature.up_to)
+        assign(binning, edge_count=len(feature.up_to), up_to=feature.up_to)
+        if feature.measure not in bot.plugins.measures:
+            side = MEASURES[feature.measure].side or feature.table
+            assign(binning, function=function_number(feature.measure), side=side)
     tables = ActionTable.many(len(layout.tables))
     for row, shape in zip(tables, layout.tables, strict=True):
         table = bot.tables[shape.name]
@@ -85,7 +93,19 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
         row.unheeded = sum(1 << index for index, part in enumerate(bot.reward) if part not in heeded)
     for name, array in (("rewards", rewards), ("features", features), ("tables", tables)):
         attach(fighter, name, array, shared=True)
+    link_plugins(fighter, bot)
     _set_up_aim(fighter.aiming, bot, rules, turn_speed)
+
+
+def link_plugins(fighter: Fighter, bot: Bot) -> None:
+    """Addresses hold in one process only, so a fighter that has been unpickled needs this again."""
+    added = plugin_code(bot)
+    for record, part in zip(fighter.rewards, bot.reward, strict=True):
+        if code := added.get(("reward", part)):
+            record.function = -code.address
+    for binning, (name, feature) in zip(fighter.features, bot.features.items(), strict=True):
+        if code := added.get(("measure", feature.measure or name)):
+            binning.function = -code.address
 
 
 def _set_up_aim(aiming: Aiming, bot: Bot, rules: str, turn_speed: float) -> None:

@@ -152,7 +152,7 @@ class Aiming(Record):
 
 
 class Binning(Record):
-    function: int
+    function: int  # the number of a built-in one, or minus the address of a plugin's
     side: int
     edge_count: int
     up_to: Annotated[Array[float], MAX_BINS]
@@ -180,7 +180,7 @@ class ActionTable(Record):
 
 
 class RewardPart(Record):
-    function: int
+    function: int  # as in `Binning`
     price: float
 
 

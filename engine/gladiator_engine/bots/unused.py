@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from gladiator_engine.bots.definition import Aim, Bot, Learner, Table
+from gladiator_engine.plugins.loading import unused_plugins
 
 _INPUTS = ("move", "strafe", "turn", "pitch", "jump", "crouch")
 
@@ -20,15 +21,21 @@ def unused_settings(bot: Bot, learning: bool) -> Iterator[str]:
         reasons |= {
             "epsilon_floor": learner.epsilon_decay == 1 and "epsilon_decay is 1",
             "alpha_floor": learner.alpha_decay == 1 and "alpha_decay is 1",
+            "temperature": learner.epsilon == learner.epsilon_decay == 1 and "epsilon is 1",
+            "temperature_decay": learner.temperature == 0 and "temperature is 0",
+            "temperature_floor": (learner.temperature == 0 and "temperature is 0")
+            or (learner.temperature_decay == 1 and "temperature_decay is 1"),
             "trace_decay": learner.n == 1 and "n is 1",
         }
     if not (bot.learns or bot.agent):
         steps = ("alpha", "alpha_decay", "alpha_floor", "gamma", "n", "trace_decay", "visit_boost")
-        reasons |= dict.fromkeys(steps, 'rule is "none"')
+        reasons |= dict.fromkeys((*steps, "initial_value", "temperature"), 'rule is "none"')
     for key, reason in reasons.items():
         given, usual = (aim, Aim()) if key.startswith("aim.") else (learner, Learner())
         if reason and getattr(given, name := key.removeprefix("aim.")) != getattr(usual, name):
             yield f"{key} does nothing while {reason}."
+    for file, names in unused_plugins(bot).items():
+        yield f"{file} does nothing: the bot names none of {', '.join(names)}."
     for name, feature in bot.features.items():
         if feature.table and (feature.measure or name) != "last_action":
             yield f"features.{name}.table does nothing: it is for the measure last_action."

@@ -16,7 +16,7 @@ from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 
 from gladiator_engine.compiled.cache import cache_folder, count_kernel
-from gladiator_engine.compiled.extensions import declare_function, declare_record
+from gladiator_engine.compiled.extensions import declare_function, declare_record, emit_call
 from gladiator_engine.compiled.jit import KERNELS, entry
 from gladiator_engine.compiled.pipeline import Pipeline
 from gladiator_engine.compiled.records import Array, Record, dtype_of, field_hints
@@ -50,19 +50,19 @@ def load(one: entry[..., Any]) -> Any:
 
 
 @cache
-def _type_of(hint: Any) -> Any:
+def type_of(hint: Any) -> Any:
     if hint is type(None):
         return types.none
     if get_origin(hint) is tuple:
-        return types.Tuple([_type_of(part) for part in get_args(hint)])
+        return types.Tuple([type_of(part) for part in get_args(hint)])
     if get_origin(hint) is Array:
-        return types.Array(_type_of(get_args(hint)[0]), 1, "C")
+        return types.Array(type_of(get_args(hint)[0]), 1, "C")
     kind = numba.from_dtype(dtype_of(hint))
     if isinstance(hint, type) and issubclass(hint, Record):
         attached = {}
         for name, field in field_hints(hint).items():
             inner = get_args(field)[0] if get_origin(field) is Annotated else field
-            inner_type = _type_of(inner)  # which declares the records within this one
+            inner_type = type_of(inner)  # which declares the records within this one
             if get_origin(field) is Array:
                 attached[name] = inner_type
         declare_record(kind, attached)
@@ -71,7 +71,7 @@ def _type_of(hint: Any) -> Any:
 
 @cache
 def _signature_of(function: Function) -> Any:
-    hints = {name: _type_of(hint) for name, hint in get_type_hints(function, include_extras=True).items()}
+    hints = {name: type_of(hint) for name, hint in get_type_hints(function, include_extras=True).items()}
     return hints.pop("return")(*hints.values())
 
 
@@ -93,10 +93,7 @@ def _declare_entry(callee: entry[..., Any]) -> None:
         convention, returns = context.call_conv, signature.return_type
         kind = convention.get_function_type(returns, signature.args)
         function = cgutils.get_or_insert_function(builder.module, kind, callee.name)
-        status, value = convention.call_function(builder, function, returns, signature.args, arguments)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return value
+        return emit_call(context, builder, function, returns, signature.args, arguments)
 
     declare_function(callee, lambda *_: _signature_of(callee.function), call)
 
@@ -118,18 +115,18 @@ def _translate(kernel: Function) -> Any:
         raise GladiatorError(f"{kernel.__name__} uses a field {error} that its record lacks.") from None
     except NumbaError as error:  # which each caller in turn would wrap in pages of its own
         raise GladiatorError(
-            f"{kernel.__name__} cannot be compiled. {_with_class_names(str(error))}"
+            f"{kernel.__name__} cannot be compiled. {with_class_names(str(error))}"
         ) from None
     if _waited_for:
         count_kernel(_waited_for)
     return result
 
 
-def _with_class_names(message: str) -> str:
+def with_class_names(message: str) -> str:
     """Numba names a record by listing all its fields."""
     records: list[Any] = Record.__subclasses__()
     for record in reversed(records):  # outer records are defined after inner ones
-        message = message.replace(str(_type_of(record)), record.__name__)
+        message = message.replace(str(type_of(record)), record.__name__)
     return message
 
 

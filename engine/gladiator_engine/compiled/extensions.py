@@ -1,4 +1,4 @@
-"""Teaches Numba what `records.py` adds to NumPy's records."""
+"""Teaches Numba what `records.py` adds to NumPy's records, and to call a function by its address."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +9,7 @@ from numba.core.errors import TypingError
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, lower_getattr
 
+from gladiator_engine.compiled.jit import call_at
 from gladiator_engine.compiled.records import overwrite
 
 
@@ -58,4 +59,19 @@ def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return context.get_dummy_value()
 
 
+def emit_call(context: Any, builder: Any, function: Any, returns: Any, kinds: Any, arguments: Any) -> Any:
+    """An exception in the function goes on to whatever called the caller."""
+    status, value = context.call_conv.call_function(builder, function, returns, kinds, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return value
+
+
+def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    returns, kinds = signature.return_type, signature.args[1:]
+    pointer = context.call_conv.get_function_type(returns, kinds).as_pointer()
+    return emit_call(context, builder, builder.inttoptr(arguments[0], pointer), returns, kinds, arguments[1:])
+
+
+declare_function(call_at, lambda _, *records: types.float64(types.int64, *records), _call_address)
 declare_function(overwrite, types.none, _copy_bytes)

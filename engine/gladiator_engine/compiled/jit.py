@@ -16,6 +16,7 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 KERNELS: dict[Callable[..., Any], bool] = {}  # and whether each is always inlined
+BY_ADDRESS: dict[int, Callable[[Any, Any], float]] = {}  # what `call_at` runs when it is not compiled
 
 
 def kernel(function: F) -> F:
@@ -64,6 +65,11 @@ class entry(Generic[P, R]):
         """Each before those that call it."""
         deeper = [one for callee in self.callees()[1] for one in callee._with_callees()]
         return list(dict.fromkeys([*deeper, self]))
+
+
+def call_at(address: int, first: Any, second: Any) -> float:
+    """Call a function of two records that was compiled later than its caller, such as a plugin's."""
+    return BY_ADDRESS[address](first, second)
 
 
 def switch(functions: Sequence[Callable[..., R]]) -> Callable[..., R]:

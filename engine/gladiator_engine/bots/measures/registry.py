@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.compiled.jit import kernel
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.observation import Observation
 
 F = TypeVar("F", bound=Callable[..., float])
@@ -41,12 +42,19 @@ def measure(
     """
 
     def register(function: F) -> F:
+        check_built_in(function, "measure")
         edges = up_to or tuple(range(len(labels) - 1))
         for name, side in sides.items() if sides else [(function.__name__, None)]:
             MEASURES[name] = Measure(function, edges, labels, tracked, side, grid)
         return kernel(function)
 
     return register
+
+
+def check_built_in(function: Callable[..., float], kind: str) -> None:
+    """The cached machine code knows built-in functions by number. Any other would run one of theirs."""
+    if not function.__module__.startswith("gladiator_engine.bots."):
+        raise GladiatorError(f"{function.__name__} is not built in. Add it with @gladiator_tui.{kind}.")
 
 
 def each_side(prefix: str) -> dict[str, int]:
