@@ -8,9 +8,9 @@ from gladiator_engine.errors import GladiatorError
 
 if TYPE_CHECKING:
     from gladiator_engine.python_agents.agent import Agent
-    from gladiator_tui.api import Policy, evaluate, load_policy, train
+    from gladiator_tui.api import Policy, evaluate, load_policy, measure, reward, train
 
-__all__ = ["Agent", "GladiatorError", "Policy", "evaluate", "load_policy", "train"]
+__all__ = ["Agent", "GladiatorError", "Policy", "evaluate", "load_policy", "measure", "reward", "train"]
 
 ENVIRONMENTS = {"Gladiator/Duel-v0": "duel", "Gladiator/Arena-v0": "arena", "Gladiator/Horde-v0": "horde"}
 for _name, _mission in ENVIRONMENTS.items():

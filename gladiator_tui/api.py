@@ -15,6 +15,8 @@ from gladiator_engine.fights.results import Results, no_results
 from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import CAUSES, rule_column
 from gladiator_engine.paths import user_path
+from gladiator_engine.plugins.registry import measure as measure
+from gladiator_engine.plugins.registry import reward as reward
 from gladiator_engine.python_agents.agent import Agent
 from gladiator_engine.python_agents.loading import as_agent, policy_of
 from gladiator_engine.runs.exporting import KILLERS

@@ -8,6 +8,10 @@ class GladiatorError(Exception):
     """Something that the user can put right. The message names the place, the cause and the remedy."""
 
 
+class PluginFault(GladiatorError):
+    """A user's measure or reward has failed in the middle of a fight."""
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> GladiatorError:
     """The error for a mistyped name, with the nearest valid one."""
     valid = {choice.casefold(): choice for choice in choices}

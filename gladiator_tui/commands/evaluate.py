@@ -43,6 +43,7 @@ def evaluate(
     from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import play_headless
 
+    options.load_plugins()
     game = minecraft.game()
     pace, plan = (
         headless_speed(speed, game),

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter, validators
@@ -44,6 +44,14 @@ class FightOptions:
     """Default: a random one, which is reported."""
     set: Annotated[list[str] | None, Parameter(metavar="KEY=VALUE")] = None
     """Override a setting of the bot, such as alpha=0.1 or reward.dealt=20. Repeatable."""
+    plugin: Annotated[list[str] | None, Parameter(metavar="FILE.py")] = field(default=None, compare=False)
+    """Run this file, which adds measures and rewards for a bot file to name. Repeatable."""
+
+    def load_plugins(self) -> None:
+        from gladiator_engine.plugins.loading import load_plugin
+
+        for name in self.plugin or ():
+            load_plugin(name)
 
     def for_engine(self) -> Options:
         return Options(

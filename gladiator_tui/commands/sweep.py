@@ -51,6 +51,7 @@ def sweep(
     from gladiator_tui.headless import note_what_is_ignored
     from gladiator_tui.sweeping import run_sweep
 
+    options.load_plugins()
     if jobs and ray not in (None, "local"):
         raise GladiatorError("A Ray cluster decides how many cores are used. Leave out --jobs.")
     agent = AgentFile.read(bot) if bot and is_agent_file(bot) else None
@@ -62,7 +63,8 @@ def sweep(
         ]
         if space or given or options != NO_FIGHT_OPTIONS:
             raise GladiatorError(
-                "A sweep keeps its design, so --resume takes only --trials, --jobs, --ray and a .py --bot."
+                "A sweep keeps its design, so --resume takes only --trials, --jobs, --ray, --plugin "
+                "and a .py --bot."
             )
         design = None
         check_agent(user_path(resume), agent)

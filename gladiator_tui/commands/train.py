@@ -50,6 +50,7 @@ def train(
     from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import play_headless, tell_notes
 
+    options.load_plugins()
     shown, game = not (headless or json), minecraft.game()
     pace = speed_of(speed) if shown else headless_speed(speed, game)
     if resume and out and out.resolve() != resume.resolve():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
@@ -38,19 +40,19 @@ def watch(
     from gladiator_engine.runs.folders import holds_run, is_training
     from gladiator_engine.runs.games import options_in
     from gladiator_engine.runs.plans import plan_evaluation
-    from gladiator_engine.runs.policies import load_policy
     from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import tell_notes
     from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
 
+    options.load_plugins()
     path, pace = user_path(policy), speed_of(speed)
     as_it_is = fights is None and not start_from and options == NO_FIGHT_OPTIONS and minecraft == SIMULATOR
     if is_replay(path):
-        if not as_it_is:
+        if not as_it_is or options.plugin:
             raise GladiatorError("A replay shows a fight as it was, so it takes only --speed and --paused.")
         need_terminal("Run this in one.")
         open_replay(path, speed=pace, paused=paused)
-    elif as_it_is and (is_training(path) or (holds_run(path) and load_policy(path).policy.bot.agent)):
+    elif as_it_is and (is_training(path) or (holds_run(path) and _lacks_code(path))):
         need_terminal(_REMEDY)
         open_following(path, speed=pace, paused=paused)
     else:
@@ -63,3 +65,11 @@ def watch(
             need_terminal(_REMEDY)
             tell_notes(run, pace)
             open_monitor(run, fights=fights, speed=pace, paused=paused)
+
+
+def _lacks_code(run: Path) -> bool:
+    from gladiator_engine.plugins.registry import missing_plugins
+    from gladiator_engine.runs.policies import load_policy
+
+    bot = load_policy(run).policy.bot
+    return bool(bot.agent or missing_plugins(bot))

@@ -28,10 +28,14 @@ class Policy:
         return cls(bot, cells, code=code)
 
     def retune(self, bot: Bot) -> None:
-        """Take a bot whose tables mean the same. Actions that are still untried get its initial value."""
-        if (old := _initial_value(self.bot)) != (new := _initial_value(bot)):
+        """Take a bot whose tables mean the same."""
+        earlier, self.bot, self.layout = self.bot, bot, layout_of(bot)
+        self.restart_untried(earlier)
+
+    def restart_untried(self, earlier: Bot) -> None:
+        """Actions that still have another bot's initial value get that of this one."""
+        if (old := _initial_value(earlier)) != (new := _initial_value(self.bot)):
             self.cells["value"][(self.cells["visits"] == 0) & (self.cells["value"] == old)] = new
-        self.bot, self.layout = bot, layout_of(bot)
 
     @cached_property
     def layout(self) -> Layout:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.setup import link_plugins
 from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array, packed, repeated, rows_of, unpacked
 from gladiator_engine.errors import GladiatorError
@@ -37,7 +38,7 @@ class Worlds:
         whole = all(isinstance(number, int | np.integer) for number in (count, threads))
         if not (whole and 1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
-        self.scenario, self._threads = scenario, min(threads, count)
+        self.scenario, self._bot, self._threads = scenario, bot, min(threads, count)
         keys = [lineup_key(lineup) for lineup in scenario.lineups]
         self.mob_keys = list(dict.fromkeys(keys))
         first = new_match(bot, scenario, steps=1, results=1)
@@ -49,11 +50,13 @@ class Worlds:
 
     def __getstate__(self) -> tuple[Any, ...]:
         """For `copy.deepcopy` and `pickle`. A copy starts its own threads."""
-        return self.scenario, self.mob_keys, self._threads, packed(self.matches), packed(self.simulations)
+        records = packed(self.matches), packed(self.simulations)
+        return self.scenario, self._bot, self.mob_keys, self._threads, *records
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.scenario, self.mob_keys, self._threads, matches, simulations = state
+        self.scenario, self._bot, self.mob_keys, self._threads, matches, simulations = state
         self._take(unpacked(matches), unpacked(simulations))
+        link_plugins(self.matches[0].fighter, self._bot)  # all the worlds share its features and rewards
 
     def _take(self, matches: Array[Match], simulations: Array[Simulation]) -> None:
         self.matches, self.simulations = matches, simulations

@@ -12,7 +12,7 @@ from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import check_same_meaning
 from gladiator_engine.bots.setup import set_up_fighter
 from gladiator_engine.compiled.records import assign, attach, raw
-from gladiator_engine.errors import GladiatorError
+from gladiator_engine.errors import GladiatorError, PluginFault
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of, listed_slots
 from gladiator_engine.fights.game import Game
@@ -77,9 +77,14 @@ class Series:
             self._set_up_referee()
         if self._outside:
             return self._advance_outside(self._outside, ticks, decisions, fights)
-        return self._copy_of(
-            self.game.play(self._matches, ticks, decisions, min(fights, _MOST_FIGHTS_A_CALL))
-        )
+        before = self.fights_done
+        try:
+            ended = self.game.play(self._matches, ticks, decisions, min(fights, _MOST_FIGHTS_A_CALL))
+        except PluginFault:
+            self.agent.failed = True
+            self._ended.append(self._copy_of(self.fights_done - before))
+            raise
+        return self._copy_of(ended)
 
     def _advance_outside(self, agent: OutsideAgent, ticks: int, decisions: int, fights: int) -> Results:
         """For a moment at most, however slow the agent is. If it fails, see `unreturned`."""
@@ -139,10 +144,10 @@ class Series:
     def retune(self, bot: Bot) -> None:
         """Take on, at once, any settings that leave the tables' meaning alone."""
         check_same_meaning(self.agent.bot, bot)
-        self.agent.retune(bot)
         set_up_fighter(
             self.fighter, bot, rules=self.scenario.rules, turn_speed=self.scenario.stage.turn_speed
         )
+        self.agent.retune(bot)  # last, as a plugin's code may be refused
         self._connect()
 
     def set_opponents(self, scenario: Scenario) -> None:

@@ -15,6 +15,7 @@ from gladiator_engine.live.history import RunHistory
 from gladiator_engine.live.latest import LatestFights
 from gladiator_engine.live.pacing import FASTEST_TO_PLAY
 from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.plugins.registry import missing_plugins
 from gladiator_engine.runs.carrying import missing_code
 from gladiator_engine.runs.folders import checkpoint_stamp, is_training
 from gladiator_engine.runs.saved import SavedRun, read_run
@@ -35,6 +36,8 @@ class Follower(BaseWorker):
             remedy = f"run `gladiator watch {{file}} --from {shlex.quote(str(folder))}`"
             self._notes = ("These are its latest saved fights. " + missing_code(policy.bot, remedy),)
             self._fights = LatestFights(folder)
+        elif missing := missing_plugins(policy.bot):
+            self._notes, self._fights = (missing,), LatestFights(folder)
         else:
             agent = TabularAgent(policy, learning=False)
             self._fights = Demo(SimulatedGame(self._scenario), agent, self._run.settings.seed)

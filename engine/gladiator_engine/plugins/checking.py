@@ -11,7 +11,7 @@ from numba.core.compiler_machinery import AnalysisPass, PassManager, register_pa
 from numba.core.cpu import CPUContext
 
 from gladiator_engine.compiled.backend import with_class_names
-from gladiator_engine.errors import GladiatorError
+from gladiator_engine.errors import GladiatorError, PluginFault
 
 MOST_BRANCHES = 10_000_000  # in one call; a loop without end could not be stopped from outside
 
@@ -109,7 +109,7 @@ class _Convention(CPUCallConv):
     def return_user_exc(self, builder: Any, exc: Any, exc_args: Any = None, *more: Any, **named: Any) -> None:
         if builder is self._lower.builder:  # and not one of Numba's own functions, which others share
             cause = ": ".join([getattr(exc, "__name__", "Error"), *map(str, exc_args or ())])
-            exc, exc_args = GladiatorError, (f"{place_of(self._lower.loc)}: {cause}.",)
+            exc, exc_args = PluginFault, (f"{place_of(self._lower.loc)}: {cause}.",)
         super().return_user_exc(builder, exc, exc_args, *more, **named)
 
     def return_status_propagate(self, builder: Any, status: Any) -> None:

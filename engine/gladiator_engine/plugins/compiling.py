@@ -13,7 +13,7 @@ import numpy as np
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.compiled.backend import type_of
 from gladiator_engine.compiled.jit import BY_ADDRESS
-from gladiator_engine.errors import GladiatorError
+from gladiator_engine.errors import GladiatorError, PluginFault
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.plugins.checking import CheckedCompiler, place_of
 
@@ -51,7 +51,7 @@ def _compile(function: FunctionType, kind: str) -> Code:
     def checked(memory: Memory, seen: Observation) -> float:
         value: float = own(memory, seen) * 1.0
         if not abs(value) <= largest:
-            raise GladiatorError(complaint)
+            raise PluginFault(complaint)
         return value
 
     outer = _jit(checked)

@@ -42,7 +42,7 @@ def run_plugin(plugin: Plugin) -> None:
     module.__file__, sys.modules[module.__name__], before = str(path), module, dict(ADDED)
     sys.path.append(str(path.parent))
     try:
-        exec(compile(plugin.source, path, "exec"), vars(module))
+        exec(compile(plugin.source, path, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
         raise GladiatorError(f"{error.filename or path}, line {error.lineno or 1}: {error.msg}.") from None
     except (Exception, SystemExit) as error:

@@ -1,6 +1,7 @@
 """The measures and rewards that a user's code has added, and the decorators that add them."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -102,14 +103,21 @@ def needs_of(bot: Bot) -> dict[tuple[Kind, str], str]:
     return needs
 
 
+def missing_plugins(bot: Bot) -> str | None:
+    """What to tell the user, if the bot needs any that have not been loaded."""
+    if not (missing := {key: file for key, file in needs_of(bot).items() if key not in ADDED}):
+        return None
+    names = ", ".join(dict.fromkeys(repr(name) for _, name in missing))
+    options = " ".join(f"--plugin {shlex.quote(file)}" for file in dict.fromkeys(missing.values()))
+    return f"To fight, {bot.name} needs the code of {names}. Add {options}, or import that in Python."
+
+
 def plugin_code(bot: Bot) -> "dict[tuple[Kind, str], Code]":
     """The machine code of all that the bot takes from plugins, which must have been loaded."""
     if not (needs := needs_of(bot)):
         return {}
-    if missing := {key: file for key, file in needs.items() if key not in ADDED}:
-        names = " and ".join(f"the {kind} {name!r}" for kind, name in missing)
-        options = " ".join(f"--plugin {file}" for file in dict.fromkeys(missing.values()))
-        raise GladiatorError(f"To fight, {bot.name} needs {names}. Add {options}, or import that in Python.")
+    if message := missing_plugins(bot):
+        raise GladiatorError(message)
     from gladiator_engine.plugins.compiling import code_of
 
     return {(kind, name): code_of(ADDED[kind, name].function, kind) for kind, name in needs}

@@ -40,6 +40,7 @@ def carry_over(learned: Policy, policy: Policy, name: str) -> None:
     if learned.bot.agent and learned.bot.learns and not learned.arrays:
         raise GladiatorError(f"{name} holds nothing that was learned: its agent had no state and restore.")
     policy.cells[:], policy.arrays = learned.cells, learned.arrays
+    policy.restart_untried(learned.bot)
 
 
 def with_code(learned: Policy, named: Policy, name: str) -> Policy:

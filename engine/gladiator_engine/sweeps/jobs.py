@@ -14,6 +14,7 @@ from gladiator_engine.bots.files import bot_from_data, with_settings
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.plugins.loading import Plugin, loaded_plugins, run_plugin
 from gladiator_engine.python_agents.loading import AgentFile
 from gladiator_engine.runs.carrying import without_exploring
 from gladiator_engine.runs.games import agent_for
@@ -39,6 +40,7 @@ class Job:
     eval_seed: int
     keep: bool = False  # send the training run's files back
     agent: AgentFile | None = None
+    plugins: tuple[Plugin, ...] = field(default_factory=loaded_plugins)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ def attempt(job: Job) -> JobResult:
 
 
 def _play(job: Job) -> JobResult:
+    for plugin in job.plugins:
+        run_plugin(plugin)
     code = job.agent.policy().code if job.agent else None
     policy = Policy.untrained(with_settings(bot_from_data(job.bot), job.overrides), code)
     plan, files = Plan(policy, job.setup, job.seed, learning=True, overrides=(*job.overrides,)), {}

@@ -2,14 +2,16 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
+import msgspec
 from msgspec.structs import replace
 
 from gladiator_engine.bots.files import bot_from_data, bot_to_toml, with_settings
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.plugins.registry import plugin_code
 from gladiator_engine.python_agents.loading import AgentFile
 from gladiator_engine.runs import folders
 from gladiator_engine.runs.storage import load_json, reading, write_atomically, write_json, writing
@@ -55,8 +57,9 @@ class Sweep:
         """Trials that failed are tried again. With more `trials` than before, it searches further."""
         design = load_json(folder / records.DESIGN, Design)
         with reading(folder / records.DESIGN):
-            bot_from_data(design.bot)
+            bot = bot_from_data(design.bot)
             score_named(design.score, design.setup.scenario())
+        plugin_code(bot)
         with ExitStack() as on_error:
             on_error.push(sweep := cls(folders.FolderLock(folder), design))
             done = records.read_trials(folder, design)
@@ -65,7 +68,7 @@ class Sweep:
             if trials is not None and trials < max(done, default=0):
                 raise GladiatorError(f"{folder} has reached trial {max(done):,}, so --trials cannot be less.")
             if sweep.trials and not (design.best_digest or "agent" in design.bot):  # version 1 kept none
-                design = replace(design, best_digest=_digest(sweep._best_text()))
+                design = replace(design, best_digest=sweep._digest_if_unedited())
             sweep._redesign(design if trials is None else with_trials(design, trials))
             on_error.pop_all()
         return sweep
@@ -197,6 +200,16 @@ class Sweep:
         return bot_to_toml(
             with_settings(bot_from_data(self.design.bot), self.ranking()[0].overrides)
         ).encode()
+
+    def _digest_if_unedited(self) -> str:
+        """Of a best.toml that was written when bots had fewer settings, and has stayed as it was."""
+        with suppress(OSError, ValueError, GladiatorError):
+            text = (self.folder / "best.toml").read_bytes()
+            data = msgspec.toml.decode(text)
+            same_bot = bot_to_toml(bot_from_data(data)).encode() == self._best_text()
+            if same_bot and msgspec.toml.encode(data) == text:
+                return _digest(text)
+        return _digest(self._best_text())
 
     def _write_best(self) -> None:
         """As best.toml or, if the user has edited that, as best-2.toml and so on."""
