@@ -16,7 +16,7 @@ from gladiator_engine.errors import GladiatorError, PluginFault
 MOST_BRANCHES = 10_000_000  # in one call; a loop without end could not be stopped from outside
 
 _BUILT_INS = (abs, bool, divmod, enumerate, float, int, len, max, min, pow, range, round, sum, zip)
-_CALLABLE = {*_BUILT_INS, *filter(callable, vars(math).values())}
+_CALLABLE = {*_BUILT_INS, slice, *filter(callable, vars(math).values())}
 _READ_ONLY = "A plugin may only read `memory`, `seen` and its constants"
 _FEW_CALLS = f"A plugin may call its own functions, math's, and {', '.join(f.__name__ for f in _BUILT_INS)}"
 _NO_CONTAINERS = "A plugin cannot make lists, sets, dictionaries, arrays or text. Use a loop or a tuple"

@@ -140,5 +140,6 @@ def test_the_manual_names_every_setting_measure_and_reward():
         name
         for part in (Action, Aim, Bot, Feature, Learner, Table, Timing)
         for name in part.__struct_fields__
+        if name != "agent"  # no bot file has it
     ]
     assert {*settings, *MEASURES, *REWARDS} <= set(re.findall(r"`\[?(\w+)[.\]`]", manual))
