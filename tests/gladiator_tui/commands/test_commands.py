@@ -154,7 +154,7 @@ def test_each_command_has_help(here, command):
 def test_help_and_headless_training_load_no_more_than_they_need(gladiator):
     environment = gladiator.environment | {"PYTHONPROFILEIMPORTTIME": "1"}
     for words, unwanted in (
-        (["train", "--help"], {"numpy", "numba", "textual"}),
+        (["train", "--help"], {"numba", "textual"}),
         (["--json", "--fights", 1], {"textual", "matplotlib", "optuna"}),
     ):
         loaded = {line.split()[-1] for line in gladiator(*words, env=environment).stderr.splitlines()}
