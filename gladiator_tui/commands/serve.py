@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from gladiator_engine.malmo.server.log import LogEntry
 
 Switch = Annotated[bool, Parameter(show_default=False)]
+Rules = Annotated[
+    str | None, Parameter(metavar="1.8|1.11.2", help="The version of the game. Default: 1.11.2.")
+]
+MalmoVersion = Annotated[
+    str, Parameter(metavar="VERSION", help="0.21 or 0.22 reports what those did, and plays 1.8.")
+]
+Seed = Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=0))]
 
 
 def serve(
@@ -21,8 +28,9 @@ def serve(
     ] = DEFAULT_PORT,
     host: Annotated[str, Parameter(metavar="ADDRESS")] = LOOPBACK,
     speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
-    rules: Annotated[str, Parameter(metavar="1.8|1.11.2")] = "1.11.2",
-    seed: Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=0))] = None,
+    rules: Rules = None,
+    malmo_version: MalmoVersion = "0.37",
+    seed: Seed = None,
     headless: Switch = False,
     trace: Switch = False,
 ) -> int:
@@ -32,7 +40,6 @@ def serve(
         port: The port that scripts connect to. With 0, any free one.
         host: The address to listen on. Malmo has no passwords, so whoever reaches it can run missions.
         speed: A multiple of real time, instead of each mission's MsPerTick. max is 1 ms a tick.
-        rules: The version of the game.
         seed: For the mobs' random choices. Default: a random one.
         headless: Log to standard error instead of showing the fight.
         trace: Log every command and reward too. It implies --headless.
@@ -48,7 +55,16 @@ def serve(
 
     log = Log(_print) if headless else Log()
     address, tracer = Address(host, port), tell if trace else None
-    server = Server(address, log, rules=rules, speed=pace, seed=seed, shown=not headless, trace=tracer)
+    server = Server(
+        address,
+        log,
+        rules=rules,
+        version=malmo_version,
+        speed=pace,
+        seed=seed,
+        shown=not headless,
+        trace=tracer,
+    )
     if not headless:
         from gladiator_tui.serving.app import show_server
 

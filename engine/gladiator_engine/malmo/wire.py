@@ -89,6 +89,15 @@ def mission_init(mission: Element, version: str | None, connection: Mapping[str,
     return write_xml(root)
 
 
+def rewards_text(rewards: Mapping[int, float]) -> str:
+    return ",".join(f"{dimension}:{value}" for dimension, value in rewards.items())
+
+
+def status_of(ending: str) -> str:
+    """Of a mission that ended in the ordinary way, with that quit text."""
+    return PLAYER_DIED if ending == DIED else "ENDED"
+
+
 def mission_ended(status: str, text: str, rewards: Mapping[int, float]) -> bytes:
     root = Element("MissionEnded")
     SubElement(root, "Status").text = status

@@ -20,8 +20,9 @@ from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.server.mob_tags import apply_tags, give_effect
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, parse_tags, whole
 from gladiator_engine.malmo.server.state import DYED, EMPTY, GAME_RULES, ItemStack, MissionState
+from gladiator_engine.malmo.server.versions import OLD_RULES
 from gladiator_engine.missions.grammar import CHOICES
-from gladiator_engine.missions.mission import WORLD_EDGE
+from gladiator_engine.missions.mission import KIND_NAMED, WORLD_EDGE
 from gladiator_engine.missions.names import COLOURS
 from gladiator_engine.sim.damage import forget
 from gladiator_engine.sim.movement import face, yaw_of
@@ -77,7 +78,7 @@ class Chat:
         command(words, parse_tags(brace + rest) if brace else None)
 
     def _summon(self, words: list[str], tags: Tags) -> None:
-        if (key := game_id(words[0])) not in MOB_KEYS:
+        if (key := self._mob_key(words[0])) not in MOB_KEYS:
             raise Rejected(f"the simulator's mobs are {', '.join(MOB_KEYS)}")
         x, y, z = _position(words[1:] or ["~"] * 3, self._state.player)
         if mob := self._state.summon(MOB_KEYS.index(key), Placement(x, y, z), rolled=tags is None):
@@ -210,7 +211,7 @@ class Chat:
             wanted, negated = value.removeprefix("!"), value.startswith("!")
             if key == "type":
                 kinds = (*MOB_KEYS, "player")  # the player's kind is -1
-                chosen = [one for one in chosen if (kinds[one.kind] == game_id(wanted)) != negated]
+                chosen = [one for one in chosen if (kinds[one.kind] == self._mob_key(wanted)) != negated]
             elif key == "name":
                 chosen = [one for one in chosen if (state.name_of(one.id, one.kind) == wanted) != negated]
             elif key in ("r", "rm"):
@@ -221,6 +222,12 @@ class Chat:
             raise Rejected("@r picks only players here. Use @e")
         most = whole(tests.get("c", 0), -1000, 1000)
         return chosen[most:] if most <= 0 else chosen[:most]
+
+    def _mob_key(self, word: str) -> str:
+        """Minecraft 1.8 knew mobs by the names that missions still use, such as PigZombie."""
+        if self._state.rules == OLD_RULES and word in KIND_NAMED:
+            return MOB_KEYS[KIND_NAMED[word]]
+        return game_id(word)
 
     def _distance(self, creature: Creature) -> float:
         player = self._state.player

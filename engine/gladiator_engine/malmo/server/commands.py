@@ -13,6 +13,7 @@ from gladiator_engine.malmo.server.endings import Endings
 from gladiator_engine.malmo.server.observations import Observer
 from gladiator_engine.malmo.server.parsing import Rejected, number, whole
 from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.malmo.server.versions import OLD_VERSIONS
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.grammar import VERBS
 from gladiator_engine.missions.handlers import allowed_verbs
@@ -39,23 +40,28 @@ class Commands:
         self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
         handlers: dict[str, Handler] = {
             "ContinuousMovementCommands": self._continuous,
-            "DiscreteMovementCommands": lambda node, verb, rest: discrete(state, node, verb, rest, touch),
             "AbsoluteMovementCommands": self._absolute,
+            "DiscreteMovementCommands": lambda node, verb, rest: discrete(state, node, verb, rest, touch),
             "InventoryCommands": self._inventory,
             "ChatCommands": self._say,
             "MissionQuitCommands": self._quit,
         }
         nodes = [node for node in state.mission.handlers.every("*") if node.tag in handlers]
+        if (
+            state.version in OLD_VERSIONS
+        ):  # they rewrote the mission in the schema's order, which is that above
+            nodes.sort(key=lambda node: list(handlers).index(node.tag))
         self._handlers = [(allowed_verbs(node), handlers[node.tag], node) for node in nodes]
 
     def carry_out(self, line: str) -> bool:
         """Return whether a handler accepted it. Raises Rejected for a number that cannot be read."""
         verb, _, rest = line.partition(" ")
         verb = verb.lower()
-        if any(verb in verbs and handle(node, verb, rest) for verbs, handle, node in self._handlers):
-            self._observer.commands.append(f"{verb} {rest}")
-            self._endings.command_accepted(verb)
-            return True
+        for verbs, handle, node in self._handlers:
+            if verb in verbs and handle(node, verb, rest):
+                self._observer.commands.append(f"{verb} {rest}")
+                self._endings.command_accepted(verb)
+                return True
         owners = [name for name, verbs in VERBS.items() if verb in verbs.lower().split()]
         if not owners:
             why = "is not a command that the simulator knows"

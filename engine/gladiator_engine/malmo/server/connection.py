@@ -84,8 +84,7 @@ class AgentConnection:
         if observation:
             self._observations.sendall(wire.framed(msgspec.json.encode(observation)))
         if rewards:
-            pairs = ",".join(f"{dimension}:{value}" for dimension, value in rewards.items())
-            self._rewards.sendall(wire.framed(pairs.encode()))
+            self._rewards.sendall(wire.framed(wire.rewards_text(rewards).encode()))
         now = time.monotonic()
         if self._pictures and now >= self._next_picture:
             self._next_picture = now + _FRAME_SECONDS

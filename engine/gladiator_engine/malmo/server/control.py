@@ -14,12 +14,11 @@ from typing import Any
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import LAST_PORT, Address
-from gladiator_engine.malmo.server.log import Log
-from gladiator_engine.missions.checking import findings_of
-from gladiator_engine.missions.document import Node, parse_xml
+from gladiator_engine.malmo.server.game import Game
+from gladiator_engine.missions.document import Node, parse_xml, write_xml
 from gladiator_engine.missions.files import MAX_FILE_BYTES
-from gladiator_engine.missions.findings import Finding, MissionError
-from gladiator_engine.missions.mission import Mission, mission_from
+from gladiator_engine.missions.findings import MissionError
+from gladiator_engine.missions.mission import Mission
 
 _MOST_CONNECTIONS = 64
 _REQUEST_SECONDS = 10.0
@@ -30,6 +29,7 @@ _MALMOENV = (
     "A script that uses the malmoenv package connected. That is another protocol, which is not served. "
     "Use MalmoPython, or one of Gladiator's Gymnasium environments."
 )
+_LATER_PORTS = ("AgentDepthPort", "AgentLuminancePort", "AgentColourMapPort")  # than Malmo 0.22
 _SEVERAL_AGENTS = "Missions with several agents are not simulated."
 
 
@@ -41,7 +41,6 @@ class Request:
     ports: dict[str, int]
     document: Node  # the whole MissionInit
     mission: Mission
-    findings: list[Finding]
 
 
 class ControlPort(socketserver.ThreadingTCPServer):
@@ -50,7 +49,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
     request_queue_size = _MOST_CONNECTIONS
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share the port
 
-    def __init__(self, address: Address, log: Log, rules: str) -> None:
+    def __init__(self, address: Address, game: Game) -> None:
         try:
             super().__init__(address, socketserver.BaseRequestHandler)
         except (OSError, TypeError) as error:
@@ -60,7 +59,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
             ) from None
         self.requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         self.idle = True
-        self._log, self._rules = log, rules
+        self._log, self._game = game.log, game
         self._reserved_for, self._reserved_until = "", 0.0
         self._lock = threading.Lock()
         self._connections: list[socket.socket] = []  # the oldest first
@@ -93,7 +92,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
         line = data.decode(errors="replace").strip()
         reserved = time.monotonic() < self._reserved_until
         if line.startswith(f"{wire.RESERVE}{wire.NO_VERSION}:"):
-            return f"{wire.WRONG_VERSION} (expected {wire.VERSION}, with {wire.RULES}{self._rules})"
+            return f"{wire.WRONG_VERSION} (expected {wire.VERSION}, with {wire.RULES}{self._game.rules})"
         if wanted := re.fullmatch(rf"{wire.RESERVE}[^:]*:([0-9]{{1,12}}):(.*)", line):
             if reserved or not self.idle:
                 return wire.BUSY
@@ -123,18 +122,15 @@ class ControlPort(socketserver.ThreadingTCPServer):
             document = parse_xml(line, "mission")
             if (root := document.first("Mission")) is None:
                 return self._refuse(["<MissionInit> holds no <Mission>."])
-            mission = mission_from(root, "mission")
-            findings = findings_of(mission)
+            mission = self._game.accept(write_xml(root))
         except MissionError as error:
-            return self._refuse([finding.text for finding in error.findings])
-        if reasons := [finding.text for finding in findings if finding.fatal]:
-            return self._refuse(reasons)
+            return self._refuse([finding.text for finding in error.findings if finding.fatal])
         if (role := document.findtext("ClientRole", "0").strip()) != "0":
             return self._refuse([f"<ClientRole> is {role[:20]!r}, not 0. {_SEVERAL_AGENTS}"])
         if document.get("PlatformVersion") is None:  # any version will do, but there must be one
             return f"{wire.WRONG_VERSION} (got none, expected {wire.VERSION})"
         texts = {
-            name: document.findtext(f"ClientAgentConnection/{name}", "").strip()
+            name: document.findtext(f"ClientAgentConnection/{name}", "0" * (name in _LATER_PORTS)).strip()
             for name in wire.CONNECTION_FIELDS
             if name.endswith("Port")
         }
@@ -144,9 +140,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
         if not self.idle or (reserved and self._reserved_for != document.findtext("ExperimentUID", "")):
             return wire.BUSY
         self.idle, self._reserved_until = False, 0.0
-        self.requests.put(
-            Request(host, {name: int(text) for name, text in texts.items()}, document, mission, findings)
-        )
+        self.requests.put(Request(host, {name: int(text) for name, text in texts.items()}, document, mission))
         return wire.OK
 
     def _refuse(self, reasons: list[str]) -> str:

@@ -1,7 +1,8 @@
 """The quit handlers of a mission."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from gladiator_engine.malmo.server.blocks import Blocks
@@ -21,6 +22,16 @@ class Endings:
         self._goals = handlers.every("AgentQuitFromTouchingBlockType/Block")
         self._quota = handlers.first("AgentQuitFromReachingCommandQuota")
         self._verbs: Counter[str] = Counter()
+        self._last_tick = min((ticks for ticks, _ in self._deadlines), default=math.inf)
+        self._watching = bool(self._markers or self._goals)
+
+    def may_come(self, tick: int) -> bool:
+        """Whether one might end the mission in that tick."""
+        return self._watching or tick > self._last_tick or self.asked_for is not None
+
+    def may_follow(self, lines: Iterable[str]) -> bool:
+        """Whether one of these commands might end the mission."""
+        return self._quota is not None or "quit" in " ".join(lines).lower()
 
     def command_accepted(self, verb: str) -> None:
         if (quota := self._quota) is None or self.asked_for is not None:
@@ -41,6 +52,8 @@ class Endings:
 
     def text(self, tick: int) -> str | None:
         """Why the mission ends in this tick, if it does."""
+        if not self.may_come(tick):
+            return None
         reasons = list(dict.fromkeys(self._reasons(tick)))
         return ";".join(filter(None, reasons)) if reasons else None
 

@@ -1,20 +1,24 @@
 """The player's hits as Malmo counts them, which is not by the health that mobs lose."""
 
+import math
 from typing import Annotated
 
 from gladiator_engine.compiled.jit import entry, kernel
 from gladiator_engine.compiled.records import Array, Record
 from gladiator_engine.game.observation import FLYING_ARROW, MAX_PROJECTILES
 from gladiator_engine.sim.player import handle_actions
-from gladiator_engine.sim.rays import first_block, span_in_body
+from gladiator_engine.sim.rays import first_block, length, span_in_body
 from gladiator_engine.sim.state import NOBODY, PLAYER, Projectile, World
+from gladiator_engine.sim.tick import tick
 
 _ARROW_MARGIN = 0.3
 
 
 class ArrowHit(Record):
-    arrow: int  # an index of `World.projectiles`
+    arrow: int  # its id
     mob: int  # an index of `World.creatures`
+    damage: int  # before the bonus of a critical arrow
+    critical: bool
 
 
 class Hits(Record):
@@ -27,9 +31,20 @@ class Hits(Record):
 
 
 @entry
-def find_hits(worlds: Array[World], hits: Hits) -> None:
-    """Call this before each tick. It does the tick's first step early, to see that step by itself."""
+def play_tick(worlds: Array[World], hits: Array[Hits]) -> tuple[bool, bool, float]:
+    """Returns whether the player hit anything, whether it clicked on a mob, and how far it walked."""
     world = worlds[0]
+    _find_hits(world, hits[0])
+    body = world.client.body
+    x, z = body.x, body.z
+    tick(world)
+    hit = hits[0].health_lost > 0 or hits[0].arrow_count > 0
+    return hit, world.client.struck != NOBODY, math.hypot(body.x - x, body.z - z)
+
+
+@kernel
+def _find_hits(world: World, hits: Hits) -> None:
+    """Before each tick. It does the tick's first step early, to see that step by itself."""
     target = world.creatures[max(PLAYER, world.client.struck)]
     health = target.health
     world.tick += 1
@@ -41,7 +56,8 @@ def find_hits(worlds: Array[World], hits: Hits) -> None:
         mob = _mob_in_path(world, shot) if shot.kind == FLYING_ARROW and shot.shooter == PLAYER else NOBODY
         if mob != NOBODY:
             hit = hits.arrows[hits.arrow_count]
-            hit.arrow, hit.mob = index, mob
+            hit.arrow, hit.mob, hit.critical = shot.id, mob, shot.critical
+            hit.damage = math.ceil(shot.strength * length(shot.vx, shot.vy, shot.vz))
             hits.arrow_count += 1
 
 

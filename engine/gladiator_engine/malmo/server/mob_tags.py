@@ -8,6 +8,7 @@ from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, whole
 from gladiator_engine.malmo.server.state import MissionState, push
+from gladiator_engine.malmo.server.versions import OLD_RULES
 from gladiator_engine.sim.damage import POTION, heal, suffer
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.movement import face
@@ -79,7 +80,7 @@ def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, 
 
 def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
     key = MOB_KEYS[mob.kind]
-    if name == "Health":
+    if name == "Health" or (name == "HealF" and state.rules == OLD_RULES):
         mob.health = max(0.0, number(value))
     elif name == "Rotation":
         mob.head_yaw = math.fmod(_numbers(value, 2)[0], 360)
@@ -97,6 +98,9 @@ def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
     elif name == "IsBaby" and key in ("zombie", "zombie_pigman"):
         if value and not mob.baby:
             make_baby(mob)
+    elif name == "Equipment" and state.rules == OLD_RULES:  # the hand, then the armour from the feet up
+        _apply(state, mob, "HandItems", _compounds(value)[:1])
+        _apply(state, mob, "ArmorItems", value[1:])
     elif name == "HandItems":
         mob.weapon = next(iter(_items(state, value)), 0)
     elif name == "ArmorItems":

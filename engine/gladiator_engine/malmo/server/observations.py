@@ -9,6 +9,7 @@ from gladiator_engine.game.items import HOTBAR_SLOTS, SLOTS
 from gladiator_engine.malmo.server import ray
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.state import ItemStack, MissionState, numbers
+from gladiator_engine.malmo.server.versions import OLD_VERSIONS, as_reported_by
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import grid_corners
@@ -48,15 +49,29 @@ class Observer:
             (node.tag.removeprefix("ObservationFrom"), node) for node in state.mission.handlers.every("*")
         )
         self._producers = [(name, producers[name], node) for name, node in named if name in producers]
+        self._ranges = [
+            (
+                box.attrib["name"],
+                max(1, box.whole("update_frequency")),
+                *(box.number(f"{a}range") for a in "xyz"),
+            )
+            for box in state.mission.handlers.every("ObservationFromNearbyEntities/Range")
+        ]
+        self._never_empty = any(name in ("FullStats", "Grid") for name, _, _ in self._producers) or any(
+            every == 1 for _, every, *_ in self._ranges
+        )
         if state.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
             state.log.add_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
 
-    def observe(self, tick: int) -> Json:
-        observation: Json = {}
-        self._tick = tick
-        for name, produce, node in self._producers:
-            if tick > 1 or name not in _FROM_THE_SERVER:
-                observation |= produce(node)
+    def observe(self, tick: int, wanted: bool = True) -> Json | None:
+        """One that is not `wanted` is None, if it is sure to hold something. Malmo sends no empty one."""
+        observation: Json | None = None
+        if wanted or tick == 1 or not self._never_empty:
+            observation, self._tick, version = {}, tick, self._state.version
+            for name, produce, node in self._producers:
+                if tick > 1 or name not in _FROM_THE_SERVER:
+                    found = produce(node)
+                    observation |= as_reported_by(version, name, found) if version in OLD_VERSIONS else found
         self.commands, self.chat = [], []
         return observation
 
@@ -83,20 +98,18 @@ class Observer:
             "WorldTime": int(state.fields["time_of_day"]),
         }
 
-    def _nearby_entities(self, node: Node) -> Json:
+    def _nearby_entities(self, _: Node) -> Json:
         entities = self._entities()
-        me, found = entities[0], {}
-        for box in node.every("Range"):
-            if self._tick % max(1, box.whole("update_frequency")) == 0:
-                x, y, z = box.number("xrange"), box.number("yrange"), box.number("zrange")
-                found[box.attrib["name"]] = [
-                    one
-                    for one in entities
-                    if abs(one["x"] - me["x"]) < x
-                    and abs(one["y"] - me["y"]) < y
-                    and abs(one["z"] - me["z"]) < z
-                ]
-        return found
+        x, y, z = entities[0]["x"], entities[0]["y"], entities[0]["z"]
+        return {
+            name: [
+                one
+                for one in entities
+                if abs(one["x"] - x) < across and abs(one["y"] - y) < up and abs(one["z"] - z) < along
+            ]
+            for name, every, across, up, along in self._ranges
+            if self._tick % every == 0
+        }
 
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""

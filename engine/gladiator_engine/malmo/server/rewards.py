@@ -1,7 +1,7 @@
 """The reward handlers of a mission."""
 
-import time
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.wire import DIED
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.handlers import NEVER_PAID_FOR
-from gladiator_engine.sim.state import NOBODY, Creature
+from gladiator_engine.sim.state import Creature
 from gladiator_engine.sim.weapons import charge_of, damage_factor
 
 _LARGEST_SHARE = 1e9
@@ -43,7 +43,8 @@ class Rewards:
             if name == "TimeTaken":
                 self._for_time(handler, tick, ending is not None)
             elif name == "DamagingEntity":
-                self._for_click(handler)
+                if self._state.clicked:
+                    self._for_click(handler)
                 for mob, damage in self._state.arrow_hits:
                     self._for_hit(handler, mob, damage)
             elif name == "ReachingPosition":
@@ -52,8 +53,10 @@ class Rewards:
                 self._for_touch(handler)
             elif name == "MissionEnd" and ending is not None:
                 self._for_ending(handler, ending)
+        if not self._due:
+            return {}
         due, self._due = self._due, defaultdict(float)
-        return {dimension: float(str(np.float32(value))) for dimension, value in due.items()}
+        return {dimension: _as_sent(value) for dimension, value in due.items()}
 
     def _pay(self, handler: Node, amount: float, distribution: str | None = None) -> None:
         self._due[handler.whole("dimension")] += (
@@ -91,8 +94,6 @@ class Rewards:
     def _for_click(self, handler: Node) -> None:
         """Malmo sees only the client's side of a hit, which knows the charge but not the weapon."""
         state, world = self._state, self._state.world
-        if state.fields["client"]["struck"] == NOBODY:
-            return
         mob, charge, body = world.creatures[world.client.struck], charge_of(world), state.player
         critical = charge > 0.9 and body.fall > 0 and not body.on_ground and not body.sprinting
         self._for_hit(handler, mob, damage_factor(charge) * (1.5 if critical else 1))
@@ -113,9 +114,9 @@ class Rewards:
 
     def _for_touch(self, handler: Node) -> None:
         for cell, block in self._blocks.touching(handler.every("Block")):
-            behaviour, now = block.attrib["behaviour"], time.monotonic()
+            behaviour, now = block.attrib["behaviour"], self._state.ticks * self._state.ms_per_tick
             once = {"onceOnly": block, "oncePerBlock": (block, cell)}.get(behaviour)
-            cooling = now - self._last_paid.get(block, -np.inf) <= block.number("cooldownInMs") / 1000
+            cooling = now - self._last_paid.get(block, -np.inf) <= block.number("cooldownInMs")
             if once not in self._paid and not (behaviour == "oncePerTimeSpan" and cooling):
                 self._pay_case(handler, block)
                 self._last_paid[block] = now
@@ -130,3 +131,9 @@ class Rewards:
         for case in handler.every("Reward"):
             if case.attrib["description"].casefold() in parts:
                 self._pay_case(handler, case)
+
+
+@lru_cache(maxsize=1024)
+def _as_sent(reward: float) -> float:
+    """Malmo writes the shortest text of a 32-bit number."""
+    return float(str(np.float32(reward)))

@@ -1,7 +1,6 @@
 """Takes missions from the control port one after another, and runs each by the clock."""
 
 import math
-import random
 import threading
 import time
 from collections.abc import Callable
@@ -11,19 +10,17 @@ from queue import Empty
 
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.fights.frames import Frame
-from gladiator_engine.game.rules import DEFAULT_RULES, rule_column
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import Address
-from gladiator_engine.malmo.server import ray
 from gladiator_engine.malmo.server.connection import AgentConnection
 from gladiator_engine.malmo.server.control import ControlPort, Request
-from gladiator_engine.malmo.server.hits import find_hits
-from gladiator_engine.malmo.server.log import Log, LoggedCommand, LoggedReward, MissionLog, printable
+from gladiator_engine.malmo.server.game import Game
+from gladiator_engine.malmo.server.log import Log, LoggedCommand, LoggedReward, MissionLog, summary_of
 from gladiator_engine.malmo.server.session import Session
 from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.malmo.server.versions import LATEST
 from gladiator_engine.missions.mission import MS_PER_TICK
-from gladiator_engine.sim.simulator import Simulator
 
 SHORTEST_TICK = 0.001
 _FASTEST = MS_PER_TICK / 1000 / SHORTEST_TICK
@@ -48,6 +45,20 @@ class ServerSnapshot:
     total_reward: float = 0.0
 
 
+def snapshot_of(state: MissionState, log: MissionLog, number: int) -> ServerSnapshot:
+    """Of a running mission."""
+    return ServerSnapshot(
+        missions=number,
+        running=True,
+        summary=summary_of(state.mission),
+        stage=state.mission.stage,
+        frame=state.frame(number),
+        commands=log.commands,
+        rewards=log.rewards,
+        total_reward=log.total_reward,
+    )
+
+
 class _Stopped(Exception):
     pass
 
@@ -58,20 +69,20 @@ class Server:
         address: Address,
         log: Log,
         *,
-        rules: str = DEFAULT_RULES,
+        rules: str | None = None,
+        version: str = LATEST,
         speed: float | None = None,
         seed: int | None = None,
         shown: bool = False,
         trace: Callable[[str], None] | None = None,
     ) -> None:
         """`speed` overrides each mission's MsPerTick. `shown` keeps the fight in `snapshot`."""
-        rule_column(rules)
-        self.log, self.rules, self.speed, self.snapshot = log, rules, speed, ServerSnapshot()
-        self._control_port = ControlPort(address, log, rules)
+        self._game = Game(log, rules, version, seed)
+        self.log, self.rules, self.speed, self.snapshot = log, self._game.rules, speed, ServerSnapshot()
+        self._control_port = ControlPort(address, self._game)
         self.address = Address(address.host, self._control_port.server_address[1])
-        self._seeds, self._shown, self._trace = random.Random(seed), shown, trace
+        self._shown, self._trace = shown, trace
         self._stopping = threading.Event()
-        self._state: MissionState | None = None
 
     def stop(self) -> None:
         """From any thread or a signal handler. A running mission is ended first."""
@@ -86,9 +97,7 @@ class Server:
             progress(share)
 
         with suppress(_Stopped):
-            Simulator.prepare(report)
-            ray.look.prepare(report)
-            find_hits.prepare(report)
+            Game.prepare(report)
 
     def run(self) -> None:
         """Serve until stopped."""
@@ -115,19 +124,14 @@ class Server:
             MissionLog(self._trace),
             self.snapshot.missions + 1,
         )
-        summary = printable(request.mission.root.findtext("About/Summary", "").strip()[:80])
+        summary = summary_of(request.mission)
         self.snapshot = replace(self.snapshot, missions=number, running=True, summary=summary)
-        for finding in request.findings:
-            self.log.add_once(finding.level, finding.text)
         status, text, rewards = "MOD_CRASHED", "The server failed.", dict[int, float]()
         try:
-            self._state = MissionState(
-                request.mission, self.rules, self._seeds.getrandbits(62), self.log, self._state
-            )
-            session = Session(self._state)
+            [session] = self._game.start(request.mission)
             agent.connect(self.address.host, self._stopping)
             text, rewards = self._run_ticks(session, agent, mission_log)
-            status = {wire.DIED: wire.PLAYER_DIED, _STOPPED: "MOD_SERVER_ABORTED_MISSION"}.get(text, "ENDED")
+            status = "MOD_SERVER_ABORTED_MISSION" if text == _STOPPED else wire.status_of(text)
         except OSError as error:
             status, text = "ENDED", _UNREACHABLE
             self.log.add("info", f"The agent was lost: {error.strerror or error}.")
@@ -144,27 +148,21 @@ class Server:
     ) -> tuple[str, dict[int, float]]:
         """Returns the quit text and the last rewards."""
         state = session.state
-        own = int(state.mission.root.findtext("ModSettings/MsPerTick", str(MS_PER_TICK)))
-        length = max(SHORTEST_TICK, (MS_PER_TICK / self.speed if self.speed else own) / 1000)
+        length = max(SHORTEST_TICK, (MS_PER_TICK / self.speed if self.speed else state.ms_per_tick) / 1000)
         due = began = show_at = time.perf_counter()
         while not self._stopping.is_set():
             started, tick, dealt_with = time.perf_counter(), session.tick(), []
             if tick.ending is None:
                 # Read first, so that the answer to this observation cannot act a tick too soon.
                 lines = [] if session.waiting else agent.commands()
-                agent.send(tick.observation, tick.rewards, state.view)
+                agent.send(tick.observation or {}, tick.rewards, state.view)
                 dealt_with = session.obey(lines)
             mission_log.note(tick.rewards, dealt_with)
             if self._shown and (tick.ending is not None or started >= show_at):
                 show_at = started + _SNAPSHOT_SECONDS
                 self.snapshot = replace(
-                    self.snapshot,
-                    stage=state.mission.stage,
-                    frame=state.frame(self.snapshot.missions),
+                    snapshot_of(state, mission_log, self.snapshot.missions),
                     ticks_per_second=(session.ticks - 1) / max(started - began, length),
-                    commands=tuple(mission_log.commands),
-                    rewards=tuple(mission_log.rewards),
-                    total_reward=mission_log.total_reward,
                 )
             if tick.ending is not None:
                 return tick.ending, tick.rewards

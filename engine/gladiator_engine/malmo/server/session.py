@@ -1,4 +1,4 @@
-"""One mission, a tick at a time, in the order in which Malmo does things. It knows nothing of sockets."""
+"""One agent's mission, a tick at a time, in Malmo's order. It knows nothing of sockets or clocks."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _DYING_TICKS = 20
 
 
 class Tick(NamedTuple):
-    observation: Json
+    observation: Json | None  # None if there was one, but nobody wanted it
     rewards: dict[int, float]
     ending: str | None = None  # the quit text; such a tick has no observation
 
@@ -33,13 +33,19 @@ class Session:
         self._commands = Commands(state, self._observer, self._endings, self._touch)
         self._dead_for = 0
 
-    def tick(self) -> Tick:
+    def tick(self, observed: bool = True) -> Tick:
+        """Unless `observed`, the observation is left out if the next is sure to take its place.
+
+        That is known only of the commands that are `waiting` already.
+        """
         state = self.state
         state.tick()
         self.ticks += 1
         self._dead_for += not state.alive
         ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
-        observation = self._observer.observe(self.ticks) if ending is None else {}
+        observation: Json | None = {}
+        if ending is None:
+            observation = self._observer.observe(self.ticks, observed or self.may_end_next())
         return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
 
     def obey(self, lines: Iterable[str]) -> list[tuple[str, bool]]:
@@ -63,6 +69,10 @@ class Session:
             dealt_with.append((line, accepted))
         self._commands.flush()
         return dealt_with
+
+    def may_end_next(self) -> bool:
+        endings = self._endings
+        return self._dead_for > 0 or endings.may_come(self.ticks + 1) or endings.may_follow(self.waiting)
 
     def _touch(self) -> None:
         """Between ticks, while a discrete step that will be undone holds the player against a block."""

@@ -11,14 +11,17 @@ from gladiator_engine.compiled.records import assign, raw
 from gladiator_engine.fights.detail import with_detail
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
+from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result, Results
 from gladiator_engine.game.items import ITEMS, NO_ITEM, OTHER_ITEM, item_id
 from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.outcomes import DEATH, TIMEOUT, WIN
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement
-from gladiator_engine.malmo.server.hits import Hits, find_hits
+from gladiator_engine.malmo.server.hits import Hits, play_tick
 from gladiator_engine.malmo.server.log import Log
+from gladiator_engine.malmo.server.versions import LATEST
 from gladiator_engine.missions.document import Node
-from gladiator_engine.missions.mission import KIND_NAMED, Mission, placement
+from gladiator_engine.missions.mission import KIND_NAMED, MS_PER_TICK, Mission, placement
 from gladiator_engine.missions.names import COLOURS
 from gladiator_engine.missions.places import body
 from gladiator_engine.missions.shapes import Cuboid
@@ -65,8 +68,18 @@ EMPTY = ItemStack("air", 0)
 
 
 class MissionState:
-    def __init__(self, mission: Mission, rules: str, seed: int, log: Log, before: Self | None = None) -> None:
-        self.mission, self.log, self.rules = mission, log, rules
+    def __init__(
+        self,
+        mission: Mission,
+        rules: str,
+        seed: int,
+        log: Log,
+        before: Self | None = None,
+        version: str = LATEST,
+    ) -> None:
+        self.mission, self.log, self.rules, self.version = mission, log, rules, version
+        self.ms_per_tick = int(mission.root.findtext("ModSettings/MsPerTick", str(MS_PER_TICK)))
+        self.ticks = 0
         self.simulator = Simulator(mission.stage, rules, seed)
         self.world, self.player = self.simulator.world, self.simulator.player
         self.body = self.world.client.body  # the real position and angles; `player` is the server's copy
@@ -85,8 +98,11 @@ class MissionState:
         self.earlier: Counter[str] = Counter()  # statistics of earlier missions
         self.walked, self.damage_dealt = 0.0, 0  # in blocks, and in tenths of a health point
         self.arrow_hits: list[tuple[Creature, int]] = []  # of the latest tick, with the client's damage
+        self.clicked = False  # on a mob, in the latest tick
+        self._kinds_met: set[int] = set()
         self._spent_arrows: set[int] = set()
-        self._hits, self._chance = Hits.new(), random.Random(seed)
+        self._health = self.fields["creatures"]["health"]
+        self._hits, self._chance = Hits.many(1), random.Random(seed)
         for node in mission.mobs:
             if mob := self.summon(KIND_NAMED[node.attrib["type"]], placement(node)):
                 mob.persistent = self.world.rules.drawn_mobs_persist
@@ -96,15 +112,13 @@ class MissionState:
 
     @property
     def alive(self) -> bool:
-        return bool(self.fields["creatures"][PLAYER]["health"] > 0)
+        return bool(self._health.item(PLAYER) > 0)
 
     def tick(self) -> None:
-        find_hits(self.worlds, self._hits)
-        self._count_hits()
-        body = self.fields["client"]["body"]
-        x, z = body["x"], body["z"]
-        self.simulator.tick()
-        self.walked += math.hypot(body["x"] - x, body["z"] - z)
+        hit, self.clicked, walked = play_tick(self.worlds, self._hits)
+        self.ticks, self.walked, self.arrow_hits = self.ticks + 1, self.walked + walked, []
+        if hit:
+            self._count_hits()
 
     def mobs(self) -> list[Creature]:
         """Corpses too."""
@@ -127,8 +141,31 @@ class MissionState:
         frame = frame_of(world.seen, number, int(world.player.kills), int(world.client.slot))
         return with_detail(frame, world)
 
+    def lineup_key(self) -> str:
+        """The name that its result is filed under, such as `skeleton+zombie`."""
+        return "+".join(sorted(SPECIES[kind].key for kind in self._kinds_met)) or "none"
+
+    def results(self) -> Results:
+        """One row, of what the world knows. It is a win to be left alive with mobs killed and none living."""
+        player, results = self.world.player, np.zeros(1, Result.dtype)
+        won = player.kills and not any(mob.health > 0 for mob in self.mobs())
+        figures = {
+            "kills": player.kills,
+            "ticks": self.ticks,
+            "health": max(0.0, self.player.health),
+            "damage_dealt": player.damage_dealt,
+            "damage_taken": sum(player.damage),
+            "damage_by": player.damage,
+            "outcome": DEATH if not self.alive else WIN if won else TIMEOUT,
+            "killed_by": player.last_cause if not self.alive and any(player.damage) else UNKNOWN_CAUSE,
+        }
+        for name, value in figures.items():
+            results[name] = value
+        return results
+
     def summon(self, kind: int, at: Placement, *, rolled: bool = False) -> Creature | None:
         mob = self.simulator.spawn(kind, at.x, at.y, at.z, at.yaw, rolled=rolled)
+        self._kinds_met.add(kind)
         if mob is None:
             self.log.add_once("refused", f"A mob was left out: the simulator holds {MAX_MOBS} at once.")
         return mob
@@ -168,14 +205,13 @@ class MissionState:
         }
 
     def _count_hits(self) -> None:
-        hits, self.arrow_hits = raw(self._hits), []
+        hits = raw(self._hits[0])
         if hits["health_lost"] > 0:
             self.damage_dealt += int(10 * hits["strike_size" if self.rules == "1.8" else "health_lost"] + 0.5)
-        for index, mob in hits["arrows"][: hits["arrow_count"]].tolist():
-            if (arrow := self.world.projectiles[index]).id not in self._spent_arrows:
-                self._spent_arrows.add(arrow.id)
-                damage = math.ceil(arrow.strength * math.hypot(arrow.vx, arrow.vy, arrow.vz))
-                damage += self._chance.randrange(damage // 2 + 2) if arrow.critical else 0
+        for arrow, mob, damage, critical in hits["arrows"][: hits["arrow_count"]].tolist():
+            if arrow not in self._spent_arrows:
+                self._spent_arrows.add(arrow)
+                damage += self._chance.randrange(damage // 2 + 2) if critical else 0
                 self.arrow_hits.append((self.world.creatures[mob], damage))
 
     def _reuses(self, before: Self) -> bool:

@@ -1,0 +1,49 @@
+"""What Malmo 0.21 and 0.22, which ran Minecraft 1.8, did otherwise than 0.37."""
+
+from typing import Any
+
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.game.rules import DEFAULT_RULES, rule_column
+from gladiator_engine.game.species import SPECIES
+
+LATEST, OLD_VERSIONS = "0.37", ("0.21", "0.22")
+VERSIONS = (*OLD_VERSIONS, "0.36", LATEST)
+OLD_RULES = "1.8"
+_SHOWN_NAMES = {
+    **{species.malmo_name: species.key.replace("_", " ").title() for species in SPECIES},
+    "SmallFireball": "Small Fireball",
+}
+_LATER_ENTITY_KEYS = ("id", "motionX", "motionY", "motionZ")
+
+
+def rules_for(version: str, rules: str | None) -> str:
+    """The rules to play, from those that the user asked for, if any."""
+    if version not in VERSIONS:
+        raise GladiatorError(f"The versions of Malmo are {', '.join(VERSIONS)}, not {version!r}.")
+    if version in OLD_VERSIONS and rules not in (None, OLD_RULES):
+        raise GladiatorError(f"Malmo {version} ran Minecraft {OLD_RULES}, so it cannot play {rules}.")
+    rule_column(chosen := OLD_RULES if version in OLD_VERSIONS else rules or DEFAULT_RULES)
+    return chosen
+
+
+def as_reported_by(version: str, producer: str, found: dict[str, Any]) -> dict[str, Any]:
+    """One producer's part of an observation, in an old version's words."""
+    if producer == "NearbyEntities":
+        later = (*_LATER_ENTITY_KEYS, "life") if version == "0.21" else _LATER_ENTITY_KEYS
+        return {box: [_old_entity(one, "name", later) for one in listed] for box, listed in found.items()}
+    if producer == "Ray":
+        later = ("distance", "yaw", "pitch") if version == "0.21" else ()
+        return {key: _old_entity(hit, "type", later) for key, hit in found.items()}
+    if producer == "FullStats" and version == "0.21":
+        return {key: value for key, value in found.items() if key != "DamageDealt"}
+    if producer in ("HotBar", "FullInventory"):  # an empty slot has no keys
+        return {key: value for key, value in found.items() if found.get(f"{key[:-5]}_size") != 0}
+    return found
+
+
+def _old_entity(entity: dict[str, Any], name_key: str, later: tuple[str, ...]) -> dict[str, Any]:
+    old = entity.copy()
+    old[name_key] = _SHOWN_NAMES.get(old[name_key], old[name_key])
+    for key in later:
+        old.pop(key, None)
+    return old
