@@ -69,8 +69,6 @@ UNCHECKED = {
     *OTHER_DECORATORS,
     *OTHER_CONTROLS,
     *OTHER_HANDLERS,
-    "DepthScaling",
-    "ColourSpec",
     "Object",
 }
 
@@ -107,7 +105,9 @@ AGENT_HANDLERS = {
     "VideoProducer": Rule("want_depth:bool=false viewpoint:int[0,2]=0", "Width Height DepthScaling?", True),
     "DepthProducer": _PICTURE,
     "LuminanceProducer": _PICTURE,
-    "ColourMapProducer": Rule("skyColour:text?", "Width Height ColourSpec*", True),
+    "ColourMapProducer": Rule("skyColour:hex=fbceb1", "Width Height ColourSpec*", True),
+    "DepthScaling": Rule("min:number[0,1]=0 max:number[0,1]=1 autoscale:bool=true"),
+    "ColourSpec": Rule("type:mobs colour:hex"),
     "RewardForSendingCommand": Rule(f"reward:number=-1 distribution:text? {_DIMENSION}"),
     "RewardForTimeTaken": Rule(
         f"initialReward:number delta:number density:density rewardDistribution:text? {_DIMENSION}"

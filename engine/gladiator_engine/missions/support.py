@@ -188,8 +188,6 @@ def _agent(mission: Mission) -> Iterator[Finding]:
             width, height = picture_size(node)
             if min(width, height) < 1 or width * height > MAX_PIXELS:
                 yield node.finding("refused", f"A picture must have between 1 and {MAX_PIXELS:,} pixels.")
-            else:
-                yield node.finding("ignored", f"Nothing is rendered: <{node.tag}> gets blank frames.")
     cells = 0
     for grid in mission.handlers.every("ObservationFromGrid/Grid"):
         cells += math.prod(max(1, high - low + 1) for low, high in zip(*grid_corners(grid), strict=True))

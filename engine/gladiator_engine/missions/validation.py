@@ -16,6 +16,7 @@ _PATTERNS = {
     "int": (r"[+-]?[0-9]{1,40}", "a whole number"),
     "number": (r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)", "a number such as 2 or -0.5"),
     "bool": (r"true|false|1|0", "true or false"),
+    "hex": (r"[0-9A-Fa-f]{6}", "a colour such as ff8000"),
     "name": (r"(?![0-9])[\w:][\w:.-]*", "a name without spaces"),
 }
 

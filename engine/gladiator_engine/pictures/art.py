@@ -14,8 +14,10 @@ from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import CUBE, Block
 from gladiator_engine.missions.blocks import matches
 from gladiator_engine.pictures import shapes, things
+from gladiator_engine.pictures.geometry import Vector
 from gladiator_engine.pictures.scene import CLEAR, TEXELS, BlockLook, Part, Scene, Shape
 from gladiator_engine.pictures.textures import (
+    FLAMES,
     Grid,
     Texture,
     boxes_of,
@@ -69,16 +71,16 @@ def _packed_shapes() -> tuple[Any, Any, list[Grid]]:
     for record, (shape, width, height) in zip(packed, listed, strict=True):
         assign(record, first=count, end=count + len(shape), width=width, height=height)
         for box in shape:
-            _write_part(parts[count], box, 2 * skins.setdefault((box.colour, box.face), len(skins)))
+            joint = next(one.at for one in shape if one.head) if box.head else box.at
+            _write_part(parts[count], box, joint, 2 * skins.setdefault((box.colour, box.face), len(skins)))
             count += 1
     return packed, parts, [texels for skin in skins for texels in _skin(*skin)]
 
 
-def _write_part(part: Part, box: shapes.Box, texture: int) -> None:
-    (width, height, depth), (x, y, z) = box.size, box.at
-    bottom = -height if box.limb else 0
-    raw(part)["bounds"] = -width / 2, bottom, -depth / 2, width / 2, bottom + height, depth / 2
-    assign(part, x=x, y=y, z=z, texture=texture, hollow=box.colour == things.FLAMES)
+def _write_part(part: Part, box: shapes.Box, joint: Vector, texture: int) -> None:
+    low = np.subtract(box.at, joint) - np.multiply(box.size, (0.5, box.limb, 0.5))
+    raw(part)["bounds"] = *low, *(low + box.size)
+    assign(part, x=joint[0], y=joint[1], z=joint[2], texture=texture, hollow=box.colour == FLAMES)
     assign(part, **{name: value for name, value in box._asdict().items() if name in Part.__annotations__})
 
 

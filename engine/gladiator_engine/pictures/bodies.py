@@ -38,7 +38,7 @@ from gladiator_engine.pictures.terrain import brightness_at
 
 Paint = tuple[int, int, int, int]  # a label, a brightness, a tint, and the tint's share
 
-HURT_COLOUR = 0xFF2010
+HURT_COLOUR = 0xFF1030
 _UNIT = 1 / 16  # of a shape, in blocks
 
 
@@ -59,7 +59,7 @@ def draw_body(scene: Scene, camera: Axes, body: Body) -> None:
     if left >= right or top >= bottom:
         return
     label, brightness = FIRST_SHAPE_LABEL + body.form, brightness_at(scene, (feet[0], feet[1] + 0.5, feet[2]))
-    tint, share = (HURT_COLOUR, 115) if body.hurt else (0xFFFFFF, 170 * (int(body.fuse * 10) % 2))
+    tint, share = (HURT_COLOUR, 140) if body.hurt else (0xFFFFFF, 170 * (int(body.fuse * 10) % 2))
     posed = rolled(axes, 90 * body.fallen) if shape.width > 0 else pitched(axes, body.pitch)
     for index in range(shape.first, shape.end):
         part = scene.parts[index]
@@ -88,7 +88,7 @@ def draw_hand(scene: Scene, camera: Axes) -> None:
     hand = pitched(rolled(hand, -35.0 if player.using else 6 - 50 * arc), 18 + 50 * arc)
     form = FIRST_ITEM_SHAPE + player.held if item.end > item.first else ARM_SHAPE
     paint = FIRST_SHAPE_LABEL + player.form, brightness_at(scene, camera[0]), 0, 0
-    _draw_shape(scene, camera, yawed(hand, 70.0), form, paint)
+    _draw_shape(scene, camera, yawed(hand, -60.0), form, paint)
 
 
 @kernel

@@ -1,22 +1,27 @@
 """A scene that is ready to be drawn: a stage, the art, and room for a picture."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.compiled.records import assign, attach, raw
 from gladiator_engine.errors import GladiatorError, unknown
-from gladiator_engine.game.stage import Block, Stage
+from gladiator_engine.game.stage import Stage
 from gladiator_engine.pictures.art import give_art
 from gladiator_engine.pictures.scene import VIEWS, Change, Gap, Scene
 from gladiator_engine.pictures.terrain import find_gaps
+from gladiator_engine.sim.building import palette_of
 
 Picture = NDArray[np.uint8]
 
 MAX_PIXELS = 1 << 24
 _MOST_GAPS = 1 << 16
 _LIGHT_IN_BLOCKS = 11  # which shows where one has been dug out, or cut through
+
+
+def view_named(name: str) -> int:
+    if (known := str(name).strip().casefold()) not in VIEWS:
+        raise unknown("view", str(name), VIEWS)
+    return VIEWS.index(known)
 
 
 class Camera:
@@ -26,7 +31,7 @@ class Camera:
         self.stage, self.scenes, landscape = stage, Scene.many(1), stage.landscape
         self.scene = scene = self.scenes[0]
         self.set_picture(width, height, view)
-        self.set_palette(landscape.palette)
+        give_art(scene, palette_of(landscape))
         (ny, nz, nx), (x0, y0, z0), cells = landscape.cells.shape, landscape.origin, landscape.cells.flatten()
         ground = len(np.trim_zeros(landscape.layers, "b"))
         assign(scene, x0=x0, y0=y0, z0=z0, nx=nx, ny=ny, nz=nz, ground=ground)
@@ -40,17 +45,11 @@ class Camera:
         attach(scene, "changes", np.zeros(cells.size, Change.attribute_dtype))
         find_gaps(self.scenes)
 
-    def set_palette(self, palette: Sequence[Block]) -> None:
-        """It must start with the stage's own."""
-        give_art(self.scene, palette)
-
     def set_picture(self, width: int, height: int, view: str) -> None:
-        if view not in VIEWS:
-            raise unknown("view", view, VIEWS)
         if not (min(width, height) >= 1 and width * height <= MAX_PIXELS):
             raise GladiatorError(f"A picture must have between 1 and {MAX_PIXELS:,} pixels.")
         scene, self.view = self.scene, view
-        scene.viewpoint = VIEWS.index(view)
+        scene.viewpoint = view_named(view)
         if (scene.width, scene.height) != (width, height):
             scene.width, scene.height = self.width, self.height = width, height
             self.depths = np.empty((height, width), np.float32)  # of the latest picture, as are the labels

@@ -56,7 +56,7 @@ def _place_camera(scene: Scene) -> Axes:
     scene.spread, scene.top = 2 * math.tan(math.radians(degrees / 2)) / scene.height, scene.ny
     if view == ABOVE:  # north is up, and the roof is cut away
         scene.top = min(scene.ny, max(1, math.floor(y + 0.5) + 2))
-        return moved(pitched(facing((x, y, z), 180.0), 62.0), (0.0, 0.0, -24.0))
+        return moved(pitched(facing((x, y, z), 180.0), 62.0), (0.0, 0.0, -21.0))
     if view == BEHIND:  # over the shoulder, so that the player does not hide the mob
         camera = pitched(facing(eye, player.yaw - 8), 0.5 * player.pitch + 10)
         return _backed_off(scene, camera, (1.3, 0.1, -3.2))
@@ -93,7 +93,7 @@ def _finish(scene: Scene, camera: Axes, rgb: Array[Byte], offset: int) -> None:
                 colour = mixed(colour, dimmed(_WATER, 64 + 3 * daylight // 4), int(murk))
             if flashes:
                 across, down = column / scene.width - 0.5, row / scene.height - 0.5
-                colour = mixed(colour, HURT_COLOUR, int(16 + 280 * (across * across + down * down)))
+                colour = mixed(colour, HURT_COLOUR, int(260 * (across * across + down * down)))
             at = offset + 3 * pixel
             rgb[at], rgb[at + 1], rgb[at + 2] = colour >> 16, colour >> 8 & 255, colour & 255
 

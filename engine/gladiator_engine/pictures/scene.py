@@ -70,7 +70,7 @@ class Part(Record):
     stride: float
     head: bool
     holds: bool
-    hollow: bool
+    hollow: bool  # it has no top or bottom
     glows: bool
     texture: int  # of its sides, and the next is of its front
 

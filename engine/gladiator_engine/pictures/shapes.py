@@ -19,7 +19,7 @@ class Box(NamedTuple):
     pitch: float = 0.0  # degrees; a limb at -90 points forward
     roll: float = 0.0
     yaw: float = 0.0
-    head: bool = False  # it looks up and down
+    head: bool = False  # it looks up and down, turning where the first such box stands
     holds: bool = False  # the held item
     glows: bool = False
 
@@ -133,9 +133,9 @@ PLAYER: Shape = (
         0x5A4030,
         "........ ........ ........ .wb..bw. ........ ........ ...nn... ........",
     ),
-    Box((8.8, 3, 8.8), (0, 28.4, 0), 0xD0A038),  # a helmet, with a neck guard and a crest
-    Box((8.8, 5, 4), (0, 23.5, -2.4), 0xD0A038),
-    Box((1.6, 3, 9), (0, 31.4, -0.5), 0xD82820),
+    Box((8.8, 3, 8.8), (0, 28.4, 0), 0xD0A038, head=True),  # a helmet, with a neck guard and a crest
+    Box((8.8, 5, 4), (0, 23.5, -2.4), 0xD0A038, head=True),
+    Box((1.6, 3, 9), (0, 31.4, -0.5), 0xD82820, head=True),
     Box((8.4, 1.6, 4.4), (0, 12, 0), 0xD0A038),
 )
 

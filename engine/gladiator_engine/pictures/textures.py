@@ -147,13 +147,13 @@ def texels_of(texture: Texture) -> Grid:
     if texture == FLAMES:
         colours[np.roll(colours, 4, axis=0) == colours.max()] |= 0xC000
         colours[:4] = np.where(_PATTERNS["flames"][:4], texture.second, CLEAR)
-    return finished(colours)
+    return finished(colours, grain=0.1 * (texture.pattern == "plain"))
 
 
-def finished(colours: Grid) -> Grid:
-    """A square of colours, with some grain, at each of the BLURS."""
+def finished(colours: Grid, grain: float = 0.0) -> Grid:
+    """A square of colours, at each of the BLURS. Grain on large surfaces would double the size of a GIF."""
     shifts = np.array([16, 8, 0])
-    rgb = (colours[..., None] >> shifts & 255) * (0.92 + 0.08 * _GRAIN[..., None])
+    rgb = (colours[..., None] >> shifts & 255) * (1 - grain * _GRAIN[..., None])
     shown = (colours != CLEAR)[..., None]
     blurs = []
     for size in (1, 2, 4, TEXELS)[:BLURS]:

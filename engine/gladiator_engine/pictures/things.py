@@ -47,9 +47,9 @@ def item_shape(name: str) -> Shape:
         "arrow": (handle, Box((1.5, 2, 1.5), (0, 11, 0), 0xB8B8BC)),
         "bow": (
             Box((1, 5, 1.2), (0, -2.5, 0), _WOOD),
-            Box((1, 7, 1), (0, 2.2, 0), _WOOD, pitch=30),
-            Box((1, 7, 1), (0, -2.2, 0), _WOOD, limb=True, pitch=-30),
-            Box((0.3, 16, 0.3), (0, -8, 3.4), 0xE8E8E8),
+            Box((1, 7, 1), (0, 2.2, 0), _WOOD, pitch=-30),
+            Box((1, 7, 1), (0, -2.2, 0), _WOOD, limb=True, pitch=30),
+            Box((0.3, 16, 0.3), (0, -8, -3.4), 0xE8E8E8),
         ),
         "shield": (Box((1, 14, 10), (0, -5, 0), Texture("tile", 0x9C7A44, 0xB8B8BC)),),
     }

@@ -16,6 +16,10 @@ from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, Terrain, World
 
 
 class WorldCamera(Camera):
+    def __init__(self, stage: Stage, width: int, height: int, view: str = "first") -> None:
+        _draw_world.prepare()  # so that no tick has to wait for it
+        super().__init__(stage, width, height, view)
+
     def __reduce__(self) -> tuple[type[Camera], tuple[Stage, int, int, str]]:
         return WorldCamera, (self.stage, self.width, self.height, self.view)
 

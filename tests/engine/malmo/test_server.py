@@ -78,11 +78,7 @@ def test_other_peoples_missions_under_the_official_client(path, tmp_path):
     assert done.returncode == 0, done.stderr
     record = json.loads(done.stdout)
     assert record["errors"] == [] and record["observations"] > 100
-    assert (
-        (record["frames"] > 0)
-        == ("<VideoProducer" in path.read_text())
-        == ("blank frames" in said(server.log))
-    )
+    assert (record["frames"] > 0) == ("<VideoProducer" in path.read_text())
 
 
 @needs_official

@@ -11,8 +11,9 @@ import msgspec
 
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.server.control import Request
+from gladiator_engine.malmo.server.video import PORTS, Video
 from gladiator_engine.missions.document import write_xml
-from gladiator_engine.missions.support import picture_size
+from gladiator_engine.sim.state import World
 
 TIMEOUT_SECONDS = 10.0  # for an agent to connect, or to read what it is sent
 MAX_COMMANDS_A_TICK = 1000
@@ -20,13 +21,6 @@ MAX_COMMAND_BYTES = 1 << 16
 _SETTLING_SECONDS = 0.05  # the official client can crash if a mission ends while it is still connecting
 _PING_SECONDS = 1.0
 _FRAME_SECONDS = 1 / 60
-# Each producer's port, and its bytes a pixel.
-_PICTURES = {
-    "VideoProducer": ("AgentVideoPort", 3),
-    "DepthProducer": ("AgentDepthPort", 4),
-    "LuminanceProducer": ("AgentLuminancePort", 1),
-    "ColourMapProducer": ("AgentColourMapPort", 3),
-}
 
 
 class AgentConnection:
@@ -36,12 +30,13 @@ class AgentConnection:
         self._request = request
         self._sockets = ExitStack()
         self._control: socket.socket | None = None
-        self._pictures: list[tuple[socket.socket, bytes]] = []
+        self._pictures: dict[int, socket.socket] = {}  # by their kind
         self._unread = bytearray()
         self._next_ping = self._next_picture = 0.0
 
-    def connect(self, our_host: str, stopping: threading.Event) -> None:
+    def connect(self, our_host: str, stopping: threading.Event, world: World) -> None:
         request = self._request
+        self._video, self._world = Video(request.mission), world
         self._control = self._dial("AgentMissionControlPort")
         with socket.create_server((our_host, request.ports["ClientCommandsPort"])) as listener:
             echo = request.document
@@ -54,12 +49,8 @@ class AgentConnection:
             self._dial("AgentObservationsPort"),
             self._dial("AgentRewardsPort"),
         )
-        for producer in request.mission.handlers.every("*"):
-            port, depth = _PICTURES.get(producer.tag, ("", 0))
-            if request.ports.get(port):
-                width, height = picture_size(producer)
-                blank = bytes(width * height * (depth + (producer.get("want_depth") == "true")))
-                self._pictures.append((self._dial(port), blank))
+        kinds = (kind for kind in self._video.kinds if request.ports.get(PORTS[kind]))
+        self._pictures = {kind: self._dial(PORTS[kind]) for kind in kinds}
         time.sleep(_SETTLING_SECONDS)
 
     def commands(self) -> list[str]:
@@ -87,9 +78,10 @@ class AgentConnection:
             self._rewards.sendall(wire.framed(wire.rewards_text(rewards).encode()))
         now = time.monotonic()
         if self._pictures and now >= self._next_picture:
-            self._next_picture = now + _FRAME_SECONDS
-            for connection, blank in self._pictures:
-                connection.sendall(wire.framed(struct.pack(">5f", *view()) + blank))
+            for frame in self._video.frames(self._world):
+                if connection := self._pictures.get(frame.kind):
+                    connection.sendall(wire.framed(struct.pack(">5f", *view()) + frame.as_sent()))
+            self._next_picture = time.monotonic() + _FRAME_SECONDS
         if self._control and now >= self._next_ping:
             self._next_ping = now + _PING_SECONDS
             self._control.sendall(wire.framed(wire.PING))

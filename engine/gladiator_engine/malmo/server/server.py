@@ -129,7 +129,7 @@ class Server:
         status, text, rewards = "MOD_CRASHED", "The server failed.", dict[int, float]()
         try:
             [session] = self._game.start(request.mission)
-            agent.connect(self.address.host, self._stopping)
+            agent.connect(self.address.host, self._stopping, session.state.world)
             text, rewards = self._run_ticks(session, agent, mission_log)
             status = "MOD_SERVER_ABORTED_MISSION" if text == _STOPPED else wire.status_of(text)
         except OSError as error:
