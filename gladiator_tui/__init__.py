@@ -1,5 +1,6 @@
 """Gladiator: teach an agent to fight in Minecraft. docs/python.md describes what this package offers."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -9,8 +10,20 @@ from gladiator_engine.errors import GladiatorError
 if TYPE_CHECKING:
     from gladiator_engine.python_agents.agent import Agent
     from gladiator_tui.api import Policy, evaluate, load_policy, measure, reward, train
+    from gladiator_tui.notebooks import record, to_pandas
 
-__all__ = ["Agent", "GladiatorError", "Policy", "evaluate", "load_policy", "measure", "reward", "train"]
+__all__ = [
+    "Agent",
+    "GladiatorError",
+    "Policy",
+    "evaluate",
+    "load_policy",
+    "measure",
+    "record",
+    "reward",
+    "to_pandas",
+    "train",
+]
 
 ENVIRONMENTS = {"Gladiator/Duel-v0": "duel", "Gladiator/Arena-v0": "arena", "Gladiator/Horde-v0": "horde"}
 for _name, _mission in ENVIRONMENTS.items():
@@ -30,6 +43,4 @@ def __getattr__(name: str) -> Any:
     """The functions need the whole engine, which the command line would rather not wait for."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from gladiator_tui import api
-
-    return getattr(api, name)
+    return getattr(import_module(".notebooks" if name in ("record", "to_pandas") else ".api", __name__), name)

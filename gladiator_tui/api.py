@@ -1,8 +1,10 @@
 """Training, evaluating and loading policies from Python. docs/python.md is the manual."""
 
+import html
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -76,6 +78,12 @@ class Policy:
         """So that a copy's arrays are views of its own tables."""
         return Policy, (self._saved,)
 
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        from gladiator_tui.notebooks import maps_as_html
+
+        return f"<p>{html.escape(repr(self)[1:-1])}</p>{maps_as_html(self._saved.policy)}"
+
     def __repr__(self) -> str:
         return f"<Policy of {self._saved.policy.bot.name}, after {self._saved.fights:,} fights>"
 
@@ -102,6 +110,13 @@ def evaluate(
     policy: Any, *, fights: int | None = None, start_from: Policy | Source | None = None, **options: Any
 ) -> NDArray[Any]:
     """Greedy fights without learning, by default 100 a mob. Returns a row for each."""
+    with evaluation_of(policy, {**options, "start_from": start_from}) as run:
+        return _play(run, evaluation_fights(run.series.scenario) if fights is None else fights)
+
+
+@contextmanager
+def evaluation_of(policy: Any, options: dict[str, Any], *, explain: bool = False) -> Iterator[Run]:
+    start_from = options.pop("start_from", None)
     source: str | SavedPolicy | policies.Policy
     if isinstance(policy, Policy):  # an agent that it holds has what it learned in it
         source = replace(policy._saved, policy=replace(policy._saved.policy, arrays={}))
@@ -111,8 +126,8 @@ def evaluate(
     agent = plan.policy.code
     settings = dict(agent.settings) if agent else {}
     try:
-        with Run(plan) as run:
-            return _play(run, evaluation_fights(run.series.scenario) if fights is None else fights)
+        with Run(plan, explain=explain) as run:
+            yield run
     finally:
         if agent:  # so that it explores again if it is trained further
             agent.settings.update(settings)

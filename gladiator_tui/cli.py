@@ -17,6 +17,7 @@ COMMANDS = {
     "train": ("train:train", "Train a bot in the monitor, or with --headless. This is the default."),
     "watch": ("watch:watch", "Show a policy fighting, a run that is training elsewhere, or a replay."),
     "eval": ("evaluate:evaluate", "Score a policy in greedy fights, with 95% intervals."),
+    "record": ("record:record", "Save a fight of a policy, or a replay, as an animated GIF."),
     "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),
     "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
     "retrain": ("retrain:retrain", "Train champion or marksman again from nothing."),
