@@ -29,17 +29,17 @@ _PLAYER = (
     *("speed_ahead", "speed_right", "speed_up", "free_front", "free_right", "free_back", "free_left", "time"),
 )
 _THING = ("present", "ahead", "right", "up", "distance", "speed_ahead", "speed_right")
-_MOB = (*_THING, "health")
+MOB_PARTS = (*_THING, "health")
 
 NAMES = (
     *_PLAYER,
-    *(f"mob{number}_{name}" for number in range(1, MOBS_SHOWN + 1) for name in _MOB),
+    *(f"mob{number}_{name}" for number in range(1, MOBS_SHOWN + 1) for name in MOB_PARTS),
     *(f"projectile_{name}" for name in _THING),
     *(f"target_is_{key}" for key in STUDY_MOBS),
 )
 WIDTH = len(NAMES)
 
-_FIRST_MOB, _MOB_WIDTH = len(_PLAYER), len(_MOB)
+_FIRST_MOB, _MOB_WIDTH = len(_PLAYER), len(MOB_PARTS)
 _PROJECTILE, _KINDS = NAMES.index("projectile_present"), NAMES.index(f"target_is_{STUDY_MOBS[0]}")
 _HALFWAY = 4.0  # blocks; a distance d reads d / (d + 4), which is finest where swords reach
 
@@ -79,16 +79,23 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
     for place in range(_FIRST_MOB, _PROJECTILE, _MOB_WIDTH):
         if slot == NOBODY:
             break
-        mob = history.mobs[slot]
-        _write_thing(seen, (mob.x, mob.y, mob.z), 2 * mob.vx, 2 * mob.vz, (sin, cos), out, place)
-        out[place + _MOB_WIDTH - 1] = min(1.0, mob.life / PLAYER_HEALTH)
+        write_mob(memory, seen, slot, (sin, cos), out, place)
         shown |= 1 << slot
-        slot = _nearest_mob(seen, shown)
+        slot = nearest_mob(seen, shown)
 
-    nearest = _nearest_incoming(seen)
+    nearest = nearest_incoming(seen)
     if nearest != NOBODY:
         shot = seen.projectiles[nearest]
         _write_thing(seen, (shot.x, shot.y, shot.z), shot.vx / 2, shot.vz / 2, (sin, cos), out, _PROJECTILE)
+
+
+@inlined
+def write_mob(
+    memory: Memory, seen: Observation, slot: int, view: tuple[float, float], out: Array[Float32], at: int
+) -> None:
+    mob = memory.history.mobs[slot]
+    _write_thing(seen, (mob.x, mob.y, mob.z), 2 * mob.vx, 2 * mob.vz, view, out, at)
+    out[at + _MOB_WIDTH - 1] = min(1.0, mob.life / PLAYER_HEALTH)
 
 
 @inlined
@@ -115,7 +122,7 @@ def _write_thing(
 
 
 @inlined
-def _nearest_mob(seen: Observation, shown: int) -> int:
+def nearest_mob(seen: Observation, shown: int) -> int:
     nearest, least = NOBODY, math.inf
     for slot in range(seen.mob_slots):
         if not shown >> slot & 1 and seen.mobs[slot].id != 0 and seen.mobs[slot].life > 0:
@@ -126,7 +133,7 @@ def _nearest_mob(seen: Observation, shown: int) -> int:
 
 
 @inlined
-def _nearest_incoming(seen: Observation) -> int:
+def nearest_incoming(seen: Observation) -> int:
     nearest, least = NOBODY, math.inf
     for index in range(seen.projectile_count):
         shot = seen.projectiles[index]

@@ -1,4 +1,4 @@
-"""A bot's observations and actions as Gymnasium spaces."""
+"""A bot's observations and actions as Gymnasium spaces, for the environments and for Python agents."""
 
 import struct
 from collections.abc import Callable
@@ -10,39 +10,51 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from gladiator_engine.bots import vectors
+from gladiator_engine.bots.continuous import INPUTS
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import layout_of
-from gladiator_engine.bots.vectors import NAMES
+from gladiator_engine.bots.state import AT_DECISIONS
 from gladiator_engine.compiled.records import raw
+from gladiator_engine.environments import full
+from gladiator_engine.environments.raw import raw_observation, raw_space
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.outside import set_up_outside
 from gladiator_engine.fights.step import Match
 
-OBSERVATIONS = ("vector", "state")
-ACTIONS = ("discrete",)
+OBSERVATIONS = ("vector", "full", "state", "raw")
+ACTIONS = ("discrete", "continuous")
 
+_VECTORS = {"vector": vectors.NAMES, "full": full.NAMES}
 _ENDING = struct.Struct("d??")  # how a `Report` begins
 
 
 class BotSpaces:
     def __init__(self, bot: Bot, observation: str, actions: str = "discrete") -> None:
-        if actions not in ACTIONS:
-            raise unknown("kind of actions", str(actions), ACTIONS)
         if observation not in OBSERVATIONS:
             raise unknown("observation", str(observation), OBSERVATIONS)
+        if actions not in ACTIONS:
+            raise unknown("kind of actions", str(actions), ACTIONS)
+        self.observation, self.continuous = observation, actions == "continuous"
+        if self.continuous and bot.timing.action_lag:
+            raise GladiatorError("Continuous actions cannot go with timing.action_lag. Set that to false.")
         tables = layout_of(bot).tables
-        self.observation = observation
-        self.action_names = {table.name: table.actions for table in tables}
+        self.observation_names = _VECTORS.get(observation, vectors.NAMES)
+        self.action_names = INPUTS if self.continuous else {table.name: table.actions for table in tables}
+        self.reward_names = tuple(bot.reward)
         self.sizes = [len(table.actions) for table in tables]
-        self.masked = any(one.after for table in bot.tables.values() for one in table.actions.values())
+        ordered = any(one.after for table in bot.tables.values() for one in table.actions.values())
+        self.masked = ordered and not self.continuous
         self._mask_tables = np.repeat(np.arange(len(tables)), self.sizes)
         self._mask_bits = np.concatenate([np.arange(size) for size in self.sizes])
 
         self.observations: spaces.Space[Any]
         self._states: int | slice  # which tables' states are observed
-        if observation == "vector":
-            self.observations = spaces.Box(-1, 1, (len(NAMES),), np.float32)
+        if observation in _VECTORS:
+            self.observations = spaces.Box(-1, 1, (len(self.observation_names),), np.float32)
+        elif observation == "raw":
+            self.observations = raw_space()
         elif len({table.features for table in tables}) == 1:
             self.observations, self._states = spaces.Discrete(tables[0].states), 0
         else:
@@ -50,13 +62,23 @@ class BotSpaces:
             self._states = slice(len(tables))
 
         self.actions: spaces.Space[Any] = spaces.Discrete(self.sizes[0])
-        if len(tables) > 1:
+        if self.continuous:
+            self.actions = spaces.Box(-1, 1, (len(INPUTS),), np.float32)
+        elif len(tables) > 1:
             self.actions = (_MaskedMultiDiscrete if self.masked else spaces.MultiDiscrete)(self.sizes)
 
     def connect(self, match: Match, game: Game) -> "AgentPort":
         """Call it again after `set_up_fighter` or `Game.set_scenario`. A fight may be under way."""
-        set_up_outside(match.outside, match.fighter, vector=self.observation == "vector")
-        return AgentPort(self, match)
+        self.set_up(match)
+        return AgentPort(self, match, game)
+
+    def set_up(self, match: Match) -> None:
+        """Have the match gather what these observations need, and no more."""
+        fighter, width = match.fighter, len(_VECTORS.get(self.observation, ()))
+        set_up_outside(match.outside, fighter, width=width, continuous=self.continuous)
+        if width or self.observation == "raw":  # which need a history, though not that of every tick
+            fighter.tracking = max(fighter.tracking, AT_DECISIONS)
+        fighter.reads_grid |= self.observation in ("full", "raw")
 
     def batch_of_actions(self, count: int) -> spaces.Space[Any]:
         batch = batch_space(self.actions, count)
@@ -64,52 +86,83 @@ class BotSpaces:
             return _MaskedBox(batch.low, batch.high, dtype=np.int64)
         return _MaskedMultiDiscrete(self.sizes * count) if self.masked else batch
 
-    def observed(self, vectors: NDArray[Any], reports: NDArray[Any]) -> NDArray[Any]:
-        """A view with a row for each world."""
-        return vectors if self.observation == "vector" else reports["states"][:, self._states]
+    def observed(self, vectors: NDArray[Any], reports: NDArray[Any]) -> NDArray[Any] | None:
+        """A view with a row for each world, if compiled code writes this kind of observation."""
+        if self.observation == "state":
+            return reports["states"][:, self._states]
+        return vectors if self.observation in _VECTORS else None
 
     def masks(self, reports: NDArray[Any]) -> NDArray[np.int8]:
         """For each world, its tables' masks end to end."""
         return (reports["allowed"][:, self._mask_tables] >> self._mask_bits & 1).astype(np.int8)  # type: ignore[no-any-return]
 
-    def write_action(self, action: Any, row: NDArray[Any]) -> None:
-        numbers = np.asarray(action).ravel().tolist()
-        if len(numbers) != len(self.sizes):
-            raise self.refusal(action)
-        for table, number in enumerate(numbers):
-            if not (isinstance(number, int) and 0 <= number < self.sizes[table]):
-                raise self.refusal(action)
-            row[table] = number
-
     def refusal(self, action: Any) -> GladiatorError:
-        return GladiatorError(
-            f"{action!r} is not an action. Each table needs a whole number below its size: {self.sizes}."
-        )
+        needs = f"Each table needs a whole number below its size: {self.sizes}"
+        if self.continuous:
+            needs = f"It needs {len(INPUTS)} finite numbers: {', '.join(INPUTS)}"
+        return GladiatorError(f"{action!r} is not an action. {needs}.")
 
 
 class AgentPort:
     """One match, as its agent sees it while the match is waiting or once the fight is over."""
 
     observation: Callable[[], Any]  # a fresh copy
+    write_action: Callable[[Any], None]
     ending: Callable[[], tuple[float, bool, bool]]  # the reward, terminated and truncated
 
-    def __init__(self, spaces: BotSpaces, match: Match) -> None:
-        reports = raw(match.outside.report)
-        observed = spaces.observed(raw(match.outside.vector)[None], reports)
-        self.observation = partial(observed.__getitem__, 0) if observed.ndim == 1 else observed[0].copy
-        self.ending = partial(_ENDING.unpack_from, reports.view(np.uint8).data)
-        self._spaces, self._sizes, self._actions = spaces, spaces.sizes, raw(match.outside.actions).data
+    def __init__(self, spaces: BotSpaces, match: Match, game: Game) -> None:
+        outside = match.outside
+        self._spaces, self._sizes = spaces, spaces.sizes
+        self._actions, self._inputs = raw(outside.actions).data, raw(outside.inputs)
+        self.observation = _observer(spaces, match, game)
+        self.write_action = self._write_inputs if spaces.continuous else self._write_choices
+        self.ending = partial(_ENDING.unpack_from, raw(outside.report).view(np.uint8).data)
 
-    def write_action(self, action: Any) -> None:
-        numbers = action if type(action) in (tuple, list) else (action,) if type(action) is int else None
-        if numbers is not None and len(numbers) == len(self._sizes):
-            for table, number in enumerate(numbers):
-                if type(number) is not int or not 0 <= number < self._sizes[table]:
-                    break
-                self._actions[table] = number
-            else:
-                return
-        self._spaces.write_action(action, self._actions)
+    def _write_choices(self, action: Any) -> None:
+        numbers = action if type(action) in (tuple, list) else (action,) if type(action) is int else ()
+        if not (self._took(numbers) or self._took(self._as_array(action).tolist())):
+            raise self._spaces.refusal(action)
+
+    def _took(self, numbers: Any) -> bool:
+        if len(numbers) != len(self._sizes):
+            return False
+        for table, number in enumerate(numbers):
+            if not (isinstance(number, int) and 0 <= number < self._sizes[table]):
+                return False
+            self._actions[table] = number
+        return True
+
+    def _write_inputs(self, action: Any) -> None:
+        numbers = self._as_array(action)
+        if len(numbers) != len(INPUTS) or not are_finite(numbers):
+            raise self._spaces.refusal(action)
+        self._inputs[:], self._actions[0] = numbers, 0
+
+    def _as_array(self, action: Any) -> NDArray[Any]:
+        try:
+            return np.asarray(action).ravel()
+        except ValueError:
+            raise self._spaces.refusal(action) from None
+
+
+def are_finite(numbers: NDArray[Any]) -> bool:
+    return numbers.dtype.kind in "fiub" and np.count_nonzero(np.isfinite(numbers)) == numbers.size
+
+
+def _observer(spaces: BotSpaces, match: Match, game: Game) -> Callable[[], Any]:
+    observed = spaces.observed(raw(match.outside.vector)[None], raw(match.outside.report))
+    if observed is None:
+        return partial(raw_observation, match.fighter.memory, game.seen)
+    if spaces.observation != "full":
+        return partial(observed.__getitem__, 0) if observed.ndim == 1 else observed[0].copy
+    write, vector = full.write_full_of_one.prepare(), observed[0]
+    matches, seen = (np.frombuffer(raw(record), raw(record).dtype) for record in (match, game.seen))
+
+    def observe() -> Any:
+        write(matches, seen)
+        return vector.copy()
+
+    return observe
 
 
 class _MaskedMultiDiscrete(spaces.MultiDiscrete):

@@ -14,16 +14,19 @@ from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.setup import link_plugins
 from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array, packed, repeated, rows_of, unpacked
+from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
+from gladiator_engine.environments.full import write_full
+from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.detail import with_detail
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
-from gladiator_engine.fights.outside import set_up_outside
-from gladiator_engine.fights.referee import order_opponents, set_up_referee
+from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.referee import order_opponents, order_start, set_up_referee
 from gladiator_engine.fights.scenario import Scenario, lineup_key
 from gladiator_engine.fights.series import MAX_SEED, UNLIMITED
 from gladiator_engine.fights.simulation import SimulatedGame, Simulation, play
 from gladiator_engine.fights.step import OUTSIDE, Match, new_match
+from gladiator_engine.game.stage import Placement
 
 DEFAULT_BOT = str(Path(__file__).with_name("neural.toml"))
 MAX_WORLDS = 4096
@@ -32,9 +35,9 @@ _RESTART, _WAIT = -1, -2  # in place of a world's first action
 
 
 class Worlds:
-    """Write `actions`, call `step`, and read `vectors` and `reports`. Each has a row for each world."""
+    """Write `actions` and `inputs`, call `step`, and read the other arrays. Each has a row for each world."""
 
-    def __init__(self, scenario: Scenario, bot: Bot, count: int, threads: int, *, vector: bool) -> None:
+    def __init__(self, scenario: Scenario, bot: Bot, spaces: BotSpaces, count: int, threads: int) -> None:
         whole = all(isinstance(number, int | np.integer) for number in (count, threads))
         if not (whole and 1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
@@ -44,8 +47,11 @@ class Worlds:
         first = new_match(bot, scenario, steps=1, results=1)
         first[0].decider = OUTSIDE
         set_up_referee(first[0].referee, scenario, [self.mob_keys.index(key) for key in keys])
-        set_up_outside(first[0].outside, first[0].fighter, vector=vector)
-        simulation = SimulatedGame(scenario).simulations
+        spaces.set_up(first[0])
+        self._build(first, count)
+
+    def _build(self, first: Array[Match], count: int) -> None:
+        simulation = SimulatedGame(self.scenario).simulations
         self._take(repeated(first, count), repeated(simulation, count, self._threads))
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -58,11 +64,16 @@ class Worlds:
         self._take(unpacked(matches), unpacked(simulations))
         link_plugins(self.matches[0].fighter, self._bot)  # all the worlds share its features and rewards
 
-    def _take(self, matches: Array[Match], simulations: Array[Simulation]) -> None:
-        self.matches, self.simulations = matches, simulations
-        outside = matches[0].outside
-        self.actions, self.vectors = rows_of(outside, "actions"), rows_of(outside, "vector")
+    def _take_matches(self, matches: Array[Match]) -> None:
+        self.matches, outside, fighter = matches, matches[0].outside, matches[0].fighter
+        self.actions, self.inputs = rows_of(outside, "actions"), rows_of(outside, "inputs")
+        self.vectors = rows_of(outside, "vector")
         self.reports: NDArray[Any] = rows_of(outside, "report")[:, 0]
+        self.reward_parts: NDArray[Any] = rows_of(fighter, "steps")["parts"][:, 0, : len(fighter.rewards)]
+
+    def _take(self, matches: Array[Match], simulations: Array[Simulation]) -> None:
+        self._take_matches(matches)
+        self.simulations = simulations
         self._step: Callable[..., None] = _step.prepare()
         # The worlds of one thread share the simulator's working space.
         edges = [math.ceil(len(matches) * thread / self._threads) for thread in range(self._threads + 1)]
@@ -75,12 +86,20 @@ class Worlds:
         match.seed, match.in_fight = seed % (MAX_SEED + 1), False
         match.fights_done = seed % len(self.scenario.lineups)
 
-    def order(self, which: NDArray[np.bool_], scenario: Scenario) -> None:
-        """Give those worlds' next fights the only lineup of a scenario that is otherwise the same."""
-        if (key := lineup_key(scenario.lineups[0])) not in self.mob_keys:
-            self.mob_keys.append(key)
-        referees = [match.referee for match in self.matches]
-        order_opponents(referees, np.flatnonzero(which).tolist(), scenario, self.mob_keys.index(key))
+    def game(self, index: int) -> Game:
+        """To look at, not to play."""
+        return _OneWorld(self.scenario, self.simulations[index])
+
+    def order(self, which: NDArray[np.bool_], scenario: Scenario | None, start: Placement | None) -> None:
+        """Give those worlds' next fights the only lineup of a like scenario, and a place for the player."""
+        referees, indexes = [match.referee for match in self.matches], np.flatnonzero(which).tolist()
+        if scenario:
+            if (key := lineup_key(scenario.lineups[0])) not in self.mob_keys:
+                self.mob_keys.append(key)
+            order_opponents(referees, indexes, scenario, self.mob_keys.index(key))
+        if start:
+            for index in indexes:
+                order_start(referees[index], start)
 
     def restart(self, which: NDArray[np.bool_] | bool = True) -> None:
         self.actions[:, 0] = _WAIT
@@ -104,12 +123,17 @@ class Worlds:
                 job.result()
 
     def frame(self, index: int) -> Frame:
-        match, world = self.matches[index], self.simulations[index].world
+        match, game = self.matches[index], self.game(index)
         memory, fight = match.fighter.memory, int(match.fights_done + match.in_fight)
-        return with_detail(frame_of(world.seen, fight, int(memory.kills), memory.slot), world)
+        return game.with_detail(frame_of(game.seen, fight, int(memory.kills), memory.slot))
 
     def close(self) -> None:
         self._pool.shutdown()
+
+
+class _OneWorld(SimulatedGame):
+    def __init__(self, scenario: Scenario, simulation: Simulation) -> None:
+        self.scenario, self.world, self.seen = scenario, simulation.world, simulation.world.seen
 
 
 @entry
@@ -121,3 +145,5 @@ def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end
             match.in_fight = match.waiting = False
         if match.outside.actions[0] != _WAIT:
             play(matches, simulations, index, UNLIMITED, UNLIMITED, 1)
+            if len(match.outside.vector) == FULL_WIDTH:
+                write_full(match, simulations[index].world.seen)

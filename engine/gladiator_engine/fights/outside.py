@@ -4,10 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
+from gladiator_engine.bots.continuous import INPUTS, set_up_continuous, take_inputs
 from gladiator_engine.bots.definition import MAX_TABLES
 from gladiator_engine.bots.fighter import pick_at, step_at
-from gladiator_engine.bots.state import AT_DECISIONS, Fighter
-from gladiator_engine.bots.vectors import WIDTH, write_vector
+from gladiator_engine.bots.state import Fighter
+from gladiator_engine.bots.vectors import write_vector
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.compiled.records import Array, Float32, Int32, Record, attach
 from gladiator_engine.fights.results import Result
@@ -37,22 +38,24 @@ class Outside(Record):
     """Each part is an array, so that those of many matches lie in one, a row each."""
 
     actions: Array[int]  # one for each table
-    vector: Array[Float32]  # empty if the agent reads only the states
+    inputs: Array[float]  # empty unless the actions are continuous
+    vector: Array[Float32]  # empty if the agent reads none
     report: Array[Report]  # one
 
 
-def set_up_outside(outside: Outside, fighter: Fighter, *, vector: bool) -> None:
-    """It keeps the arrays that it already has, so that a fight can go on."""
+def set_up_outside(outside: Outside, fighter: Fighter, *, width: int, continuous: bool) -> None:
+    """`width` is the vector's. It keeps the arrays that it already has, so that a fight can go on."""
     arrays = {
         "actions": np.zeros(len(fighter.tables), np.int64),
-        "vector": np.zeros(WIDTH if vector else 0, np.float32),
+        "inputs": np.zeros(len(INPUTS) if continuous else 0),
+        "vector": np.zeros(width, np.float32),
         "report": Report.many(1),
     }
     for name, array in arrays.items():
         if not 0 < len(getattr(outside, name)) == len(array):
             attach(outside, name, array)
-    if vector:  # which needs a history, though not that of every tick
-        fighter.tracking = max(fighter.tracking, AT_DECISIONS)
+    if continuous:
+        set_up_continuous(fighter)
 
 
 @kernel
@@ -81,6 +84,8 @@ def report_result(outside: Outside, result: Result) -> None:
 @inlined
 def take_actions(outside: Outside, fighter: Fighter) -> None:
     """They must be in range. One that is not available becomes the first of its table that is."""
+    if len(outside.inputs):
+        take_inputs(fighter, outside.inputs)
     for table in range(len(fighter.tables)):
         pick, action = pick_at(fighter, fighter.next_step, table), outside.actions[table]
         if not pick.allowed >> action & 1:

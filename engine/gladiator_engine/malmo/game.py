@@ -84,13 +84,18 @@ class MalmoGame(Game):
     def warning(self) -> str | None:
         return SPEED_WARNING if self.speed != 1 else None
 
-    def close(self) -> None:
+    def give_up(self) -> None:
+        """End the mission, with no result. The next `play` starts another."""
         if self.client.running:
             self.client.link.send([CLEAR_MOBS, "quit"])
             for _ in self.client.await_end():
                 pass
         self._break_off()
         self.client.disconnect()
+        self._play = self._fight_for_ever()
+
+    def close(self) -> None:
+        self.give_up()
 
     def _fight_for_ever(self) -> Iterator[None]:
         client = self.client

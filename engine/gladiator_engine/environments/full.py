@@ -1,0 +1,111 @@
+"""The observation "full": the "vector", followed by more mobs, the kind of each, and the terrain near by.
+
+Its length must never change. Kinds of mob and of projectile that are added take the places kept for them, and
+any other new value takes a spare one.
+"""
+
+import numpy as np
+
+from gladiator_engine.bots import vectors
+from gladiator_engine.bots.measures.sight import can_see
+from gladiator_engine.bots.state import NOBODY
+from gladiator_engine.bots.vectors import MOB_PARTS, nearest_incoming, nearest_mob, write_mob
+from gladiator_engine.compiled.angles import clamped, sin_cos
+from gladiator_engine.compiled.jit import entry, inlined
+from gladiator_engine.compiled.records import Array, Float32
+from gladiator_engine.fights.step import Match
+from gladiator_engine.game.grid import FLOOR, GROUNDS, WALL, ground_at
+from gladiator_engine.game.observation import GRID_RANGE, PROJECTILES, Observation
+from gladiator_engine.game.species import MOB_KEYS
+
+MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 32
+DIRECTIONS, REACH = 16, GRID_RANGE - 1
+
+
+def _kinds(known: tuple[str, ...], room: int) -> tuple[str, ...]:
+    return *known, *(f"kind{number}" for number in range(len(known), room))
+
+
+_KINDS, _MOBS = _kinds(MOB_KEYS, MOB_KINDS), range(1, MOBS_SHOWN + 1)
+NAMES = (
+    *vectors.NAMES,
+    *(f"mob{number}_{name}" for number in _MOBS[vectors.MOBS_SHOWN :] for name in MOB_PARTS),
+    *(f"mob{number}_in_sight" for number in _MOBS),
+    *(f"{ground}_{direction}" for ground in GROUNDS for direction in range(DIRECTIONS)),
+    *(f"projectile_is_{kind}" for kind in _kinds(PROJECTILES, PROJECTILE_KINDS)),
+    *(f"mob{number}_is_{kind}" for number in _MOBS for kind in _KINDS),
+    *(f"other_{kind}" for kind in _KINDS),
+    *(f"spare{number}" for number in range(1, SPARE + 1)),
+)
+WIDTH = len(NAMES)
+
+_MORE_MOBS, _MOB_WIDTH, _IN_VECTOR = vectors.WIDTH, len(MOB_PARTS), vectors.MOBS_SHOWN
+_IN_SIGHT, _GROUNDS, _PROJECTILE_IS, _MOB_IS, _OTHERS = map(
+    NAMES.index,
+    (
+        "mob1_in_sight",
+        "wall_0",
+        f"projectile_is_{PROJECTILES[0]}",
+        f"mob1_is_{_KINDS[0]}",
+        f"other_{_KINDS[0]}",
+    ),
+)
+_SINES, _COSINES = (
+    np.array(part) for part in zip(*(sin_cos(360 * n / DIRECTIONS) for n in range(DIRECTIONS)), strict=True)
+)
+_FINE_BITS = 16  # rays are followed in whole numbers, of which a block has this many bits
+
+
+@entry
+def write_full(match: Match, seen: Observation) -> None:
+    """The vector, with which it begins, has been written already."""
+    memory, out, view = match.fighter.memory, match.outside.vector, sin_cos(seen.yaw)
+    for index in range(_MORE_MOBS, WIDTH):
+        out[index] = 0.0
+    slot, shown = memory.target, 0
+    for number in range(MOBS_SHOWN):
+        if slot == NOBODY:
+            break
+        if number >= _IN_VECTOR:
+            write_mob(memory, seen, slot, view, out, _MORE_MOBS + (number - _IN_VECTOR) * _MOB_WIDTH)
+        out[_IN_SIGHT + number] = can_see(seen, slot, seen.x, seen.z)
+        out[_MOB_IS + number * MOB_KINDS + seen.mobs[slot].kind] = 1.0
+        shown |= 1 << slot
+        slot = nearest_mob(seen, shown)
+    for slot in range(seen.mob_slots):
+        mob = seen.mobs[slot]
+        if not shown >> slot & 1 and mob.id != 0 and mob.life > 0:
+            out[_OTHERS + mob.kind] = min(1.0, out[_OTHERS + mob.kind] + 1 / 8)
+    nearest = nearest_incoming(seen)
+    if nearest != NOBODY:
+        out[_PROJECTILE_IS + seen.projectiles[nearest].kind] = 1.0
+    _write_grounds(seen, view, out)
+
+
+@entry
+def write_full_of_one(matches: Array[Match], observations: Array[Observation]) -> None:
+    """For Python, which passes arrays far faster than records."""
+    write_full(matches[0], observations[0])
+
+
+@inlined
+def _write_grounds(seen: Observation, view: tuple[float, float], out: Array[Float32]) -> None:
+    sin, cos = view
+    # The grid is a tick older than the player's place, and no ray may leave it.
+    start_x = _fine(seen.cell_x + 0.5 + clamped(seen.x - seen.cell_x - 0.5, 1.49))
+    start_z = _fine(seen.cell_z + 0.5 + clamped(seen.z - seen.cell_z - 0.5, 1.49))
+    for direction in range(DIRECTIONS):
+        dx = _fine(-sin * _COSINES[direction] - cos * _SINES[direction])
+        dz = _fine(cos * _COSINES[direction] - sin * _SINES[direction])
+        for step in range(1, REACH + 1):
+            ground = ground_at(seen, start_x + step * dx >> _FINE_BITS, start_z + step * dz >> _FINE_BITS)
+            if ground != FLOOR:
+                at = _GROUNDS + ground * DIRECTIONS + direction
+                out[at] = max(out[at], (REACH + 1 - step) / REACH)
+                if ground == WALL:
+                    break
+
+
+@inlined
+def _fine(blocks: float) -> int:
+    return int(blocks * (1 << _FINE_BITS))

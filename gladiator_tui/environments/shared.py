@@ -1,0 +1,99 @@
+"""What the single and the vector environment share."""
+
+import os
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from gladiator_engine.environments.orders import start_from, with_places
+from gladiator_engine.environments.spaces import AgentPort, BotSpaces
+from gladiator_engine.environments.worlds import DEFAULT_BOT, Worlds
+from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.runs.games import options_in
+from gladiator_engine.runs.plans import plan_training
+from gladiator_tui.keywords import name_from, options_from
+
+Info = dict[str, Any]
+
+METADATA: Info = {"render_modes": ["ansi"], "render_fps": 5}
+FIGURES = ("kills", "ticks", "health", "damage_dealt", "damage_taken")
+_FIGHT_OPTIONS = ("mob", "count", "armed", "places", "start")
+
+
+class Fights:
+    worlds: Worlds
+
+    def _set_up(
+        self,
+        count: int,
+        threads: int,
+        game: MalmoSettings | None,
+        /,
+        *,
+        bot: str | os.PathLike[str] = DEFAULT_BOT,
+        observation: str = "vector",
+        actions: str = "discrete",
+        render_mode: str | None = None,
+        **keywords: Any,
+    ) -> None:
+        if render_mode not in (None, *METADATA["render_modes"]):
+            raise unknown("render mode", str(render_mode), METADATA["render_modes"])
+        options = options_in(game, options_from(keywords))
+        plan = plan_training(name_from(bot, "bot"), options)
+        for note in plan.notes:
+            warnings.warn(note, stacklevel=2)
+        self._setup, scenario = plan.setup, plan.setup.scenario()
+        self._spaces = spaces = BotSpaces(plan.policy.bot, observation, actions)
+        if game:
+            from gladiator_engine.environments.minecraft import MinecraftWorld
+            from gladiator_engine.malmo.game import MalmoGame
+
+            self.worlds = MinecraftWorld(
+                MalmoGame(scenario, game, plan.setup.mission), plan.policy.bot, spaces
+            )
+        else:
+            self.worlds = Worlds(scenario, plan.policy.bot, spaces, count, threads)
+        self.observation_names, self.action_names = spaces.observation_names, spaces.action_names
+        self.render_mode: str | None = render_mode
+        self._frames_a_second = TICKS_PER_SECOND / plan.policy.bot.timing.ticks
+        self._first_seed, self._started = options.seed, False
+
+    @cached_property
+    def _ports(self) -> list[AgentPort]:
+        matches = enumerate(self.worlds.matches)
+        return [AgentPort(self._spaces, match, self.worlds.game(index)) for index, match in matches]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy must make its own views of its worlds' arrays."""
+        views = {name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in views}
+
+    def _order(self, which: NDArray[np.bool_], options: Info) -> None:
+        """Have those worlds' next fights obey the options of `reset`."""
+        for name in options.keys() - _FIGHT_OPTIONS:
+            raise unknown("option of reset", str(name), _FIGHT_OPTIONS)
+        if not options:
+            return
+        opponents, scenario = dict(options), None
+        places, start = opponents.pop("places", None), opponents.pop("start", None)
+        if opponents or places is not None:
+            scenario = options_from(opponents).applied_to(self._setup).scenario()
+            if len(scenario.lineups) > 1:
+                raise GladiatorError("The options of reset are for one fight. Name its opponents with `mob`.")
+            scenario = scenario if places is None else with_places(scenario, places)
+        self.worlds.order(which, scenario, None if start is None else start_from(self.worlds.scenario, start))
+
+    def _drawn(self, index: int) -> str:
+        if not self._started:
+            raise ResetNeeded("Call reset() before render().")
+        from gladiator_tui.monitor.drawing.scene import arena_text
+
+        frame = self.worlds.frame(index)
+        healths = ", ".join(f"{one.key} {one.life:.3g}" for one in (frame.player, *frame.mobs))
+        return f"{arena_text(self.worlds.scenario.stage, frame, 42, 21)}\ntick {frame.tick}: {healths}\n"
