@@ -59,6 +59,14 @@ def measure() -> Iterator[Figure]:
     ):
         rate = partial(vector_rate, f"Gladiator/{name}-v0", WORLDS, mob=mob)
         yield against_yardstick(f"make_vec, {WORLDS} worlds: {name}, {mob}", rate, target)
+    for name, mob in (("Duel", "zombie"), ("Duel", "all"), ("Horde", "zombie")):
+        rate = partial(vector_rate, f"Gladiator/{name}-v0", WORLDS, mob=mob)
+        with one_core():
+            share = statistics.median(rate(observation="full") / rate() for _ in range(3))
+        yield Figure(f'make_vec, "full": {name}, {mob}', share, '× "vector"', 0.6)
+    for observation in ("raw", "pixels"):
+        rate = partial(vector_rate, "Gladiator/Duel-v0", 16, observation=observation)
+        yield against_yardstick(f'make_vec, 16 worlds: Duel, "{observation}"', rate, None)
     gains = [
         vector_rate("Gladiator/Duel-v0", WORLDS, threads=2) / vector_rate("Gladiator/Duel-v0", WORLDS)
         for _ in range(5)

@@ -4,19 +4,14 @@ import time
 
 import gymnasium
 from stable_baselines3 import PPO
-from stable_baselines3.common.env_util import make_vec_env
 
-import gladiator_tui  # noqa: F401  (registers the environments)
+from gladiator_tui.sb3 import make_vec_env
 
 DUELS = 200
 
 
-def make_duel() -> gymnasium.Env:
-    return gymnasium.make("Gladiator/Duel-v0", mob="zombie")
-
-
 def win_rate(model: PPO, seed: int) -> float:
-    env, wins = make_duel(), 0
+    env, wins = gymnasium.make("Gladiator/Duel-v0", mob="zombie"), 0
     for duel in range(DUELS):
         observation, info = env.reset(seed=seed + duel)
         while "outcome" not in info:
@@ -28,7 +23,8 @@ def win_rate(model: PPO, seed: int) -> float:
 
 def main() -> None:
     began = time.perf_counter()
-    model = PPO("MlpPolicy", make_vec_env(make_duel, n_envs=8), n_steps=256, batch_size=256, seed=1)
+    envs = make_vec_env("Gladiator/Duel-v0", n_envs=8, mob="zombie")
+    model = PPO("MlpPolicy", envs, n_steps=256, batch_size=256, seed=1)
     rate = 0.0
     while rate < 0.9:
         model.learn(8192, reset_num_timesteps=False)

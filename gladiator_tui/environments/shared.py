@@ -15,13 +15,16 @@ from gladiator_engine.environments.worlds import DEFAULT_BOT, Worlds
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.pictures.frames import picture_of
+from gladiator_engine.pictures.scene import VIEWS
 from gladiator_engine.runs.games import options_in
 from gladiator_engine.runs.plans import plan_training
 from gladiator_tui.keywords import name_from, options_from
 
 Info = dict[str, Any]
 
-METADATA: Info = {"render_modes": ["ansi"], "render_fps": 5}
+METADATA: Info = {"render_modes": ["ansi", "rgb_array"], "render_fps": 5}
+RENDER_SIZE = 640, 360
 FIGURES = ("kills", "ticks", "health", "damage_dealt", "damage_taken")
 _FIGHT_OPTIONS = ("mob", "count", "armed", "places", "start")
 
@@ -39,17 +42,24 @@ class Fights:
         bot: str | os.PathLike[str] = DEFAULT_BOT,
         observation: str = "vector",
         actions: str = "discrete",
+        picture_size: tuple[int, int] | None = None,
         render_mode: str | None = None,
+        view: str | None = None,
         **keywords: Any,
     ) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise unknown("render mode", str(render_mode), METADATA["render_modes"])
+        if view is not None and render_mode != "rgb_array":
+            raise GladiatorError('view is for render_mode="rgb_array". Add that, or leave it out.')
+        if view not in (None, *VIEWS):
+            raise unknown("view", str(view), VIEWS)
+        self._view = view or "behind"
         options = options_in(game, options_from(keywords))
         plan = plan_training(name_from(bot, "bot"), options)
         for note in plan.notes:
             warnings.warn(note, stacklevel=2)
         self._setup, scenario = plan.setup, plan.setup.scenario()
-        self._spaces = spaces = BotSpaces(plan.policy.bot, observation, actions)
+        self._spaces = spaces = BotSpaces(plan.policy.bot, observation, actions, picture_size)
         if game:
             from gladiator_engine.environments.minecraft import MinecraftWorld
             from gladiator_engine.malmo.game import MalmoGame
@@ -89,11 +99,13 @@ class Fights:
             scenario = scenario if places is None else with_places(scenario, places)
         self.worlds.order(which, scenario, None if start is None else start_from(self.worlds.scenario, start))
 
-    def _drawn(self, index: int) -> str:
+    def _drawn(self, index: int) -> Any:
         if not self._started:
             raise ResetNeeded("Call reset() before render().")
+        frame = self.worlds.frame(index)
+        if self.render_mode == "rgb_array":
+            return picture_of(self.worlds.scenario.stage, frame, self._view, *RENDER_SIZE)
         from gladiator_tui.monitor.drawing.scene import arena_text
 
-        frame = self.worlds.frame(index)
         healths = ", ".join(f"{one.key} {one.life:.3g}" for one in (frame.player, *frame.mobs))
         return f"{arena_text(self.worlds.scenario.stage, frame, 42, 21)}\ntick {frame.tick}: {healths}\n"

@@ -135,6 +135,8 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
     def _observations(self) -> Any:
         if self._observed is not None:
             return self._observed.copy()
+        if self._spaces.pixels:
+            return self.worlds.pictures(self._spaces.pixels)
         space, each = self.single_observation_space, [port.observation() for port in self._ports]
         return concatenate(space, each, create_empty_array(space, self.num_envs, np.empty))
 

@@ -34,7 +34,17 @@ def play_out(env, choose, seed=None):
 
 
 @pytest.mark.parametrize("name", ENVIRONMENTS)
-@pytest.mark.parametrize("options", [{}, {"observation": "state", "bot": "general"}, {"bot": "gladiator"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"observation": "state", "bot": "general"},
+        {"bot": "gladiator"},
+        {"observation": "full", "actions": "continuous"},
+        {"observation": "raw", "bot": "controls"},
+        {"observation": "pixels"},
+    ],
+)
 def test_passes_gymnasiums_checker_without_a_warning(name, options):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
@@ -87,7 +97,7 @@ def test_the_vector_shows_a_zombie_ahead_that_comes_closer():
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.sampled_from(["all", "ghast+blaze+witch"]), st.integers(1, 4), st.integers(0, 2**40))
 def test_vectors_stay_within_their_space(mob, count, seed):
-    envs = gymnasium.make_vec(DUEL, 12, mob=mob, count=count, armed=True)
+    envs = gymnasium.make_vec(DUEL, 12, mob=mob, count=count, armed=True, observation="full")
     envs.action_space.seed(seed)
     envs.reset(seed=seed)
     for _ in range(100):
@@ -106,7 +116,15 @@ def same_info(ours, theirs):
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("mode", list(AutoresetMode))
 @pytest.mark.parametrize(
-    "options", [{}, {"bot": "general", "observation": "state"}, {"bot": "general", "max_episode_steps": 20}]
+    "options",
+    [
+        {},
+        {"bot": "general", "observation": "state"},
+        {"bot": "general", "max_episode_steps": 20},
+        {"observation": "full", "actions": "continuous", "max_episode_steps": 90},
+        {"observation": "raw"},
+        {"observation": "pixels", "picture_size": (8, 6)},
+    ],
 )
 def test_the_native_vector_environment_equals_gymnasiums_own(mode, threads, options):
     ours = gymnasium.make_vec(DUEL, 5, threads=threads, autoreset_mode=mode, **options)
@@ -173,7 +191,15 @@ def steps_of(env, actions):
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-@pytest.mark.parametrize("options", [{}, {"observation": "state", "bot": "general"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"observation": "state", "bot": "general"},
+        {"observation": "full", "actions": "continuous"},
+        {"observation": "pixels"},
+    ],
+)
 @pytest.mark.parametrize("worlds", [None, 3])
 def test_a_copy_plays_on_as_the_original_would(clone, options, worlds):
     if worlds:

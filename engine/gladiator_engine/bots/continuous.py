@@ -1,9 +1,8 @@
 """Continuous actions: a number from -1 to 1 for each control, in place of a choice from each table."""
 
-from gladiator_engine.bots.state import NO_SIDE, SAME_ITEM, SAME_RULE, ActionTable, Fighter
-from gladiator_engine.compiled.angles import clamped
+from gladiator_engine.bots.state import NO_SIDE, SAME_ITEM, SAME_RULE, ActionTable, Fighter, Step
 from gladiator_engine.compiled.jit import kernel
-from gladiator_engine.compiled.records import Array, attach, raw
+from gladiator_engine.compiled.records import attach, raw
 from gladiator_engine.game.controls import (
     ATTACK_DOWN,
     ATTACK_UP,
@@ -17,8 +16,6 @@ from gladiator_engine.game.controls import (
 )
 from gladiator_engine.game.items import BOW, SWORD
 
-INPUTS = ("move", "strafe", "turn", "pitch", "jump", "sword", "draw")
-
 _ALWAYS_SENT = MOVE | STRAFE | TURN | PITCH | JUMP
 
 
@@ -31,16 +28,17 @@ def set_up_continuous(fighter: Fighter) -> None:
     commands["wields"], commands["targeting"], commands["compass_side"] = SAME_ITEM, SAME_RULE, False
     commands["side"] = NO_SIDE
     attach(fighter, "tables", tables)
+    fighter.continuous = True
     fighter.aiming.yaw.automatic = fighter.aiming.pitch.automatic = False
 
 
 @kernel
-def take_inputs(fighter: Fighter, inputs: Array[float]) -> None:
-    """They become the only action of the first table."""
-    action = fighter.tables[0].commands[0]
-    controls, move, strafe = action.controls, clamped(inputs[0], 1.0), clamped(inputs[1], 1.0)
+def take_inputs(fighter: Fighter, step: Step) -> None:
+    """The step's inputs become the only action of the first table."""
+    action, inputs = fighter.tables[0].commands[0], step.inputs
+    controls, move, strafe = action.controls, inputs[0], inputs[1]
     controls.move, controls.strafe, controls.jump = move, strafe, inputs[4] > 0
-    controls.turn, controls.pitch = clamped(inputs[2], 1.0), clamped(inputs[3], 1.0)
+    controls.turn, controls.pitch = inputs[2], inputs[3]
     if inputs[6] > max(inputs[5], 0.0):
         controls.sent, action.wields = _ALWAYS_SENT | USE_DOWN, BOW
     elif inputs[5] > 0:

@@ -1,6 +1,7 @@
 """A bot's part in a step: from observations to a state and a reward, and from actions to commands."""
 
 from gladiator_engine.bots.acting import carry_out, runs_into_wall
+from gladiator_engine.bots.continuous import take_inputs
 from gladiator_engine.bots.features import bin_of
 from gladiator_engine.bots.rewards import amount_of
 from gladiator_engine.bots.senses import clear_memory, remember, start_interval
@@ -67,6 +68,8 @@ def act(fighter: Fighter, seen: Observation) -> None:
     memory, earlier_slot = fighter.memory, fighter.memory.slot
     start_interval(memory, seen)
     fighter.next_decision = seen.tick + fighter.decision_ticks
+    if fighter.continuous:
+        take_inputs(fighter, step_at(fighter, fighter.next_step))
     at_once = not fighter.irregular or _act_as_in_2017(fighter, seen)
     for index in range(len(fighter.tables)):
         chosen = pick_at(fighter, fighter.next_step, index).action

@@ -13,6 +13,7 @@ SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET = range(5)  # ways to choo
 NOBODY = -1
 NO_SIDE = -1
 SAME_ITEM = -1
+INPUTS = ("move", "strafe", "turn", "pitch", "jump", "sword", "draw")  # of a continuous action
 
 
 class Cell(Record):
@@ -44,6 +45,7 @@ class Step(Record):
     reward: float  # earned since the step before
     bins: Annotated[Array[Byte], MAX_FEATURES]
     parts: Annotated[Array[Float32], MAX_REWARD_PARTS]
+    inputs: Annotated[Array[Float32], len(INPUTS)]
 
 
 class KnownMob(Record):
@@ -190,6 +192,7 @@ class Fighter(Record):
     controls: Controls  # the answer to the latest observation
     tracking: int
     reads_grid: bool
+    continuous: bool  # see `continuous.py`
     decision_ticks: int
     next_decision: int
     total_reward: float

@@ -11,27 +11,31 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from gladiator_engine.bots import vectors
-from gladiator_engine.bots.continuous import INPUTS
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import layout_of
-from gladiator_engine.bots.state import AT_DECISIONS
+from gladiator_engine.bots.state import AT_DECISIONS, INPUTS
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.environments import full
+from gladiator_engine.environments.pixels import Pixels
 from gladiator_engine.environments.raw import raw_observation, raw_space
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.outside import set_up_outside
 from gladiator_engine.fights.step import Match
 
-OBSERVATIONS = ("vector", "full", "state", "raw")
+OBSERVATIONS = ("vector", "full", "state", "raw", "pixels")
 ACTIONS = ("discrete", "continuous")
+
+PICTURE_SIZE = 64, 64
 
 _VECTORS = {"vector": vectors.NAMES, "full": full.NAMES}
 _ENDING = struct.Struct("d??")  # how a `Report` begins
 
 
 class BotSpaces:
-    def __init__(self, bot: Bot, observation: str, actions: str = "discrete") -> None:
+    def __init__(
+        self, bot: Bot, observation: str, actions: str = "discrete", picture_size: Any = None
+    ) -> None:
         if observation not in OBSERVATIONS:
             raise unknown("observation", str(observation), OBSERVATIONS)
         if actions not in ACTIONS:
@@ -39,6 +43,8 @@ class BotSpaces:
         self.observation, self.continuous = observation, actions == "continuous"
         if self.continuous and bot.timing.action_lag:
             raise GladiatorError("Continuous actions cannot go with timing.action_lag. Set that to false.")
+        if picture_size is not None and observation != "pixels":
+            raise GladiatorError('picture_size is for observation="pixels". Add that, or leave it out.')
         tables = layout_of(bot).tables
         self.observation_names = _VECTORS.get(observation, vectors.NAMES)
         self.action_names = INPUTS if self.continuous else {table.name: table.actions for table in tables}
@@ -50,9 +56,13 @@ class BotSpaces:
         self._mask_bits = np.concatenate([np.arange(size) for size in self.sizes])
 
         self.observations: spaces.Space[Any]
+        self.pixels: Pixels | None = None
         self._states: int | slice  # which tables' states are observed
         if observation in _VECTORS:
             self.observations = spaces.Box(-1, 1, (len(self.observation_names),), np.float32)
+        elif observation == "pixels":
+            self.pixels = Pixels(PICTURE_SIZE if picture_size is None else picture_size)
+            self.observations = spaces.Box(0, 255, self.pixels.shape, np.uint8)
         elif observation == "raw":
             self.observations = raw_space()
         elif len({table.features for table in tables}) == 1:
@@ -150,19 +160,30 @@ def are_finite(numbers: NDArray[Any]) -> bool:
 
 
 def _observer(spaces: BotSpaces, match: Match, game: Game) -> Callable[[], Any]:
+    if spaces.pixels:
+        return spaces.pixels.observer(match.fighter.memory, game)
     observed = spaces.observed(raw(match.outside.vector)[None], raw(match.outside.report))
     if observed is None:
         return partial(raw_observation, match.fighter.memory, game.seen)
     if spaces.observation != "full":
         return partial(observed.__getitem__, 0) if observed.ndim == 1 else observed[0].copy
     write, vector = full.write_full_of_one.prepare(), observed[0]
-    matches, seen = (np.frombuffer(raw(record), raw(record).dtype) for record in (match, game.seen))
+    matches, seen = _array_of(match), _array_of(game.seen)
 
     def observe() -> Any:
         write(matches, seen)
         return vector.copy()
 
     return observe
+
+
+def _array_of(record: Any) -> Any:
+    """An array of that very record."""
+    memory = record
+    while memory.base is not None:
+        memory = memory.base
+    offset = np.frombuffer(record, np.uint8).ctypes.data - memory.ctypes.data
+    return np.ndarray(1, record.dtype, memory, offset)
 
 
 class _MaskedMultiDiscrete(spaces.MultiDiscrete):

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.setup import link_plugins
 from gladiator_engine.compiled.jit import entry
-from gladiator_engine.compiled.records import Array, packed, repeated, rows_of, unpacked
+from gladiator_engine.compiled.records import Array, packed, raw, repeated, rows_of, unpacked
 from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
 from gladiator_engine.environments.full import write_full
+from gladiator_engine.environments.pixels import Pixels
 from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.frames import Frame
@@ -88,7 +89,7 @@ class Worlds:
 
     def game(self, index: int) -> Game:
         """To look at, not to play."""
-        return _OneWorld(self.scenario, self.simulations[index])
+        return _OneWorld(self.scenario, raw(self.simulations)[index : index + 1])
 
     def order(self, which: NDArray[np.bool_], scenario: Scenario | None, start: Placement | None) -> None:
         """Give those worlds' next fights the only lineup of a like scenario, and a place for the player."""
@@ -114,11 +115,23 @@ class Worlds:
         """The actions must be in range. A world whose fight is over ignores its own, and starts the next."""
         if not self._others:
             return self._step(*self._own)
-        jobs = [self._pool.submit(self._step, *share) for share in self._others]
-        self._step(*self._own)
+        self._in_threads(self._step)
+
+    def pictures(self, pixels: Pixels) -> NDArray[np.uint8]:
+        pictures = np.empty((len(self.matches), *pixels.shape), np.uint8)
+
+        def draw(_: Array[Match], simulations: Array[Simulation], first: int, end: int) -> None:
+            pictures[first:end] = pixels.camera(self.scenario.stage, first).pictures(simulations, first, end)
+
+        self._in_threads(draw)
+        return pictures
+
+    def _in_threads(self, work: Callable[..., None]) -> None:
+        jobs = [self._pool.submit(work, *share) for share in self._others]
+        work(*self._own)
         for job, share in zip(jobs, self._others, strict=True):
             if job.cancel():  # no thread has got to it, as in a forked process
-                self._step(*share)
+                work(*share)
             else:
                 job.result()
 
@@ -132,8 +145,9 @@ class Worlds:
 
 
 class _OneWorld(SimulatedGame):
-    def __init__(self, scenario: Scenario, simulation: Simulation) -> None:
-        self.scenario, self.world, self.seen = scenario, simulation.world, simulation.world.seen
+    def __init__(self, scenario: Scenario, simulations: Array[Simulation]) -> None:
+        self.scenario, self.simulations, self.world = scenario, simulations, simulations[0].world
+        self.seen = self.world.seen
 
 
 @entry

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
-from gladiator_engine.bots.continuous import INPUTS, set_up_continuous, take_inputs
+from gladiator_engine.bots.continuous import set_up_continuous
 from gladiator_engine.bots.definition import MAX_TABLES
 from gladiator_engine.bots.fighter import pick_at, step_at
-from gladiator_engine.bots.state import Fighter
+from gladiator_engine.bots.state import INPUTS, Fighter
 from gladiator_engine.bots.vectors import write_vector
+from gladiator_engine.compiled.angles import clamped
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.compiled.records import Array, Float32, Int32, Record, attach
 from gladiator_engine.fights.results import Result
@@ -84,8 +85,8 @@ def report_result(outside: Outside, result: Result) -> None:
 @inlined
 def take_actions(outside: Outside, fighter: Fighter) -> None:
     """They must be in range. One that is not available becomes the first of its table that is."""
-    if len(outside.inputs):
-        take_inputs(fighter, outside.inputs)
+    for index in range(len(outside.inputs)):
+        step_at(fighter, fighter.next_step).inputs[index] = clamped(outside.inputs[index], 1.0)
     for table in range(len(fighter.tables)):
         pick, action = pick_at(fighter, fighter.next_step, table), outside.actions[table]
         if not pick.allowed >> action & 1:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.bots.continuous import set_up_continuous
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.state import Fighter
 from gladiator_engine.compiled.records import raw
@@ -37,6 +38,8 @@ class RecordedFight:
         series.match.decider = RECORDED
         for ring, rows in zip(_rings_of(series.fighter), self.rings, strict=True):
             ring[: len(rows)] = rows
+        if self.bot.agent and self.bot.agent.actions == "continuous":
+            set_up_continuous(series.fighter)
         return series
 
     def frames(self, ticks: int, most: int) -> Iterator[Frame]:
