@@ -128,7 +128,7 @@ class Trace:
             case "attack_speed":
                 return where(rules.attacks_charge, 20 / self._figure("charge_ticks", self._read("wielded")))
             case "armour":
-                return np.asarray(sum(self._figure("armour", self._read("thing", slot)) for slot in _WORN))
+                return np.asarray(sum(self._figure("armour", self._read("kind", slot)) for slot in _WORN))
             case "knock_vx" | "knock_vy" | "knock_vz":
                 return where(self._read("knocked") > 0, self._read("knock", "xyz".index(name[-1])))
         return None
@@ -136,8 +136,8 @@ class Trace:
     def _of_stack(self, name: str, slot: int) -> Values:
         if name == "count":
             return self._read("count", slot)
-        things = self._read("thing", slot)
-        return where(things > 0, self._read("wear", slot) if name == "wear" else self._figure(name, things))
+        items = self._read("kind", slot)
+        return where(items > 0, self._read("wear", slot) if name == "wear" else self._figure(name, items))
 
-    def _figure(self, name: str, things: Values) -> Values:
-        return where(~np.isnan(things), self._game.item_figures[name][np.nan_to_num(things).astype(int)])
+    def _figure(self, name: str, items: Values) -> Values:
+        return where(~np.isnan(items), self._game.item_figures[name][np.nan_to_num(items).astype(int)])

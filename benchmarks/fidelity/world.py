@@ -21,7 +21,7 @@ from benchmarks.fidelity.setups import FLOOR, NotSimulated, Setup
 from benchmarks.fidelity.stages import inventory_of, stage_of
 from gladiator_engine.compiled.chance import CHOICE_STREAM, WORLD_STREAM, reseed
 from gladiator_engine.compiled.jit import entry, kernel
-from gladiator_engine.compiled.records import Array, Byte, Record, assign, overwrite, raw
+from gladiator_engine.compiled.records import Array, Record, assign, attach, overwrite, raw
 from gladiator_engine.game import items
 from gladiator_engine.game.observation import FIREBALL, MAX_MOBS
 from gladiator_engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH, RULE_SETS
@@ -35,28 +35,31 @@ from gladiator_engine.sim.explosions import explode
 from gladiator_engine.sim.hands import _can_use
 from gladiator_engine.sim.hazards import ignite
 from gladiator_engine.sim.keys import obey
-from gladiator_engine.sim.launching import FIREBALL_THRUST, spit
+from gladiator_engine.sim.launching import FIREBALL_THRUST, shoot_fireball
 from gladiator_engine.sim.movement import face
 from gladiator_engine.sim.observing import observe
 from gladiator_engine.sim.player import handle_actions
 from gladiator_engine.sim.rays import length, squared_distance
-from gladiator_engine.sim.spawning import add_mob, reset, roll_make_up
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.simulator import PLAYER
+from gladiator_engine.sim.spawning import add_mob, randomise_mob, reset
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.terrain import block_at, block_id, holds_body, light_at
 from gladiator_engine.sim.tick import server_tick, tick
 
 # Where each number that can be read lies in a `Trial`. Its reader fills in the indexes.
 _BODY = ("x", "y", "z", "vx", "vy", "vz", "height", "half_width", "eye", "on_ground", "sprinting")
 _FIELDS = {
-    **{name: f"world.creatures.*.{name}" for name in (*_BODY, "id", "health", "fire", "target", "affected")},
-    **{name: f"world.creatures.*.{name}.*" for name in ("effect_levels", "effect_ticks")},
-    **{name: f"world.creatures.*.traits.{name}" for name in ("armour", "follow_range")},
-    "max_health": "world.creatures.*.traits.health",
-    **{name: f"world.player.{name}" for name in ("food", "saturation", "exhaustion", "using", "wielded")},
-    **{name: f"world.player.inventory.*.{name}" for name in ("thing", "count", "wear")},
-    "shield_ready_at": "world.player.shield_ready_at",
-    **{f"client_{name}": f"world.client.body.{name}" for name in _BODY},
-    **{f"copy_{name}": f"world.seen.mobs.*.{name}" for name in ("id", "x", "y", "z")},
+    **{name: f"creatures.*.{name}" for name in (*_BODY, "id", "health", "fire", "target", "affected")},
+    **{name: f"creatures.*.{name}.*" for name in ("effect_levels", "effect_ticks")},
+    **{name: f"creatures.*.traits.{name}" for name in ("armour", "follow_range")},
+    "max_health": "creatures.*.traits.health",
+    **{name: f"players.0.{name}" for name in ("food", "saturation", "exhaustion", "using", "wielded")},
+    **{name: f"players.0.inventory.*.{name}" for name in ("kind", "count", "wear")},
+    "shield_ready_at": "players.0.shield_ready_at",
+    **{f"client_{name}": f"players.0.client.body.{name}" for name in _BODY},
+    **{f"copy_{name}": f"players.0.seen.mobs.*.{name}" for name in ("id", "x", "y", "z")},
     "tick": "world.tick",
     "kills": "bot.kills",
     **{name: f"notes.{name}" for name in ("born", "shots", "shot_flies", "shot_stuck", "knocked")},
@@ -131,11 +134,14 @@ class Trial(Record):
     notes: Notes
     survey: Survey
     world: World
+    # The world's own, which lie here so that probes reach them
+    creatures: Annotated[Array[Creature], 1 + MAX_MOBS]
+    players: Annotated[Array[Player], 1]
 
 
 class Probe(Record):
-    width: int  # 1 for a truth value, 8 for a whole number, 0 for a float
-    index: int  # in the trial, seen as an array of that type
+    width: int  # the bytes of a truth value or a whole number, or 0 for a float
+    offset: int  # in the trial
 
 
 # Setting a trial up
@@ -160,9 +166,11 @@ def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
     trials = Trial.many(1)
     trial, world = trials[0], trials[0].world
     build_world(world, stage_of(setup), rules)
+    attach(world, "creatures", trial.creatures)
+    attach(world, "players", trial.players)
     assign(world, difficulty=index_of(_DIFFICULTIES, setup.difficulty, "the difficulty"))
     assign(world, natural_regeneration=setup.regeneration, mob_spawning=False)
-    world.start.client.body.hurt_limit = setup.hurt_timer
+    world.first_players[PLAYER].client.body.hurt_limit = setup.hurt_timer
     assign(trial, idle_ticks=setup.idle_ticks, ticks=setup.ticks, ending=setup.ending, armed=setup.armed)
     assign(trial, free=player.free, health=player.health, food=player.food, saturation=player.saturation)
     assign(trial.first_notes, x=player.x, y=player.y, z=player.z, on_ground=player.y == FLOOR)
@@ -182,12 +190,11 @@ def _play(
     probes: Array[Probe],
     floats: Array[float],
     wholes: Array[int],
-    truths: Array[Byte],
     seed: int,
     lengths: Array[int],
     out: Array[float],
 ) -> None:
-    """Fills `out[probe, run, tick]`. `floats`, `wholes` and `truths` are the trial's own memory."""
+    """Fills `out[probe, run, tick]`. `floats` and `wholes` are the trial's own memory."""
     trial, runs = trials[0], len(lengths)
     for run in range(runs):
         reseed(trial.world.chance, seed, run, WORLD_STREAM)
@@ -200,8 +207,9 @@ def _play(
             if trial.survey.wanted:
                 _survey(trial.world, trial.survey)
             for column in range(len(probes)):
-                width, index = probes[column].width, probes[column].index
-                value = floats[index] if width == 0 else float(wholes[index] if width == 8 else truths[index])
+                width, offset = probes[column].width, probes[column].offset
+                whole = wholes[offset >> 3] << 8 * (8 - width - (offset & 7)) % 64 >> (64 - 8 * width) % 64
+                value = floats[offset >> 3] if width == 0 else float(whole)
                 out[(column * runs + run) * (trial.ticks + 1) + now] = value
             lengths[run] = now
             if now > 0 and _has_ended(trial):
@@ -214,7 +222,7 @@ def _start(trial: Trial) -> None:
     reset(world)
     start_bot(trial.bot)
     overwrite(notes, trial.first_notes)
-    body, player, held = world.creatures[PLAYER], world.player, not (trial.free and notes.on_ground)
+    body, player, held = world.creatures[PLAYER], world.players[PLAYER], not (trial.free and notes.on_ground)
     body.health = body.traits.health = max(20.0, trial.health)
     for _ in range(trial.idle_ticks):
         if held:
@@ -222,13 +230,13 @@ def _start(trial: Trial) -> None:
         tick(world)
     if held:
         _report(world, notes)
-    body.health = world.client.life = trial.health
+    body.health = world.players[PLAYER].client.life = trial.health
     player.food, player.saturation, player.exhaustion, player.food_timer = trial.food, trial.saturation, 0, 0
     for number in range(trial.newcomer_count):
         _bring_in(world, trial.newcomers[number], trial.armed)
     notes.first_id = notes.newest_mob = world.last_id
     outsider = world.creatures[_OUTSIDER]
-    overwrite(outsider, world.start.nobody)
+    overwrite(outsider, world.blank[0])
     outsider.index, outsider.id, outsider.kind, outsider.health = _OUTSIDER, -1, _ZOMBIE, 20.0
 
 
@@ -236,10 +244,10 @@ def _start(trial: Trial) -> None:
 def _bring_in(world: World, newcomer: Newcomer, armed: bool) -> None:
     mob = world.creatures[add_mob(world, newcomer.kind, (newcomer.x, newcomer.y, newcomer.z), newcomer.yaw)]
     if newcomer.is_player:
-        mob.mindless, mob.hurt_limit = True, world.creatures[PLAYER].hurt_limit
+        mob.no_ai, mob.hurt_limit = True, world.creatures[PLAYER].hurt_limit
         mob.half_width, mob.height = PLAYER_WIDTH / 2, PLAYER_HEIGHT
     elif armed:
-        roll_make_up(world, mob)
+        randomise_mob(world, mob)
     else:
         mob.persistent = world.rules.drawn_mobs_persist
     if newcomer.health > 0:
@@ -249,7 +257,7 @@ def _bring_in(world: World, newcomer: Newcomer, armed: bool) -> None:
 @kernel
 def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
     """The engine's `tick`, with the script's turns between its parts. Returns how many orders are done."""
-    world, notes, real = trial.world, trial.notes, trial.world.client.body
+    world, notes, real = trial.world, trial.notes, trial.world.players[PLAYER].client.body
     world.tick += 1
     while done < len(orders) and orders[done].tick == now and orders[done].verb < verbs.MOVE_KEY:
         if orders[done].verb < verbs.ATTACK:
@@ -266,15 +274,15 @@ def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
     while done < len(orders) and orders[done].tick == now:
         _press_key(world, orders[done])
         done += 1
-    client_tick(world)
-    observe(world)
+    client_tick(world, world.players[PLAYER])
+    observe(world, world.players[PLAYER])
     _note_newcomers(world, notes, world.stuck_count > stuck)
     return done
 
 
 @kernel
 def _report(world: World, notes: Notes) -> None:
-    real = world.client.body
+    real = world.players[PLAYER].client.body
     real.x, real.y, real.z, real.on_ground = notes.x, notes.y, notes.z, notes.on_ground
     real.vx = real.vy = real.vz = 0.0
     real.sprinting = world.creatures[PLAYER].sprinting
@@ -286,11 +294,11 @@ def _act_directly(trial: Trial, order: Order) -> None:
     world, verb, values = trial.world, order.verb, order.values
     body, outsider = world.creatures[order.who], world.creatures[_OUTSIDER]
     if verb == verbs.RESTORE:
-        body.health, world.player.food = trial.health, trial.food
+        body.health, world.players[PLAYER].food = trial.health, trial.food
     elif verb == verbs.BOT:  # its answer to the tick before this one acts in the next
-        obey(world, trial.bot.answer)
-        answer(trial.bot, world.seen)
-        obey(world, trial.bot.summon)
+        obey(world, world.players[PLAYER], trial.bot.answer)
+        answer(trial.bot, world.players[PLAYER].seen)
+        obey(world, world.players[PLAYER], trial.bot.summon)
     elif body.id == 0:
         return
     elif verb == verbs.EFFECT:
@@ -299,7 +307,7 @@ def _act_directly(trial: Trial, order: Order) -> None:
         outsider.x, outsider.y, outsider.z = body.x, body.y, body.z - 1
         damage.hurt(world, body, values[1], int(values[0]), _OUTSIDER, outsider.x, outsider.z)
     elif verb == verbs.HURT:
-        damage.suffer(world, body, values[1], int(values[0]))
+        damage.hurt_by_world(world, body, values[1], int(values[0]))
     elif verb == verbs.IGNITE:
         ignite(body, int(20 * values[0]))
     elif verb == verbs.SET_HEALTH:
@@ -309,7 +317,9 @@ def _act_directly(trial: Trial, order: Order) -> None:
         explode(world, (values[0], values[1], values[2]), values[3], NOBODY, False)
         world.mob_griefing = True
     elif verb == verbs.FIREBALL:
-        spit(world, FIREBALL, outsider, (values[0], values[1], values[2]), (values[3], values[4], values[5]))
+        shoot_fireball(
+            world, FIREBALL, outsider, (values[0], values[1], values[2]), (values[3], values[4], values[5])
+        )
         shot = world.projectiles[world.projectile_count - 1]
         scale = FIREBALL_THRUST / length(values[3], values[4], values[5])  # without a ghast's scatter
         shot.thrust_x, shot.thrust_y, shot.thrust_z = scale * values[3], scale * values[4], scale * values[5]
@@ -318,7 +328,7 @@ def _act_directly(trial: Trial, order: Order) -> None:
 @kernel
 def _send_message(trial: Trial, order: Order, now: int) -> None:
     world, notes, verb, values = trial.world, trial.notes, order.verb, order.values
-    client = world.client
+    client = world.players[PLAYER].client
     if verb == verbs.PLACE:
         notes.x, notes.y, notes.z, notes.on_ground = values[0], values[1], values[2], values[3] != 0
         return
@@ -337,14 +347,14 @@ def _send_message(trial: Trial, order: Order, now: int) -> None:
     elif verb == verbs.SPRINT:
         world.creatures[PLAYER].sprinting = True
     elif verb == verbs.USE or verb == verbs.USE_OFF_HAND:
-        slot = world.player.slot if verb == verbs.USE else items.OFF_HAND_SLOT
-        if world.player.using == NOBODY and _can_use(world, slot):
+        slot = world.players[PLAYER].slot if verb == verbs.USE else items.OFF_HAND_SLOT
+        if world.players[PLAYER].using == NOBODY and _can_use(world, world.players[PLAYER], slot):
             client.using, client.started_using = slot, True
     elif verb == verbs.RELEASE:
         client.released = True
     elif verb == verbs.SLOT:
         client.sent_slot = client.slot = client.wanted_slot = int(values[0])
-    handle_actions(world)  # at once, which keeps the script's order
+    handle_actions(world, world.players[PLAYER])  # at once, which keeps the script's order
     client.using = using  # the client's keys play no part
 
 
@@ -360,7 +370,7 @@ def _nearest_in_reach(world: World) -> int:
 
 @kernel
 def _aim(trial: Trial, target: Creature, height: float) -> None:
-    real = trial.world.client.body
+    real = trial.world.players[PLAYER].client.body
     if not trial.free:
         _report(trial.world, trial.notes)
     dx, drop, dz = target.x - real.x, real.y + real.eye - target.y - height, target.z - real.z
@@ -370,7 +380,7 @@ def _aim(trial: Trial, target: Creature, height: float) -> None:
 
 @kernel
 def _press_key(world: World, order: Order) -> None:
-    client, value = world.client, order.values[0]
+    client, value = world.players[PLAYER].client, order.values[0]
     if order.verb == verbs.MOVE_KEY:
         client.forward = client.wanted_forward = value
     elif order.verb == verbs.JUMP_KEY:
@@ -426,7 +436,7 @@ def _has_ended(trial: Trial) -> bool:
                 return False
         trial.notes.ticks_without_mobs += 1
         return trial.notes.ticks_without_mobs > 30
-    if trial.ending == setups.DUEL_OVER and world.seen.mobs[0].id == 0:
+    if trial.ending == setups.DUEL_OVER and world.players[PLAYER].seen.mobs[0].id == 0:
         return True
     return trial.ending != setups.NOTHING and world.creatures[PLAYER].health <= 0
 
@@ -445,31 +455,31 @@ class Game:
     def __init__(self, setup: Setup, rules: str) -> None:
         self._trials, self._orders, self._ticks = _trial_of(setup, rules), orders_of(setup), setup.ticks
         world = self._trials[0].world
-        self.item_figures, self.rules = raw(world.things), world.rules
+        self.item_figures, self.rules = raw(world.items), world.rules
 
     def play(self, fields: Sequence[Field], runs: int, seed: int) -> tuple[NDArray[Any], NDArray[Any]]:
         """The values by [field, run, tick], which are NaN after a run's end, and the runs' lengths."""
         probes, memory = Probe.many(len(fields)), raw(self._trials).view(Trial.dtype).view(np.uint8)
         for probe, field in zip(probes, fields, strict=True):
             offset, kind = _locate(field)
-            assign(probe, width=0 if kind == np.float64 else kind.itemsize, index=offset // kind.itemsize)
+            assign(probe, width=0 if kind == np.float64 else kind.itemsize, offset=offset)
         self._trials[0].survey.wanted = any(_FIELDS[name].startswith("survey") for name, _ in fields)
         out, lengths = np.full((len(fields), runs, self._ticks + 1), np.nan), np.zeros(runs, np.int64)
         floats, wholes = memory.view(np.float64), memory.view(np.int64)
-        play(self._trials, self._orders, probes, floats, wholes, memory, seed, lengths, out.ravel())
+        play(self._trials, self._orders, probes, floats, wholes, seed, lengths, out.ravel())
         return out, lengths
 
 
 def _locate(field: Field) -> tuple[int, np.dtype[Any]]:
     offset, kind, indexes = 0, Trial.dtype, iter(field[1])
     for step in _FIELDS[field[0]].split("."):
-        if step == "*":
+        if step in ("*", "0"):
             kind = kind.base
-            offset += next(indexes) * kind.itemsize
+            offset += next(indexes) * kind.itemsize if step == "*" else 0
         else:
             assert kind.fields
             kind, start = kind.fields[step][:2]
             offset += start
-    if kind not in (np.float64, np.int64, np.bool_):
+    if kind != np.float64 and kind.kind not in "ib":
         raise TypeError(f"A probe cannot read {field[0]}, which is {kind}.")
     return offset, kind

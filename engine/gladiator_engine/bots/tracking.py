@@ -9,14 +9,15 @@ from gladiator_engine.bots.state import NOBODY, Estimates, Memory, Track
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.controls import ATTACK_DOWN, HOTBAR, USE_DOWN, USE_UP, Controls
 from gladiator_engine.game.observation import Observation, SeenMob
-from gladiator_engine.game.species import SPECIES, mob_kind
+from gladiator_engine.game.species import SPECIES
 
 COMMAND_DELAY = 2.0  # ticks from an observation until the answer to it acts
 
 _LONG_AGO = -1000
 _SMOOTHING = 0.5  # mobs are reported every third tick, so they seem to move in spurts
 _HALF_WIDTHS = np.array([species.width / 2 for species in SPECIES])
-_CREEPER, _ZOMBIE, _PIGMAN = mob_kind("creeper"), mob_kind("zombie"), mob_kind("zombie_pigman")
+_EXPLODES = np.array([species.explodes for species in SPECIES])
+_MAY_BE_BABY = np.array([species.may_be_baby for species in SPECIES])
 _BABY_PACE = 0.23  # blocks a tick; an adult pigman makes 0.17, and a baby zombie 0.26
 _WALKING_PACE, _SLOWED_PACE = 0.218, 0.185  # straight and diagonal lie within 0.003 of these
 _RESTING_VY = -0.0784
@@ -114,10 +115,10 @@ def _track_mob(known: Track, seen: Observation, slot: int, ticks: int) -> None:
     known.x, known.y, known.z, known.life = mob.x, mob.y, mob.z, mob.life
     distance = flat_distance(seen, slot)
     known.approach = (known.vx * (seen.x - mob.x) + known.vz * (seen.z - mob.z)) / max(distance, 1e-9)
-    if mob.kind == _CREEPER:
+    if _EXPLODES[mob.kind]:
         known.swelling = distance < 3 or (known.swelling and distance <= 7)
         known.fuse = max(0, known.fuse + (ticks if known.swelling else -ticks))
-    elif mob.kind == _ZOMBIE or mob.kind == _PIGMAN:
+    elif _MAY_BE_BABY[mob.kind]:
         known.hasty_ticks = known.hasty_ticks + ticks if known.approach > _BABY_PACE else 0
         known.baby |= known.hasty_ticks >= 4 and seen.tick - known.hurt_at > 20
 

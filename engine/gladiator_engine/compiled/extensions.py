@@ -52,9 +52,9 @@ def _read_attached(kind: Any, offset: int, context: Any, builder: Any, _: Any, r
 
 
 def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    if signature.args[0] != signature.args[1]:
-        raise TypingError("overwrite needs two records of one class")
-    size = context.get_constant(types.intp, signature.args[0].size)
+    if not signature.args[1].fields.items() <= signature.args[0].fields.items():
+        raise TypingError("overwrite needs a source of the record's class or of its base class")
+    size = context.get_constant(types.intp, signature.args[1].size)
     cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
     return context.get_dummy_value()
 

@@ -29,8 +29,10 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
-# Plain `int` and `float` are 64 bits wide. These are for long arrays, where size matters.
+# Plain `int` and `float` are 64 bits wide. These are for where size matters.
 Byte = Annotated[int, np.uint8]
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 UInt32 = Annotated[int, np.uint32]
 Float32 = Annotated[float, np.float32]
@@ -105,9 +107,12 @@ def assign(record: Record, **values: Any) -> None:
 
 
 def overwrite(record: T, source: T) -> None:
-    """Copy a whole record. Compiled code must use this: Numba copies an assigned record byte by byte."""
+    """Copy all of `source`, which is of the record's class or of its base class.
+
+    Compiled code must use this: Numba copies an assigned record byte by byte.
+    """
     fields, values = cast(Any, record), cast(Any, source)
-    for name in fields.dtype.names:
+    for name in values.dtype.names:
         fields[name] = values[name]
 
 

@@ -147,7 +147,7 @@ class Worlds:
 class _OneWorld(SimulatedGame):
     def __init__(self, scenario: Scenario, simulations: Array[Simulation]) -> None:
         self.scenario, self.simulations, self.world = scenario, simulations, simulations[0].world
-        self.seen = self.world.seen
+        self.seen = self.world.players[0].seen
 
 
 @entry
@@ -160,4 +160,4 @@ def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end
         if match.outside.actions[0] != _WAIT:
             play(matches, simulations, index, UNLIMITED, UNLIMITED, 1)
             if len(match.outside.vector) == FULL_WIDTH:
-                write_full(match, simulations[index].world.seen)
+                write_full(match, simulations[index].world.players[0].seen)

@@ -4,11 +4,12 @@ import math
 
 from gladiator_engine.compiled.jit import kernel
 from gladiator_engine.game.items import BOW
-from gladiator_engine.game.species import mob_kind
+from gladiator_engine.sim.inventory import item_in
 from gladiator_engine.sim.mobs.creeper import FUSE_TICKS
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.players import Player
 
-_CREEPER = mob_kind("creeper")
 _FLASH_TICKS = 10
 _SWING_TICKS = 6
 _FALL_TICKS = 12
@@ -18,8 +19,9 @@ _FALL_TICKS = 12
 def pose_of(world: World, creature: Creature) -> tuple[float, float, float, float, bool]:
     """A `Figure`'s yaw, stride, swing, fallen and hurt."""
     body, swing, hurt = creature, 0.0, creature.hurt_timer > creature.hurt_limit - _FLASH_TICKS
-    if creature.index == PLAYER:  # whose hurt timer Malmo cuts short
-        body, ticks = world.client.body, world.player.swing_ticks
+    if creature.is_player:  # whose hurt timer Malmo cuts short
+        player = world.players[creature.index]
+        body, ticks = player.client.body, player.swing_ticks
         swing = ticks / _SWING_TICKS if ticks < _SWING_TICKS else 0.0
         struck = creature.attacker != NOBODY and creature.age - creature.attacked_at < _FLASH_TICKS
         hurt = struck or creature.hurt_timer > 0
@@ -30,14 +32,14 @@ def pose_of(world: World, creature: Creature) -> tuple[float, float, float, floa
 
 @kernel
 def fuse_of(creature: Creature) -> float:
-    return creature.fuse / FUSE_TICKS if creature.kind == _CREEPER else 0.0
+    return creature.fuse / FUSE_TICKS if creature.traits.explodes else 0.0
 
 
 @kernel
-def zoom_of(world: World) -> float:
+def zoom_of(world: World, player: Player) -> float:
     """The game widens the field of view with speed, and narrows it as a bow is drawn."""
-    client = world.client
+    client = player.client
     zoom = (client.speed * (1.3 if client.body.sprinting else 1.0) / 0.1 + 1) / 2
-    if client.using != NOBODY and world.things[world.player.inventory[client.using].thing].use == BOW:
-        zoom *= 1 - 0.15 * min(1.0, world.player.use_ticks / 20) ** 2
+    if client.using != NOBODY and item_in(world, player, client.using).use == BOW:
+        zoom *= 1 - 0.15 * min(1.0, player.use_ticks / 20) ** 2
     return min(1.5, zoom)

@@ -14,8 +14,9 @@ from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.outcomes import DEATH
 from gladiator_engine.sim.building import build_world
 from gladiator_engine.sim.keys import obey
-from gladiator_engine.sim.spawning import bring_on, reset, start_at
+from gladiator_engine.sim.spawning import reset, start_at, summon_opponent
 from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.tick import tick
 
 SLIP_CHANCE = 0.1  # with jitter: of each tick's commands, and of each observation
@@ -36,7 +37,7 @@ class SimulatedGame(Game):
         self.scenario, self.simulations = scenario, Simulation.many(1)
         self.simulations[0].jitter, self.world = scenario.jitter, self.simulations[0].world
         build_world(self.world, scenario.stage, scenario.rules)
-        self.seen = self.world.seen
+        self.seen = self.world.players[0].seen
 
     def prepare(self, progress: Progress) -> None:
         play.prepare(progress)
@@ -59,16 +60,17 @@ def play(
 ) -> int:
     """As `Game.play`, for the match and the simulation at that index."""
     match, simulation, ended = matches[index], simulations[index], 0
+    player = simulation.world.players[0]
     last_step = match.fighter.next_step + decisions
     while ended < fights and (match.waiting or (ticks > 0 and match.fighter.next_step < last_step)):
         if not match.waiting:
             if not match.in_fight:
-                _start(match, simulation)
+                _start(match, simulation, player)
             ticks -= 1
-            if not _next_observation(simulation, match.fighter.controls):
+            if not _next_observation(simulation, player, match.fighter.controls):
                 continue
-        if respond(match, simulation.world.seen):
-            _end(match, simulation.world, match.results[ended])
+        if respond(match, player.seen):
+            _end(match, player, match.results[ended])
             ended += 1
         elif match.waiting:
             break
@@ -76,50 +78,50 @@ def play(
 
 
 @kernel
-def _start(match: Match, simulation: Simulation) -> None:
+def _start(match: Match, simulation: Simulation, player: Player) -> None:
     start_fight(match)
     reseed(simulation.chance, match.seed, match.fights_done + 1, JITTER_STREAM)
     reseed(simulation.world.chance, match.seed, match.fights_done + 1, WORLD_STREAM)
     simulation.slipped.sent = 0
     reset(simulation.world)
-    simulation.world.seen.has_grid = match.fighter.reads_grid
+    player.seen.has_grid = match.fighter.reads_grid
     if match.referee.start.ordered:
-        start_at(simulation.world, match.referee.start.place, match.referee.start.pitch)
+        start_at(simulation.world, player, match.referee.start.place, match.referee.start.pitch)
     for index in range(match.referee.lineup.count):
-        bring_on(simulation.world, match.referee.opening[index])
+        summon_opponent(simulation.world, match.referee.opening[index])
 
 
 @inlined
-def _next_observation(simulation: Simulation, controls: Controls) -> bool:
+def _next_observation(simulation: Simulation, player: Player, controls: Controls) -> bool:
     """Run a tick, and return whether its observation reaches the bot before the next one does.
 
     The answer to the observation before it is applied only now, so that it acts in the next tick.
     """
     tick(simulation.world)
     if simulation.jitter:
-        return _slip(simulation, controls)
-    obey(simulation.world, controls)
+        return _slip(simulation, player, controls)
+    obey(simulation.world, player, controls)
     return True
 
 
 @kernel
-def _slip(simulation: Simulation, controls: Controls) -> bool:
-    obey(simulation.world, simulation.slipped)
+def _slip(simulation: Simulation, player: Player, controls: Controls) -> bool:
+    obey(simulation.world, player, simulation.slipped)
     overwrite(simulation.slipped, controls)
     controls.sent = 0
     if uniform(simulation.chance) >= SLIP_CHANCE:
-        obey(simulation.world, simulation.slipped)
+        obey(simulation.world, player, simulation.slipped)
         simulation.slipped.sent = 0
     return uniform(simulation.chance) >= SLIP_CHANCE
 
 
 @kernel
-def _end(match: Match, world: World, result: Result) -> None:
+def _end(match: Match, player: Player, result: Result) -> None:
     """Adds what only the simulator knows: the exact damage, and its causes."""
-    player, total = world.player, 0.0
+    total = 0.0
     for cause in range(len(player.reported_damage)):
         result.damage_by[cause] = player.reported_damage[cause]
         total += player.reported_damage[cause]
-    end_fight(match, world.seen, result, total)
+    end_fight(match, player.seen, result, total)
     if result.outcome == DEATH:
         result.killed_by = player.last_cause

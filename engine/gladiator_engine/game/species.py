@@ -6,6 +6,20 @@ from dataclasses import dataclass, replace
 from gladiator_engine.errors import unknown
 from gladiator_engine.game.rules import rule_column
 
+# What comes with a behaviour, so that a row need not repeat it.
+_TRAITS_OF_BEHAVIOUR = {
+    "blaze": "changes_blocks",
+    "creeper": "changes_blocks explodes",
+    "ghast": "changes_blocks",
+    "pigman": "gets_angry may_be_baby",
+    "silverfish": "changes_blocks hides_in_stone",
+    "skeleton": "hunted_by_wolves may_have_armour",
+    "spider": "may_have_effect",
+    "witch": "resists_magic",
+    "wolf": "animal hunts_skeletons resists_mobs",
+    "zombie": "calls_help calls_reinforcements spreads_fire may_have_tool may_have_armour may_be_baby",
+}
+
 
 @dataclass(frozen=True)
 class Species:
@@ -27,10 +41,32 @@ class Species:
     hovers: bool = False
     climbs: bool = False  # the spiders, which also shrug off poison and bite from further away
     venomous: bool = False
-    dogged: bool = False  # chases on when its path ends
+    chases_without_path: bool = False
     neutral: bool = False
     calls_help: bool = False
     burns_by_day: bool = False
+    animal: bool = False  # stays on the peaceful difficulty, and wanders towards light and grass
+    changes_blocks: bool = False
+    explodes: bool = False
+    gets_angry: bool = False  # for a while, when a player hits it or its kind calls it
+    calls_reinforcements: bool = False
+    spreads_fire: bool = False  # by its blows, while it burns
+    resists_magic: bool = False
+    resists_mobs: bool = False  # takes about half the damage from them
+    hides_in_stone: bool = False
+    hunts_skeletons: bool = False  # which run from it
+    hunted_by_wolves: bool = False
+    # What /summon without a tag may give it
+    weapon: str = "air"
+    varies: bool = True  # if not, it gets nothing
+    may_have_tool: bool = False
+    may_have_armour: bool = False
+    may_have_effect: bool = False
+    may_be_baby: bool = False  # and may be a leader, and resists knockback a little
+
+    def __post_init__(self) -> None:
+        for trait in _TRAITS_OF_BEHAVIOUR.get(self.behaviour, "").split():
+            object.__setattr__(self, trait, True)
 
 
 # A mob's place here is its `kind`, which saved policies rely on: add new ones at the end.
@@ -40,23 +76,24 @@ SPECIES = (
     Species("blaze",         "Blaze",      "blaze",      0.6,  1.8,   1.53,  20,    0.23, 6,
             follow_range=48, fireproof=True, hovers=True, calls_help=True),
     Species("cave_spider",   "CaveSpider", "spider",     0.7,  0.5,   0.45,  12,    0.30, 2,
-            wander_pace=0.8, climbs=True, dogged=True, venomous=True),
+            wander_pace=0.8, climbs=True, chases_without_path=True, venomous=True, varies=False),
     Species("creeper",       "Creeper",    "creeper",    0.6,  1.7,   1.445, 20,    0.25, wander_pace=0.8),
     Species("endermite",     "Endermite",  "endermite",  0.4,  0.3,   0.1,   8,     0.25, 2, calls_help=True),
     Species("ghast",         "Ghast",      "ghast",      4.0,  4.0,   2.6,   10,    0.0,
             follow_range=100, fireproof=True, flies=True),
     Species("silverfish",    "Silverfish", "silverfish", 0.4,  0.3,   0.1,   8,     0.25, 1, calls_help=True),
     Species("skeleton",      "Skeleton",   "skeleton",   0.6,  1.99,  1.74,  20,    0.25, 2,
-            undead=True, burns_by_day=True),
+            undead=True, burns_by_day=True, weapon="bow"),
     Species("spider",        "Spider",     "spider",     1.4,  0.9,   0.65,  16,    0.30, 2,
-            wander_pace=0.8, climbs=True, dogged=True),
+            wander_pace=0.8, climbs=True, chases_without_path=True),
     Species("witch",         "Witch",      "witch",      0.6,  1.95,  1.62,  26,    0.25),
     Species("wolf",          "Wolf",       "wolf",       0.6,  0.85,  0.68,  8,     0.30, 4,
-            dogged=True, neutral=True, calls_help=True),
+            chases_without_path=True, neutral=True, calls_help=True),
     Species("zombie",        "Zombie",     "zombie",     0.6,  1.95,  1.74,  20,    0.23, 3,
-            armour=2, follow_range=35, undead=True, calls_help=True, burns_by_day=True),
+            armour=2, follow_range=35, undead=True, burns_by_day=True),
     Species("zombie_pigman", "PigZombie",  "pigman",     0.6,  1.95,  1.74,  20,    0.23, 5,
-            armour=2, follow_range=35, undead=True, fireproof=True, neutral=True, calls_help=True),
+            armour=2, follow_range=35, undead=True, fireproof=True, neutral=True, calls_help=True,
+            weapon="golden_sword"),
 )
 # fmt: on
 

@@ -12,7 +12,7 @@ from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
 from gladiator_engine.game.observation import Observation
-from gladiator_engine.game.species import mob_kind
+from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.addresses import SPEED_WARNING, MalmoSettings
 from gladiator_engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
@@ -27,8 +27,6 @@ from gladiator_engine.missions.support import redraws_itself
 
 _SLICE_SECONDS = 0.025
 _SLOWEST_MS = 1000  # Malmo counts whole ticks a second
-_WOLF = mob_kind("wolf")
-_BREAK_BLOCKS = {mob_kind(name) for name in ("creeper", "ghast", "blaze", "silverfish")}
 
 
 class MalmoGame(Game):
@@ -71,10 +69,11 @@ class MalmoGame(Game):
         return self.client.requested
 
     def check(self, scenario: Scenario) -> None:
-        if scenario.armed and any(mob.kind == _WOLF for lineup in scenario.lineups for mob in lineup):
-            raise GladiatorError(
-                "No Minecraft command makes a wolf hostile. Leave it out of --mob, or drop --armed."
-            )
+        for mob in (SPECIES[opponent.kind] for lineup in scenario.lineups for opponent in lineup):
+            if scenario.armed and mob.neutral and not mob.gets_angry:
+                raise GladiatorError(
+                    f"No Minecraft command makes a {mob.key} hostile. Leave it out of --mob, or drop --armed."
+                )
 
     @property
     def problem(self) -> str | None:
@@ -159,7 +158,7 @@ class MalmoGame(Game):
         _answer(self._match, self.seen)
         self._match.fighter.controls.slot = 0
         opening = [referee.opening[index] for index in range(referee.lineup.count)]
-        self._new_world = not self._redraws and any(spawn.kind in _BREAK_BLOCKS for spawn in opening)
+        self._new_world = not self._redraws and any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
         self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
         for _ in range(MOST_MISSED_TICKS):
             yield from self.client.observe(reader)

@@ -1,4 +1,4 @@
-"""Pictures of live worlds, as their client sees them. No other file of this package reads a World."""
+"""Pictures of live worlds, as their first player sees them. No other file of this package reads a World."""
 
 import math
 
@@ -12,7 +12,11 @@ from gladiator_engine.game.stage import Stage
 from gladiator_engine.pictures.camera import Camera, Picture
 from gladiator_engine.pictures.drawing import draw
 from gladiator_engine.pictures.scene import FIRST_PROJECTILE_SHAPE, PLAYER_SHAPE, Body, Scene
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, Terrain, World
+from gladiator_engine.sim.creatures import mob_in
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.terrain import Terrain
+from gladiator_engine.sim.terrain import block_in
 
 
 class WorldCamera(Camera):
@@ -47,23 +51,24 @@ def _draw_simulations(
 
 @entry
 def _draw_world(scenes: Array[Scene], world: World, rgb: Array[Byte], offset: int) -> None:
-    scene, seen, client = scenes[0], world.seen, world.client
+    scene, viewer = scenes[0], world.players[0]
+    seen, client = viewer.seen, viewer.client
     scene.tick, scene.darkness, scene.eye, scene.zoom = (
         world.tick,
         world.darkness,
         client.body.eye,
-        zoom_of(world),
+        zoom_of(world, viewer),
     )
     scene.body_count = 0
     player = _add_body(scene, PLAYER_SHAPE, client.body.x, client.body.y, client.body.z)
-    _set_pose(player, world, world.creatures[PLAYER], client.life)
+    _set_pose(player, world, world.creatures[viewer.index], client.life)
     player.yaw, player.pitch = client.body.yaw, client.body.pitch
     player.held, player.using = seen.hotbar[client.slot], client.using != NOBODY
     for slot in range(seen.mob_slots):
         copy = seen.mobs[slot]
         if copy.id != 0:
             mob = _add_body(scene, copy.kind, copy.x, copy.y, copy.z)
-            _set_pose(mob, world, world.creatures[slot + 1], copy.life)
+            _set_pose(mob, world, mob_in(world, slot), copy.life)
     for index in range(seen.projectile_count):
         shot = seen.projectiles[index]
         body = _add_body(scene, FIRST_PROJECTILE_SHAPE + shot.kind, shot.x, shot.y, shot.z)
@@ -95,8 +100,8 @@ def _set_pose(body: Body, world: World, creature: Creature, life: float) -> None
 def _list_changes(scene: Scene, terrain: Terrain) -> None:
     scene.change_count = 0
     for cell in range(terrain.changed_from, min(terrain.changed_to, len(scene.cells))):
-        if terrain.cells[cell] != scene.cells[cell]:
+        if block_in(terrain, cell) != scene.cells[cell]:
             change = scene.changes[scene.change_count]
             change.x, change.z = scene.x0 + cell % scene.nx, scene.z0 + cell // scene.nx % scene.nz
-            change.y, change.block = scene.y0 + cell // (scene.nx * scene.nz), terrain.cells[cell]
+            change.y, change.block = scene.y0 + cell // (scene.nx * scene.nz), block_in(terrain, cell)
             scene.change_count += 1

@@ -1,15 +1,17 @@
 """Writes a stage and a rule set into a world record."""
 
 import math
-from dataclasses import asdict
+from collections.abc import Sequence
 
 import numpy as np
 
-from gladiator_engine.compiled.records import assign, overwrite, raw
+from gladiator_engine.compiled.records import Array, assign, attach, overwrite, raw
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game import rules as game
 from gladiator_engine.game.grid import cell_of
-from gladiator_engine.game.items import ITEMS, item_id
-from gladiator_engine.game.species import species_under
+from gladiator_engine.game.items import ARROWS, ITEMS, item_id
+from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.species import SPECIES, species_under
 from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Stage
 from gladiator_engine.sim.hunger import FULL_FOOD
 from gladiator_engine.sim.mobs.behaviours import BEHAVIOURS
@@ -17,84 +19,109 @@ from gladiator_engine.sim.mobs.goals import IDLE
 from gladiator_engine.sim.movement import RESTING_FALL, face
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.rooms import find_room
-from gladiator_engine.sim.state import MAX_FIRES, NOBODY, BlockFigures, Terrain, Traits, World
+from gladiator_engine.sim.state import MAX_FIRES, MAX_STUCK_ARROWS, StuckArrow, World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature, Place, Traits
+from gladiator_engine.sim.state.players import MAX_PLAYERS, ItemTraits, Player, PlayerState
+from gladiator_engine.sim.state.terrain import BlockTraits, Terrain
+from gladiator_engine.sim.state.workspace import BLAST_SPAN, BlastCell, Search
+from gladiator_engine.sim.terrain import holds_point
 
 _EGG = Block("monster_egg", resistance=0.75, dig_ticks=22.5)
 _CLEAR_BUT_SOLID = ("barrier", "ice", "frosted_ice", "slime", "mob_spawner")
 _SHEDS_FIRE = ("glass", "stained_glass", "glowstone", "sea_lantern", "beacon", "ice", "frosted_ice")
 
 
-def build_world(world: World, stage: Stage, rules: str) -> None:
-    """`world` must be all zeros. `spawning.reset` then starts a fight in it."""
+def build_world(
+    world: World, stage: Stage, rules: str, others: Sequence[Stage] = (), *, editable: bool = False
+) -> None:
+    """`world` must be all zeros. `spawning.reset` then starts a fight in it.
+
+    `others` adds players: each is the same stage with another start, inventory and so on. An editable world
+    is larger, as any block may be set in it and any item given.
+    """
+    stages = (stage, *others)
+    if len(stages) > MAX_PLAYERS:
+        raise GladiatorError(f"A world holds at most {MAX_PLAYERS} players, not {len(stages)}.")
     assign(world.rules, **game.rule_values(rules))
-    assign(
-        world,
-        difficulty=game.NORMAL,
-        mob_griefing=True,
-        fire_ages=True,
-        natural_regeneration=True,
-        mob_spawning=True,
-        may_dig=stage.may_dig,
-        frame_ticks=stage.frame_ticks,
-    )
-    assign(world, time_passes=stage.time_passes, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
+    assign(world, difficulty=game.NORMAL, time_passes=stage.time_passes, first_time=stage.time_of_day)
+    assign(world, mob_griefing=True, fire_ages=True, natural_regeneration=True, mob_spawning=True)
     turn = math.radians(world.rules.turn_limit)
     assign(world, turn_sin=math.sin(turn), turn_cos=math.cos(turn))
-    for traits, species in zip(world.species, species_under(rules), strict=True):
-        figures = {name: value for name, value in asdict(species).items() if name in Traits.__annotations__}
-        assign(traits, **figures | {"behaviour": BEHAVIOURS.index(species.behaviour)})
-    for thing, item in zip(world.things, ITEMS, strict=True):
-        # The game stores a weapon's rate as a 32-bit difference from a bare hand's 4.
-        charge_ticks = np.float32(20 / (4 + float(np.float32(item.attacks_per_second - 4))))
-        assign(thing, use=item.use, damage=item.damage[game.rule_column(rules)], charge_ticks=charge_ticks)
-        assign(
-            thing,
-            durability=item.durability,
-            hit_wear=item.hit_wear[game.rule_column(rules)],
-            armour=item.armour,
-        )
-    _build_terrain(world.terrain, stage.landscape)
+    _build_terrain(world.terrain, stage.landscape, editable)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)
-    _build_start(world, stage)
+
+    stacks = [stack for one in stages for stack in one.inventory.values()]
+    arrows = sum(count for name, count in stacks if ITEMS[item_id(name)].use == ARROWS)
+    stuck = MAX_STUCK_ARROWS if editable else min(MAX_STUCK_ARROWS, arrows)
+    attach(world, "stuck_arrows", StuckArrow.many(stuck))
+    attach(world, "players", Player.many(len(stages)))
+    attach(world, "creatures", Creature.many(len(stages) + MAX_MOBS))
+    shared = {
+        "species": _species_under(rules),
+        "items": _items_under(rules),
+        "search": Search.many(1),
+        "blasted": BlastCell.many(BLAST_SPAN**3),
+        "spare": Creature.many(1),
+        "blank": Creature.many(1),
+        "first_players": PlayerState.many(len(stages)),
+        "first_fires": _fires_in(stage.landscape),
+    }
+    for name, array in shared.items():
+        attach(world, name, array, shared=True)
+    assign(world.blank[0], target=NOBODY, revenge_target=NOBODY, last_target=NOBODY, attacker=NOBODY)
+    assign(world.blank[0], retaliated=True, goal=IDLE, hurt_limit=20, fire=-1, burnt_at=-1000)
+    for index, one in enumerate(stages):
+        _build_player(world, index, one)
 
 
-def _build_start(world: World, stage: Stage) -> None:
-    start, at = world.start, stage.start
-    fires = np.argwhere(stage.landscape.cells == FIRE_BLOCK)[:MAX_FIRES, (2, 0, 1)] + stage.landscape.origin
-    assign(
-        start,
-        time_of_day=stage.time_of_day,
-        fire_count=len(fires),
-        fires=list(map(tuple, fires)) or [(0, 0, 0)],
-    )
-    assign(start.nobody, target=NOBODY, foe=NOBODY, quarry=NOBODY, attacker=NOBODY, answered=True, goal=IDLE)
-    assign(start.nobody, hurt_limit=20, fire=-1, burnt_at=-1000)
+def _species_under(rules: str) -> Array[Traits]:
+    rows = Traits.many(len(SPECIES))
+    for row, species in zip(rows, species_under(rules), strict=True):
+        numbered = {"behaviour": BEHAVIOURS.index(species.behaviour), "weapon": item_id(species.weapon)}
+        assign(row, **{name: getattr(species, name) for name in Traits.__annotations__} | numbered)
+    return rows
 
-    body = start.client.body
-    overwrite(body, start.nobody)
-    assign(body, id=1, kind=NOBODY, x=at.x, y=at.y, z=at.z, pitch=at.pitch, fire=-20)
+
+def _items_under(rules: str) -> Array[ItemTraits]:
+    rows, column = ItemTraits.many(len(ITEMS)), game.rule_column(rules)
+    for row, item in zip(rows, ITEMS, strict=True):
+        # The game stores a weapon's rate as a 32-bit difference from a bare hand's 4.
+        charge_ticks = np.float32(20 / (4 + float(np.float32(item.attacks_per_second - 4))))
+        assign(row, use=item.use, damage=item.damage[column], charge_ticks=charge_ticks)
+        assign(row, durability=item.durability, hit_wear=item.hit_wear[column], armour=item.armour)
+    return rows
+
+
+def _fires_in(landscape: Landscape) -> Array[Place]:
+    cells = np.argwhere(landscape.cells == FIRE_BLOCK)[:MAX_FIRES, (2, 0, 1)] + landscape.origin
+    fires = Place.many(len(cells))
+    for fire, (x, y, z) in zip(fires, cells, strict=True):
+        assign(fire, x=x, y=y, z=z)
+    return fires
+
+
+def _build_player(world: World, index: int, stage: Stage) -> None:
+    player, at, room = world.first_players[index], stage.start, world.terrain.room
+    client, body = player.client, player.client.body
+    overwrite(body, world.blank[0])
+    assign(body, index=index, id=index + 1, is_player=True, kind=NOBODY, fire=-20)
+    assign(body, x=at.x, y=at.y, z=at.z, pitch=at.pitch)
     assign(body, half_width=single(game.PLAYER_WIDTH) / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
     assign(body, health=game.PLAYER_HEALTH, hurt_limit=1)  # Malmo cuts the hurt timer from 20
     face(body, at.yaw)
-    if at.y == world.terrain.room.y0 and world.terrain.room.x1 > world.terrain.room.x0:
+    if at.y == room.y0 and holds_point(room, at.x, at.y, at.z):
         assign(body, on_ground=True, vy=RESTING_FALL)  # it has stood there while the mission was set up
     assign(body.traits, health=game.PLAYER_HEALTH, speed=0.1, melee=1)
-    assign(
-        start.client,
-        using=NOBODY,
-        struck=NOBODY,
-        struck_fireball=NOBODY,
-        life=body.health,
-        food=FULL_FOOD,
-        speed=0.1,
-    )
 
-    player = start.player
+    assign(client, using=NOBODY, struck=NOBODY, struck_fireball=NOBODY)
+    assign(client, life=body.health, food=FULL_FOOD, speed=0.1, may_dig=stage.may_dig)
+    assign(client, frame_ticks=stage.frame_ticks, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
+
     for slot, (name, count) in stage.inventory.items():
-        assign(player.inventory[slot], thing=item_id(name), count=count)
-    assign(player, food=FULL_FOOD, saturation=20, using=NOBODY, inventory_changed=True)
-    assign(player, wielded=player.inventory[0].thing, swing_ticks=100)
+        assign(player.inventory[slot], kind=item_id(name), count=count)
+    assign(player, index=index, food=FULL_FOOD, saturation=20, using=NOBODY, inventory_changed=True)
+    assign(player, wielded=player.inventory[0].kind, swing_ticks=100)
 
 
 def palette_of(landscape: Landscape) -> tuple[Block, ...]:
@@ -103,34 +130,33 @@ def palette_of(landscape: Landscape) -> tuple[Block, ...]:
     return landscape.palette if known else (*landscape.palette, _EGG)[:256]
 
 
-def _build_terrain(terrain: Terrain, landscape: Landscape) -> None:
-    palette, cells = palette_of(landscape), landscape.cells.ravel()
-    for figures, block in zip(terrain.blocks, palette, strict=False):
-        _write_block(figures, block)
+def _build_terrain(terrain: Terrain, landscape: Landscape, editable: bool) -> None:
+    palette, cells = palette_of(landscape), landscape.cells.flatten()
+    blocks = raw(BlockTraits.many(256))
+    for traits, block in zip(blocks, palette, strict=False):
+        _write_block(traits, block)
+    attach(terrain, "blocks", blocks, shared=not editable)
+    attach(terrain, "cells", cells, shared=not editable)
+    attach(terrain, "first_cells", cells[: len(cells) if editable else 0].copy(), shared=True)
+    attach(terrain, "overlay", np.zeros(0 if editable else math.ceil(len(cells) / 4), np.uint8))
+    attach(terrain, "light", landscape.light.flatten(), shared=True)
+    attach(terrain, "layers", landscape.layers.copy(), shared=True)
     (ny, nz, nx), (x0, y0, z0) = landscape.cells.shape, landscape.origin
-    assign(terrain, x0=x0, y0=y0, z0=z0, nx=nx, ny=ny, nz=nz, layers=landscape.layers)
-    assign(terrain, cells=cells, first_cells=cells, light=landscape.light.ravel())
-    blocks, counts = (
-        raw(terrain.blocks),
-        np.bincount(np.concatenate([cells, landscape.layers]), minlength=256),
-    )
-    terrain.egg = next(
-        (index for index, block in enumerate(palette) if block.name == _EGG.name), len(palette) - 1
-    )
-    flaming = blocks["fire"] | blocks["lava"]
-    assign(terrain, first_hazards=counts[flaming].sum(), first_eggs=counts[terrain.egg])
-    assign(
-        terrain,
-        has_lava=counts[blocks["lava"]].any(),
-        hazard_top=WORLD_HEIGHT if terrain.first_hazards else 0,
-    )
+    assign(terrain, x0=x0, y0=y0, z0=z0, nx=nx, ny=ny, nz=nz, editable=editable)
+
+    names = [block.name for block in palette]
+    egg = names.index(_EGG.name) if _EGG.name in names else len(palette) - 1
+    counts = np.bincount(np.concatenate([cells, landscape.layers]), minlength=256)
+    hazards = counts[blocks["fire"] | blocks["lava"]].sum()
+    assign(terrain, egg=egg, first_eggs=counts[egg], first_hazards=hazards)
+    assign(terrain, has_lava=counts[blocks["lava"]].any(), hazard_top=WORLD_HEIGHT if hazards else 0)
 
 
-def _write_block(figures: BlockFigures, block: Block) -> None:
+def _write_block(traits: BlockTraits, block: Block) -> None:
     top = max((box[4] for box in block.boxes), default=0.0)
     flat_top = block.opaque or any((box[0], box[2], *box[3:]) == (0, 0, 1, 1, 1) for box in block.boxes)
     assign(
-        figures,
+        traits,
         box_count=len(block.boxes),
         boxes=[edge for box in block.boxes for edge in box],
         full=block.boxes == (CUBE,),

@@ -5,10 +5,13 @@ import numpy as np
 from gladiator_engine.compiled.angles import clamped
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.rules import PLAYER_EYE, PLAYER_HEIGHT
+from gladiator_engine.sim.creatures import mob_in
 from gladiator_engine.sim.hands import handle_keys
 from gladiator_engine.sim.hazards import flames_on
-from gladiator_engine.sim.movement import drop_tiny_velocity, face, shove, step, touches
-from gladiator_engine.sim.state import NOBODY, World
+from gladiator_engine.sim.movement import drop_tiny_velocity, face, push_apart, step, touches
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY
+from gladiator_engine.sim.state.players import Player
 
 _EASING = np.arange(6) / 6  # the share of the gap that closes on each tick after a new `move`
 _CATCH_UP = np.array([0, 1, 1 / 2, 1 / 3])
@@ -16,36 +19,36 @@ _RUNNING = 0.8
 
 
 @inlined
-def client_tick(world: World) -> None:
-    client, body = world.client, world.client.body
-    _turn_view(world)
+def client_tick(world: World, player: Player) -> None:
+    client, body = player.client, player.client.body
+    _turn_view(player)
     if client.life > 0:
-        handle_keys(world)
-        _read_inputs(world)
+        handle_keys(world, player)
+        _read_inputs(world, player)
     else:
         body.forward, body.sideways, body.jumping = 0.0, 0.0, False
     drop_tiny_velocity(world, body)
     step(world, body)
     if world.terrain.has_lava:
         body.in_lava = flames_on(world, body)[1]
-    _move_copies(world)
+    _move_copies(world, player)
 
 
 @inlined
-def _turn_view(world: World) -> None:
-    client, body = world.client, world.client.body
+def _turn_view(player: Player) -> None:
+    client, body = player.client, player.client.body
     turn, pitch = client.turn, client.pitch
-    if world.frame_ticks > 0:
-        late_turn, late_pitch = world.frame_ticks * turn, world.frame_ticks * pitch
+    if client.frame_ticks > 0:
+        late_turn, late_pitch = client.frame_ticks * turn, client.frame_ticks * pitch
         turn, pitch = turn + client.undrawn_turn - late_turn, pitch + client.undrawn_pitch - late_pitch
         client.undrawn_turn, client.undrawn_pitch = late_turn, late_pitch
-    face(body, body.yaw + turn * world.degrees_per_tick)
-    body.pitch = clamped(body.pitch + pitch * world.degrees_per_tick, 90.0)
+    face(body, body.yaw + turn * client.degrees_per_tick)
+    body.pitch = clamped(body.pitch + pitch * client.degrees_per_tick, 90.0)
 
 
 @inlined
-def _read_inputs(world: World) -> None:
-    client, body = world.client, world.client.body
+def _read_inputs(world: World, player: Player) -> None:
+    client, body = player.client, player.client.body
     client.easing_ticks += 1
     if client.easing_ticks < len(_EASING):
         client.forward += (client.wanted_forward - client.forward) * _EASING[client.easing_ticks]
@@ -64,13 +67,13 @@ def _read_inputs(world: World) -> None:
         body.eye = 1.54 if client.crouch else PLAYER_EYE
     running = body.forward >= _RUNNING
     if running != client.was_running or body.sprinting:
-        _sprint_on_double_tap(world, running)
+        _sprint_on_double_tap(world, player, running)
     body.gain = client.speed * (1.3 if body.sprinting else 1.0)
 
 
 @kernel
-def _sprint_on_double_tap(world: World, running: bool) -> None:
-    client, body = world.client, world.client.body
+def _sprint_on_double_tap(world: World, player: Player, running: bool) -> None:
+    client, body = player.client, player.client.body
     able = running and client.food > 6
     if client.using != NOBODY:
         client.sprint_by = 0
@@ -84,34 +87,34 @@ def _sprint_on_double_tap(world: World, running: bool) -> None:
 
 
 @inlined
-def _move_copies(world: World) -> None:
+def _move_copies(world: World, player: Player) -> None:
     """Each closes the gap to its last reported position in three equal steps."""
-    body = world.client.body
-    for slot in range(world.seen.mob_slots):
-        copy, mob = world.seen.mobs[slot], world.creatures[slot + 1]
-        catching_up = mob.catch_up > 0
+    body = player.client.body
+    for slot in range(player.seen.mob_slots):
+        copy, sent, mob = player.seen.mobs[slot], player.sent[slot], mob_in(world, slot)
+        catching_up = sent.catch_up > 0
         if catching_up:
-            share = _CATCH_UP[mob.catch_up]
-            copy.x += (mob.sent_x - copy.x) * share
-            copy.y += (mob.sent_y - copy.y) * share
-            copy.z += (mob.sent_z - copy.z) * share
-            mob.catch_up -= 1
+            share = _CATCH_UP[sent.catch_up]
+            copy.x += (sent.x - copy.x) * share
+            copy.y += (sent.y - copy.y) * share
+            copy.z += (sent.z - copy.z) * share
+            sent.catch_up -= 1
         if mob.traits.flies and copy.id != 0:
-            _fly_copy(world, slot, 1.0 if catching_up else 0.98)
+            _fly_copy(world, player, slot, 1.0 if catching_up else 0.98)
         if world.rules.mobs_push_player and copy.id != 0 and touches(body, mob, copy.x, copy.y, copy.z, 0.0):
-            push_x, push_z = shove(body.x - copy.x, body.z - copy.z)
+            push_x, push_z = push_apart(body.x - copy.x, body.z - copy.z)
             body.vx, body.vz = body.vx + push_x, body.vz + push_z
 
 
 @kernel
-def _fly_copy(world: World, slot: int, damping: float) -> None:
+def _fly_copy(world: World, player: Player, slot: int, damping: float) -> None:
     """A ghast's copy also moves by the velocity that the client was last told."""
-    copy, mob, body = world.seen.mobs[slot], world.creatures[slot + 1], world.spare
-    body.x, body.y, body.z, body.on_ground = copy.x, copy.y, copy.z, mob.copy_on_ground
-    body.vx, body.vy, body.vz = damping * mob.copy_vx, damping * mob.copy_vy, damping * mob.copy_vz
+    copy, sent, mob, body = player.seen.mobs[slot], player.sent[slot], mob_in(world, slot), world.spare[0]
+    body.x, body.y, body.z, body.on_ground = copy.x, copy.y, copy.z, sent.copy_on_ground
+    body.vx, body.vy, body.vz = damping * sent.copy_vx, damping * sent.copy_vy, damping * sent.copy_vz
     body.half_width, body.height, body.traits.flies = mob.half_width, mob.height, True
     body.in_room = mob.in_room
     drop_tiny_velocity(world, body)
     step(world, body)
-    copy.x, copy.y, copy.z, mob.copy_on_ground = body.x, body.y, body.z, body.on_ground
-    mob.copy_vx, mob.copy_vy, mob.copy_vz = body.vx, body.vy, body.vz
+    copy.x, copy.y, copy.z, sent.copy_on_ground = body.x, body.y, body.z, body.on_ground
+    sent.copy_vx, sent.copy_vy, sent.copy_vz = body.vx, body.vy, body.vz

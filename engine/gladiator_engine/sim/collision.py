@@ -5,7 +5,8 @@ import math
 from gladiator_engine.compiled.angles import clamped
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.sim.rays import Vector
-from gladiator_engine.sim.state import Creature, Terrain
+from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import block_at, holds_body
 
 STEP_HEIGHT = 0.6

@@ -6,10 +6,11 @@ from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game import rules
 from gladiator_engine.game.items import AXE, SHIELD, SWORD
-from gladiator_engine.game.species import mob_kind
+from gladiator_engine.sim.creatures import is_player
 from gladiator_engine.sim.inventory import absorb_with_armour, item_in, wear_item
 from gladiator_engine.sim.rays import single
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 # A kind of harm is its cause, as the log records it, plus these properties.
 _CAUSE = 15
@@ -32,12 +33,11 @@ STARVING = rules.HUNGER | _PIERCING
 FALL = rules.FALL | _PIERCING
 CRUSH = rules.CRUSH | _PIERCING
 
-_WITCH, _WOLF, _PIGMAN = mob_kind("witch"), mob_kind("wolf"), mob_kind("zombie_pigman")
 _SHIELD_DELAY = 5
 
 
 @kernel
-def suffer(world: World, victim: Creature, amount: float, harm: int) -> bool:
+def hurt_by_world(world: World, victim: Creature, amount: float, harm: int) -> bool:
     """Harm that has no attacker."""
     return hurt(world, victim, amount, harm, NOBODY, victim.x, victim.z)
 
@@ -45,19 +45,18 @@ def suffer(world: World, victim: Creature, amount: float, harm: int) -> bool:
 @kernel
 def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int, x: float, z: float) -> bool:
     """Returns whether the hit, which comes from x, z, landed."""
-    is_player = victim.index == PLAYER
-    if is_player and harm & _SCALED:
+    if victim.is_player and harm & _SCALED:
         amount = scaled_by_difficulty(world, amount)
-    if victim.kind == _PIGMAN and attacker == PLAYER:
-        enrage(world, victim)
-    if victim.kind == _WOLF and attacker > PLAYER:
+    if victim.traits.gets_angry and is_player(world, attacker):
+        make_angry(world, victim)
+    if victim.traits.resists_mobs and attacker >= len(world.players):
         amount = (amount + 1) / 2
-    victim.lonely_ticks = 0
+    victim.despawn_ticks = 0
     if victim.health <= 0 or (harm & _FIERY and victim.affected >> rules.FIRE_RESISTANCE & 1):
         return False
-    if is_player and amount <= 0:  # to a mob even that is a full hit
+    if victim.is_player and amount <= 0:  # to a mob even that is a full hit
         return False
-    if is_player and harm & _BLOCKABLE and _shield_stops(world, amount, harm, attacker, x, z):
+    if victim.is_player and harm & _BLOCKABLE and _shield_stops(world, victim, amount, harm, attacker, x, z):
         return False
     full = victim.hurt_timer * 2 <= victim.hurt_limit
     if not full and amount <= victim.last_hit:
@@ -68,7 +67,7 @@ def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int
         world, victim, single(_after_defences(world, victim, new_damage, harm, attacker)), harm, attacker
     )
     if attacker != NOBODY and attacker != victim.index:
-        victim.attacker, victim.attacked_at, victim.answered = attacker, victim.age, False
+        victim.attacker, victim.attacked_at, victim.retaliated = attacker, victim.age, False
     if full:
         victim.hurt_timer, victim.knocked = victim.hurt_limit, True
         if attacker != NOBODY:
@@ -93,30 +92,32 @@ def after_plain_armour(amount: float, points: float, toughness: float) -> float:
 @kernel
 def _after_defences(world: World, victim: Creature, amount: float, harm: int, attacker: int) -> float:
     if harm & _PIERCING:
-        if victim.kind == _WITCH and harm & _MAGIC:
+        if victim.traits.resists_magic and harm & _MAGIC:
             return 0.0 if attacker == victim.index else 0.15 * amount
         return amount
-    if victim.index != PLAYER:
+    if not victim.is_player:
         if world.rules.big_hits_pierce_armour:
             return after_plain_armour(amount, victim.traits.armour, victim.toughness)
         return amount * (1 - min(25.0, victim.traits.armour) / 25)
-    player = world.player
+    player = world.players[victim.index]
     player.exhaustion += world.rules.combat_exhaustion
-    if player.using != NOBODY and item_in(world, player.using).use == SWORD:
+    if player.using != NOBODY and item_in(world, player, player.using).use == SWORD:
         amount = (amount + 1) / 2
-    return absorb_with_armour(world, amount)
+    return absorb_with_armour(world, player, amount)
 
 
 @kernel
 def _lose_health(world: World, victim: Creature, amount: float, harm: int, attacker: int) -> None:
-    before, player = victim.health, world.player
+    before = victim.health
     victim.health = max(0.0, single(before - amount))
     if harm & _FIERY:
         victim.burnt_at = victim.age
-    if victim.index == PLAYER:
+    if victim.is_player:
+        player = world.players[victim.index]
         player.damage[harm & _CAUSE] += before - victim.health
         player.last_cause = harm & _CAUSE
-    elif attacker == PLAYER:
+    if is_player(world, attacker) and attacker != victim.index:
+        player = world.players[attacker]
         player.damage_dealt += before - victim.health
         player.kills += victim.health <= 0
     if victim.health <= 0:
@@ -126,32 +127,34 @@ def _lose_health(world: World, victim: Creature, amount: float, harm: int, attac
 @kernel
 def forget(world: World, gone: Creature) -> None:
     """No mob goes on chasing the dead, or a slot that another mob may take."""
-    for index in range(1, world.creature_count):
+    for index in range(len(world.players), world.creature_count):
         mob = world.creatures[index]
         mob.target = NOBODY if mob.target == gone.index else mob.target
-        mob.foe = NOBODY if mob.foe == gone.index else mob.foe
-        mob.quarry = NOBODY if mob.quarry == gone.index else mob.quarry
+        mob.revenge_target = NOBODY if mob.revenge_target == gone.index else mob.revenge_target
+        mob.last_target = NOBODY if mob.last_target == gone.index else mob.last_target
         mob.attacker = NOBODY if mob.attacker == gone.index else mob.attacker
 
 
 @kernel
-def _shield_stops(world: World, amount: float, harm: int, attacker: int, x: float, z: float) -> bool:
-    player, body = world.player, world.creatures[PLAYER]
+def _shield_stops(
+    world: World, body: Creature, amount: float, harm: int, attacker: int, x: float, z: float
+) -> bool:
+    player = world.players[body.index]
     if (
         player.using == NOBODY
-        or item_in(world, player.using).use != SHIELD
+        or item_in(world, player, player.using).use != SHIELD
         or player.use_ticks < _SHIELD_DELAY
     ):
         return False
     if (x - body.x) * body.facing_x + (z - body.z) * body.facing_z <= 0:
         return False
     if amount >= 3:
-        wear_item(world, player.using, 1 + int(amount))
+        wear_item(world, player, player.using, 1 + int(amount))
     if harm == BITE:
         mob = world.creatures[attacker]
         knock_back(world, mob, 0.5, mob.x - body.x, mob.z - body.z)
-        if world.things[mob.weapon].use == AXE:
-            player.shield_ready_at, player.using, world.client.using = world.tick + 100, NOBODY, NOBODY
+        if world.items[mob.weapon].use == AXE:
+            player.shield_ready_at, player.using, player.client.using = world.tick + 100, NOBODY, NOBODY
     return True
 
 
@@ -175,5 +178,5 @@ def heal(creature: Creature, amount: float) -> None:
 
 
 @kernel
-def enrage(world: World, pigman: Creature) -> None:
-    pigman.anger = 400 + below(world.chance, 400)
+def make_angry(world: World, mob: Creature) -> None:
+    mob.anger = 400 + below(world.chance, 400)

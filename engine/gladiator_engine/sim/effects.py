@@ -2,8 +2,9 @@
 
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.rules import EFFECTS, POISONED, REGENERATION, SLOWNESS, SPEED, STRENGTH, WEAKNESS
-from gladiator_engine.sim.damage import POISON, heal, suffer
-from gladiator_engine.sim.state import Creature, World
+from gladiator_engine.sim.damage import POISON, heal, hurt_by_world
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
 
 _EFFECT_COUNT = len(EFFECTS)
 
@@ -32,7 +33,7 @@ def run_effects(world: World, creature: Creature) -> None:
         if creature.affected >> effect & 1:
             left, doublings = creature.effect_ticks[effect], min(8, creature.effect_levels[effect] - 1)
             if effect == POISONED and left % max(1, 25 >> doublings) == 0 and creature.health > 1:
-                suffer(world, creature, 1.0, POISON)
+                hurt_by_world(world, creature, 1.0, POISON)
             elif effect == REGENERATION and left % max(1, 50 >> doublings) == 0:
                 heal(creature, 1.0)
             creature.effect_ticks[effect] = left - 1
@@ -42,7 +43,9 @@ def run_effects(world: World, creature: Creature) -> None:
 
 @inlined
 def speed_of(creature: Creature) -> float:
-    return (creature.traits.speed + creature.haste) * (_speed_factor(creature) if creature.affected else 1.0)
+    return (creature.traits.speed + creature.speed_bonus) * (
+        _speed_factor(creature) if creature.affected else 1.0
+    )
 
 
 @kernel
@@ -54,6 +57,6 @@ def _speed_factor(creature: Creature) -> float:
 def melee_damage(world: World, creature: Creature, weapon: int) -> float:
     """A weapon adds what it deals beyond a bare hand's 1."""
     rules, strength = world.rules, level_of(creature, STRENGTH)
-    damage = creature.traits.melee + world.things[weapon].damage - 1
+    damage = creature.traits.melee + world.items[weapon].damage - 1
     damage += rules.strength_gain * strength - rules.weakness_loss * level_of(creature, WEAKNESS)
     return max(0.0, damage * (1 + rules.strength_share * strength))

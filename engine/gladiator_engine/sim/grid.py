@@ -3,7 +3,7 @@
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.grid import CELL_BITS, LEVELS, column_index
 from gladiator_engine.game.observation import GRID_DEPTH, GRID_RANGE, Observation
-from gladiator_engine.sim.state import Terrain
+from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import block_at
 
 _ALL_LEVELS = (1 << CELL_BITS * LEVELS) - 1

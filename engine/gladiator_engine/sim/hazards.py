@@ -1,50 +1,51 @@
-"""Harm from the surroundings: fire, lava, falls, walls and crowds."""
+"""Harm from the surroundings: fire, lava, sunlight, falls, walls and crowds."""
 
 import math
 
-from gladiator_engine.compiled.chance import below
+from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel
-from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, suffer
+from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, hurt_by_world
 from gladiator_engine.sim.effects import run_effects
 from gladiator_engine.sim.movement import push_neighbours
-from gladiator_engine.sim.state import PLAYER, Creature, World
-from gladiator_engine.sim.terrain import block_at
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.terrain import FULL_LIGHT, block_at, light_on, packed_light
 
 _VOID = -64
 _CROWD = 24
 
 
 @inlined
-def endure(world: World, creature: Creature) -> None:
+def update_status(world: World, creature: Creature) -> None:
     """The start of every living thing's update."""
     if creature.fire > 0 or creature.in_lava or not creature.in_room:
-        _burn_and_choke(world, creature)
-    if creature.index != PLAYER and creature.hurt_timer > 0:
+        _burn_and_suffocate(world, creature)
+    if not creature.is_player and creature.hurt_timer > 0:
         creature.hurt_timer -= 1
     if creature.affected:
         run_effects(world, creature)
 
 
 @kernel
-def _burn_and_choke(world: World, creature: Creature) -> None:
+def _burn_and_suffocate(world: World, creature: Creature) -> None:
     if creature.fire > 0:
         if creature.fire % 20 == 0:
-            suffer(world, creature, 1.0, BURNING)
+            hurt_by_world(world, creature, 1.0, BURNING)
         creature.fire = creature.fire - 1 if creature.fire > 1 else resting_fire(creature)
     if creature.in_lava and not creature.traits.fireproof:
-        suffer(world, creature, 4.0, FLAMES)
+        hurt_by_world(world, creature, 4.0, FLAMES)
         ignite(creature, 300)
     creature.fall *= 0.5 if creature.in_lava else 1.0
     if creature.y < _VOID:
-        suffer(world, creature, 4.0, FALL)
+        hurt_by_world(world, creature, 4.0, FALL)
     eye_y = math.floor(creature.y + creature.eye)
     if block_at(world.terrain, math.floor(creature.x), eye_y, math.floor(creature.z)).suffocates:
-        suffer(world, creature, 1.0, CRUSH)
+        hurt_by_world(world, creature, 1.0, CRUSH)
 
 
 @inlined
 def resting_fire(creature: Creature) -> int:
-    return -20 if creature.index == PLAYER else -1
+    return -20 if creature.is_player else -1
 
 
 @inlined
@@ -54,7 +55,7 @@ def ignite(creature: Creature, ticks: int) -> None:
 
 
 @inlined
-def feel_surroundings(world: World, creature: Creature) -> None:
+def touch_fire_and_lava(world: World, creature: Creature) -> None:
     """After each move."""
     if world.terrain.hazards > 0 and (world.terrain.has_lava or not creature.traits.fireproof):
         _touch_flames(world, creature)
@@ -64,7 +65,7 @@ def feel_surroundings(world: World, creature: Creature) -> None:
 def _touch_flames(world: World, creature: Creature) -> None:
     in_flames, creature.in_lava = flames_on(world, creature)
     if in_flames and not creature.traits.fireproof:
-        suffer(world, creature, 1.0, FLAMES)
+        hurt_by_world(world, creature, 1.0, FLAMES)
         creature.fire = 160 if creature.fire == -1 else creature.fire + 1
     elif creature.fire <= 0:
         creature.fire = resting_fire(creature)
@@ -98,16 +99,31 @@ def track_fall(world: World, creature: Creature, dy: float) -> None:
 @kernel
 def _land(world: World, creature: Creature) -> None:
     if creature.fall > 3 and not (creature.traits.flies or creature.traits.hovers):
-        suffer(world, creature, math.ceil(creature.fall - 3), FALL)
+        hurt_by_world(world, creature, math.ceil(creature.fall - 3), FALL)
     creature.fuse = min(25, int(creature.fuse + 1.5 * creature.fall))  # only a creeper's matters
     creature.fall = 0.0
 
 
 @inlined
-def jostle(world: World, creature: Creature) -> None:
+def push_and_cram(world: World, creature: Creature) -> None:
     if (
         push_neighbours(world, creature) >= _CROWD
         and world.rules.crowding_hurts
         and below(world.chance, 4) == 0
     ):
-        suffer(world, creature, 6.0, CRUSH)
+        hurt_by_world(world, creature, 6.0, CRUSH)
+
+
+@inlined
+def burn_in_sunlight(world: World, mob: Creature) -> None:
+    if world.darkness < 4 and not (mob.in_room and world.terrain.room.sunless):
+        _catch_fire_by_chance(world, mob)
+
+
+@kernel
+def _catch_fire_by_chance(world: World, mob: Creature) -> None:
+    sky = packed_light(world.terrain, math.floor(mob.x), math.floor(mob.y + mob.eye), math.floor(mob.z)) >> 4
+    if sky == FULL_LIGHT and mob.traits.burns_by_day and not (mob.baby or mob.helmeted):
+        light = light_on(world, mob)
+        if uniform(world.chance) < (light / (60 - 3 * light) - 0.4) / 15:
+            ignite(mob, 160)

@@ -2,15 +2,16 @@
 
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.rules import EASY, HARD, PEACEFUL
-from gladiator_engine.sim.damage import STARVING, heal, suffer
-from gladiator_engine.sim.state import PLAYER, World
+from gladiator_engine.sim.damage import STARVING, heal, hurt_by_world
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.players import Player
 
 FULL_FOOD = 20
 
 
 @inlined
-def digest(world: World) -> None:
-    player, body = world.player, world.creatures[PLAYER]
+def update_hunger(world: World, player: Player) -> None:
+    body = world.creatures[player.index]
     if player.exhaustion > 4:
         player.exhaustion = min(player.exhaustion, 40.0) - 4
         if player.saturation > 0:
@@ -33,11 +34,11 @@ def digest(world: World) -> None:
     elif player.food_timer >= 80:
         player.food_timer = 0
         if body.health > (0 if world.difficulty == HARD else 10 if world.difficulty <= EASY else 1):
-            suffer(world, body, 1.0, STARVING)
+            hurt_by_world(world, body, 1.0, STARVING)
 
 
 @kernel
-def recover_in_peace(world: World) -> None:
+def heal_on_peaceful(world: World, player: Player) -> None:
     if world.natural_regeneration and world.tick % 10 == 0:
-        world.player.food = min(FULL_FOOD, world.player.food + 1)
-        heal(world.creatures[PLAYER], 1.0 if world.tick % 20 == 0 else 0.0)
+        player.food = min(FULL_FOOD, player.food + 1)
+        heal(world.creatures[player.index], 1.0 if world.tick % 20 == 0 else 0.0)

@@ -5,7 +5,8 @@ from gladiator_engine.compiled.chance import normal
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.observation import FLYING_ARROW, MAX_PROJECTILES, THROWN_POTION
 from gladiator_engine.sim.rays import Vector, length
-from gladiator_engine.sim.state import Creature, Projectile, World
+from gladiator_engine.sim.state import Projectile, World
+from gladiator_engine.sim.state.creatures import Creature
 
 FIREBALL_THRUST = 0.1
 ARROW_EXEMPTION = 4
@@ -59,7 +60,7 @@ def throw(
 
 
 @kernel
-def spit(world: World, kind: int, shooter: Creature, start: Vector, aim: Vector) -> None:
+def shoot_fireball(world: World, kind: int, shooter: Creature, start: Vector, aim: Vector) -> None:
     """A fireball, which starts at rest."""
     shot = _new_projectile(world, kind, shooter, start)
     x = aim[0] + 0.4 * normal(world.chance)

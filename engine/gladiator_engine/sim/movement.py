@@ -8,7 +8,8 @@ from gladiator_engine.compiled.angles import clamped, sin_cos
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.sim.collision import fits, move
 from gladiator_engine.sim.rays import single
-from gladiator_engine.sim.state import Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.terrain import block_at
 
 JUMP_SPEED = 0.42
@@ -119,7 +120,7 @@ def _try_jump(body: Creature) -> None:
 @kernel
 def jump(body: Creature) -> None:
     body.vy = JUMP_SPEED
-    body.leapt = True
+    body.pushed = True
     if body.sprinting:
         body.vx += 0.2 * body.facing_x
         body.vz += 0.2 * body.facing_z
@@ -148,7 +149,7 @@ def touches(body: Creature, other: Creature, x: float, y: float, z: float, margi
 
 
 @inlined
-def shove(dx: float, dz: float) -> tuple[float, float]:
+def push_apart(dx: float, dz: float) -> tuple[float, float]:
     """The push on a body that stands at that offset from another."""
     apart = max(abs(dx), abs(dz))
     if apart < 0.01:
@@ -166,9 +167,9 @@ def push_neighbours(world: World, body: Creature) -> int:
         other = world.creatures[index]
         if index != body.index and touches(body, other, other.x, other.y, other.z, world.rules.push_margin):
             if other.health > 0 and not is_climbing(other):
-                push_x, push_z = shove(other.x - body.x, other.z - body.z)
+                push_x, push_z = push_apart(other.x - body.x, other.z - body.z)
                 other.vx, other.vz = other.vx + push_x, other.vz + push_z
                 body.vx, body.vz = body.vx - push_x, body.vz - push_z
-                other.leapt = body.leapt = True
+                other.pushed = body.pushed = True
                 neighbours += 1
     return neighbours

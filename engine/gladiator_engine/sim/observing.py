@@ -7,16 +7,17 @@ from gladiator_engine.game.items import ARROWS, HOTBAR_SLOTS, SLOTS
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
 from gladiator_engine.sim.grid import move_grid
 from gladiator_engine.sim.inventory import item_in
-from gladiator_engine.sim.state import PLAYER, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.terrain import block_at
 
 _STEPS = ((0, 1), (-1, 0), (0, -1), (1, 0))  # south, west, north, east
 
 
 @inlined
-def observe(world: World) -> None:
-    seen, real, known = world.seen, world.client.body, world.creatures[PLAYER]
-    seen.tick, seen.life, seen.food = world.tick, world.client.life, world.player.food
+def observe(world: World, player: Player) -> None:
+    seen, real, known = player.seen, player.client.body, world.creatures[player.index]
+    seen.tick, seen.life, seen.food = world.tick, player.client.life, player.food
     seen.x, seen.y, seen.z, seen.yaw, seen.pitch = real.x, real.y, real.z, real.yaw, real.pitch
     seen.vx, seen.vy, seen.vz = real.vx, real.vy, real.vz
     x, y, z = math.floor(known.x), math.floor(known.y), math.floor(known.z)
@@ -24,14 +25,14 @@ def observe(world: World) -> None:
         (x != seen.cell_x)
         | (y != seen.cell_y)
         | (z != seen.cell_z)
-        | (world.observed_changes != world.terrain.changes)
+        | (player.seen_changes != world.terrain.changes)
     ):
         if seen.has_grid:
-            move_grid(seen, world.terrain, (x, y, z), world.observed_changes != world.terrain.changes)
-        seen.cell_x, seen.cell_y, seen.cell_z, world.observed_changes = x, y, z, world.terrain.changes
-        _observe_grid(world, x, y, z)
-    if world.player.inventory_changed:
-        _observe_inventory(world)
+            move_grid(seen, world.terrain, (x, y, z), player.seen_changes != world.terrain.changes)
+        seen.cell_x, seen.cell_y, seen.cell_z, player.seen_changes = x, y, z, world.terrain.changes
+        _observe_grid(world, player, x, y, z)
+    if player.inventory_changed:
+        _observe_inventory(world, player)
     seen.projectile_count = world.projectile_count
     for index in range(world.projectile_count):
         shot, copy = world.projectiles[index], seen.projectiles[index]
@@ -40,9 +41,9 @@ def observe(world: World) -> None:
 
 
 @kernel
-def _observe_grid(world: World, x: int, y: int, z: int) -> None:
-    seen, terrain, room = world.seen, world.terrain, world.terrain.room
-    in_walled_room = room.walled and world.creatures[PLAYER].in_room
+def _observe_grid(world: World, player: Player, x: int, y: int, z: int) -> None:
+    seen, terrain, room = player.seen, world.terrain, world.terrain.room
+    in_walled_room = room.walled and world.creatures[player.index].in_room
     to_walls = (room.z1 - 1 - z, x - room.x0, z - room.z0, room.x1 - 1 - x)
     for side in range(4):
         free = min(CLEARANCE_RANGE, int(to_walls[side])) if in_walled_room else 0
@@ -61,11 +62,11 @@ def _observe_grid(world: World, x: int, y: int, z: int) -> None:
 
 
 @kernel
-def _observe_inventory(world: World) -> None:
-    seen, inventory = world.seen, world.player.inventory
-    world.player.inventory_changed = False
+def _observe_inventory(world: World, player: Player) -> None:
+    seen, inventory = player.seen, player.inventory
+    player.inventory_changed = False
     seen.arrows = 0
     for slot in range(SLOTS):
-        seen.arrows += inventory[slot].count if item_in(world, slot).use == ARROWS else 0
+        seen.arrows += inventory[slot].count if item_in(world, player, slot).use == ARROWS else 0
     for slot in range(HOTBAR_SLOTS):
-        seen.hotbar[slot] = inventory[slot].thing
+        seen.hotbar[slot] = inventory[slot].kind

@@ -5,38 +5,40 @@ import math
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.items import BOW
 from gladiator_engine.sim.effects import speed_of
-from gladiator_engine.sim.hazards import endure, feel_surroundings, jostle, track_fall
-from gladiator_engine.sim.hunger import digest
+from gladiator_engine.sim.hazards import push_and_cram, touch_fire_and_lava, track_fall, update_status
+from gladiator_engine.sim.hunger import update_hunger
 from gladiator_engine.sim.inventory import item_in
 from gladiator_engine.sim.launching import deflect
 from gladiator_engine.sim.movement import RESTING_FALL, drop_tiny_velocity, jump, step
 from gladiator_engine.sim.projectiles import gather_arrows
-from gladiator_engine.sim.state import NOBODY, PLAYER, World
-from gladiator_engine.sim.weapons import loose_arrow, strike
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY
+from gladiator_engine.sim.state.players import Player
+from gladiator_engine.sim.weapons import shoot_arrow, strike
 
 
 @inlined
-def handle_actions(world: World) -> None:
+def handle_actions(world: World, player: Player) -> None:
     """They arrive before the position report, so they are judged from where the player last stood."""
-    client, player = world.client, world.player
+    client = player.client
     was_held, player.slot = player.slot, client.sent_slot
     if client.released | client.swung | client.started_using:
-        _use_hands(world)
+        _use_hands(world, player)
     if was_held != player.slot and player.using == was_held:
         player.using = NOBODY
 
 
 @kernel
-def _use_hands(world: World) -> None:
-    client, player = world.client, world.player
+def _use_hands(world: World, player: Player) -> None:
+    client = player.client
     if client.released and player.using != NOBODY:
-        if item_in(world, player.using).use == BOW:
-            loose_arrow(world)
+        if item_in(world, player, player.using).use == BOW:
+            shoot_arrow(world, player)
         player.using = NOBODY
     if client.struck != NOBODY:
-        strike(world, world.creatures[client.struck])
+        strike(world, player, world.creatures[client.struck])
     elif client.struck_fireball != NOBODY:
-        deflect(world.projectiles[client.struck_fireball], world.creatures[PLAYER])
+        deflect(world.projectiles[client.struck_fireball], world.creatures[player.index])
     if client.swung:
         player.swing_ticks = 0
     if client.started_using:
@@ -46,9 +48,9 @@ def _use_hands(world: World) -> None:
 
 
 @inlined
-def accept_report(world: World) -> None:
+def accept_report(world: World, player: Player) -> None:
     """The client owns the player's position and angles."""
-    real, body, rules = world.client.body, world.creatures[PLAYER], world.rules
+    real, body, rules = player.client.body, world.creatures[player.index], world.rules
     dx, dy, dz = real.x - body.x, real.y - body.y, real.z - body.z
     stirred = (dx * dx + dy * dy + dz * dz > 9e-4) | (real.yaw != body.yaw) | (real.pitch != body.pitch)
     body.yaw, body.pitch, body.sprinting = real.yaw, real.pitch, real.sprinting
@@ -56,9 +58,7 @@ def accept_report(world: World) -> None:
     body.sneaking, body.height, body.eye = real.sneaking, real.height, real.eye
     if body.on_ground and not real.on_ground and dy > 0:
         jump(body)
-        world.player.exhaustion += (
-            rules.sprint_jump_exhaustion if body.sprinting else rules.jumping_exhaustion
-        )
+        player.exhaustion += rules.sprint_jump_exhaustion if body.sprinting else rules.jumping_exhaustion
     body.x, body.y, body.z, body.on_ground, body.in_room = (
         real.x,
         real.y,
@@ -68,47 +68,47 @@ def accept_report(world: World) -> None:
     )
     tiring = 0.1 if body.sprinting else rules.walking_exhaustion
     if tiring > 0 and body.on_ground:
-        world.player.exhaustion += tiring * math.sqrt(dx * dx + dz * dz)
+        player.exhaustion += tiring * math.sqrt(dx * dx + dz * dz)
     if world.terrain.hazards > 0 and (stirred or rules.reports_when_still or world.tick % 20 == 0):
-        feel_surroundings(world, body)
+        touch_fire_and_lava(world, body)
     track_fall(world, body, dy)
 
 
 @inlined
-def update_player(world: World) -> None:
-    player, body = world.player, world.creatures[PLAYER]
+def update_player(world: World, player: Player) -> None:
+    body = world.creatures[player.index]
     body.age += 1
-    endure(world, body)
+    update_status(world, body)
     player.use_ticks += 1
-    _step_shadow(world)
-    gather_arrows(world)
-    digest(world)
+    _step_server_body(world, player)
+    gather_arrows(world, player)
+    update_hunger(world, player)
     player.swing_ticks += 1
-    if player.wielded != player.inventory[player.slot].thing:
-        player.wielded, player.swing_ticks = player.inventory[player.slot].thing, 0
-    _tell_client(world)
+    if player.wielded != player.inventory[player.slot].kind:
+        player.wielded, player.swing_ticks = player.inventory[player.slot].kind, 0
+    _tell_client(world, player)
 
 
 @inlined
-def _step_shadow(world: World) -> None:
+def _step_server_body(world: World, player: Player) -> None:
     """The server moves the player with no input, and keeps only the velocity."""
-    body = world.creatures[PLAYER]
+    body = world.creatures[player.index]
     x, y, z = body.x, body.y, body.z
     at_rest = (body.vx == 0) & (body.vz == 0) & (body.vy == RESTING_FALL) & (y == world.terrain.room.y0)
     if at_rest & body.in_room & body.on_ground:
-        world.player.drift = 0.0
+        player.drift = 0.0
     else:
         drop_tiny_velocity(world, body)
         step(world, body)
-        world.player.drift = (body.x - x) ** 2 + (body.z - z) ** 2
-    feel_surroundings(world, body)
-    jostle(world, body)
+        player.drift = (body.x - x) ** 2 + (body.z - z) ** 2
+    touch_fire_and_lava(world, body)
+    push_and_cram(world, body)
     body.x, body.y, body.z = x, y, z
 
 
 @inlined
-def _tell_client(world: World) -> None:
-    client, player, body = world.client, world.player, world.creatures[PLAYER]
+def _tell_client(world: World, player: Player) -> None:
+    client, body = player.client, world.creatures[player.index]
     client.food, client.speed = player.food, speed_of(body)
     if client.life != body.health or body.hurt_timer > 0:
         client.life = body.health
@@ -117,9 +117,9 @@ def _tell_client(world: World) -> None:
 
 
 @inlined
-def send_knock(world: World) -> None:
-    """Any full hit replaces the real velocity with the shadow's, which wipes out the momentum of walking."""
-    body, real = world.creatures[PLAYER], world.client.body
+def send_knock(world: World, player: Player) -> None:
+    """Any full hit replaces the real velocity with the server's, which wipes out the momentum of walking."""
+    body, real = world.creatures[player.index], player.client.body
     if body.knocked:
         body.knocked = False
         real.vx, real.vy, real.vz = _as_sent(body.vx), _as_sent(body.vy), _as_sent(body.vz)

@@ -6,20 +6,26 @@ from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THROWN_POTION
+from gladiator_engine.game.rules import POISONED
 from gladiator_engine.sim import damage
-from gladiator_engine.sim.damage import hurt
+from gladiator_engine.sim.creatures import is_player, nearest_player
+from gladiator_engine.sim.damage import POTION, heal, hurt
+from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.explosions import explode
 from gladiator_engine.sim.fires import light_fire
 from gladiator_engine.sim.hazards import ignite
 from gladiator_engine.sim.inventory import pick_up_arrow
 from gladiator_engine.sim.launching import ARROW_EXEMPTION, deflect
-from gladiator_engine.sim.potions import splash
 from gladiator_engine.sim.rays import NO_HIT, Vector, first_block, length, span_in_body
-from gladiator_engine.sim.state import MAX_STUCK_ARROWS, NOBODY, PLAYER, Projectile, World
+from gladiator_engine.sim.state import Projectile, World
+from gladiator_engine.sim.state.creatures import NOBODY
+from gladiator_engine.sim.state.players import Player
 
 _MARGIN = 0.3
 _STUCK_TICKS = 1200
-_LOST = 512  # blocks from the player, beyond the loaded world
+_LOST = 512  # blocks from any player, beyond the loaded world
+HARMING, HEALING = -1, -2  # any other potion is one of `rules.EFFECTS`
+_RADIUS = 4
 
 
 @kernel
@@ -39,7 +45,7 @@ def fly_all(world: World) -> None:
 def _fly(world: World, shot: Projectile) -> None:
     is_fireball = shot.kind == FIREBALL or shot.kind == SMALL_FIREBALL
     shooter = shot.shooter if world.creatures[shot.shooter].id == shot.shooter_id else NOBODY
-    player = world.creatures[PLAYER]
+    player = nearest_player(world, shot.x, shot.y, shot.z)
     if (is_fireball and shooter == NOBODY) or abs(shot.x - player.x) + abs(shot.y - player.y) + abs(
         shot.z - player.z
     ) > _LOST:
@@ -76,7 +82,7 @@ def _crossing(shot: Projectile, feet: Vector, half: float, height: float) -> flo
 @inlined
 def _first_creature(world: World, shot: Projectile, shooter: int, limit: float) -> tuple[int, float]:
     struck, exempt = NOBODY, shot.exempt > 0
-    shot.exempt -= 1
+    shot.exempt -= exempt
     for index in range(world.creature_count):
         body = world.creatures[index]
         if body.id == 0 or (
@@ -123,10 +129,10 @@ def _impact(world: World, shot: Projectile, shooter: int, struck: int, at: float
             shot.vx, shot.vy, shot.vz = -0.1 * shot.vx, -0.1 * shot.vy, -0.1 * shot.vz
             shot.gone, shot.exempt = length(shot.vx, shot.vy, shot.vz) < 0.0316, ARROW_EXEMPTION
     elif shot.kind == THROWN_POTION:
-        splash(world, shot, shooter, struck)
+        _splash(world, shot, shooter, struck)
     elif shot.kind == FIREBALL:
         if struck != NOBODY:
-            amount = 1000 if victim.traits.flies and shooter == PLAYER else 6
+            amount = 1000 if victim.traits.flies and is_player(world, shooter) else 6
             hurt(world, victim, amount, damage.FIREBALL, shooter, shot.x, shot.z)
         explode(world, (shot.x, shot.y, shot.z), 1.0, NOBODY, True)
     elif struck == NOBODY:
@@ -144,35 +150,54 @@ def arrow_damage(world: World, arrow: Projectile) -> int:
 
 @kernel
 def _stick(world: World, arrow: Projectile, at: Vector) -> None:
-    """Only the player's arrows can be picked up, so only they are kept."""
-    if arrow.shooter == PLAYER and world.stuck_count < MAX_STUCK_ARROWS:
+    """Only players' arrows can be picked up, so only they are kept."""
+    if is_player(world, arrow.shooter) and world.stuck_count < len(world.stuck_arrows):
         stuck = world.stuck_arrows[world.stuck_count]
         stuck.x, stuck.y, stuck.z = at
         stuck.since = world.tick
         world.stuck_count += 1
-        world.arrow_look.due = 0
+        for player in world.players:
+            player.arrow_search.due = 0
 
 
 @inlined
-def gather_arrows(world: World) -> None:
+def gather_arrows(world: World, player: Player) -> None:
     """Looks again only when the player may have come within reach of one, or one is due to change."""
-    body, look = world.creatures[PLAYER], world.arrow_look
+    body, look = world.creatures[player.index], player.arrow_search
     if world.stuck_count > 0 and (
         world.tick >= look.due or max(abs(body.x - look.x), abs(body.z - look.z)) >= look.gap
     ):
-        _gather_arrows(world)
+        _gather_arrows(world, player)
 
 
 @kernel
-def _gather_arrows(world: World) -> None:
-    body, look = world.creatures[PLAYER], world.arrow_look
+def _gather_arrows(world: World, player: Player) -> None:
+    body, look = world.creatures[player.index], player.arrow_search
     look.x, look.z, look.gap, look.due = body.x, body.z, math.inf, world.tick + _STUCK_TICKS
     for index in range(world.stuck_count - 1, -1, -1):
         arrow = world.stuck_arrows[index]
         gap = max(abs(arrow.x - body.x), abs(arrow.z - body.z)) - (body.half_width + 1.25)
         age, level = world.tick - arrow.since, -1 < arrow.y - body.y < body.height + 0.5
-        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and pick_up_arrow(world)):
+        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and pick_up_arrow(player)):
             world.stuck_count -= 1
             overwrite(arrow, world.stuck_arrows[world.stuck_count])
         else:
             look.gap, look.due = min(look.gap, gap), min(look.due, arrow.since + _STUCK_TICKS + 1)
+
+
+@kernel
+def _splash(world: World, potion: Projectile, thrower: int, struck: int) -> None:
+    for index in range(world.creature_count):
+        victim = world.creatures[index]
+        distance = length(victim.x - potion.x, victim.y - potion.y, victim.z - potion.z)
+        if victim.health <= 0 or distance >= _RADIUS or not -2 - victim.height < victim.y - potion.y < 2.25:
+            continue
+        strength = 1.0 if index == struck else 1 - distance / _RADIUS
+        if potion.potion != HARMING:
+            full = world.rules.poison_ticks if potion.potion == POISONED else world.rules.hindrance_ticks
+            if int(strength * full + 0.5) > 20:
+                add_effect(victim, potion.potion, int(strength * full + 0.5), 1)
+        elif victim.traits.undead:
+            heal(victim, int(4 * strength + 0.5))
+        else:
+            hurt(world, victim, int(6 * strength + 0.5), POTION, thrower, potion.x, potion.z)

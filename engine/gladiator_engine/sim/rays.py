@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from gladiator_engine.compiled.jit import inlined, kernel
-from gladiator_engine.sim.state import Creature, Terrain, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import block_at, holds_point
 
 Vector = tuple[float, float, float]

@@ -1,14 +1,22 @@
 """Blocks and light: looking them up, changing them, and putting them back for the next fight."""
 
 import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gladiator_engine.compiled.jit import inlined, kernel
-from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
-from gladiator_engine.sim.state import BlockFigures, Creature, Room, Terrain, World
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.game.stage import AIR, FIRE_BLOCK, WORLD_HEIGHT
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.terrain import BlockTraits, Room, Terrain
 
 OUTSIDE = -1
 FULL_LIGHT = 15
 _BRIGHT = 12
+_UNCHANGED, _AIR, _FIRE, _EGG = range(4)  # in `Terrain.overlay`
 
 
 @inlined
@@ -23,25 +31,40 @@ def cell_index(terrain: Terrain, x: int, y: int, z: int) -> int:
 def block_id(terrain: Terrain, x: int, y: int, z: int) -> int:
     index = cell_index(terrain, x, y, z)
     if index != OUTSIDE:
-        return terrain.cells[index]
+        return block_in(terrain, index)
     return terrain.layers[y] if 0 <= y < WORLD_HEIGHT else AIR
 
 
 @inlined
-def block_at(terrain: Terrain, x: int, y: int, z: int) -> BlockFigures:
+def block_in(terrain: Terrain, index: int) -> int:
+    if terrain.changed_from <= index < terrain.changed_to and not terrain.editable:
+        change = terrain.overlay[index >> 2] >> 2 * (index & 3) & 3
+        if change != _UNCHANGED:
+            return AIR if change == _AIR else FIRE_BLOCK if change == _FIRE else terrain.egg
+    return terrain.cells[index]
+
+
+@inlined
+def block_at(terrain: Terrain, x: int, y: int, z: int) -> BlockTraits:
     return terrain.blocks[block_id(terrain, x, y, z)]
 
 
 @kernel
 def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
-    """Blocks outside the mission's box cannot change."""
+    """Returns whether it could. Blocks outside the mission's box cannot change; see also `Terrain`."""
     index = cell_index(terrain, x, y, z)
-    if index == OUTSIDE:
+    change = _AIR if block == AIR else _FIRE if block == FIRE_BLOCK else _EGG
+    if index == OUTSIDE or (change == _EGG and block != terrain.egg and not terrain.editable):
         return False
-    old, new, room = terrain.blocks[terrain.cells[index]], terrain.blocks[block], terrain.room
+    before = block_in(terrain, index)
+    old, new, room = terrain.blocks[before], terrain.blocks[block], terrain.room
     terrain.hazards += int(new.fire or new.lava) - int(old.fire or old.lava)
-    terrain.eggs += int(block == terrain.egg) - int(terrain.cells[index] == terrain.egg)
-    terrain.cells[index] = block
+    terrain.eggs += int(block == terrain.egg) - int(before == terrain.egg)
+    if terrain.editable:
+        terrain.cells[index] = block
+    else:
+        shift = 2 * (index & 3)
+        terrain.overlay[index >> 2] = terrain.overlay[index >> 2] & (255 ^ 3 << shift) | change << shift
     terrain.has_lava |= new.lava
     terrain.hazard_top = max(terrain.hazard_top, y) if new.fire or new.lava else terrain.hazard_top
     terrain.changed_from, terrain.changed_to = (
@@ -56,10 +79,26 @@ def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
     return True
 
 
+def changed_cells(terrain: Terrain) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The indexes of the cells that differ from the mission's, and their blocks."""
+    indexes = np.arange(terrain.changed_from, terrain.changed_to)
+    first = now = raw(terrain.cells)[indexes]
+    if terrain.editable:
+        first = raw(terrain.first_cells)[indexes]
+    else:
+        changes = raw(terrain.overlay)[indexes >> 2] >> 2 * (indexes & 3) & 3
+        now = np.choose(changes, (first, AIR, FIRE_BLOCK, terrain.egg))
+    return indexes[now != first], now[now != first]
+
+
 @kernel
 def restore_terrain(terrain: Terrain) -> None:
-    for index in range(terrain.changed_from, terrain.changed_to):
-        terrain.cells[index] = terrain.first_cells[index]
+    if terrain.editable:
+        for index in range(terrain.changed_from, terrain.changed_to):
+            terrain.cells[index] = terrain.first_cells[index]
+    else:
+        for index in range(terrain.changed_from >> 2, (terrain.changed_to + 3) >> 2):
+            terrain.overlay[index] = _UNCHANGED
     terrain.changed_from, terrain.changed_to = len(terrain.cells), 0
     terrain.hazards, terrain.eggs = terrain.first_hazards, terrain.first_eggs
     terrain.changes += 1

@@ -12,18 +12,19 @@ from gladiator_engine.sim.effects import melee_damage, speed_of
 from gladiator_engine.sim.inventory import arrow_slot, item_in, use_up, wear_item
 from gladiator_engine.sim.launching import hand_of, look_of, throw
 from gladiator_engine.sim.rays import can_see, single, squared_distance
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.players import Player
 
 FULL_DRAW = 20
 _STRONG = 0.9
 
 
 @kernel
-def charge_of(world: World) -> float:
+def charge_of(world: World, player: Player) -> float:
     if not world.rules.attacks_charge:
         return 1.0
-    player = world.player
-    return min(1.0, single((player.swing_ticks + 0.5) / world.things[player.wielded].charge_ticks))
+    return min(1.0, single((player.swing_ticks + 0.5) / world.items[player.wielded].charge_ticks))
 
 
 @kernel
@@ -32,22 +33,22 @@ def damage_factor(charge: float) -> float:
 
 
 @kernel
-def strike(world: World, victim: Creature) -> None:
-    player, body, rules = world.player, world.creatures[PLAYER], world.rules
+def strike(world: World, player: Player, victim: Creature) -> None:
+    body, rules = world.creatures[player.index], world.rules
     if victim.id == 0 or squared_distance(body, victim) >= (36 if can_see(world, body, victim) else 9):
         return
-    charge = charge_of(world)
+    charge = charge_of(world, player)
     amount = single(melee_damage(world, body, player.wielded) * damage_factor(charge))
     strong = charge > _STRONG
     critical = (
         strong and body.fall > 0 and not body.on_ground and not (body.sprinting and rules.attacks_charge)
     )
     amount *= 1.5 if critical else 1.0
-    if amount == 0 or not hurt(world, victim, amount, SWING, PLAYER, body.x, body.z):
+    if amount == 0 or not hurt(world, victim, amount, SWING, player.index, body.x, body.z):
         return
-    use = item_in(world, player.slot).use
+    use = item_in(world, player, player.slot).use
     if strong and body.sprinting:
-        _sprint_knock(world, victim)
+        _sprint_knock(world, player, victim)
     elif (
         strong
         and rules.attacks_charge
@@ -55,14 +56,14 @@ def strike(world: World, victim: Creature) -> None:
         and body.on_ground
         and 0.6 * math.sqrt(player.drift) < speed_of(body)
     ):
-        _sweep(world, victim)
-    wear_item(world, player.slot, item_in(world, player.slot).hit_wear)
+        _sweep(world, player, victim)
+    wear_item(world, player, player.slot, item_in(world, player, player.slot).hit_wear)
     player.exhaustion += rules.combat_exhaustion
 
 
 @kernel
-def _sprint_knock(world: World, victim: Creature) -> None:
-    body = world.creatures[PLAYER]
+def _sprint_knock(world: World, player: Player, victim: Creature) -> None:
+    body = world.creatures[player.index]
     if world.rules.sprint_hit_adds:
         victim.vx, victim.vy, victim.vz = (
             victim.vx + 0.5 * body.facing_x,
@@ -71,26 +72,26 @@ def _sprint_knock(world: World, victim: Creature) -> None:
         )
     else:
         knock_back(world, victim, 0.5, body.facing_x, body.facing_z)
-    body.sprinting = world.client.body.sprinting = False
+    body.sprinting = player.client.body.sprinting = False
 
 
 @kernel
-def _sweep(world: World, victim: Creature) -> None:
-    body = world.creatures[PLAYER]
-    for index in range(1, world.creature_count):
+def _sweep(world: World, player: Player, victim: Creature) -> None:
+    body = world.creatures[player.index]
+    for index in range(len(world.players), world.creature_count):
         other = world.creatures[index]
         reach = victim.half_width + 1 + other.half_width
         beside = max(abs(other.x - victim.x), abs(other.z - victim.z)) < reach
         level = -0.25 - other.height < other.y - victim.y < victim.height + 0.25
         if other.id != 0 and index != victim.index and beside and level and squared_distance(body, other) < 9:
             knock_back(world, other, 0.4, body.facing_x, body.facing_z)
-            hurt(world, other, 1.0, SWING, PLAYER, body.x, body.z)
+            hurt(world, other, 1.0, SWING, player.index, body.x, body.z)
 
 
 @kernel
-def loose_arrow(world: World) -> None:
-    player, body = world.player, world.creatures[PLAYER]
-    power, quiver = min(1.0, player.use_ticks * (player.use_ticks + 40) / 1200), arrow_slot(world)
+def shoot_arrow(world: World, player: Player) -> None:
+    body = world.creatures[player.index]
+    power, quiver = min(1.0, player.use_ticks * (player.use_ticks + 40) / 1200), arrow_slot(world, player)
     if power < 0.1 or quiver == NOBODY:
         return
     arrow = throw(world, FLYING_ARROW, body, hand_of(world, body), look_of(body), 3 * power, 1.0)
@@ -98,5 +99,5 @@ def loose_arrow(world: World) -> None:
     if world.rules.arrows_inherit_velocity:
         arrow.vx, arrow.vz = arrow.vx + body.vx, arrow.vz + body.vz
         arrow.vy += 0.0 if body.on_ground else body.vy
-    use_up(world, quiver)
-    wear_item(world, player.using, 1)
+    use_up(player, quiver)
+    wear_item(world, player, player.using, 1)

@@ -86,7 +86,7 @@ def test_the_simulators_grid_is_the_one_that_malmos_json_gives():
     sent = mission_to_send(read_mission(files.xml, files.name), grid=True, **options)
     state = MissionState(read_mission(write_xml(sent), "sent"), "1.11.2", 0, Log())
     session, reader, cells = Session(state), ObservationReader(Observation.new()), set()
-    own = state.world.seen
+    own = state.world.players[0].seen
     own.has_grid = reader.seen.has_grid = True
     session.tick()
     session.obey(["chat /setblock 3 4 -3 lava"])

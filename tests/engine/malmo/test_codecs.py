@@ -66,8 +66,10 @@ def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
     assert reader.read(msgspec.json.encode(session.tick().observation))
 
     direct.advance(ticks=1)
-    for name in ("tick", "chance", "last_id", "creature_count", "client", "player", "seen", "creatures"):
+    for name in ("tick", "chance", "last_id", "creature_count"):
         raw(state.world)[name] = raw(direct.game.world)[name]
+    raw(state.world.players)[:] = direct.game.world.players
+    raw(state.world.creatures)[:] = direct.game.world.creatures
     while direct.in_fight and direct.game.seen.tick < 400:
         commands = commands_for(direct.fighter.controls)
         direct.advance(ticks=1)

@@ -97,7 +97,8 @@ def test_crossing_gaps_in_one_step_misses_no_block(seed, yaw, pitch):
     cells[np.random.default_rng(seed).random(cells.shape) < 0.01] = PLAIN.landscape.layers[0]
     stage = changed(PLAIN, landscape=changed(PLAIN.landscape, cells=cells))
     world, camera = started(PLAIN).world, WorldCamera(stage, 32, 32)
-    world.client.body.yaw, world.client.body.pitch, world.client.body.x = yaw, pitch, 0.4321
+    body = world.players[0].client.body
+    body.yaw, body.pitch, body.x = yaw, pitch, 0.4321
     quick = camera.picture(world), camera.depths.copy()
     camera.scene.gap_of[:] = 0
     assert (camera.picture(world) == quick[0]).all() and (camera.depths == quick[1]).all()
@@ -111,7 +112,7 @@ def test_changed_blocks_show_by_both_ways_in_and_leave_no_trace():
     set_block(simulator.world.terrain, 1, 4, 3, FIRE_BLOCK)
     after = camera.picture(simulator.world)
     assert camera.depths[32, 32] == pytest.approx(5.5) and FIRE_BLOCK in camera.labels
-    frame = with_detail(frame_of(simulator.world.seen, 1, 0, 0), simulator.world)
+    frame = with_detail(frame_of(simulator.world.players[0].seen, 1, 0, 0), simulator.world)
     assert (picture_of(stage, frame, "first", 64, 64) == after).all()
     assert (camera.picture(started(stage).world) == before).all()
 

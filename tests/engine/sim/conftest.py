@@ -3,6 +3,7 @@
 The floor is at y = 4. The player starts at x = z = 0.5 and faces +z, so z = 3.5 is three blocks ahead.
 """
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -14,10 +15,10 @@ from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.observation import PROJECTILES
 from gladiator_engine.game.rules import CAUSES, RULE_SETS
 from gladiator_engine.game.species import mob_kind
+from gladiator_engine.game.stage import Placement
 from gladiator_engine.missions.mission import read_mission
 from gladiator_engine.sim.building import palette_of
-from gladiator_engine.sim.simulator import Simulator
-from gladiator_engine.sim.state import PLAYER
+from gladiator_engine.sim.simulator import PLAYER, Simulator
 from gladiator_engine.sim.terrain import block_id
 
 FLOOR = 4
@@ -48,13 +49,24 @@ def _stage(blocks, items, **settings):
 
 
 class Scene(Simulator):
-    def __init__(self, rules="1.11.2", *, hall=True, blocks=(), items=KIT, seed=0, healing=False, **settings):
-        """`blocks` are a type and two corners each. Without `hall` it is open grass, by default at night."""
+    def __init__(
+        self, rules="1.11.2", *, hall=True, blocks=(), items=KIT, seed=0, healing=False, others=(), **settings
+    ):
+        """`blocks` are a type and two corners each. Without `hall` it is open grass, by default at night.
+
+        `others` has x, y, z and yaw for each further player.
+        """
         settings = {"time": 18000, "y": FLOOR, "pitch": 0, "mode": "Survival"} | settings
         self.stage = _stage((*(HALL if hall else ()), *blocks), tuple(items.items()), **settings)
-        super().__init__(self.stage, rules, seed)
+        super().__init__(
+            self.stage, rules, seed, [replace(self.stage, start=Placement(*at)) for at in others]
+        )
         self.world.natural_regeneration = healing
-        self.client, self.body, self.seen = self.world.client, self.world.client.body, self.world.seen
+        self.client, self.body, self.seen = (
+            self.world.players[0].client,
+            self.world.players[0].client.body,
+            self.world.players[0].seen,
+        )
 
     def seeds(self, count):
         """Starts afresh that many times."""
@@ -65,17 +77,17 @@ class Scene(Simulator):
     def without_short_cuts(self):
         for room in (self.world.terrain.room, self.world.terrain.first_room):
             assign(room, x1=room.x0 - 1, walled=False)
-        self.world.start.client.body.in_room = self.body.in_room = self.player.in_room = False
+        self.world.first_players[0].client.body.in_room = self.body.in_room = self.player.in_room = False
         return self
 
-    def send(self, **commands):
+    def send(self, player=0, **commands):
         """Malmo's commands, which act in the next tick. `tap=True` is `attack 1` and `attack 0`."""
         controls = Controls.new(**{name: value for name, value in commands.items() if name in _VALUED})
         for name, value in commands.items():
             controls.sent |= (
                 sum(_KEYS["attack"]) if name == "tap" else _VALUED.get(name) or _KEYS[name][value]
             )
-        self.obey(controls)
+        self.obey(controls, player)
 
     def click(self):
         """Taps the attack key, and waits until the server has judged it."""
@@ -157,12 +169,12 @@ class Scene(Simulator):
     @property
     def damage(self):
         """What the player has suffered, by cause."""
-        amounts = zip(CAUSES, raw(self.world.player.damage).tolist(), strict=True)
+        amounts = zip(CAUSES, raw(self.world.players[0].damage).tolist(), strict=True)
         return {cause: round(amount, 4) for cause, amount in amounts if amount}
 
     @property
     def lost(self):
-        return raw(self.world.player.damage).sum()
+        return raw(self.world.players[0].damage).sum()
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,7 @@ def test_slow_frames_delay_a_turn_but_lose_none_of_it(scene):
     for turn in (1, 1, 0, 0):
         game.obey(Controls.new(sent=TURN, turn=turn))
         game.tick()
-        yaws.append(game.world.seen.yaw)
+        yaws.append(game.world.players[0].seen.yaw)
     assert yaws == approx([3, 12, 18, 18])
 
 
@@ -105,7 +105,7 @@ def test_a_corpse_is_listed_for_a_second_and_soaks_up_clicks(scene, rules):
     game = scene(rules, items={0: "iron_axe"})
     front, behind = game.dummy(z=2.0, health=1, knockback_resistance=1), game.dummy(z=3.0)
     game.click()
-    assert (game.seen.mobs[0].life, game.world.player.kills) == (0, 1)
+    assert (game.seen.mobs[0].life, game.world.players[0].kills) == (0, 1)
     game.tick(12)
     game.click()
     assert behind.health == 20
@@ -143,4 +143,4 @@ def test_a_ghasts_copy_flies_on_by_its_velocity(scene, rules):
 def test_a_pushed_mob_is_reported_at_once(scene):
     game = scene()
     one, _ = game.dummy(x=0.4, z=5.5), game.dummy(x=0.6, z=5.5)
-    assert (game.trace(lambda: one.sent_x - one.x, 2) == 0).all()
+    assert (game.trace(lambda: game.players[0].sent[one.index - 1].x - one.x, 2) == 0).all()

@@ -6,7 +6,7 @@ from pytest import approx
 from gladiator_engine.game.items import HELMET_SLOT, NO_ITEM, OFF_HAND_SLOT, item_id
 from gladiator_engine.game.rules import EASY, HARD, NORMAL, PEACEFUL, POISONED, REGENERATION
 from gladiator_engine.sim import damage
-from gladiator_engine.sim.damage import suffer
+from gladiator_engine.sim.damage import hurt_by_world
 from gladiator_engine.sim.effects import add_effect, level_of
 
 
@@ -19,7 +19,7 @@ def bitten(game, key="zombie", z=1.6, **fields):
     """The health that one bite takes."""
     before, mob = game.player.health, game.chaser(key, z=z, **fields)
     game.until(lambda: mob.strike_cooldown > 0 or mob.timer > 0)
-    mob.mindless = True
+    mob.no_ai = True
     return before - game.player.health
 
 
@@ -67,25 +67,25 @@ def test_only_a_mobs_armour_weakens_against_big_hits(scene, material, points, to
     game = scene(items=suit(material))
     mob = game.dummy(health=40, armour=points, toughness=toughness)
     for victim in (game.player, mob):
-        suffer(game.world, victim, hit, damage.BLAST)
+        hurt_by_world(game.world, victim, hit, damage.BLAST)
     assert (game.lost, 40 - mob.health) == approx((malmo, plain), abs=1e-5)
 
 
 @pytest.mark.parametrize("harm", [damage.BURNING, damage.POISON, damage.POTION, damage.FALL, damage.STARVING])
 def test_what_armour_does_not_stop(scene, harm):
     game = scene(items=suit("diamond"))
-    suffer(game.world, game.player, 4, harm)
+    hurt_by_world(game.world, game.player, 4, harm)
     assert game.lost == 4
 
 
 def test_armour_wears_out(scene):
     game = scene(items={HELMET_SLOT: "leather_helmet", 38: "diamond_chestplate"}).toughen()
-    inventory = game.world.player.inventory
+    inventory = game.world.players[0].inventory
     for _ in range(56):
-        assert inventory[HELMET_SLOT].thing != NO_ITEM
-        suffer(game.world, game.player, 10, damage.BLAST)
+        assert inventory[HELMET_SLOT].kind != NO_ITEM
+        hurt_by_world(game.world, game.player, 10, damage.BLAST)
         game.tick()
-    assert (inventory[HELMET_SLOT].thing, inventory[38].wear) == (NO_ITEM, 56 * 3)
+    assert (inventory[HELMET_SLOT].kind, inventory[38].wear) == (NO_ITEM, 56 * 3)
 
 
 @pytest.mark.parametrize(("rules", "use", "lost"), [("1.8", 0, 2.76), ("1.8", 1, 1.84), ("1.11.2", 1, 2.76)])
@@ -120,7 +120,7 @@ def test_a_mob_takes_only_the_excess_of_a_stronger_hit_for_ten_ticks(scene, rule
     mob, healths = game.dummy("creeper"), []
     for wait, hit in ((0, 4), (1, 4), (4, 6), (4, 6), (1, 2)):
         game.tick(wait)
-        suffer(game.world, mob, hit, damage.ARROW)
+        hurt_by_world(game.world, mob, hit, damage.ARROW)
         healths.append(mob.health)
     assert healths == [16, 16, 14, 14, 12]
 
@@ -138,8 +138,8 @@ def test_a_shield_takes_five_ticks_and_covers_the_front(scene, rules, raised, z,
 
 def shielded(scene):
     game = scene(items={0: "iron_sword"})
-    shield = game.world.player.inventory[OFF_HAND_SLOT]
-    shield.thing, shield.count = item_id("shield"), 1
+    shield = game.world.players[0].inventory[OFF_HAND_SLOT]
+    shield.kind, shield.count = item_id("shield"), 1
     game.send(use=1)
     game.tick(10)
     return game, shield
@@ -170,7 +170,7 @@ def test_a_broken_shield_no_longer_slows(scene):
     bitten(game)
     game.send(move=1, turn=0)
     game.tick(6)
-    assert shield.thing == NO_ITEM and game.body.forward == approx(0.98)
+    assert shield.kind == NO_ITEM and game.body.forward == approx(0.98)
 
 
 @pytest.mark.parametrize(("difficulty", "poison"), [(EASY, None), (NORMAL, 5), (HARD, 11)])
@@ -222,7 +222,7 @@ def test_healing(scene, rules, healths, food):
 @pytest.mark.parametrize(("difficulty", "left"), [(EASY, 10), (NORMAL, 1), (HARD, 0)])
 def test_starving(scene, rules, difficulty, left):
     game = scene(rules)
-    game.world.difficulty, game.world.player.food = difficulty, 0
+    game.world.difficulty, game.world.players[0].food = difficulty, 0
     game.tick(2000)
     assert game.damage == {"hunger": 20 - left}
 
@@ -234,22 +234,22 @@ def test_what_tires_the_player(scene, rules, block, jump, hit):
     game = scene(rules)
     game.send(move=1)
     game.tick(40)
-    assert game.world.player.exhaustion == approx(block * (game.player.z - 0.5))
+    assert game.world.players[0].exhaustion == approx(block * (game.player.z - 0.5))
     game.restart(0)
     game.send(jump=True)
     game.tick(5)
-    assert game.world.player.exhaustion == approx(jump)
+    assert game.world.players[0].exhaustion == approx(jump)
     game.restart(0)
     game.dummy()
     game.click()
     bitten(game, z=-0.6)
     game.tick(5)
-    assert game.world.player.exhaustion == approx(2 * hit)
+    assert game.world.players[0].exhaustion == approx(2 * hit)
 
 
 def test_peaceful_banishes_monsters_and_restores_the_player(scene):
     game = scene(healing=True)
     zombie, wolf = game.mob("zombie"), game.mob("wolf", x=5)
-    game.world.difficulty, game.player.health, game.world.player.food = PEACEFUL, 5, 2
+    game.world.difficulty, game.player.health, game.world.players[0].food = PEACEFUL, 5, 2
     game.tick(100)
     assert (zombie.id, wolf.health, game.player.health, game.seen.food) == (0, 8, 10, 12)

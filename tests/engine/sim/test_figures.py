@@ -7,7 +7,7 @@ from gladiator_engine.game.rules import rule_column
 from gladiator_engine.missions.blocks import make_block
 from gladiator_engine.sim.explosions import explode
 from gladiator_engine.sim.fires import light_fire
-from gladiator_engine.sim.state import NOBODY
+from gladiator_engine.sim.state.creatures import NOBODY
 
 # Random numbers overflow on purpose, which NumPy remarks on when a kernel runs as Python.
 pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered")
@@ -30,10 +30,10 @@ TOOLS = {
 def test_a_tool_hits_and_wears(scene, rules, name):
     (damage, wear, rate, durability), column = TOOLS[name], rule_column(rules)
     game = scene(rules, items={0: name})
-    creeper, stack = game.dummy("creeper"), game.world.player.inventory[0]
+    creeper, stack = game.dummy("creeper"), game.world.players[0].inventory[0]
     game.click()
     assert (20 - creeper.health, stack.wear) == (damage[column], wear[column])
-    figures = game.world.things[stack.thing]
+    figures = game.world.items[stack.kind]
     assert (20 / figures.charge_ticks, figures.durability) == approx((rate, durability))
 
 

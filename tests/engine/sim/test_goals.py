@@ -12,8 +12,9 @@ from gladiator_engine.sim.damage import POTION, SWING, hurt
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, IDLE, WANDERING, has_path
 from gladiator_engine.sim.mobs.planning import walk_to_cell
 from gladiator_engine.sim.mobs.targeting import NOTICING, RETALIATING, UNCONCERNED
-from gladiator_engine.sim.spawning import bring_on
-from gladiator_engine.sim.state import NOBODY, PLAYER
+from gladiator_engine.sim.simulator import PLAYER
+from gladiator_engine.sim.spawning import summon_opponent
+from gladiator_engine.sim.state.creatures import NOBODY
 
 # Random numbers overflow on purpose, which NumPy remarks on when a kernel runs as Python.
 pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered")
@@ -89,7 +90,7 @@ def test_a_spider_that_has_never_had_a_path_flies_the_whole_way(scene, rules, ke
 
 def test_a_creeper_that_notices_while_retaliating_loses_its_target(scene, rules):
     game = scene(rules)
-    creeper = game.mob("creeper", z=9.5, speed=0, targeting=RETALIATING, target=PLAYER, foe=PLAYER)
+    creeper = game.mob("creeper", z=9.5, speed=0, targeting=RETALIATING, target=PLAYER, revenge_target=PLAYER)
     game.until(lambda: creeper.targeting == NOTICING)
     assert creeper.target == NOBODY
     game.tick()
@@ -135,7 +136,7 @@ def test_only_an_idle_zombie_runs_from_a_swelling_creeper(scene):
     for _ in game.seeds(10):
         idle, busy = game.mob("zombie", x=-1.5, z=12.5, follow_range=12), game.chaser("zombie", x=2.5, z=12.5)
         game.tick()
-        game.mob("creeper", z=11.5, mindless=True, fuse_direction=1)
+        game.mob("creeper", z=11.5, no_ai=True, fuse_direction=1)
         goals = game.trace(lambda: (idle.goal, busy.goal), 20)  # noqa: B023
         fled[IDLE] += FLEEING in goals[:, 0]
         fled[ATTACKING] += FLEEING in goals[:, 1]
@@ -155,7 +156,7 @@ def test_only_the_old_rules_send_reinforcements_with_spawning_off(scene, rules, 
 def test_opponents_never_despawn_and_wander_however_far_off(scene, rules, armed):
     game = scene(rules, hall=False)
     for kind in range(len(MOB_KEYS)):
-        bring_on(game.world, Spawn.new(kind=kind, x=200.5 + 40 * kind, y=4, z=0.5, armed=armed))
+        summon_opponent(game.world, Spawn.new(kind=kind, x=200.5 + 40 * kind, y=4, z=0.5, armed=armed))
     mobs = [game.world.creatures[1 + kind] for kind in range(len(MOB_KEYS))]
     game.tick(2500)
     assert all(mob.id != 0 for mob in mobs)
@@ -167,7 +168,7 @@ def test_opponents_never_despawn_and_wander_however_far_off(scene, rules, armed)
 def test_a_lonely_monster_stops_wandering_sooner_in_bright_light(scene, time, ticks):
     game = scene(hall=False, time=time)
     creeper = game.mob("creeper", z=60.5)
-    assert game.until(lambda: creeper.lonely_ticks >= 100) == ticks
+    assert game.until(lambda: creeper.despawn_ticks >= 100) == ticks
 
 
 @pytest.mark.parametrize(("rules", "stays"), [("1.8", False), ("1.11.2", True)])

@@ -8,12 +8,12 @@ from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.rules import FIRE_RESISTANCE, HARD, NORMAL, POISONED, SLOWNESS, SPEED, WEAKNESS
 from gladiator_engine.game.species import mob_kind
 from gladiator_engine.sim import damage
-from gladiator_engine.sim.damage import suffer
+from gladiator_engine.sim.damage import hurt_by_world
 from gladiator_engine.sim.effects import add_effect, level_of
 from gladiator_engine.sim.mobs.goals import LEAPING
 from gladiator_engine.sim.mobs.targeting import RETALIATING
-from gladiator_engine.sim.potions import HARMING
-from gladiator_engine.sim.state import PLAYER
+from gladiator_engine.sim.projectiles import HARMING
+from gladiator_engine.sim.simulator import PLAYER
 
 
 def shots(game, ticks):
@@ -105,7 +105,7 @@ def test_a_creeper_stops_within_three_blocks_and_explodes_thirty_ticks_later(sce
     game.until(lambda: creeper.fuse_direction > 0)
     assert 2.4 < gap(game, creeper) < 3
     assert game.until(lambda: creeper.id == 0) == 30
-    assert set(game.damage) == {"blast"} and game.world.player.kills == 0
+    assert set(game.damage) == {"blast"} and game.world.players[0].kills == 0
 
 
 def test_a_fuse_winds_down_and_death_stops_it(scene, rules):
@@ -116,7 +116,7 @@ def test_a_fuse_winds_down_and_death_stops_it(scene, rules):
     assert game.trace(lambda: creeper.fuse, 4).tolist() == [21, 20, 19, 18]
     game.place_player(0.5, 0.5)
     game.until(lambda: creeper.fuse == 29)
-    suffer(game.world, creeper, 20, damage.ARROW)
+    hurt_by_world(game.world, creeper, 20, damage.ARROW)
     game.tick(30)
     assert game.lost == 0
 
@@ -225,7 +225,7 @@ def test_up_close_a_quarter_of_her_potions_weaken(scene):
 @pytest.mark.parametrize(("rules", "poison", "slowness"), [("1.11.2", 900, 1800), ("1.8", 676, 1351)])
 def test_a_splash_weakens_with_distance(scene, rules, poison, slowness):
     game = scene(rules)
-    witch = game.mob("witch", z=12.5, mindless=True)
+    witch = game.mob("witch", z=12.5, no_ai=True)
     game.launch("potion", witch, (0.5, 5, 1.5), (0, 0, -0.75), potion=POISONED)
     for potion, z in ((SLOWNESS, 2.5), (WEAKNESS, 4.6), (HARMING, 2.5)):
         game.launch("potion", witch, (0.5, 4, z), (0, -0.5, 0), potion=potion)
@@ -236,8 +236,8 @@ def test_a_splash_weakens_with_distance(scene, rules, poison, slowness):
 
 def test_harm_heals_the_undead_and_barely_hurts_a_witch(scene):
     game = scene()
-    thrower = game.mob("witch", x=10.5, z=10.5, mindless=True)
-    zombie, witch = (game.mob(key, 10.5, 10.5, mindless=True, health=10) for key in ("zombie", "witch"))
+    thrower = game.mob("witch", x=10.5, z=10.5, no_ai=True)
+    zombie, witch = (game.mob(key, 10.5, 10.5, no_ai=True, health=10) for key in ("zombie", "witch"))
     game.launch("potion", thrower, (10.5, 4, 11.5), (0, -0.5, 0), potion=HARMING)
     game.tick()
     assert (thrower.health, zombie.health, witch.health) == approx((26, 13, 10 - 0.15 * 5))

@@ -55,7 +55,7 @@ def test_a_sprint_needs_food_and_ends_at_a_wall(scene):
     game.tick(60)
     assert game.body.z == approx(14.7) and not game.body.sprinting
     game.restart(0)
-    game.world.player.food = 6
+    game.world.players[0].food = 6
     double_tap(game)
     assert not game.body.sprinting
 

@@ -5,11 +5,11 @@ import pytest
 from pytest import approx
 
 from gladiator_engine.sim.mobs.footing import corridor_is_clear
-from gladiator_engine.sim.mobs.goals import WANDERING, has_path
+from gladiator_engine.sim.mobs.goals import WANDERING, has_path, waypoint_at
 from gladiator_engine.sim.mobs.planning import walk_to_cell
 from gladiator_engine.sim.mobs.targeting import RETALIATING
 from gladiator_engine.sim.movement import yaw_of
-from gladiator_engine.sim.state import PLAYER
+from gladiator_engine.sim.simulator import PLAYER
 
 WALKERS = ("zombie", "creeper", "skeleton", "silverfish", "endermite", "wolf", "cave_spider", "spider")
 OBSTACLES = {
@@ -100,7 +100,7 @@ def test_the_new_rules_do_not_search_again_for_the_same_goal(scene, rules, start
     walk_to_cell(game.world, zombie, (4, 4, 4), 1.0)
     zombie.x = -2.5
     walk_to_cell(game.world, zombie, (4, 4, 4), 1.0)
-    assert zombie.route.waypoints[0].x == start
+    assert waypoint_at(zombie.route, 0)[0] == start
 
 
 @pytest.mark.parametrize("short_cuts", [True, False])
@@ -132,7 +132,7 @@ def test_a_healthy_mob_drops_further_to_reach_its_target(scene, rules, health, d
     game = scene(rules, blocks=[("stone", -1, 4, 5, 1, 8, 7)])
     zombie = game.chaser("zombie", z=6.5, y=9, health=health)
     walk_to_cell(game.world, zombie, (0, 4, 0), 1.0)
-    assert (zombie.route.waypoints[zombie.route.length - 1].y == 4) == drops
+    assert (waypoint_at(zombie.route, zombie.route.length - 1)[1] == 4) == drops
 
 
 @pytest.mark.parametrize("key", ["zombie", "spider", "silverfish", "witch"])

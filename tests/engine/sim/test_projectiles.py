@@ -17,7 +17,7 @@ def shares(values):
 def arrow_damages(game, distance, draw, tries):
     damages = []
     for _ in game.seeds(tries):
-        victim = game.mob("creeper", z=0.5 + distance, mindless=True)
+        victim = game.mob("creeper", z=0.5 + distance, no_ai=True)
         game.shoot(draw)
         game.tick(6)
         damages.append(20 - victim.health)
@@ -175,7 +175,7 @@ def test_a_blast_breaks_soft_blocks_until_the_next_fight(scene, block, griefing,
 
 
 def far_ghast(game):
-    return game.mob("ghast", z=10.5, mindless=True)
+    return game.mob("ghast", z=10.5, no_ai=True)
 
 
 @pytest.mark.parametrize(("rules", "damages"), [("1.11.2", [10, 6, 3]), ("1.8", [11, 7, 3])])
@@ -228,7 +228,7 @@ def test_a_fireball_struck_back_kills_the_ghast(scene, rules, by_arrow):
     game.launch("fireball", ghast, (0.5, 5.2, 4), (0, 0, 0), thrust_z=0)
     game.shoot() if by_arrow else game.click()
     game.tick(10)
-    assert (ghast.health, game.world.player.kills, game.lost) == (0, 1, 0)
+    assert (ghast.health, game.world.players[0].kills, game.lost) == (0, 1, 0)
 
 
 @pytest.mark.parametrize(("resistant", "lost"), [(False, 5 + 4), (True, 0)])
@@ -236,7 +236,7 @@ def test_a_blazes_shot_and_its_burn(scene, rules, resistant, lost):
     game = scene(rules)
     if resistant:
         add_effect(game.player, FIRE_RESISTANCE, 1000, 1)
-    game.launch("small_fireball", game.mob("blaze", z=9, mindless=True), (0.5, 5, 1.7), (0, 0, -1))
+    game.launch("small_fireball", game.mob("blaze", z=9, no_ai=True), (0.5, 5, 1.7), (0, 0, -1))
     game.tick(200)
     assert game.lost == lost
 
@@ -244,7 +244,7 @@ def test_a_blazes_shot_and_its_burn(scene, rules, resistant, lost):
 def test_a_blazes_shot_lights_the_floor_and_cannot_be_struck(scene):
     game = scene()
     game.launch(
-        "small_fireball", game.mob("blaze", z=9, mindless=True), (0.5, 5.6, 2.5), (0, 0, 0), thrust_y=-0.1
+        "small_fireball", game.mob("blaze", z=9, no_ai=True), (0.5, 5.6, 2.5), (0, 0, 0), thrust_y=-0.1
     )
     game.click()
     game.tick(10)

@@ -112,7 +112,7 @@ def test_a_full_house_for_a_long_time(scene, rules, ground):
     assert game.world.creature_count == 1 + MAX_MOBS
     game.tick(2000)
     game.toughen()
-    raw(game.world.player.damage)[:] = 0
+    raw(game.world.players[0].damage)[:] = 0
     check_a_fight(game, 1, walled=ground != "open", steps=5)
 
 
@@ -170,7 +170,7 @@ def test_a_far_teleport_and_a_wild_velocity_do_not_stall_the_game(scene, rules):
 @pytest.mark.skipif(os.environ.get("NUMBA_BOUNDSCHECK") != "1", reason="needs NUMBA_BOUNDSCHECK=1")
 def test_bounds_are_checked_deep_in_the_kernels(scene):
     game = scene()
-    game.world.player.inventory[0].thing = 10_000
+    game.world.players[0].inventory[0].kind = 10_000
     game.send(use=1)
     with pytest.raises(IndexError):
         game.tick()

@@ -13,7 +13,7 @@ def blow(game, victim, charge_ticks=100, falling=False):
     before, victim.hurt_timer = victim.health, 0
     game.send(tap=True)
     game.tick()
-    game.world.player.swing_ticks = charge_ticks
+    game.world.players[0].swing_ticks = charge_ticks
     if falling:
         game.player.on_ground, game.player.fall = False, 0.1
     game.tick()
@@ -93,7 +93,7 @@ def test_a_key_held_at_a_block_keeps_the_charge_at_nothing(scene):
     game = scene(pitch=60)
     game.send(attack=1)
     game.tick(30)
-    assert game.world.player.swing_ticks == 1
+    assert game.world.players[0].swing_ticks == 1
 
 
 @pytest.mark.parametrize(("wait", "damage"), [(0, 1), (1, 1), (2, 5)])
@@ -119,7 +119,7 @@ def test_a_jump_is_critical_after_its_seventh_to_tenth_move(scene):
     game, critical = scene(), []
     for moves in range(1, 12):
         game.restart(0)
-        victim = game.dummy("ghast", z=4.5, health=50, mindless=True)
+        victim = game.dummy("ghast", z=4.5, health=50, no_ai=True)
         game.send(jump=True)
         game.tick(moves)
         game.click()
@@ -142,7 +142,7 @@ def test_a_sweep_catches_neighbours_even_while_walking(scene, rules, lost):
 @pytest.mark.parametrize("beyond", [-0.01, 0.01])
 def test_reach(scene, rules, reach, beyond):
     game = scene(rules)
-    victim = game.dummy(z=0.5 + reach + beyond, mindless=True)
+    victim = game.dummy(z=0.5 + reach + beyond, no_ai=True)
     assert (blow(game, victim) > 0) == (beyond < 0)
 
 

@@ -7,7 +7,8 @@ from pytest import approx
 from gladiator_engine.game.rules import HARD
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING
 from gladiator_engine.sim.mobs.targeting import NOTICING
-from gladiator_engine.sim.state import NOBODY, PLAYER
+from gladiator_engine.sim.simulator import PLAYER
+from gladiator_engine.sim.state.creatures import NOBODY
 
 SCREEN = [("bedrock", -14, 4, 4, 14, 11, 4)]
 
@@ -81,7 +82,7 @@ def test_a_mob_killed_in_one_hit_calls_nobody(scene):
     kin = game.mob("zombie_pigman", x=10.5)
     game.dummy("zombie_pigman", health=1).traits.follow_range = 35
     game.click()
-    assert game.world.player.kills == 1 and targets(game, kin, 50) == {NOBODY}
+    assert game.world.players[0].kills == 1 and targets(game, kin, 50) == {NOBODY}
 
 
 def test_a_pigman_slows_when_its_anger_ends_but_goes_on(scene):
@@ -89,9 +90,9 @@ def test_a_pigman_slows_when_its_anger_ends_but_goes_on(scene):
     pigman = game.mob("zombie_pigman", z=2.5)
     game.tick()
     game.click()
-    assert game.until(lambda: pigman.anger == 0, 800) >= 398 and pigman.haste == 0.05
+    assert game.until(lambda: pigman.anger == 0, 800) >= 398 and pigman.speed_bonus == 0.05
     game.tick()
-    assert (pigman.haste, pigman.target) == (0, PLAYER)
+    assert (pigman.speed_bonus, pigman.target) == (0, PLAYER)
 
 
 def test_a_spider_is_peaceful_in_daylight_until_it_is_hit(scene, rules):
@@ -105,7 +106,7 @@ def test_a_spider_is_peaceful_in_daylight_until_it_is_hit(scene, rules):
 
 def test_a_stray_arrow_starts_a_fight(scene, rules):
     game = scene(rules, blocks=SCREEN)
-    zombie, archer = game.mob("zombie", z=8.5), game.mob("skeleton", x=6.5, z=8.5, mindless=True)
+    zombie, archer = game.mob("zombie", z=8.5), game.mob("skeleton", x=6.5, z=8.5, no_ai=True)
     game.launch("arrow", archer, (2, 5, 8.5), (-1.6, 0, 0), strength=2)
     game.until(lambda: zombie.target == archer.index)
     if rules == "1.8":  # where a zombie's melee goal is for players only
@@ -114,7 +115,7 @@ def test_a_stray_arrow_starts_a_fight(scene, rules):
         return
     game.until(lambda: archer.health == 0)
     game.tick()
-    assert zombie.target == NOBODY and game.world.player.kills == 0
+    assert zombie.target == NOBODY and game.world.players[0].kills == 0
 
 
 def test_a_wolf_hunts_a_skeleton_which_runs(scene, rules):

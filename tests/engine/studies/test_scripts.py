@@ -57,7 +57,9 @@ def test_dumb_leaves_a_strafe_in_force():
         playing.advance(decisions=1)
         sent = playing.fighter.controls.sent
         assert bool(sent & bits.MOVE) != bool(sent & bits.STRAFE) or not playing.in_fight
-        both += playing.game.world.client.strafe * playing.game.world.client.forward != 0
+        both += (
+            playing.game.world.players[0].client.strafe * playing.game.world.players[0].client.forward != 0
+        )
     assert both > 20
 
 

@@ -17,7 +17,7 @@ from gladiator_engine.missions.terrain import cell_slices
 
 class Blocks:
     def __init__(self, state: MissionState) -> None:
-        self._body, self._landscape = state.fields["client"]["body"], state.mission.stage.landscape
+        self._body, self._landscape = state.player_fields["client"]["body"], state.mission.stage.landscape
         cells = self._landscape.cells
         self._cells = raw(state.world.terrain.cells)[: cells.size].reshape(
             cells.shape

@@ -26,7 +26,8 @@ from gladiator_engine.missions.mission import KIND_NAMED, WORLD_EDGE
 from gladiator_engine.missions.names import COLOURS
 from gladiator_engine.sim.damage import forget
 from gladiator_engine.sim.movement import face, yaw_of
-from gladiator_engine.sim.state import Creature
+from gladiator_engine.sim.simulator import PLAYER
+from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.terrain import set_time
 
 MAX_CHAT = 256
@@ -119,7 +120,9 @@ class Chat:
             raise Rejected(f"the inventory has no room for {left} of them, and items are not dropped")
 
     def _replaceitem(self, words: list[str], tags: Tags) -> None:
-        slots = _SLOTS | dict.fromkeys(("slot.weapon", "slot.weapon.mainhand"), self._world.client.slot)
+        slots = _SLOTS | dict.fromkeys(
+            ("slot.weapon", "slot.weapon.mainhand"), self._world.players[PLAYER].client.slot
+        )
         if words[0] != "entity" or words[2] not in slots:
             raise Rejected(
                 "use /replaceitem entity, with a slot such as slot.hotbar.0 or slot.weapon.offhand"

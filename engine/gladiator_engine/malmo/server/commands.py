@@ -18,6 +18,7 @@ from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.grammar import VERBS
 from gladiator_engine.missions.handlers import allowed_verbs
 from gladiator_engine.missions.mission import WORLD_EDGE
+from gladiator_engine.sim.simulator import PLAYER
 
 _AXES = {"move": bits.MOVE, "strafe": bits.STRAFE, "turn": bits.TURN, "pitch": bits.PITCH}
 _KEYS = {"jump": bits.JUMP, "crouch": bits.CROUCH}
@@ -126,7 +127,7 @@ class Commands:
             return rest == "0" or (rest == "1" and self._press(bits.HOTBAR, slot=int(verb[-1]) - 1))
         stacks = state.stacks()
         if verb == "discardcurrentitem":
-            slot = int(state.world.client.slot)
+            slot = int(state.world.players[PLAYER].client.slot)
             state.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
             return True
         if len(words := rest.split(" ")) != 2:

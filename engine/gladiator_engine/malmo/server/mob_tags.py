@@ -9,13 +9,14 @@ from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, whole
 from gladiator_engine.malmo.server.state import MissionState, push
 from gladiator_engine.malmo.server.versions import OLD_RULES
-from gladiator_engine.sim.damage import POTION, heal, suffer
+from gladiator_engine.sim.damage import POTION, heal, hurt_by_world
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.movement import face
+from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.spawning import make_baby
-from gladiator_engine.sim.state import Creature
+from gladiator_engine.sim.state.creatures import Creature
 
-_SWITCHES = {"NoAI": "mindless", "PersistenceRequired": "persistent", "powered": "charged"}
+_SWITCHES = {"NoAI": "no_ai", "PersistenceRequired": "persistent", "powered": "charged"}
 _LOOKS_AND_DROPS = (
     "Silent",
     "Glowing",
@@ -71,9 +72,9 @@ def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, 
         if (name == "instant_health") != creature.traits.undead:
             heal(creature, 4 << min(amplifier, 20))
         else:
-            suffer(world, creature, 6 << min(amplifier, 20), POTION)
+            hurt_by_world(world, creature, 6 << min(amplifier, 20), POTION)
     elif name == "saturation" and creature.id == state.player.id:
-        world.player.food, world.player.saturation = 20, 20.0
+        world.players[PLAYER].food, world.players[PLAYER].saturation = 20, 20.0
     else:
         raise Rejected(f"the simulator's effects are {', '.join(_EFFECT_IDS.values())}")
 

@@ -14,7 +14,7 @@ from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import grid_corners
 from gladiator_engine.sim.movement import yaw_of
-from gladiator_engine.sim.state import PLAYER
+from gladiator_engine.sim.simulator import PLAYER
 
 Json = dict[str, Any]
 MOB_REACH, BLOCK_REACH = 3.0, 4.5
@@ -78,14 +78,14 @@ class Observer:
     def _full_stats(self, _: Node) -> Json:
         state = self._state
         x, y, z, yaw, pitch, life = numbers(
-            state.fields["creatures"][PLAYER], "x", "y", "z", "yaw", "pitch", "health"
+            state.creature_fields[PLAYER], "x", "y", "z", "yaw", "pitch", "health"
         )
         return {
             **state.statistics(),
             "PlayersKilled": 0,
             "Life": life,
             "Score": 0,
-            "Food": int(state.fields["player"]["food"]),
+            "Food": int(state.player_fields["food"]),
             "XP": 0,
             "IsAlive": True,
             "Air": 300,
@@ -114,11 +114,12 @@ class Observer:
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""
         state, world = self._state, self._state.fields
-        seen, count = world["seen"], int(world["seen"]["mob_slots"])
+        seen = state.player_fields["seen"]
+        count = int(seen["mob_slots"])
         entities = [
             self._entity(state.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
         ]
-        bodies = world["creatures"][1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
+        bodies = state.creature_fields[1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
         for (number, kind, x, y, z, life), (vx, vy, vz, east, south) in zip(
             seen["mobs"][:count].tolist(), bodies, strict=True
         ):
@@ -136,7 +137,7 @@ class Observer:
         return dict(zip(_ENTITY_KEYS, figures, strict=True), id=uuid, name=name, **more)
 
     def _grid(self, node: Node) -> Json:
-        feet = tuple(map(math.floor, numbers(self._state.fields["creatures"][PLAYER], "x", "y", "z")))
+        feet = tuple(map(math.floor, numbers(self._state.creature_fields[PLAYER], "x", "y", "z")))
         if (key := (feet, int(self._state.fields["terrain"]["changes"]))) != self._grids[0]:
             self._grids = (
                 key,
@@ -186,7 +187,7 @@ class Observer:
     def _full_inventory(self, node: Node) -> Json:
         found = {
             "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
-            "currentItemIndex": int(self._state.fields["player"]["slot"]),
+            "currentItemIndex": int(self._state.player_fields["slot"]),
         }
         if node.flag("flat"):
             return found | self._flat_stacks("InventorySlot_", SLOTS)

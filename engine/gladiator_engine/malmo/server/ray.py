@@ -7,6 +7,7 @@ from gladiator_engine.compiled.records import Array, Record
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.sim.launching import look_of
 from gladiator_engine.sim.rays import NO_HIT, first_block, span_in_body
+from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.state import World
 
 RAY_LENGTH = 50.0
@@ -29,7 +30,7 @@ class RayHit(Record):
 @entry
 def look(worlds: Array[World], ray_hit: RayHit) -> None:
     world = worlds[0]
-    body, seen = world.client.body, world.seen
+    body, seen = world.players[PLAYER].client.body, world.players[PLAYER].seen
     dx, dy, dz = look_of(body)
     eye, along = (body.x, body.y + body.eye, body.z), (dx * RAY_LENGTH, dy * RAY_LENGTH, dz * RAY_LENGTH)
     nearest = first_block(world.terrain, eye, along)

@@ -12,7 +12,8 @@ from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.wire import DIED
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.handlers import NEVER_PAID_FOR
-from gladiator_engine.sim.state import Creature
+from gladiator_engine.sim.simulator import PLAYER
+from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.weapons import charge_of, damage_factor
 
 _LARGEST_SHARE = 1e9
@@ -94,7 +95,8 @@ class Rewards:
     def _for_click(self, handler: Node) -> None:
         """Malmo sees only the client's side of a hit, which knows the charge but not the weapon."""
         state, world = self._state, self._state.world
-        mob, charge, body = world.creatures[world.client.struck], charge_of(world), state.player
+        player = world.players[PLAYER]
+        mob, charge, body = world.creatures[player.client.struck], charge_of(world, player), state.player
         critical = charge > 0.9 and body.fall > 0 and not body.on_ground and not body.sprinting
         self._for_hit(handler, mob, damage_factor(charge) * (1.5 if critical else 1))
 

@@ -27,8 +27,8 @@ from gladiator_engine.missions.places import body
 from gladiator_engine.missions.shapes import Cuboid
 from gladiator_engine.sim.building import palette_of
 from gladiator_engine.sim.movement import yaw_of
-from gladiator_engine.sim.simulator import Simulator
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature
+from gladiator_engine.sim.simulator import PLAYER, Simulator
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import holds_body, set_time
 
 FASTEST = 10.0  # blocks a tick, beyond which the game discards a velocity
@@ -42,7 +42,7 @@ GAME_RULES = {
 _EFFECTS = ("affected", "effect_ticks", "effect_levels")
 _MAKE_UP = (
     *("health", "half_width", "height", "eye", "weapon", "toughness", "knockback_resistance", "helmeted"),
-    *("baby", "charged", "persistent", "mindless", "anger", "hurt_timer", "last_hit", "traits", *_EFFECTS),
+    *("baby", "charged", "persistent", "no_ai", "anger", "hurt_timer", "last_hit", "traits", *_EFFECTS),
 )
 
 
@@ -82,10 +82,13 @@ class MissionState:
         self.ticks = 0
         self.simulator = Simulator(mission.stage, rules, seed)
         self.world, self.player = self.simulator.world, self.simulator.player
-        self.body = self.world.client.body  # the real position and angles; `player` is the server's copy
+        self.body = self.world.players[
+            PLAYER
+        ].client.body  # the real position and angles; `player` is the server's copy
         self.worlds = np.asarray(self.world).reshape(1)  # the same memory, which entries take faster
         # And once more, to be read by name: many times faster than by attribute.
-        self.fields: Any = self.worlds.view(np.dtype((np.void, self.worlds.dtype)))[0]
+        self.fields, self.creature_fields = _by_name(self.worlds)[0], _by_name(self.world.creatures)
+        self.player_fields = _by_name(self.world.players)[PLAYER]
         self.name = mission.root.findtext("AgentSection/Name", "")
         self.palette = palette_of(mission.stage.landscape)
         self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
@@ -101,7 +104,7 @@ class MissionState:
         self.clicked = False  # on a mob, in the latest tick
         self._kinds_met: set[int] = set()
         self._spent_arrows: set[int] = set()
-        self._health = self.fields["creatures"]["health"]
+        self._health = self.creature_fields["health"]
         self._hits, self._chance = Hits.many(1), random.Random(seed)
         for node in mission.mobs:
             if mob := self.summon(KIND_NAMED[node.attrib["type"]], placement(node)):
@@ -134,12 +137,12 @@ class MissionState:
 
     def view(self) -> tuple[float, ...]:
         """The player's real x, y, z, yaw and pitch."""
-        return tuple(numbers(self.fields["client"]["body"], "x", "y", "z", "yaw", "pitch"))
+        return tuple(numbers(self.player_fields["client"]["body"], "x", "y", "z", "yaw", "pitch"))
 
     def frame(self, number: int) -> Frame:
-        world = self.world
-        frame = frame_of(world.seen, number, int(world.player.kills), int(world.client.slot))
-        return with_detail(frame, world)
+        player = self.world.players[PLAYER]
+        frame = frame_of(player.seen, number, int(player.kills), int(player.client.slot))
+        return with_detail(frame, self.world)
 
     def lineup_key(self) -> str:
         """The name that its result is filed under, such as `skeleton+zombie`."""
@@ -147,7 +150,7 @@ class MissionState:
 
     def results(self) -> Results:
         """One row, of what the world knows. It is a win to be left alive with mobs killed and none living."""
-        player, results = self.world.player, np.zeros(1, Result.dtype)
+        player, results = self.world.players[PLAYER], np.zeros(1, Result.dtype)
         won = player.kills and not any(mob.health > 0 for mob in self.mobs())
         figures = {
             "kills": player.kills,
@@ -172,7 +175,7 @@ class MissionState:
 
     def teleport(self, creature: Creature, x: float, y: float, z: float) -> None:
         for moved in (creature, self.body) if creature.id == self.player.id else (creature,):
-            assign(moved, x=x, y=y, z=z, vx=0, vy=0, vz=0, fall=0, on_ground=False, leapt=True)
+            assign(moved, x=x, y=y, z=z, vx=0, vy=0, vz=0, fall=0, on_ground=False, pushed=True)
             moved.in_room = holds_body(self.world.terrain.room, moved, x, y, z)
 
     def stacks(self) -> list[ItemStack]:
@@ -181,20 +184,20 @@ class MissionState:
             EMPTY
             if not count
             else self.other_items[slot]._replace(quantity=count)
-            if thing == OTHER_ITEM
-            else ItemStack(ITEMS[thing].name, count, wear)
-            for slot, (thing, count, wear) in enumerate(self.fields["player"]["inventory"].tolist())
+            if item == OTHER_ITEM
+            else ItemStack(ITEMS[item].name, count, wear)
+            for slot, (item, count, wear) in enumerate(self.player_fields["inventory"].tolist())
         ]
 
     def put(self, slot: int, stack: ItemStack) -> None:
-        thing = item_id(stack.name) if stack.quantity else NO_ITEM
-        count = stack.quantity if thing else 0
-        assign(self.world.player.inventory[slot], thing=thing, count=count, wear=stack.wear)
-        self.other_items[slot], self.world.player.inventory_changed = stack, True
+        item = item_id(stack.name) if stack.quantity else NO_ITEM
+        count = stack.quantity if item else 0
+        assign(self.world.players[PLAYER].inventory[slot], kind=item, count=count, wear=stack.wear)
+        self.other_items[slot], self.world.players[PLAYER].inventory_changed = stack, True
 
     def statistics(self) -> dict[str, int]:
         """They belong to the world, so they run on from one mission to the next."""
-        player, tick, earlier = self.fields["player"], int(self.fields["tick"]), self.earlier
+        player, tick, earlier = self.player_fields, int(self.fields["tick"]), self.earlier
         return {
             "DistanceTravelled": earlier["DistanceTravelled"] + round(100 * self.walked),
             "TimeAlive": earlier["TimeAlive"] + tick if self.alive else 0,
@@ -221,6 +224,7 @@ class MissionState:
 
     def _inherit(self, before: Self) -> None:
         world, root = self.world, self.mission.root
+        player, earlier = world.players[PLAYER], before.world.players[PLAYER]
         self.earlier = Counter(before.statistics())
         for name in ("difficulty", *GAME_RULES.values()):
             if name != "time_passes" or root.find(".//Time") is None:
@@ -228,10 +232,10 @@ class MissionState:
         if root.find(".//Time/StartTime") is None:
             set_time(world, before.world.time_of_day)
         if root.find("AgentSection/AgentStart/Inventory") is None:
-            raw(world.player.inventory)[:] = before.world.player.inventory
+            raw(player.inventory)[:] = earlier.inventory
             self.other_items = before.other_items
-        world.client.slot = world.client.wanted_slot = world.player.slot = before.world.client.slot
-        world.player.wielded = world.player.inventory[world.player.slot].thing
+        player.client.slot = player.client.wanted_slot = player.slot = earlier.client.slot
+        player.wielded = player.inventory[player.slot].kind
         if before.alive:
             _copy(self.player, before.player, _EFFECTS)
         survivors = [
@@ -244,6 +248,10 @@ class MissionState:
         if survivors:
             text = f"Mobs left from the last mission: {len(survivors)}. Set forceReset for a new world."
             self.log.add_once("trap", text)
+
+
+def _by_name(records: Any) -> Any:
+    return records.view(np.dtype((np.void, records.dtype)))
 
 
 def numbers(record: Any, *names: str) -> list[float]:

@@ -8,9 +8,9 @@ from gladiator_engine.compiled.jit import switch
 from gladiator_engine.sim.mobs.blaze import blaze
 from gladiator_engine.sim.mobs.creeper import creeper
 from gladiator_engine.sim.mobs.ghast import ghast
+from gladiator_engine.sim.mobs.silverfish import endermite, silverfish
 from gladiator_engine.sim.mobs.skeleton import skeleton
 from gladiator_engine.sim.mobs.spider import spider
-from gladiator_engine.sim.mobs.vermin import endermite, silverfish
 from gladiator_engine.sim.mobs.witch import witch
 from gladiator_engine.sim.mobs.wolf import wolf
 from gladiator_engine.sim.mobs.zombie import pigman, zombie

@@ -5,13 +5,14 @@ import math
 from gladiator_engine.compiled.chance import normal
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.observation import SMALL_FIREBALL
-from gladiator_engine.sim.launching import spit
+from gladiator_engine.sim.launching import shoot_fireball
 from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, drop_path, may_start, steer_at
 from gladiator_engine.sim.mobs.melee import STRIKE_TICKS, bite
 from gladiator_engine.sim.mobs.targeting import choose_target
 from gladiator_engine.sim.mobs.wandering import wander
 from gladiator_engine.sim.rays import squared_distance
-from gladiator_engine.sim.state import NOBODY, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 _VOLLEY = (60, 6, 6, 6, 100)  # the wait after each stage: charging, three shots, rest
 
@@ -49,7 +50,7 @@ def _attack(world: World, mob: Creature, target: Creature) -> None:
             dx = target.x - mob.x + scatter * normal(world.chance)
             dz = target.z - mob.z + scatter * normal(world.chance)
             dy = target.y + target.height / 2 - mob.y - mob.height / 2
-            spit(world, SMALL_FIREBALL, mob, (mob.x, mob.y + 1.4, mob.z), (dx, dy, dz))
+            shoot_fireball(world, SMALL_FIREBALL, mob, (mob.x, mob.y + 1.4, mob.z), (dx, dy, dz))
         mob.timer, mob.stage = _VOLLEY[mob.stage], (mob.stage + 1) % len(_VOLLEY)
 
 
@@ -60,4 +61,4 @@ def _hover(world: World, mob: Creature) -> None:
     if mob.target != NOBODY:
         target = world.creatures[mob.target]
         if target.y + target.eye > mob.y + mob.eye + mob.hover_height:
-            mob.vy, mob.leapt = 0.7 * mob.vy + 0.09, True
+            mob.vy, mob.pushed = 0.7 * mob.vy + 0.09, True

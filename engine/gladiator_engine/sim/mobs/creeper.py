@@ -8,7 +8,8 @@ from gladiator_engine.sim.mobs.targeting import choose_target
 from gladiator_engine.sim.mobs.wandering import flee, wander
 from gladiator_engine.sim.rays import can_see, squared_distance
 from gladiator_engine.sim.spawning import remove
-from gladiator_engine.sim.state import NOBODY, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 FUSE_TICKS = 30
 
@@ -34,9 +35,9 @@ def _swell(world: World, mob: Creature) -> None:
     if mob.goal == SWELLING and not wanted:
         mob.goal = IDLE
     elif wanted and may_start(mob, SWELLING) and mob.goal != FLEEING:  # which has the same rank
-        mob.goal, mob.quarry = SWELLING, mob.target
+        mob.goal, mob.last_target = SWELLING, mob.target
         drop_path(mob)
     if mob.goal == SWELLING:
-        quarry = world.creatures[max(0, mob.quarry)]
-        in_range = mob.quarry != NOBODY and squared_distance(mob, quarry) <= 7**2
-        mob.fuse_direction = 1 if in_range and can_see(world, mob, quarry) else -1
+        last_target = world.creatures[max(0, mob.last_target)]
+        in_range = mob.last_target != NOBODY and squared_distance(mob, last_target) <= 7**2
+        mob.fuse_direction = 1 if in_range and can_see(world, mob, last_target) else -1

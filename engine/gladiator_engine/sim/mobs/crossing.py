@@ -8,8 +8,11 @@ import math
 
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.sim.mobs.footing import cells_across, corridor_is_clear
-from gladiator_engine.sim.mobs.search import Cell, search_path
-from gladiator_engine.sim.state import MAX_CROSSINGS, MAX_WAYPOINTS, Creature, Crossing, Place, World
+from gladiator_engine.sim.mobs.goals import Cell
+from gladiator_engine.sim.mobs.search import search_path
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import MAX_WAYPOINTS, Creature, Place
+from gladiator_engine.sim.state.workspace import MAX_CROSSINGS, Crossing
 
 NO_CROSSING = 0
 
@@ -20,7 +23,7 @@ def cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> tuple[in
 
     A mob that can walk straight to the end would skip the cells between, so then they are not written.
     """
-    room, across, waypoints = world.terrain.room, cells_across(mob), world.search.waypoints
+    room, across, waypoints = world.terrain.room, cells_across(mob), world.search[0].waypoints
     x, y, z = start
     x0, x1, z0, z1 = int(room.x0), int(room.x1) - across, int(room.z0), int(room.z1) - across
     end = (max(x0, min(x1, goal[0])), y, max(z0, min(z1, goal[2])))
@@ -34,7 +37,7 @@ def cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> tuple[in
     key = (0 if steps + beyond + 2 < reach else 1 + math.ceil(reach * reach)) * 16 + walls
     for offset in (end[0] - x, end[2] - z, goal[0] - end[0], goal[1] - y, goal[2] - end[2]):
         key = key * 2 * MAX_WAYPOINTS + offset + MAX_WAYPOINTS
-    crossing = world.search.crossings[key % MAX_CROSSINGS]
+    crossing = world.search[0].crossings[key % MAX_CROSSINGS]
     if crossing.key != key:
         crossing.key = key
         _remember(world, crossing, search_path(world, mob, start, goal, end))
@@ -53,7 +56,7 @@ def cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> tuple[in
 
 @kernel
 def _remember(world: World, crossing: Crossing, cells: int) -> None:
-    waypoints = world.search.waypoints
+    waypoints = world.search[0].waypoints
     crossing.cells, crossing.along_x = cells, 0
     crossing.dx, crossing.dz = (
         waypoints[cells - 1].x - waypoints[0].x,

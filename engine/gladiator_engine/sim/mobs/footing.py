@@ -4,7 +4,9 @@ import math
 
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.sim.rays import cell_exit
-from gladiator_engine.sim.state import Creature, Terrain, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import block_at
 
 BLOCKED, OPEN, WALKABLE, NEAR_FIRE, IN_FIRE = range(5)  # OPEN has no floor

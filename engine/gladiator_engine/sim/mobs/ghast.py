@@ -7,22 +7,26 @@ from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.sim.collision import fits
-from gladiator_engine.sim.launching import spit
+from gladiator_engine.sim.creatures import nearest_player
+from gladiator_engine.sim.launching import shoot_fireball
 from gladiator_engine.sim.mobs.targeting import within_levels
 from gladiator_engine.sim.movement import face
 from gladiator_engine.sim.rays import can_see, length, squared_distance
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import holds_body
 
 
 @kernel
 def ghast(world: World, mob: Creature) -> None:
-    player = world.creatures[PLAYER]
+    player = (
+        nearest_player(world, mob.x, mob.y, mob.z) if mob.target == NOBODY else world.creatures[mob.target]
+    )
     squared = squared_distance(mob, player)
     if squared > mob.traits.follow_range**2:
         mob.target = NOBODY
     elif mob.target == NOBODY and mob.checks and player.health > 0 and within_levels(mob, player, 4.0):
-        mob.target, mob.timer = (PLAYER if can_see(world, mob, player) else NOBODY), 0
+        mob.target, mob.timer = (player.index if can_see(world, mob, player) else NOBODY), 0
     if mob.target != NOBODY and squared < 64**2:
         mob.yaw = yaw_towards(player.x - mob.x, player.z - mob.z)
     elif mob.target == NOBODY:
@@ -35,7 +39,9 @@ def ghast(world: World, mob: Creature) -> None:
         mob.timer = -40
         sin, cos = sin_cos(mob.head_yaw)
         x, y, z = mob.x - 4 * sin, mob.y + 2.5, mob.z + 4 * cos
-        spit(world, FIREBALL, mob, (x, y, z), (player.x - x, player.y + player.height / 2 - y, player.z - z))
+        shoot_fireball(
+            world, FIREBALL, mob, (x, y, z), (player.x - x, player.y + player.height / 2 - y, player.z - z)
+        )
     mob.head_yaw = turned_towards(mob.yaw, turned_towards(mob.head_yaw, mob.yaw, 10.0), 75.0)
     if mob.checks:  # only then is it reported, and a flier does not move by it
         face(mob, mob.yaw)

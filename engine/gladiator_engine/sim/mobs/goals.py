@@ -5,7 +5,9 @@ is running and should not be, else starts it if it may, and then, if it is runni
 """
 
 from gladiator_engine.compiled.jit import inlined
-from gladiator_engine.sim.state import Creature
+from gladiator_engine.sim.state.creatures import Creature, Place, Route
+
+Cell = tuple[int, int, int]
 
 SWELLING, FLEEING, LEAPING, ATTACKING, WANDERING, IDLE = range(6)
 
@@ -27,6 +29,17 @@ def is_free(mob: Creature) -> bool:
 @inlined
 def has_path(mob: Creature) -> bool:
     return mob.route.index < mob.route.length
+
+
+@inlined
+def waypoint_at(route: Route, index: int) -> Cell:
+    start, offset = route.start, route.waypoints[index]
+    return start.x + offset.x, start.y + offset.y, start.z + offset.z
+
+
+@inlined
+def cell_at(place: Place) -> Cell:
+    return place.x, place.y, place.z
 
 
 @inlined

@@ -1,27 +1,30 @@
-"""Chasing a target and striking it."""
+"""Chasing a target, leaping at it and striking it."""
+
+import math
 
 from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.items import NO_ITEM
 from gladiator_engine.game.rules import POISONED
-from gladiator_engine.game.species import mob_kind
 from gladiator_engine.sim.damage import BITE, hurt
 from gladiator_engine.sim.effects import add_effect, melee_damage
 from gladiator_engine.sim.hazards import ignite
-from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, drop_path, has_path, may_start
+from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, LEAPING, drop_path, has_path, may_start
 from gladiator_engine.sim.mobs.planning import walk_to_creature
 from gladiator_engine.sim.rays import can_see, squared_distance, squared_length
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 STRIKE_TICKS = 20
 _VENOM_TICKS = (0, 0, 140, 300)  # by difficulty
-_ZOMBIE, _CREEPER, _WOLF = mob_kind("zombie"), mob_kind("creeper"), mob_kind("wolf")
 
 
 @kernel
 def melee(world: World, mob: Creature, pace: float) -> None:
-    """Unless dogged, a mob gives up when its path ends, and its cooldown waits until it starts again."""
-    stops = mob.goal == ATTACKING and (mob.target == NOBODY or not (mob.traits.dogged or has_path(mob)))
+    """Most mobs give up when their path ends, and their cooldown waits until they start again."""
+    stops = mob.goal == ATTACKING and (
+        mob.target == NOBODY or not (mob.traits.chases_without_path or has_path(mob))
+    )
     if stops:
         mob.goal = IDLE
         drop_path(mob)
@@ -36,7 +39,7 @@ def melee(world: World, mob: Creature, pace: float) -> None:
     target = world.creatures[mob.target]
     squared = squared_distance(mob, target)
     mob.replan_delay -= 1
-    if mob.replan_delay <= 0 and (mob.traits.dogged or can_see(world, mob, target)):
+    if mob.replan_delay <= 0 and (mob.traits.chases_without_path or can_see(world, mob, target)):
         moved = squared_length(target.x - mob.planned_x, target.y - mob.planned_y, target.z - mob.planned_z)
         if moved >= 1 or uniform(world.chance) < 0.05:
             mob.planned_x, mob.planned_y, mob.planned_z = target.x, target.y, target.z
@@ -56,9 +59,7 @@ def melee(world: World, mob: Creature, pace: float) -> None:
 
 @kernel
 def _start(world: World, mob: Creature, target: Creature, pace: float) -> None:
-    if not (
-        target.index == PLAYER or world.rules.monsters_brawl or mob.kind == _CREEPER or mob.kind == _WOLF
-    ):
+    if not (target.is_player or world.rules.monsters_brawl or mob.traits.explodes or mob.traits.animal):
         return
     in_reach = not world.rules.melee_needs_path and squared_distance(mob, target) <= _squared_reach(
         mob, target
@@ -83,7 +84,29 @@ def bite(world: World, mob: Creature, target: Creature) -> None:
         return
     if mob.traits.venomous and _VENOM_TICKS[world.difficulty] > 0:
         add_effect(target, POISONED, _VENOM_TICKS[world.difficulty], 1)
-    if mob.kind == _ZOMBIE and mob.fire > 0 and mob.weapon == NO_ITEM:
+    if mob.traits.spreads_fire and mob.fire > 0 and mob.weapon == NO_ITEM:
         regional = world.rules.burning_zombie_scale * world.difficulty
         if uniform(world.chance) < 0.3 * regional and regional >= 1:
             ignite(target, 40 * int(regional))
+
+
+@kernel
+def leap(world: World, mob: Creature) -> None:
+    """A spider or a wolf cannot bite while it leaps."""
+    if mob.goal == LEAPING and mob.on_ground:
+        mob.goal = IDLE
+        if not world.rules.goals_restart_at_once:
+            return
+    if may_start(mob, LEAPING) and mob.target != NOBODY and mob.on_ground:
+        target = world.creatures[mob.target]
+        if 2**2 <= squared_distance(mob, target) <= 4**2 and below(world.chance, 5) == 0:
+            if mob.goal == ATTACKING:
+                drop_path(mob)
+            dx, dz = target.x - mob.x, target.z - mob.z
+            scale = 0.4 / max(1e-4, math.sqrt(dx * dx + dz * dz))
+            mob.goal, mob.vx, mob.vy, mob.vz = (
+                LEAPING,
+                1.2 * mob.vx + scale * dx,
+                0.4,
+                1.2 * mob.vz + scale * dz,
+            )

@@ -6,9 +6,12 @@ from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
 from gladiator_engine.sim.mobs.crossing import NO_CROSSING, cross_room
 from gladiator_engine.sim.mobs.footing import BLOCKED, cells_across, footing, is_plain_room, room_holds_cells
-from gladiator_engine.sim.mobs.goals import has_path
-from gladiator_engine.sim.mobs.search import Cell, search_path
-from gladiator_engine.sim.state import Creature, Place, Route, Search, Terrain, World
+from gladiator_engine.sim.mobs.goals import Cell, cell_at, has_path, waypoint_at
+from gladiator_engine.sim.mobs.search import search_path
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature, Route
+from gladiator_engine.sim.state.terrain import Terrain
+from gladiator_engine.sim.state.workspace import Search
 from gladiator_engine.sim.terrain import block_at, block_id
 
 _SKIN = 1e-9  # a box that touches a wall is not in the wall's cell
@@ -39,7 +42,7 @@ def walk_to(world: World, mob: Creature, x: float, y: float, z: float, pace: flo
     else:
         start = _free_start(world.terrain, mob)
         goal = _on_the_ground(world.terrain, (math.floor(x), math.floor(y), math.floor(z)))
-        planned = has_path(mob) and goal == (route.goal.x, route.goal.y, route.goal.z)
+        planned = has_path(mob) and goal == cell_at(route.goal)
         route.goal.x, route.goal.y, route.goal.z = goal
     if not (planned or _plan(world, mob, start, goal)):
         return False
@@ -49,7 +52,7 @@ def walk_to(world: World, mob: Creature, x: float, y: float, z: float, pace: flo
 
 @inlined
 def _plan(world: World, mob: Creature, start: Cell, goal: Cell) -> bool:
-    route, search = mob.route, world.search
+    route, search = mob.route, world.search[0]
     count = cells = NO_CROSSING
     if mob.in_room and is_plain_room(world.terrain, start[1]):
         count, cells = cross_room(world, mob, start, goal)
@@ -59,9 +62,10 @@ def _plan(world: World, mob: Creature, start: Cell, goal: Cell) -> bool:
         return False
     if not _is_same_path(route, search, count, cells):  # which keeps its progress, even if it is finished
         route.index, route.length, route.cells = 0, count, cells
+        route.start.x, route.start.y, route.start.z = start
         for index in range(count):
-            waypoint, found = route.waypoints[index], search.waypoints[index]
-            waypoint.x, waypoint.y, waypoint.z = found.x, found.y, found.z
+            offset, found = route.waypoints[index], search.waypoints[index]
+            offset.x, offset.y, offset.z = found.x - start[0], found.y - start[1], found.z - start[2]
     return True
 
 
@@ -70,14 +74,9 @@ def _is_same_path(route: Route, search: Search, count: int, cells: int) -> bool:
     if route.length == 0 or route.cells != cells:
         return False
     for index in range(count - 1 if count == route.length else 1):  # either may have only its ends
-        if not is_same_place(route.waypoints[index], search.waypoints[index]):
+        if waypoint_at(route, index) != cell_at(search.waypoints[index]):
             return False
-    return is_same_place(route.waypoints[route.length - 1], search.waypoints[count - 1])
-
-
-@inlined
-def is_same_place(one: Place, other: Place) -> bool:
-    return (one.x == other.x) & (one.y == other.y) & (one.z == other.z)
+    return waypoint_at(route, route.length - 1) == cell_at(search.waypoints[count - 1])
 
 
 @inlined

@@ -1,4 +1,8 @@
-"""The game's path finder: A* over cells, which settles for the closest cell that it can reach."""
+"""The game's path finder: A* over cells, which settles for the closest cell that it can reach.
+
+The cells yet to be tried are in a binary heap. Most estimates tie, so the way that ties fall decides a path's
+shape. They fall as in the game: no node passes its equal, and of two equal children the right one rises.
+"""
 
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.rules import HARD
@@ -14,10 +18,10 @@ from gladiator_engine.sim.mobs.footing import (
     is_plain_room,
     room_holds_cells,
 )
-from gladiator_engine.sim.mobs.open_list import add, move_up, take_first
-from gladiator_engine.sim.state import MAX_SEARCH_NODES, MAX_WAYPOINTS, NOBODY, Creature, Search, World
-
-Cell = tuple[int, int, int]
+from gladiator_engine.sim.mobs.goals import Cell
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import MAX_WAYPOINTS, NOBODY, Creature
+from gladiator_engine.sim.state.workspace import MAX_SEARCH_NODES, Search
 
 _MOST_EXPANSIONS = 199
 _HIGHEST_JUMP = 1.125
@@ -28,17 +32,17 @@ _DIAGONALS = ((1, 3), (2, 3), (1, 0), (2, 0))  # each is two of `_STEPS`
 @kernel
 def search_path(world: World, mob: Creature, start: Cell, goal: Cell, closest_possible: Cell) -> int:
     """Writes the waypoints, the start among them, to `world.search`. Returns how many there are."""
-    search, greedy = world.search, world.rules.greedy_paths
+    search, greedy = world.search[0], world.rules.greedy_paths
     for index in range(search.count):
         search.buckets[search.nodes[index].bucket] = 0
     search.count = search.queued = 0
     closest = _node_at(search, start)
     search.nodes[closest].cost = 0
-    add(search, closest)
+    _enqueue(search, closest)
     closest_gap, least_gap = _gap(start, goal, greedy), _gap(closest_possible, goal, greedy)
     expansions = 0
     while search.queued > 0 and closest_gap > least_gap and (greedy or expansions < _MOST_EXPANSIONS):
-        index = take_first(search)
+        index = _take_first(search)
         node = search.nodes[index]
         node.closed, expansions = True, expansions + 1
         gap = _gap((node.x, node.y, node.z), goal, greedy)
@@ -75,7 +79,7 @@ def _expand(world: World, mob: Creature, index: int, goal: Cell) -> None:
 @kernel
 def _try_step(world: World, mob: Creature, index: int, dx: int, dz: int, goal: Cell) -> int:
     """Queues the cell on that side. Returns 1 if a mob can stand there at no extra cost."""
-    search, greedy, reach = world.search, world.rules.greedy_paths, mob.traits.follow_range
+    search, greedy, reach = world.search[0], world.rules.greedy_paths, mob.traits.follow_range
     node = search.nodes[index]
     y, found = _level_beside(world, mob, (node.x, node.y, node.z), dx, dz)
     if found <= OPEN:
@@ -92,9 +96,9 @@ def _try_step(world: World, mob: Creature, index: int, dx: int, dz: int, goal: C
                 neighbour.parent, neighbour.cost, neighbour.steps = index, cost, node.steps + 1
                 neighbour.estimate = cost + _gap(cell, goal, greedy) + heat
                 if was_queued:
-                    move_up(search, next_index)
+                    _move_up(search, next_index)
                 else:
-                    add(search, next_index)
+                    _enqueue(search, next_index)
     return int(heat == 0)
 
 
@@ -139,3 +143,45 @@ def _node_at(search: Search, cell: Cell) -> int:
     search.count += 1
     search.buckets[bucket] = search.count
     return search.count - 1
+
+
+@inlined
+def _enqueue(search: Search, index: int) -> None:
+    search.nodes[index].place = search.queued
+    search.queued += 1
+    _move_up(search, index)
+
+
+@kernel
+def _move_up(search: Search, index: int) -> None:
+    """After its estimate has fallen."""
+    at = int(search.nodes[index].place)
+    while at > 0 and _estimate_at(search, (at - 1) // 2) > search.nodes[index].estimate:
+        _put(search, at, search.queue[(at - 1) // 2])
+        at = (at - 1) // 2
+    _put(search, at, index)
+
+
+@kernel
+def _take_first(search: Search) -> int:
+    search.queued -= 1
+    first, last, at = search.queue[0], search.queue[search.queued], 0
+    while 2 * at + 1 < search.queued:
+        child = 2 * at + 1
+        child += child + 1 < search.queued and _estimate_at(search, child + 1) <= _estimate_at(search, child)
+        if _estimate_at(search, child) >= search.nodes[last].estimate:
+            break
+        _put(search, at, search.queue[child])
+        at = child
+    _put(search, at, last)
+    return first
+
+
+@inlined
+def _estimate_at(search: Search, at: int) -> int:
+    return search.nodes[search.queue[at]].estimate
+
+
+@inlined
+def _put(search: Search, at: int, index: int) -> None:
+    search.queue[at], search.nodes[index].place = index, at

@@ -8,17 +8,18 @@ from gladiator_engine.game.items import BOW
 from gladiator_engine.game.observation import FLYING_ARROW
 from gladiator_engine.game.rules import HARD
 from gladiator_engine.sim.effects import speed_of
+from gladiator_engine.sim.hazards import burn_in_sunlight
 from gladiator_engine.sim.launching import throw
 from gladiator_engine.sim.mobs.footing import WALKABLE, footing, is_plain_room
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, STRAFE, WANDERING, may_start
 from gladiator_engine.sim.mobs.melee import melee
-from gladiator_engine.sim.mobs.ranged import close_to, engage, shot_is_due
-from gladiator_engine.sim.mobs.sunlight import bask
+from gladiator_engine.sim.mobs.ranged import close_to, shot_is_due, update_shooting_goal
 from gladiator_engine.sim.mobs.targeting import choose_target
 from gladiator_engine.sim.mobs.wandering import flee, wander
 from gladiator_engine.sim.movement import turn_towards
 from gladiator_engine.sim.rays import squared_distance
-from gladiator_engine.sim.state import NOBODY, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.weapons import FULL_DRAW
 
 _RANGE = 15.0
@@ -27,7 +28,7 @@ _TURN_SIN, _TURN_COS = math.sin(math.radians(30)), math.cos(math.radians(30))
 
 @kernel
 def skeleton(world: World, mob: Creature) -> None:
-    bask(world, mob)
+    burn_in_sunlight(world, mob)
     choose_target(world, mob, True)
     flee(world, mob, may_start(mob, FLEEING), True)
     if world.rules.skeletons_finish_walks:
@@ -41,10 +42,10 @@ def skeleton(world: World, mob: Creature) -> None:
 
 @kernel
 def _attack(world: World, mob: Creature) -> None:
-    if world.things[mob.weapon].use != BOW:
+    if world.items[mob.weapon].use != BOW:
         melee(world, mob, 1.2)
-    elif engage(mob, may_start(mob, ATTACKING)):
-        target = world.creatures[mob.quarry]
+    elif update_shooting_goal(mob, may_start(mob, ATTACKING)):
+        target = world.creatures[mob.last_target]
         if not world.rules.skeletons_strafe:
             if shot_is_due(world, mob, _RANGE, 20):
                 _shoot(world, mob, target, max(0.1, math.sqrt(squared_distance(mob, target)) / _RANGE), 1.0)

@@ -13,13 +13,23 @@ from gladiator_engine.sim.mobs.footing import (
     is_in_bare_room,
     wall_is_ahead,
 )
-from gladiator_engine.sim.mobs.goals import JUMP, STAND, STRAFE, WALK, drop_path, has_path, steer_at
-from gladiator_engine.sim.mobs.planning import is_same_place
+from gladiator_engine.sim.mobs.goals import (
+    JUMP,
+    STAND,
+    STRAFE,
+    WALK,
+    cell_at,
+    drop_path,
+    has_path,
+    steer_at,
+    waypoint_at,
+)
 from gladiator_engine.sim.movement import turn_towards
 from gladiator_engine.sim.rays import length, squared_length
-from gladiator_engine.sim.state import Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
 
-_PATIENCE = 100  # ticks in which it must get 1.5 blocks further
+_PROGRESS_TICKS = 100  # ticks in which it must get 1.5 blocks further
 _TICKS_PER_BLOCK = 60  # that a waypoint may take, at a speed of 1
 
 
@@ -34,20 +44,22 @@ def follow_path(world: World, mob: Creature) -> None:
         _pass_waypoints(world, mob, level)
         if route.index < route.length - 1:
             _cut_corners(world, mob, level)
-        if route.ticks > _PATIENCE:
+        if route.ticks > _PROGRESS_TICKS:
             _check_progress(mob)
         if world.rules.waypoints_time_out and has_path(mob):
             _time_waypoint(world, mob, level)
     else:
-        waypoint = route.waypoints[route.index]
-        over = math.floor(mob.x) == waypoint.x + centre and math.floor(mob.z) == waypoint.z + centre
-        route.index += over and level > waypoint.y
+        x, y, z = waypoint_at(route, route.index)
+        over = math.floor(mob.x) == x + centre and math.floor(mob.z) == z + centre
+        route.index += over and level > y
     if has_path(mob):
-        waypoint = route.waypoints[route.index]
-        y, middle = float(waypoint.y), cells_across(mob) / 2
-        if not world.rules.jumps_to_higher_cells and y > mob.y + STEP_HEIGHT:  # only a jump depends on it
-            y = floor_height(world.terrain, waypoint.x + centre, waypoint.y, waypoint.z + centre)
-        steer_at(mob, waypoint.x + middle, y, waypoint.z + middle, route.pace)
+        x, y, z = waypoint_at(route, route.index)
+        height, middle = float(y), cells_across(mob) / 2
+        if (
+            not world.rules.jumps_to_higher_cells and height > mob.y + STEP_HEIGHT
+        ):  # only a jump depends on it
+            height = floor_height(world.terrain, x + centre, y, z + centre)
+        steer_at(mob, x + middle, height, z + middle, route.pace)
 
 
 @inlined
@@ -55,32 +67,32 @@ def _pass_waypoints(world: World, mob: Creature, level: int) -> None:
     route, width, middle = mob.route, 2 * mob.half_width, cells_across(mob) / 2
     if world.rules.reaches_waypoint_within_width:
         for index in range(route.index, route.length):
-            waypoint = route.waypoints[index]
-            if waypoint.y != level:
+            x, y, z = waypoint_at(route, index)
+            if y != level:
                 break
-            if (waypoint.x + middle - mob.x) ** 2 + (waypoint.z + middle - mob.z) ** 2 < width * width:
+            if (x + middle - mob.x) ** 2 + (z + middle - mob.z) ** 2 < width * width:
                 route.index = index + 1
     else:
-        waypoint = route.waypoints[route.index]
-        gap = max(abs(waypoint.x + 0.5 - mob.x), abs(waypoint.z + 0.5 - mob.z))
-        route.index += gap < (width / 2 if width > 0.75 else 0.75 - width / 2) and abs(waypoint.y - mob.y) < 1
+        x, y, z = waypoint_at(route, route.index)
+        gap = max(abs(x + 0.5 - mob.x), abs(z + 0.5 - mob.z))
+        route.index += gap < (width / 2 if width > 0.75 else 0.75 - width / 2) and abs(y - mob.y) < 1
 
 
 @kernel
 def _cut_corners(world: World, mob: Creature, level: int) -> None:
     route, middle = mob.route, cells_across(mob) / 2
     end = route.index
-    while end < route.length and route.waypoints[end].y == level:
+    while end < route.length and waypoint_at(route, end)[1] == level:
         end += 1
     if is_in_bare_room(world.terrain, mob, level):  # a quick first pass, as most fail this way
         while end - 1 > route.index:
-            waypoint = route.waypoints[end - 1]
-            if not wall_is_ahead(world, mob, waypoint.x + middle - mob.x, waypoint.z + middle - mob.z):
+            x, _, z = waypoint_at(route, end - 1)
+            if not wall_is_ahead(world, mob, x + middle - mob.x, z + middle - mob.z):
                 break
             end -= 1
     for index in range(end - 1, route.index, -1):
-        waypoint = route.waypoints[index]
-        if corridor_is_clear(world, mob, level, waypoint.x + middle, waypoint.z + middle):
+        x, _, z = waypoint_at(route, index)
+        if corridor_is_clear(world, mob, level, x + middle, z + middle):
             route.index = index
             break
 
@@ -97,12 +109,12 @@ def _check_progress(mob: Creature) -> None:
 def _time_waypoint(world: World, mob: Creature, level: int) -> None:
     """Each new waypoint sets the limit, but the time spent runs on from all the earlier ones."""
     route = mob.route
-    waypoint, timed = route.waypoints[route.index], route.timed
-    if is_same_place(waypoint, timed):
+    (x, y, z), timed = waypoint_at(route, route.index), route.timed
+    if (x, y, z) == cell_at(timed):
         route.time_spent += mob.age - route.timed_at
     else:
-        timed.x, timed.y, timed.z = waypoint.x, waypoint.y, waypoint.z
-        distance = length(waypoint.x - mob.x, waypoint.y - level, waypoint.z - mob.z)
+        timed.x, timed.y, timed.z = x, y, z
+        distance = length(x - mob.x, y - level, z - mob.z)
         route.time_limit = _TICKS_PER_BLOCK * distance / mob.gain if mob.gain > 0 else 0.0
     route.timed_at = mob.age
     if 0 < route.time_limit < route.time_spent:

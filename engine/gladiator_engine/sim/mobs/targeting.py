@@ -1,49 +1,42 @@
-"""Whom a mob is after: noticing the player, retaliating, and calling for help."""
+"""Whom a mob is after: noticing a player, retaliating, and calling for help."""
+
+import math
 
 from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel
-from gladiator_engine.game.species import mob_kind
-from gladiator_engine.sim.damage import enrage
+from gladiator_engine.sim.damage import make_angry
 from gladiator_engine.sim.rays import can_see, squared_distance
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 # Why it has its target. A mob that was called to help is UNCONCERNED, and so never gives up.
 UNCONCERNED, NOTICING, RETALIATING, HUNTING = range(4)
 
-GRUDGE_TICKS = 100
-_CREEPER, _PIGMAN = mob_kind("creeper"), mob_kind("zombie_pigman")
+REVENGE_TICKS = 100
 
 
 @inlined
 def choose_target(world: World, mob: Creature, hostile: bool) -> None:
     was = mob.targeting
-    if was != UNCONCERNED and not _holds_on(world, mob):
+    if was != UNCONCERNED and not _keeps_target(world, mob):
         mob.targeting, mob.target = UNCONCERNED, NOBODY
     if not mob.checks:
         return
     stopped = UNCONCERNED if world.rules.goals_restart_at_once else was  # which must wait for the next check
-    may_retaliate = not mob.answered and mob.targeting != RETALIATING and stopped != RETALIATING
-    if mob.kind != _CREEPER and may_retaliate:
+    may_retaliate = not mob.retaliated and mob.targeting != RETALIATING and stopped != RETALIATING
+    if not mob.traits.explodes and may_retaliate:
         _retaliate(world, mob, was != UNCONCERNED and was != RETALIATING)
-    free = mob.targeting == UNCONCERNED or (mob.kind == _CREEPER and mob.targeting == RETALIATING)
-    if (
-        hostile
-        and free
-        and stopped != NOTICING
-        and below(world.chance, 10) == 0
-        and _notices_player(world, mob)
-    ):
-        # The goal that it displaces clears the target as it stops.
-        mob.target = NOBODY if mob.targeting == RETALIATING else PLAYER
-        mob.targeting, mob.unseen = NOTICING, 0
-    if mob.kind == _CREEPER and may_retaliate and mob.targeting == UNCONCERNED:  # it ranks noticing higher
+    free = mob.targeting == UNCONCERNED or (mob.traits.explodes and mob.targeting == RETALIATING)
+    if hostile and free and stopped != NOTICING and below(world.chance, 10) == 0:
+        _notice_player(world, mob)
+    if mob.traits.explodes and may_retaliate and mob.targeting == UNCONCERNED:  # it ranks noticing higher
         _retaliate(world, mob, False)
 
 
 @inlined
-def _holds_on(world: World, mob: Creature) -> bool:
+def _keeps_target(world: World, mob: Creature) -> bool:
     if mob.target == NOBODY and mob.targeting == RETALIATING and not world.rules.forgets_when_hit:
-        mob.target = mob.foe
+        mob.target = mob.revenge_target
     if mob.target == NOBODY:
         return False
     target = world.creatures[mob.target]
@@ -56,15 +49,21 @@ def _holds_on(world: World, mob: Creature) -> bool:
 
 
 @kernel
-def _notices_player(world: World, mob: Creature) -> bool:
-    player = world.creatures[PLAYER]
-    squared = (player.x - mob.x) ** 2 + (player.z - mob.z) ** 2
-    if world.rules.notices_only_nearby_levels:
-        squared += (player.y - mob.y) ** 2
-        if not within_levels(mob, player, 4.0):
-            return False
-    reach = mob.traits.follow_range * (0.8 if player.sneaking else 1.0)
-    return player.health > 0 and squared < reach * reach and can_see(world, mob, player)
+def _notice_player(world: World, mob: Creature) -> None:
+    """The nearest of those that it can see."""
+    nearest, least = NOBODY, math.inf
+    for index in range(len(world.players)):
+        player = world.creatures[index]
+        squared = (player.x - mob.x) ** 2 + (player.z - mob.z) ** 2
+        if world.rules.notices_only_nearby_levels:
+            squared += (player.y - mob.y) ** 2 if within_levels(mob, player, 4.0) else math.inf
+        reach = mob.traits.follow_range * (0.8 if player.sneaking else 1.0)
+        if player.health > 0 and squared < reach * reach and squared_distance(mob, player) < least:
+            if can_see(world, mob, player):
+                nearest, least = index, squared_distance(mob, player)
+    if nearest != NOBODY:  # the goal that it displaces clears the target as it stops
+        mob.target = NOBODY if mob.targeting == RETALIATING else nearest
+        mob.targeting, mob.unseen = NOTICING, 0
 
 
 @inlined
@@ -74,28 +73,30 @@ def within_levels(mob: Creature, other: Creature, gap: float) -> bool:
 
 @kernel
 def _retaliate(world: World, mob: Creature, displaces: bool) -> None:
-    if mob.attacker == NOBODY or mob.age - mob.attacked_at > GRUDGE_TICKS:
-        mob.answered = True
+    if mob.attacker == NOBODY or mob.age - mob.attacked_at > REVENGE_TICKS:
+        mob.retaliated = True
         return
     if world.rules.retaliation_needs_sight and not can_see(world, mob, world.creatures[mob.attacker]):
         return
     mob.target = NOBODY if displaces else mob.attacker
-    mob.targeting, mob.foe, mob.unseen, mob.answered = RETALIATING, mob.attacker, 0, True
+    mob.targeting, mob.revenge_target, mob.unseen, mob.retaliated = RETALIATING, mob.attacker, 0, True
     if mob.traits.calls_help:
         _call_help(world, mob)
 
 
 @kernel
 def _call_help(world: World, mob: Creature) -> None:
-    for index in range(1, world.creature_count):
+    for index in range(len(world.players), world.creature_count):
         other = world.creatures[index]
         near = (
             max(abs(other.x - mob.x), abs(other.z - mob.z)) <= mob.traits.follow_range
             and abs(other.y - mob.y) <= 10
         )
-        kin = other.kind == mob.kind and other.health > 0 and index != mob.index and index != mob.foe
+        kin = (
+            other.kind == mob.kind and other.health > 0 and index != mob.index and index != mob.revenge_target
+        )
         if kin and near and other.target == NOBODY:
-            other.target = mob.foe
-            if other.kind == _PIGMAN:
-                enrage(world, other)
-                other.attacker, other.attacked_at, other.answered = mob.foe, other.age, False
+            other.target = mob.revenge_target
+            if other.traits.gets_angry:
+                make_angry(world, other)
+                other.attacker, other.attacked_at, other.retaliated = mob.revenge_target, other.age, False

@@ -1,4 +1,4 @@
-"""Walks that have no target: strolling, and running from something."""
+"""Walks that have no target: wandering, and running from something."""
 
 import math
 
@@ -6,35 +6,35 @@ from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.items import BOW
-from gladiator_engine.game.species import mob_kind
+from gladiator_engine.sim.creatures import mob_slots
 from gladiator_engine.sim.mobs.goals import (
     ATTACKING,
     FLEEING,
     IDLE,
     WANDERING,
+    Cell,
     drop_path,
     has_path,
     may_start,
+    waypoint_at,
 )
 from gladiator_engine.sim.mobs.planning import level_above_blocks, walk_to_cell
-from gladiator_engine.sim.mobs.search import Cell
 from gladiator_engine.sim.rays import can_see, squared_distance, squared_length
-from gladiator_engine.sim.state import NOBODY, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import block_at, light_at
-
-_WOLF, _SILVERFISH, _CREEPER = mob_kind("wolf"), mob_kind("silverfish"), mob_kind("creeper")
 
 
 @inlined
 def wander(world: World, mob: Creature, one_in: int) -> None:
     if mob.goal == WANDERING:
         mob.goal = WANDERING if has_path(mob) else IDLE
-    elif may_start(mob, WANDERING) and below(world.chance, one_in) == 0 and mob.lonely_ticks < 100:
-        _stroll(world, mob)
+    elif may_start(mob, WANDERING) and below(world.chance, one_in) == 0 and mob.despawn_ticks < 100:
+        _start_wandering(world, mob)
 
 
 @kernel
-def _stroll(world: World, mob: Creature) -> None:
+def _start_wandering(world: World, mob: Creature) -> None:
     found, cell = _pick_cell(world, mob, 10, 0.0, 0.0)
     if found:
         mob.goal = WANDERING
@@ -46,7 +46,7 @@ def _stroll(world: World, mob: Creature) -> None:
 def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: float) -> tuple[bool, Cell]:
     """The most appealing of ten at random, leaving out those that lie against the given direction."""
     best, best_appeal = (0, 0, 0), -math.inf
-    strolling = away_x == 0 and away_z == 0
+    aimless = away_x == 0 and away_z == 0
     for _ in range(10):
         dx, dy = below(world.chance, 2 * reach + 1) - reach, below(world.chance, 15) - 7
         dz = below(world.chance, 2 * reach + 1) - reach
@@ -57,11 +57,13 @@ def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: f
         if world.rules.wanders_over_floor:
             if not block_at(world.terrain, x, y - 1, z).opaque:
                 continue
-            if strolling and mob.kind != _SILVERFISH:  # a cell in a block is judged by the ground above it
+            if (
+                aimless and not mob.traits.hides_in_stone
+            ):  # a cell in a block is judged by the ground above it
                 level = level_above_blocks(world.terrain, x, y, z)
         floor = block_at(world.terrain, x, level - 1, z)
-        appeal = light_at(world, x, level, z) * (1 if mob.kind == _WOLF else -1)
-        if (mob.kind == _WOLF and floor.grass) or (mob.kind == _SILVERFISH and floor.stone):
+        appeal = light_at(world, x, level, z) * (1 if mob.traits.animal else -1)
+        if (mob.traits.animal and floor.grass) or (mob.traits.hides_in_stone and floor.stone):
             appeal = 100
         if appeal > best_appeal:
             best, best_appeal = (x, y, z), appeal
@@ -71,7 +73,7 @@ def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: f
 @inlined
 def flee(world: World, mob: Creature, may_begin: bool, from_wolves: bool) -> None:
     """From a swelling creeper, under rules that have it, and from a wolf if asked."""
-    if mob.goal == FLEEING or (may_begin and world.creature_count > 2):
+    if mob.goal == FLEEING or (may_begin and mob_slots(world) > 1):
         _flee(world, mob, from_wolves)
 
 
@@ -81,21 +83,27 @@ def _flee(world: World, mob: Creature, from_wolves: bool) -> None:
         mob.goal = FLEEING if has_path(mob) else IDLE
     else:
         mob.threat = _nearby_threat(world, mob, from_wolves)
-        if mob.threat == NOBODY or not _find_refuge(world, mob, world.creatures[mob.threat]):
+        if mob.threat == NOBODY or not _find_path_away(world, mob, world.creatures[mob.threat]):
             return
-        if mob.goal == ATTACKING and world.things[mob.weapon].use != BOW:
+        if mob.goal == ATTACKING and world.items[mob.weapon].use != BOW:
             drop_path(mob)  # a melee goal does so as it stops, though the path is no longer its own
         mob.goal = FLEEING
     threat = world.creatures[mob.threat]
-    mob.route.pace = 1.0 if squared_distance(mob, threat) >= 7**2 else 1.2 if threat.kind == _WOLF else 2.0
+    mob.route.pace = (
+        1.0 if squared_distance(mob, threat) >= 7**2 else 1.2 if threat.traits.hunts_skeletons else 2.0
+    )
 
 
 @inlined
 def _nearby_threat(world: World, mob: Creature, from_wolves: bool) -> int:
-    for index in range(1, world.creature_count):
+    for index in range(len(world.players), world.creature_count):
         other = world.creatures[index]
-        swelling = world.rules.flees_creepers and other.kind == _CREEPER and other.fuse_direction > 0
-        if (swelling or (from_wolves and other.kind == _WOLF)) and other.health > 0 and index != mob.index:
+        swelling = world.rules.flees_creepers and other.traits.explodes and other.fuse_direction > 0
+        if (
+            (swelling or (from_wolves and other.traits.hunts_skeletons))
+            and other.health > 0
+            and index != mob.index
+        ):
             reach = (4 if swelling else 6) + mob.half_width + other.half_width
             near = (
                 max(abs(other.x - mob.x), abs(other.z - mob.z)) < reach
@@ -107,18 +115,18 @@ def _nearby_threat(world: World, mob: Creature, from_wolves: bool) -> int:
 
 
 @inlined
-def _find_refuge(world: World, mob: Creature, threat: Creature) -> bool:
+def _find_path_away(world: World, mob: Creature, threat: Creature) -> bool:
     found, cell = _pick_cell(world, mob, 16, mob.x - threat.x, mob.z - threat.z)
     further = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z) >= squared_distance(
         mob, threat
     )
     if not (found and further):
         return False
-    route, old_route = mob.route, world.spare.route
+    route, old_route = mob.route, world.spare[0].route
     overwrite(old_route, route)
     if walk_to_cell(world, mob, cell, 1.0):
-        end = route.waypoints[route.length - 1]
-        if end.x == cell[0] and end.z == cell[2]:
+        x, _, z = waypoint_at(route, route.length - 1)
+        if x == cell[0] and z == cell[2]:
             return True
     overwrite(route, old_route)  # only a path that gets there will do
     return False

@@ -10,12 +10,13 @@ from gladiator_engine.sim.damage import heal
 from gladiator_engine.sim.effects import add_effect, level_of
 from gladiator_engine.sim.launching import hand_of, throw
 from gladiator_engine.sim.mobs.goals import is_free
-from gladiator_engine.sim.mobs.ranged import engage, shot_is_due
+from gladiator_engine.sim.mobs.ranged import shot_is_due, update_shooting_goal
 from gladiator_engine.sim.mobs.targeting import choose_target
 from gladiator_engine.sim.mobs.wandering import flee, wander
-from gladiator_engine.sim.potions import HARMING, HEALING
+from gladiator_engine.sim.projectiles import HARMING, HEALING
 from gladiator_engine.sim.rays import squared_distance
-from gladiator_engine.sim.state import NOBODY, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 _DRINKING_TICKS = 33
 
@@ -25,8 +26,8 @@ def witch(world: World, mob: Creature) -> None:
     _drink(world, mob)
     choose_target(world, mob, True)
     # Its goals have one rank, so each is finished before another starts.
-    if engage(mob, is_free(mob)) and shot_is_due(world, mob, 10.0, 60) and mob.drinking == 0:
-        _throw_potion(world, mob, world.creatures[mob.quarry])
+    if update_shooting_goal(mob, is_free(mob)) and shot_is_due(world, mob, 10.0, 60) and mob.drinking == 0:
+        _throw_potion(world, mob, world.creatures[mob.last_target])
     wander(world, mob, 120)
     flee(world, mob, is_free(mob), False)
 
@@ -49,7 +50,7 @@ def _drink(world: World, mob: Creature) -> None:
             mob.drinking, mob.drink = _DRINKING_TICKS, HEALING
         elif lagging and not level_of(mob, SPEED) and uniform(chance) < world.rules.witch_speed_chance:
             mob.drinking, mob.drink = _DRINKING_TICKS, SPEED
-    mob.haste = -mob.traits.speed if mob.drinking else 0.0
+    mob.speed_bonus = -mob.traits.speed if mob.drinking else 0.0
 
 
 @kernel

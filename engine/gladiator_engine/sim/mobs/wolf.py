@@ -2,26 +2,19 @@
 
 from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel
-from gladiator_engine.game.species import mob_kind
-from gladiator_engine.sim.mobs.leaping import leap
-from gladiator_engine.sim.mobs.melee import melee
+from gladiator_engine.sim.creatures import mob_slots
+from gladiator_engine.sim.mobs.melee import leap, melee
 from gladiator_engine.sim.mobs.targeting import HUNTING, UNCONCERNED, choose_target, within_levels
 from gladiator_engine.sim.mobs.wandering import wander
 from gladiator_engine.sim.rays import squared_distance
-from gladiator_engine.sim.state import Creature, World
-
-_SKELETON = mob_kind("skeleton")
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
 
 
 @kernel
 def wolf(world: World, mob: Creature) -> None:
     choose_target(world, mob, False)
-    if (
-        mob.checks
-        and mob.targeting == UNCONCERNED
-        and world.creature_count > 2
-        and below(world.chance, 10) == 0
-    ):
+    if mob.checks and mob.targeting == UNCONCERNED and mob_slots(world) > 1 and below(world.chance, 10) == 0:
         _hunt(world, mob)
     leap(world, mob)
     melee(world, mob, 1.0)
@@ -31,10 +24,10 @@ def wolf(world: World, mob: Creature) -> None:
 @inlined
 def _hunt(world: World, mob: Creature) -> None:
     nearest = mob.traits.follow_range**2
-    for index in range(1, world.creature_count):
+    for index in range(len(world.players), world.creature_count):
         prey = world.creatures[index]
         if (
-            prey.kind == _SKELETON
+            prey.traits.hunted_by_wolves
             and prey.health > 0
             and within_levels(mob, prey, 4.0)
             and squared_distance(mob, prey) < nearest

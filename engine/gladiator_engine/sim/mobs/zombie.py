@@ -6,14 +6,16 @@ from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.rules import HARD
 from gladiator_engine.sim.collision import fits
+from gladiator_engine.sim.creatures import is_player, nearest_player
+from gladiator_engine.sim.hazards import burn_in_sunlight
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, may_start
 from gladiator_engine.sim.mobs.melee import melee
-from gladiator_engine.sim.mobs.sunlight import bask
-from gladiator_engine.sim.mobs.targeting import GRUDGE_TICKS, choose_target
+from gladiator_engine.sim.mobs.targeting import REVENGE_TICKS, choose_target
 from gladiator_engine.sim.mobs.wandering import flee, wander
 from gladiator_engine.sim.rays import length
-from gladiator_engine.sim.spawning import add_mob, roll_make_up
-from gladiator_engine.sim.state import NOBODY, PLAYER, Creature, World
+from gladiator_engine.sim.spawning import add_mob, randomise_mob
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import block_at, light_at
 
 _ANGER_SPEED = 0.05
@@ -23,22 +25,22 @@ _ANGER_SPEED = 0.05
 def zombie(world: World, mob: Creature) -> None:
     if world.difficulty == HARD and mob.attacker != NOBODY and mob.attacked_at == mob.age - 1:
         _call_reinforcement(world, mob)
-    _shamble(world, mob, True)
+    _chase_or_wander(world, mob, True)
 
 
 @kernel
 def pigman(world: World, mob: Creature) -> None:
     angry = mob.anger > 0
     mob.anger -= angry
-    mob.haste = _ANGER_SPEED if angry and not mob.baby else 0.0
-    if angry and mob.attacker == PLAYER and mob.age - mob.attacked_at > GRUDGE_TICKS:
-        mob.attacked_at, mob.answered = mob.age, False
-    _shamble(world, mob, angry)
+    mob.speed_bonus = _ANGER_SPEED if angry and not mob.baby else 0.0
+    if angry and is_player(world, mob.attacker) and mob.age - mob.attacked_at > REVENGE_TICKS:
+        mob.attacked_at, mob.retaliated = mob.age, False
+    _chase_or_wander(world, mob, angry)
 
 
 @inlined
-def _shamble(world: World, mob: Creature, hostile: bool) -> None:
-    bask(world, mob)
+def _chase_or_wander(world: World, mob: Creature, hostile: bool) -> None:
+    burn_in_sunlight(world, mob)
     choose_target(world, mob, hostile)
     if mob.goal != FLEEING:  # which has the same rank as attacking
         melee(world, mob, 1.0)
@@ -51,9 +53,9 @@ def _call_reinforcement(world: World, mob: Creature) -> None:
     allowed = world.mob_spawning or not world.rules.reinforcements_need_spawning
     if not allowed or uniform(world.chance) >= mob.reinforcement_chance:
         return
-    player = world.creatures[PLAYER]
     for _ in range(50):
         x, y, z = _some_way_off(world, mob.x), _some_way_off(world, mob.y), _some_way_off(world, mob.z)
+        player = nearest_player(world, x, y, z)
         dark_floor = block_at(world.terrain, x, y - 1, z).holds_fire and light_at(world, x, y, z) < 10
         if (
             dark_floor
@@ -63,7 +65,7 @@ def _call_reinforcement(world: World, mob: Creature) -> None:
             index = add_mob(world, mob.kind, (x, y, z), 0.0)
             if index != NOBODY:
                 newcomer = world.creatures[index]
-                roll_make_up(world, newcomer)
+                randomise_mob(world, newcomer)
                 newcomer.target = mob.attacker if mob.target == NOBODY else mob.target
                 newcomer.reinforcement_chance -= 0.05
                 mob.reinforcement_chance -= 0.05

@@ -1,4 +1,4 @@
-"""The endermite, which does not last, and the silverfish, which hides in stone."""
+"""The silverfish, which hides in stone, and the endermite, which does not last."""
 
 import math
 
@@ -10,7 +10,8 @@ from gladiator_engine.sim.mobs.melee import melee
 from gladiator_engine.sim.mobs.targeting import choose_target
 from gladiator_engine.sim.mobs.wandering import wander
 from gladiator_engine.sim.spawning import add_mob, remove
-from gladiator_engine.sim.state import NOBODY, Creature, World
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import block_at, block_id, set_block
 
 _LIFESPAN = 2400

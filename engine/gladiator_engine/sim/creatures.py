@@ -1,0 +1,37 @@
+"""Finds players and mobs among a world's creatures."""
+
+import math
+
+from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.sim.rays import squared_length
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.creatures import Creature
+
+
+@inlined
+def is_player(world: World, index: int) -> bool:
+    return 0 <= index < len(world.players)
+
+
+@inlined
+def mob_slots(world: World) -> int:
+    """How many have been used in this fight."""
+    return world.creature_count - len(world.players)
+
+
+@inlined
+def mob_in(world: World, slot: int) -> Creature:
+    """The mob in a slot of `Observation.mobs`."""
+    return world.creatures[len(world.players) + slot]
+
+
+@kernel
+def nearest_player(world: World, x: float, y: float, z: float) -> Creature:
+    """Of the living, or the first if all are dead."""
+    nearest, least = 0, math.inf
+    for index in range(len(world.players)):
+        body = world.creatures[index]
+        squared = squared_length(body.x - x, body.y - y, body.z - z)
+        if body.health > 0 and squared < least:
+            nearest, least = index, squared
+    return world.creatures[nearest]

@@ -1,0 +1,84 @@
+"""The simulated world, as records. `building.py` gives it its arrays, so ticking it never allocates."""
+
+from typing import Annotated
+
+from gladiator_engine.compiled.chance import Chance
+from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
+from gladiator_engine.game.observation import MAX_PROJECTILES
+from gladiator_engine.game.rules import Rules
+from gladiator_engine.sim.state.creatures import Creature, Place, Traits
+from gladiator_engine.sim.state.players import ItemTraits, Player, PlayerState
+from gladiator_engine.sim.state.terrain import Fire, Terrain
+from gladiator_engine.sim.state.workspace import BlastCell, Search
+
+MAX_FIRES = 256
+MAX_STUCK_ARROWS = 256
+
+
+class Projectile(Record):
+    id: int
+    shooter_id: int
+    shooter: Int16
+    kind: Int8
+    potion: Int8
+    gone: bool
+    critical: bool
+    exempt: Int16  # ticks for which it cannot hit its shooter
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    thrust_x: float
+    thrust_y: float
+    thrust_z: float
+    strength: float
+
+
+class StuckArrow(Record):
+    x: float
+    y: float
+    z: float
+    since: int
+
+
+class World(Record):
+    tick: int
+    chance: Chance
+    players: Array[Player]
+    creatures: Array[Creature]  # the players' bodies as the server has them, and then a slot for each mob
+    creature_count: Int32  # no creature is in a later slot
+    projectile_count: Int32
+    stuck_count: Int32
+    fire_count: Int32
+
+    difficulty: Int32
+    darkness: Int32  # taken off the sky's light
+    mob_griefing: bool
+    fire_ages: bool
+    natural_regeneration: bool
+    mob_spawning: bool
+    time_passes: bool
+    turn_sin: float  # of the most that a mob turns in a tick
+    turn_cos: float
+    rules: Rules
+    terrain: Terrain
+
+    # Shared between worlds
+    items: Array[ItemTraits]
+    search: Array[Search]  # one
+    species: Array[Traits]
+    blasted: Array[BlastCell]
+    spare: Array[Creature]  # one: for a ghast's copy, and for a path that may be put back
+    # What each fight starts from, which is shared too
+    first_players: Array[PlayerState]
+    first_fires: Array[Place]
+    blank: Array[Creature]  # one, which each new mob is copied from
+    first_time: int
+
+    time_of_day: int
+    last_id: int
+    stuck_arrows: Array[StuckArrow]
+    projectiles: Annotated[Array[Projectile], MAX_PROJECTILES]
+    fires: Annotated[Array[Fire], MAX_FIRES]

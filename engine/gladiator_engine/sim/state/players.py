@@ -1,0 +1,134 @@
+"""A player: what the server keeps of it, its client, and what that client has been told."""
+
+from typing import Annotated
+
+from gladiator_engine.compiled.records import Array, Int16, Int32, Record
+from gladiator_engine.game.items import SLOTS
+from gladiator_engine.game.observation import MAX_MOBS, Observation
+from gladiator_engine.game.rules import CAUSES
+from gladiator_engine.sim.state.creatures import Creature
+
+MAX_PLAYERS = 8
+
+
+class ItemTraits(Record):
+    use: int
+    damage: float
+    charge_ticks: float
+    durability: int
+    hit_wear: int
+    armour: int
+
+
+class Stack(Record):
+    kind: Int32  # an index of `items.ITEMS`
+    count: Int32
+    wear: int
+
+
+class Client(Record):
+    # Malmo's hold on the keys
+    wanted_forward: float
+    forward: float
+    easing_ticks: int
+    strafe: float
+    turn: float
+    pitch: float
+    degrees_per_tick: float  # at `turn 1`
+    frame_ticks: float
+    undrawn_turn: float  # made since the latest frame
+    undrawn_pitch: float
+    jump: bool
+    crouch: bool
+    attack_held: bool
+    attack_clicked: bool
+    use_held: bool
+    use_clicked: bool
+    was_running: bool
+    may_dig: bool
+    wanted_slot: Int16
+
+    slot: int
+    sent_slot: Int16  # a change is sent in the next tick, unless a hit or a use sends it first
+    using: Int16
+    use_delay: Int16
+    miss_lock: Int16
+
+    # This tick's messages to the server, besides the slot and the body
+    struck: Int16  # a creature, or NOBODY
+    struck_fireball: Int16  # a projectile, or NOBODY
+    released: bool
+    swung: bool
+    started_using: bool
+
+    # What the server last said
+    food: Int32
+    life: float
+    speed: float
+
+    body: Creature  # the player's real position and velocity
+
+    sprint_by: int  # the tick before which a second tap starts a sprint
+    dug: float  # ticks of work on one block
+    dug_cell: int
+    dug_at: int
+
+
+class ArrowSearch(Record):
+    """Where the player stood when it last looked for stuck arrows."""
+
+    x: float
+    z: float
+    gap: float  # to the nearest
+    due: int
+
+
+class PlayerState(Record):
+    """All of a player that is put back for each fight. The server's body is in `World.creatures`."""
+
+    index: Int32  # in `World.players` and in `World.creatures`
+    food: Int32
+    saturation: float
+    exhaustion: float
+    food_timer: int
+    swing_ticks: int
+    use_ticks: int
+    drift: float  # the squared length of the latest step of the server's body
+    slot: Int16
+    wielded: Int16  # the item whose traits count; it follows `slot` at the player's next update
+    using: Int16  # the slot of the item in use, or NOBODY
+    inventory_changed: bool
+    client: Client
+    shield_ready_at: int
+    kills: int
+    damage_dealt: float
+    last_cause: int
+    damage: Annotated[Array[float], len(CAUSES)]
+    reported_damage: Annotated[Array[float], len(CAUSES)]  # as of the health that the client was last told
+    arrow_search: ArrowSearch
+    inventory: Annotated[Array[Stack], SLOTS]
+
+
+class Sent(Record):
+    """What one client was last told of a creature."""
+
+    x: float
+    y: float
+    z: float
+    catch_up: Int16  # ticks until the client's copy is there
+    on_ground: bool
+    # Of a flier only, whose copy flies on by itself
+    copy_on_ground: bool
+    yaw: Int32
+    vx: float
+    vy: float
+    vz: float
+    copy_vx: float
+    copy_vy: float
+    copy_vz: float
+
+
+class Player(PlayerState):
+    seen_changes: int  # how many blocks had changed when it last looked at them
+    sent: Annotated[Array[Sent], MAX_MOBS]  # for each of `seen.mobs`
+    seen: Observation  # its mobs are the client's own late copies
