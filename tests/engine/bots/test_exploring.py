@@ -98,3 +98,11 @@ def test_a_resumed_run_explores_as_an_unbroken_one(compiled, tmp_path):
 )
 def test_a_setting_that_does_nothing_is_named(settings, note):
     assert note in unused_settings(with_settings(load_bot("general"), settings), True)
+
+
+def test_a_run_that_starts_from_another_has_its_own_initial_value(compiled, tmp_path):
+    gladiator_tui.train("general", fights=2, seed=1, out=tmp_path / "run")
+    cells = plan_training(
+        "general", Options(settings=["initial_value=7"]), str(tmp_path / "run")
+    ).policy.cells
+    assert set(cells["value"][cells["visits"] == 0]) == {7} and cells["visits"].any()

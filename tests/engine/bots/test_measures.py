@@ -225,3 +225,8 @@ def test_the_gap_lies_away_from_a_wall(witness, yaw, bearing):
 def test_one_tick_at_a_slowed_pace_is_not_slowness(witness):
     bot = witness("effect")
     assert [bot.look(x=0.5 + x) for x in (0, 0.1, 0.285, 0.47)] == [[0], [0], [0], [3]]
+
+
+def test_free_cells_go_by_the_view_or_by_the_compass(witness):
+    bot = witness("free_front", "free_left", "free_south", "free_east")
+    assert bot.look(yaw=100, clearance=[1, 2, 3, 4]) == [2, 1, 1, 4]

@@ -355,3 +355,35 @@ def test_a_baby_is_taken_to_be_half_the_size_and_the_next_mob_is_not(key, pace, 
     assert [fight.memory.target_height, fight.memory.history.target_half_width] == approx(size / (1 + baby))
     fight.mob(id=2).tick()
     assert (fight.memory.target_height, fight.memory.history.mobs[0].vz) == (size[0], 0)
+
+
+def test_a_fight_depends_only_on_its_number():
+    places = tuple(Placement(x, 0, 9) for x in range(8))
+    scenario = replace(DUEL, lineups=(DUEL.lineups[0], (Opponent(SPIDER, places),) * 4))
+    plays = []
+    for earlier_ticks in (1, 5):
+        fight = Fight({}, {}, scenario=scenario, timing={"late_share": 0.5}, epsilon=1)
+        for ticks in (earlier_ticks, 20):
+            play = fight.match.referee.opening[:4][["kind", "x"]].tolist()
+            for _ in range(ticks):
+                fight.tick()
+                play.append((fight.fighter.next_decision, fight.memory.last_actions[0]))
+            assert fight.end().decisions == fight.fighter.next_step - fight.fighter.first_step - 1
+            fight.start()
+        plays.append(play)
+    assert plays[0] == plays[1] and {kind for kind, _ in plays[0][:4]} == {SPIDER}
+
+
+@pytest.mark.parametrize("rule", ["q-learning", "expected-sarsa", "sarsa", "none"])
+def test_each_rule_learns_once_from_each_decision(rule):
+    fight = Fight(rule=rule)
+    for _ in range(4):
+        fight.tick()
+    assert fight.agent.policy.visits(0).sum() == (0 if rule == "none" else 3)
+
+
+def test_a_mob_is_not_summoned_again_unless_the_mission_says_so():
+    fight = Fight(scenario=replace(DUEL, lineups=(DUEL.lineups[0] * 2,)))
+    fight.mob(life=0).tick()
+    fight.mob(id=0).tick()
+    assert not fight.controls.sent & sent.SUMMON
