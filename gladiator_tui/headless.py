@@ -9,6 +9,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.worker import Worker
 from gladiator_engine.missions.checking import notes_on
+from gladiator_engine.plugins.loading import plugin_options
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Setup
 from gladiator_tui.figures import HEADINGS, NOTE, cells_of
@@ -112,7 +113,10 @@ def describe(summary: dict[str, Any], *, learning: bool, agent: str = "") -> str
         lines.append(
             f"Saved in {summary['run']} at fight {summary['run_fights']:,}, ε {summary['epsilon']:.3g}."
         )
-        lines.append(f"Next: gladiator watch {f'{shlex.quote(agent)} --from ' if agent else ''}{folder}")
+        lines.append(
+            f"Next: gladiator watch {f'{shlex.quote(agent)} --from ' if agent else ''}{folder}"
+            + plugin_options()
+        )
     elif summary["run"]:
         lines.append(f"Saved in {summary['run']}.")
     return "\n".join(lines)

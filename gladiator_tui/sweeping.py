@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from gladiator_engine.fights.simulation import play
+from gladiator_engine.plugins.loading import plugin_options
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.sweeps import records
 from gladiator_engine.sweeps.pools import Pool
@@ -91,4 +92,4 @@ def _training_command(bot: str, setup: Setup) -> str:
     words = ["gladiator", "train", "--bot", bot]
     words += ["--mob", setup.mobs] if setup.mobs else []
     words += ["--count", str(setup.count)] if setup.count else []
-    return shlex.join(words + ["--armed"] * setup.armed + ["--jitter"] * setup.jitter)
+    return shlex.join(words + ["--armed"] * setup.armed + ["--jitter"] * setup.jitter) + plugin_options()

@@ -10,6 +10,7 @@ from gladiator_engine.live.base import BaseWorker
 from gladiator_engine.live.following import Follower
 from gladiator_engine.live.replay_files import ReplayWorker
 from gladiator_engine.live.worker import Worker
+from gladiator_engine.plugins.loading import plugin_options
 from gladiator_engine.runs.run import Run
 from gladiator_tui.monitor.app import Monitor
 from gladiator_tui.monitor.signals import exit_when_the_terminal_closes
@@ -46,7 +47,10 @@ def _open(worker: BaseWorker) -> None:
             folder = shlex.quote(run.folder.as_posix())
             folder += f" --bot {shlex.quote(run.agent_file)}" if run.agent_file else ""
             saved = f"{run.saved_fights:,} fight{'s' * (run.saved_fights > 1)}"
-            tell(f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {folder}")
+            tell(
+                f"Saved {saved} (seed {run.series.seed}). To go on: gladiator train --resume {folder}"
+                + plugin_options()
+            )
     if app.gave_up:
         tell("Left in the middle of a fight. What came after the last save is not kept.")
         os._exit(0)  # the worker cannot be interrupted, and a save is written whole or not at all

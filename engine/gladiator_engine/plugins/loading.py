@@ -1,5 +1,7 @@
 """Runs the files that `--plugin` names."""
 
+import os
+import shlex
 import sys
 import traceback
 from dataclasses import dataclass
@@ -58,6 +60,11 @@ def run_plugin(plugin: Plugin) -> None:
 
 def loaded_plugins() -> tuple[Plugin, ...]:
     return tuple(_LOADED.values())
+
+
+def plugin_options() -> str:
+    """What a suggested command must end with, to load the same plugins."""
+    return "".join(f" --plugin {shlex.quote(os.path.relpath(path))}" for path in _LOADED)
 
 
 def unused_plugins(bot: Bot) -> dict[str, list[str]]:

@@ -1,3 +1,4 @@
+import math
 import pickle
 import re
 import subprocess
@@ -17,9 +18,14 @@ from gladiator_engine.bots.unused import unused_settings
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.observation import Observation, SeenMob, SeenProjectile
 from gladiator_engine.live.following import Follower
+from gladiator_engine.live.replay_files import ReplayWorker, save_replay
+from gladiator_engine.live.worker import Worker
 from gladiator_engine.plugins import loading
 from gladiator_engine.plugins.loading import load_plugin
 from gladiator_engine.plugins.registry import ADDED
+from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.run import Run
+from gladiator_engine.runs.setup import Options
 
 ROOT = Path(__file__).parents[3]
 PLUGIN, BOT = ROOT / "examples" / "extras.py", ROOT / "examples" / "extras.toml"
@@ -230,6 +236,22 @@ def test_a_run_opens_without_its_plugin_and_resumes_exactly_with_it(compiled, gl
     assert np.array_equal(
         gladiator_tui.train(BOT, fights=6, seed=1)[0].values["attack"], resumed.values["attack"]
     )
+
+
+def test_a_replay_opens_without_its_plugin(compiled, tmp_path):
+    load_plugin(str(PLUGIN))
+    run = Run(plan_training(str(BOT), Options(seed=1, mission="duel", mob="zombie")), explain=True)
+    worker = Worker(run, fights=1, speed=math.inf, shown=True)
+    worker.work(lambda snapshot: worker.stop() if snapshot.phase == "done" else None)
+    path = save_replay(worker.snapshot.replays[0], run.setup, tmp_path)
+    forget_plugins()
+    shown = ReplayWorker(path, paused=True).snapshot
+    assert shown.policy.layout.features[2].labels[shown.frame.decision.bins[2]] == "even"
+
+
+def test_the_suggested_command_names_the_plugin(compiled, gladiator):
+    said = gladiator("train", "--plugin", PLUGIN, "--bot", BOT, "--fights", 1, "--headless").stdout
+    assert re.search(r"gladiator watch \S+ --plugin \S+extras\.py", said)
 
 
 def test_a_sweep_takes_the_plugin_to_its_workers(compiled, gladiator, tmp_path):
