@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import dataclass
 
 from gladiator_engine.agents.policy import Policy
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.live.decisions import Decisions, decisions_up_to
 from gladiator_engine.live.pacing import Clock
 from gladiator_engine.live.replay import Replay, decisions_made
@@ -15,6 +16,7 @@ class ReplayPosition:
     index: int  # of the frame
     speed: float
     paused: bool
+    problem: str = ""  # why it stopped before its end
 
 
 class ReplayPlayer:
@@ -28,7 +30,7 @@ class ReplayPlayer:
 
     @property
     def position(self) -> ReplayPosition:
-        return ReplayPosition(self.replay, self.index, self.speed, self.paused)
+        return ReplayPosition(self.replay, self.index, self.speed, self.paused, self._problem)
 
     def policy_over(self, now: Policy) -> Policy:
         """Today's tables, with the settings of then."""
@@ -40,8 +42,11 @@ class ReplayPlayer:
         """Show what is due, and return the seconds to wait."""
         if ticks := self._clock.due(self.speed):
             self._clock.spend(ticks)
-            self._go_to(self.index + ticks)
-            self.paused = self.index == self._last
+            try:
+                self._go_to(self.index + ticks)
+            except GladiatorError as damage:
+                self._problem = str(damage)
+            self.paused = self.index == self._last or bool(self._problem)
         return self._clock.wait(self.speed)
 
     def toggle_pause(self) -> None:
@@ -66,6 +71,7 @@ class ReplayPlayer:
             self.seek(self.index + 1)
 
     def _go_to(self, index: int) -> None:
-        self.index = max(0, min(self._last, index))
-        self.frame = self._frames[self.index]
-        self.decisions = decisions_up_to(self.frame, self.decisions, self._frames.decision)
+        """If a frame is damaged, nothing changes."""
+        frame = self._frames[index := max(0, min(self._last, index))]
+        self.decisions = decisions_up_to(frame, self.decisions, self._frames.decision)
+        self.index, self.frame, self._problem = index, frame, ""
