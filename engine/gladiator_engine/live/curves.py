@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.live.history import MEASURES, Floats, RunHistory, measured
 
 WINDOW = 50  # fights in the moving mean, as in the zombie study
 RECENT_FIGHTS = 500
+_FIGHTS_WITHOUT_A_WIN = 1000  # after which wins are no longer waited for
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: 
     if not len(fights):
         return None
 
-    window = max(WINDOW, int(np.median(counts)))
+    window = max(1 if measure == "epsilon" else WINDOW, int(np.median(counts)))
     count_to, total_to = np.cumsum(np.append(0, counts)), np.cumsum(np.append(0, totals))
     start = np.maximum(np.searchsorted(count_to, count_to[1:] - window, side="right") - 1, 0)
     moving = (total_to[1:] - total_to[start]) / (count_to[1:] - count_to[start])
@@ -56,3 +58,33 @@ def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: 
     kept = slice(-RECENT_FIGHTS if recent else 0, None)
     least, most, moving, overall = (line[kept] / unit for line in (least, most, moving, overall))
     return Curve(fights[kept], least, most, moving, overall, window)
+
+
+def curve_with_start(history: RunHistory, measure: str, mob: str | None = None) -> Curve | None:
+    """For a logarithmic axis: the first fights one by one, even in a run that is drawn from buckets."""
+    whole, first = curve_of(history, measure, mob), history.earliest
+    if whole is None or len(history.latest) == history.last_fight:
+        return whole
+    if not (start := curve_of(RunHistory.empty().plus([first], history.mob_keys), measure, mob)):
+        return whole
+    later = whole.fights > len(first)
+    fights, least, most, moving, overall = (
+        np.append(getattr(start, line), getattr(whole, line)[later])
+        for line in ("fights", "least", "most", "moving", "overall")
+    )
+    return Curve(fights, least, most, moving, overall, whole.window)
+
+
+def mean_of(history: RunHistory, measure: str, mob: str | None = None) -> float | None:
+    curve = curve_of(history, measure, mob)
+    return float(curve.overall[-1]) if curve else None
+
+
+def telling_measure(history: RunHistory) -> str:
+    """The one that shows best what is being learned. Wins do not if they came at once, or never come."""
+    if not history.outcomes[:, WIN].any():
+        if history.most[MEASURES.index("kills")].max(initial=0) > 1:
+            return "kills"
+        return "wins" if history.last_fight < _FIGHTS_WITHOUT_A_WIN else "reward"
+    first = history.earliest["outcome"][:WINDOW]
+    return "reward" if np.count_nonzero(first == WIN) >= 0.9 * len(first) else "wins"

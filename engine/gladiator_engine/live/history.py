@@ -13,7 +13,7 @@ from gladiator_engine.game.rules import CAUSES
 from gladiator_engine.runs import spans
 
 WIN_TICKS = "win_ticks"  # the time to kill, which only a win has
-MEASURES = ("kills", "decisions", "reward", "health", WIN_TICKS, "ticks")
+MEASURES = ("wins", "kills", "reward", "health", WIN_TICKS, "ticks", "decisions", "epsilon")
 BUCKETS = 1024
 KEPT_FIGHTS = 6000
 
@@ -27,7 +27,8 @@ class RunHistory:
     mob_keys: tuple[str, ...]
     last_fight: int
     bucket_width: int
-    latest: Results  # the last KEPT_FIGHTS, one by one
+    earliest: Results  # the first KEPT_FIGHTS, one by one
+    latest: Results  # the last, likewise
     counts: Floats  # [measure, mob, bucket], as are the next three: the fights that have that measure
     totals: Floats
     least: Floats
@@ -40,7 +41,7 @@ class RunHistory:
     def empty(cls) -> Self:
         by_measure = [np.zeros((len(MEASURES), 0, BUCKETS))] * 4
         by_mob = [np.zeros((0, kinds)) for kinds in (len(OUTCOMES), len(CAUSES), len(CAUSES))]
-        return cls((), 0, 1, no_results(), *by_measure, *by_mob)
+        return cls((), 0, 1, no_results(), no_results(), *by_measure, *by_mob)
 
     def plus(self, parts: Iterable[NDArray[Any]], mob_keys: Sequence[str]) -> "RunHistory":
         """With later fights added: results, or the spans that stand for the middle of a long log."""
@@ -58,6 +59,8 @@ class RunHistory:
             return replace(grown, latest=no_results())
         grown = self._with_room(mob_keys, int(part["fight"][-1]))
         grown._add_results(part)
+        if len(self.earliest) == self.last_fight < KEPT_FIGHTS:
+            grown = replace(grown, earliest=spans.joined([self.earliest, part[:KEPT_FIGHTS]])[:KEPT_FIGHTS])
         return replace(grown, latest=spans.joined([self.latest, part[-KEPT_FIGHTS:]])[-KEPT_FIGHTS:])
 
     def _with_room(self, mob_keys: Sequence[str], last_fight: int) -> "RunHistory":
@@ -77,6 +80,7 @@ class RunHistory:
             tuple(mob_keys),
             last_fight,
             self.bucket_width * merged,
+            self.earliest,
             self.latest,
             grown(self.counts, 0, np.add),
             grown(self.totals, 0, np.add),
@@ -106,6 +110,9 @@ class RunHistory:
                 won = part["timed_wins"] > 0
                 wins, ticks = part["timed_wins"][won], part["win_ticks"][won]
                 self._add_measure(index, places[won], wins, ticks, ticks / wins, ticks / wins)
+            elif measure == "wins":
+                wins, fights = part["outcomes"][:, WIN], part["fights"]
+                self._add_measure(index, places, fights, wins, wins // fights, np.minimum(wins, 1))
             else:
                 columns = (
                     part[kind][:, spans.MEASURES.index(measure)] for kind in ("totals", "least", "most")
@@ -141,4 +148,5 @@ def measured(results: Results, measure: str) -> tuple[slice | NDArray[np.bool_],
     if measure == WIN_TICKS:
         won = results["outcome"] == WIN
         return won, results["ticks"][won].astype(np.float64)
-    return slice(None), results[measure].astype(np.float64)
+    values = results["outcome"] == WIN if measure == "wins" else results[measure]
+    return slice(None), values.astype(np.float64)

@@ -1,12 +1,14 @@
 """A table cut along two features. The work depends on their bins, not on how many states there are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.agents.policy import Policy
+from gladiator_engine.fights.frames import Choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +33,35 @@ def map_of(
         states = states * count + bins[feature]
     values, visits = policy.values(index)[states], policy.visits(index)[states]
 
+    allowed = _allowed(policy, index, bins, visits)
+    best = np.where(allowed, values, -np.inf).argmax(axis=-1)
+    value = np.take_along_axis(values, best[..., None], axis=-1)[..., 0]
+    return PolicyMap(best, value, visits.sum(axis=-1, dtype=np.int64))
+
+
+def choice_in(policy: Policy, index: int, held: Sequence[int]) -> Choice:
+    """What a greedy bot would choose from table `index`, given a bin for each feature."""
+    table = policy.layout.tables[index]
+    bins = {feature: held[feature] for feature in table.features}
+    state = int(np.ravel_multi_index(tuple(bins.values()), table.bin_counts)) if bins else 0
+    values, visits = policy.values(index)[state], policy.visits(index)[state]
+    allowed = _allowed(policy, index, bins, visits)
+    best = int(np.where(allowed, values, -np.inf).argmax())
+    return Choice(state, best, False, (*allowed.tolist(),), (*values.tolist(),), (*visits.tolist(),), None)
+
+
+def _allowed(
+    policy: Policy, index: int, bins: Mapping[int, Any], visits: NDArray[np.uint32]
+) -> NDArray[np.bool_]:
+    table = policy.layout.tables[index]
     actions = policy.bot.tables[table.name].actions
     follows = np.array([[not a.after or last in a.after for a in actions.values()] for last in actions])
     allowed = np.where(follows.all(axis=0), True, visits > 0)  # when the state does not say what came last
     for feature in table.features:
-        measured = layout.features[feature]
+        measured = policy.layout.features[feature]
         if (measured.measure, measured.table) == ("last_action", index) and measured.labels == table.actions:
             allowed = follows[bins[feature]]
-    best = np.where(allowed, values, -np.inf).argmax(axis=-1)
-    value = np.take_along_axis(values, best[..., None], axis=-1)[..., 0]
-    return PolicyMap(best, value, visits.sum(axis=-1, dtype=np.int64))
+    return allowed
 
 
 def bins_of(policy: Policy, index: int, state: int) -> dict[int, int]:
