@@ -9,6 +9,7 @@ from gladiator_engine.fights.frames import Frame
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.live.decisions import Decisions
 from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.learning import LearningHistory
 from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_player import ReplayPosition
 from gladiator_engine.runs.headers import Change
@@ -52,6 +53,8 @@ class RunSnapshot:
     demo: bool = False  # the frame is of a fight that is no part of the run
     position: ReplayPosition | None = None  # if the frame is of a replay; the policy's bot is then as it was
     history: RunHistory = field(default_factory=RunHistory.empty)
+    learning: LearningHistory = field(default_factory=LearningHistory)
+    baseline: RunHistory = field(default_factory=RunHistory.empty)  # of random actions
     changes: tuple[Change, ...] = ()
     replays: tuple[Replay, ...] = ()
     output: tuple[str, ...] = ()  # the latest lines that an agent in Python has printed

@@ -15,9 +15,11 @@ from gladiator_engine.fights.results import Results
 from gladiator_engine.fights.series import UNLIMITED
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.live.base import IDLE_SECONDS, BaseWorker
+from gladiator_engine.live.baseline import RandomBaseline
 from gladiator_engine.live.decisions import LiveDecisions
 from gladiator_engine.live.drivers import Driver, MalmoDriver, SimulatorDriver
 from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.learning import LearningMeter
 from gladiator_engine.live.pacing import FASTEST_TO_FOLLOW
 from gladiator_engine.live.replay_files import load_replay
 from gladiator_engine.live.snapshot import Phase, RunSnapshot
@@ -49,6 +51,8 @@ class Worker(BaseWorker):
         self._driver: Driver = kind(run, shown, self._commands.empty)
         self._driver.set_speed(speed)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
+        self._meter, self._baseline = LearningMeter(), RandomBaseline()
+        self._learning = self._meter.history()
         self._earlier: Iterator[Results] | None = None  # the log's fights, until they have been counted
         self._uncounted: list[Results] = []
         self._counted_at = self._valued_at = 0.0
@@ -147,16 +151,23 @@ class Worker(BaseWorker):
         if not self.shown:
             self._stopping |= not self._fights_left
             self.publish(_REPORT_SECONDS)
-        elif self._count() or driver.frame is not before[0] or driver.status != before[1]:
+        elif self._catch_up() or driver.frame is not before[0] or driver.status != before[1]:
             self.publish()
-        return 0.0 if self._earlier else wait
+        return 0.0 if self._earlier or self._baseline.is_playing else wait
 
     def _take(self, results: Results) -> None:
         if len(results) and self.shown:
             if not self._fights_left:
                 self.run.checkpoint()
             self._uncounted.append(results)
+            self._meter.read(self.run.series)
             self._driver.recorder.add_fights(results, self.run.series)
+
+    def _catch_up(self) -> bool:
+        """Whether the curves have changed."""
+        if counted := self._count():
+            self._learning = self._meter.history()
+        return self._baseline.play(self.run.series) or counted
 
     def _count(self) -> bool:
         """Add the latest fights to the history. In a rush, let them gather for a while first."""
@@ -211,6 +222,8 @@ class Worker(BaseWorker):
             decisions=self._decisions.up_to(driver.frame, driver.shown_series),
             demo=driver.is_demo,
             history=self._history,
+            learning=self._learning,
+            baseline=self._baseline.history,
             changes=tuple(run.changes),
             replays=driver.recorder.replays,
             output=series.agent.output,
