@@ -31,6 +31,7 @@ def measure() -> Iterator[Figure]:
         yield from on_every_tab(folder, "a new run", ("--seed", 1))
         yield from on_every_tab(folder, "32 mobs", ("--seed", 1, *CROWD))
         yield from on_every_tab(folder, "ten million fights", ("--resume", long_run(folder)))
+        yield from first_person(folder)
         yield from memory(folder)
 
 
@@ -88,6 +89,15 @@ def on_every_tab(folder: Path, name: str, options: tuple[object, ...]) -> Iterat
         f"key answered flat out, {name}", max(answers.values()), "ms", at_most=50, note=_by_tab(answers)
     )
     yield Figure(f"memory, {name}", megabytes, "MB", at_most=400)
+
+
+def first_person(folder: Path) -> Iterator[Figure]:
+    with Terminal("train", "--seed", 1, folder=folder) as terminal:
+        terminal.wait_for(FIGHTING)
+        for view in ("first person", "from behind"):
+            terminal.press("v")
+            terminal.wait_for(f"{view} ─")
+            yield Figure(f"real time, {view}", _cpu_share(terminal, 8), "% of a core", at_most=30)
 
 
 def memory(folder: Path) -> Iterator[Figure]:

@@ -18,9 +18,12 @@ from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_files import save_replay
 from gladiator_engine.live.worker import Worker
 from gladiator_tui.monitor import keys, themes
+from gladiator_tui.monitor.drawing.camera import Camera
+from gladiator_tui.monitor.palette import Commands
 from gladiator_tui.monitor.panels.timeline import TimelinePanel
 from gladiator_tui.monitor.screen import MainScreen
 from gladiator_tui.monitor.signals import exit_on_signals
+from gladiator_tui.monitor.tabs.base import Tab
 from gladiator_tui.monitor.thread import WorkerThread
 
 _GRACE_SECONDS = 0.3  # most runs are saved by then, so a key that is pressed twice loses nothing
@@ -33,8 +36,10 @@ _READ_ONLY = {
 class Monitor(App[None]):
     TITLE = "Gladiator"
     CSS = "Toast { width: auto; max-width: 90%; padding: 0 1; } ToastRack { margin-bottom: 2; }"
+    COMMANDS: ClassVar = {Commands}
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.RUN,
+        *keys.VIEW,
         *keys.REPLAY,
         *keys.APP,
         Binding("ctrl+c", "quit", priority=True),
@@ -98,18 +103,25 @@ class Monitor(App[None]):
         self.exit(return_code=int(self.thread.error is not None))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        yield from self._commands_of(self.main.tab)
         replay = keys.REPLAY if self.main.snapshot.position else []
-        for prefix, bindings in (("", keys.RUN), ("Replay: ", replay), ("", keys.APP)):
+        for prefix, bindings in (("Replay: ", replay), ("", keys.VIEW), ("", keys.RUN), ("", keys.APP)):
             for binding in bindings:
                 if binding.action != "command_palette":
                     run = partial(self.run_action, binding.action)
                     yield SystemCommand(prefix + binding.tooltip, f"Key: {keys.name_of(binding)}", run)
-        for number, tab in enumerate(self.main.tabs, 1):
-            title = tab.NAME.title()
-            yield SystemCommand(f"{title} tab", f"Key: {number}", partial(self.main.action_tab, tab.NAME))
-            for binding in keys.only_bindings(tab.BINDINGS):
-                on_tab = partial(self._run_on_tab, tab.NAME, binding.action)
-                yield SystemCommand(f"{title}: {binding.tooltip}", f"Key: {keys.name_of(binding)}", on_tab)
+        for tab in self.main.tabs:
+            go_there = partial(self.main.action_tab, tab.NAME)
+            yield SystemCommand(f"{tab.NAME.title()} tab", f"Key: {self.main.tab_keys[tab.NAME]}", go_there)
+            if tab is not self.main.tab:
+                yield from self._commands_of(tab)
+
+    def _commands_of(self, tab: Tab) -> Iterable[SystemCommand]:
+        for binding in keys.only_bindings(tab.BINDINGS):
+            run = partial(self._run_on_tab, tab.NAME, binding.action)
+            yield SystemCommand(
+                f"{tab.NAME.title()}: {binding.tooltip}", f"Key: {keys.name_of(binding)}", run
+            )
 
     async def _run_on_tab(self, name: str, action: str) -> None:
         self.main.action_tab(name)
@@ -189,7 +201,7 @@ class Monitor(App[None]):
     def action_replays(self) -> None:
         from gladiator_tui.monitor.dialogs.replays import replay_dialog
 
-        if self._own_worker():
+        if self.main.snapshot.replays or self._own_worker():
             self.push_screen(replay_dialog(self.main.snapshot), self._replay)
 
     def action_seek(self, ticks: int) -> None:
@@ -199,7 +211,9 @@ class Monitor(App[None]):
         self.thread.ask(self.worker.seek, event.index)
 
     def action_close_replay(self) -> None:
-        if self.main.snapshot.position:
+        if self.main.tab.enlarged:
+            self.main.tab.enlarge(None)
+        elif self.main.snapshot.position:
             self.thread.ask(self.worker.replay, None)
         else:
             self.main.hide_notes()
@@ -220,6 +234,15 @@ class Monitor(App[None]):
         tabs = self.main.tabs
         self.main.action_tab(tabs[(tabs.index(self.main.tab) + by) % len(tabs)].NAME)
 
+    def action_view(self) -> None:
+        self.main.change_camera(Camera.next_view)
+
+    def action_zoom(self) -> None:
+        self.main.change_camera(Camera.next_zoom)
+
+    def action_enlarge(self) -> None:
+        self.main.tab.enlarge_next()
+
     def action_switch_theme(self) -> None:
         self.theme = themes.LIGHT if self.theme == themes.DARK else themes.DARK
 
@@ -229,10 +252,12 @@ class Monitor(App[None]):
         self.push_screen(HelpDialog(self.main.tab))
 
     def _replay(self, chosen: Replay | Path | None) -> None:
-        if chosen and (worker := self._own_worker()):
-            self.thread.ask(worker.replay_file if isinstance(chosen, Path) else worker.replay, chosen)
-            if self.main.tab.BINDINGS:
-                self.main.action_tab("fight")
+        if isinstance(chosen, Replay):
+            self.thread.ask(self.worker.replay, chosen)
+        elif chosen and (worker := self._own_worker()):
+            self.thread.ask(worker.replay_file, chosen)
+        if chosen and self.main.tab.BINDINGS:
+            self.main.action_tab("fight")
 
     def _change_pace(self, command: Callable[..., None], *arguments: object) -> None:
         snapshot = self.main.snapshot

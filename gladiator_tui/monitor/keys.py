@@ -29,6 +29,11 @@ RUN = [
     Binding("p", "policies", "policies", tooltip="Save a policy by name, or go back to one"),
     Binding("n", "start", "new", tooltip="Start a new run, or open a saved one"),
 ]
+VIEW = [
+    Binding("v", "view", "view", tooltip="See the arena as a map, in first person or from behind"),
+    Binding("z", "zoom", "zoom", tooltip="Zoom the map: follow the fight, close up, or the whole room"),
+    Binding("b", "enlarge", "big", tooltip="Make a panel big, then the next; esc goes back"),
+]
 REPLAY = [
     Binding("right", "seek(1)", "tick", key_display="←→", tooltip="One tick on"),
     Binding("left", "seek(-1)", tooltip="One tick back"),
@@ -50,6 +55,7 @@ APP = [
 ]
 _KEY_NAMES = {
     "plus": "+",
+    "l": "l",
     "right_square_bracket": "]",
     "comma": ",",
     "right": "→",

@@ -1,14 +1,22 @@
 """The main screen: the tabs, and the lines above and below them."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar
 
+from msgspec.structs import replace
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Static
+from textual.worker import WorkerCancelled, get_current_worker
 
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
+from gladiator_tui.monitor.agents import has_epsilon
+from gladiator_tui.monitor.drawing.camera import Camera
+from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
 from gladiator_tui.monitor.panels.notes import RunNotesPanel
 from gladiator_tui.monitor.panels.status import StatusBar
@@ -23,6 +31,7 @@ from gladiator_tui.terminal import harmless
 
 TABS: tuple[type[Tab], ...] = (FightTab, WhyTab, PolicyTab, CurvesTab, MobsTab)
 _NEED_A_LEARNER = ("save", "policies")
+_NO_MAP = 'A policy map needs an agent with a method `values`, whose observation is "state".'
 _WHEN_FOLLOWING = ("pause", "step(1)", "start")
 
 
@@ -42,12 +51,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self, snapshot: RunSnapshot) -> None:
         super().__init__()
         self.snapshot = snapshot
-        self.tabs = [kind(snapshot) for kind in TABS[: 2 if snapshot.role == "replaying" else None]]
+        kinds = TABS[: 2 if snapshot.role == "replaying" else None]
+        self.tabs = [kind(snapshot) for kind in kinds if kind is not PolicyTab or snapshot.has_map]
+        self.tab_keys = {tab.NAME: TABS.index(type(tab)) + 1 for tab in self.tabs}
         self.tab = self.tabs[0]
-        self._title, self._keys = TitleBar([tab.NAME for tab in self.tabs]), KeysBar()
+        self._title, self._keys = TitleBar(self.tab_keys), KeysBar()
         self._timeline, self._notes, self._status = TimelinePanel(), RunNotesPanel(), StatusBar()
         self._problem, self._problem_shown = Static(id="problem", markup=False), ""
         self._hints_for: object = None
+        self._camera, self._compiling = Camera(), False
 
     def compose(self) -> ComposeResult:
         for tab in self.tabs:
@@ -72,7 +84,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
             panel.follow(snapshot)
         for tab in self.tabs:
             tab.follow(snapshot)
-        if (problem := snapshot.problem or "") != self._problem_shown:
+        if (
+            problem := (snapshot.position and snapshot.position.problem) or snapshot.problem or ""
+        ) != self._problem_shown:
             self._problem_shown, self._problem.display = problem, bool(problem)
             self._problem.update(harmless(f"! {problem}"))
         if (wanted := (self.tab, bool(snapshot.position), snapshot.paused)) != self._hints_for:
@@ -82,13 +96,43 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_resize(self) -> None:
         self._notes.follow(self.snapshot)
 
+    def change_camera(self, change: Callable[[Camera], Camera]) -> None:
+        """Of every tab's arena. One is brought into view."""
+        if not any(arena.region for arena in self.tab.query(ArenaPanel)):
+            self.tabs[0].enlarge(None)
+            self.action_tab(self.tabs[0].NAME)
+        self._set_camera(change(self._camera))
+        if self._camera.view != "map" and not self._compiling:
+            self._compiling = True
+            self._compile_pictures()
+
+    def _set_camera(self, camera: Camera) -> None:
+        self._camera = camera
+        for arena in self.query(ArenaPanel):
+            arena.camera = camera
+            arena.follow(self.snapshot)
+
+    @work(thread=True)
+    def _compile_pictures(self) -> None:
+        from gladiator_engine.pictures.frames import prepare
+
+        def report(share: float) -> None:
+            if get_current_worker().is_cancelled:
+                raise WorkerCancelled
+            self.call_later(lambda: self._set_camera(replace(self._camera, compiled=share)))
+
+        with suppress(WorkerCancelled):
+            prepare(report)
+            report(1.0)
+
     def hide_notes(self) -> None:
         self._notes.dismissed.update(self.snapshot.notes)
         self._notes.follow(self.snapshot)
 
     def action_tab(self, name: str) -> None:
         if all(name != tab.NAME for tab in self.tabs):
-            self.notify(f"A replay file has no {name.title()} tab.", severity="warning")
+            why = f"A replay file has no {name.title()} tab."
+            self.notify(why if self.snapshot.role == "replaying" else _NO_MAP, severity="warning")
         self.tab = next((tab for tab in self.tabs if name == tab.NAME), self.tab)
         for tab in self.tabs:
             tab.display = tab is self.tab
@@ -103,9 +147,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 ("space", "play/pause", "pause"),
                 *keys.hints(keys.REPLAY[: -1 if role == "replaying" else None]),
                 run[1],
+                *keys.hints(keys.VIEW),
             )
         if self.snapshot.paused:
             run = (("space", "go on", "pause"), (".", "step", "step(1)"), *run[1:])
+        run = tuple(hint for hint in run if has_epsilon(self.snapshot) or "epsilon" not in hint[2])
+        view = keys.hints(keys.VIEW)[2 * bool(own) :]
         if role == "following":
-            return (*own, *(hint for hint in run if hint[2] in _WHEN_FOLLOWING))
+            return (*own, *(hint for hint in run if hint[2] in _WHEN_FOLLOWING), *view)
+        run = (*run[: (at := 3 + self.snapshot.paused)], *view, *run[at:])
         return (*own, *(hint for hint in run if role == "training" or hint[2] not in _NEED_A_LEARNER))

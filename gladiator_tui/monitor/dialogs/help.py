@@ -33,7 +33,7 @@ class HelpDialog(Dialog[None]):
 
     def content(self) -> ComposeResult:
         everywhere = {panel.NAME: panel.ABOUT for panel in self._tab.screen.query(Panel) if panel.ABOUT}
-        here = {panel.NAME: panel.ABOUT for panel in self._tab.query(Panel) if panel.ABOUT and panel.display}
+        here = {panel.NAME: panel.ABOUT for panel in self._tab.query(Panel) if panel.ABOUT and panel.region}
         across = 2 if self.app.size.width >= 110 else 1
         signs = [(glyphs.token(key), key) for key in glyphs.MOBS]
         signs += [(Span("zo", glyphs.token("zombie").ink), "a baby"), (glyphs.CORPSE, "corpse")]
@@ -41,7 +41,9 @@ class HelpDialog(Dialog[None]):
         signs += [(span, name) for name, span in (glyphs.PROJECTILES | glyphs.MARKS).items()]
         sections = {
             "On this tab": self._table(((Span(name, "bold"), about) for name, about in here.items()), 1),
-            "Keys": self._key_table([*keys.only_bindings(self._tab.BINDINGS), *keys.RUN, *keys.APP], across),
+            "Keys": self._key_table(
+                [*keys.only_bindings(self._tab.BINDINGS), *keys.RUN, *keys.VIEW, *keys.APP], across
+            ),
             "Elsewhere": self._table(
                 ((Span(n, "bold"), about) for n, about in everywhere.items() if n not in here), 1
             ),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from gladiator_engine.live.differences import differences
 from gladiator_engine.live.history import MEASURES
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.studies import published_curve
@@ -20,9 +21,9 @@ def overlay_dialog(snapshot: RunSnapshot, plot: Plot) -> PickDialog[Path | str]:
         label = f"{_box(plot.published)} The study's published {names} (Minecraft 1.8)"
         choices.append((label, plot.measure if plot.measure in measures else measures[0]))
     shown = {overlay.name for overlay in plot.overlays}
-    choices += [
-        (f"{_box(run.folder.name in shown)} {describe(run)}", run.folder) for run in other_runs(snapshot)
-    ]
+    runs = other_runs(snapshot)
+    for run, text in zip(runs, describe(runs, snapshot, indent=6), strict=True):
+        choices.append((f"{_box(run.folder.name in shown)} {text}", run.folder))
     note = "Up to three runs at once." if choices else f"There is no other run in {RUNS}/ or beside this one."
     return PickDialog("Lay over the curves", "enter add or remove", choices, note)
 
@@ -35,8 +36,14 @@ def other_runs(snapshot: RunSnapshot) -> list[RunListing]:
     return sorted((run for path, run in runs.items() if path != own), key=lambda run: -run.saved)
 
 
-def describe(run: RunListing) -> str:
-    return f"{fit(run.folder.name, 34)} {fit(f'{run.bot} · {run.mission}', 22)} {count(run.fights):>4} fights"
+def describe(runs: list[RunListing], snapshot: RunSnapshot, indent: int = 2) -> list[str]:
+    """A second line has what sets a run apart from the others of its bot and mission, and from this one."""
+    found, texts = differences(filter(None, [snapshot.folder, *(run.folder for run in runs)])), []
+    for run in runs:
+        names = f"{fit(run.folder.name, 34)} {fit(f'{run.bot} · {run.mission}', 22)}"
+        apart = f"\n{' ' * indent}{found[run.folder]}" if found.get(run.folder) else ""
+        texts.append(f"{names} {count(run.fights):>4} fights{apart}")
+    return texts
 
 
 def _box(ticked: bool) -> str:

@@ -1,5 +1,6 @@
 """Changes the learner, the reward and the opponents while the run goes on."""
 
+import json
 from typing import ClassVar
 
 from textual import events
@@ -13,8 +14,9 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.live.worker import Worker
 from gladiator_tui.monitor.dialogs.base import Dialog
 from gladiator_tui.monitor.dialogs.fields import OpponentFields, field
-from gladiator_tui.monitor.drawing.text import precise
+from gladiator_tui.monitor.drawing.text import fit, precise, words
 from gladiator_tui.monitor.thread import WorkerThread
+from gladiator_tui.terminal import harmless
 
 _LEARNER = {
     "alpha": "How far a value moves towards its target, from 0 to 1.",
@@ -29,6 +31,14 @@ _LEARNER = {
 _OPPONENTS = "Commas part fights, + joins mobs. From the next fight on."
 _DIGITS = 10  # a field scrolls if it holds more, and then hides the start or the end of its number
 _WIDTH = 80
+_LONGEST_LABEL = 13
+
+
+def _text_of(value: object) -> str:
+    """As `--set` takes it."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return precise(value, _DIGITS)
+    return "" if value is None else harmless(value) if isinstance(value, str) else json.dumps(value)
 
 
 class TuneDialog(Dialog[None]):
@@ -48,21 +58,22 @@ class TuneDialog(Dialog[None]):
     def __init__(self, thread: WorkerThread, worker: Worker) -> None:
         super().__init__("Tune", "↑↓ move · enter apply")
         self._thread, self._worker, self._setup = thread, worker, worker.snapshot.setup
-        bot = worker.run.series.agent.bot  # the snapshot may have a replay's
+        bot = worker.run.series.agent.policy.bot  # the snapshot may have a replay's
         values = {key: getattr(bot.learner, key) for key in _LEARNER} | {"epsilon": worker.snapshot.epsilon}
-        values |= {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
-        self._before = {
-            key: "" if value is None else precise(value, _DIGITS) for key, value in values.items()
-        }
+        self._in_python, self._own = bool(bot.agent), dict(bot.agent.settings) if bot.agent else values
+        weights = {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
+        self._before = {key: _text_of(value) for key, value in (self._own | weights).items()}
         self._inputs = {key: Input(text, "·", name=key, compact=True) for key, text in self._before.items()}
 
     def content(self) -> ComposeResult:
-        rewards = [key for key in self._inputs if key not in _LEARNER]
+        rewards = [key for key in self._inputs if key not in self._own]
         half = (len(rewards) + 1) // 2
         with Horizontal(id="columns", classes="narrow" * (self.app.size.width < _WIDTH)):
-            for heading, keys in (("learner", [*_LEARNER]), ("reward", rewards[:half]), ("", rewards[half:])):
-                labels = {key: key.removeprefix("reward.").replace("_", " ") for key in keys}
-                width = max(map(len, labels.values())) + 1
+            own = "agent" if self._in_python else "learner", [*self._own]
+            for heading, keys in (*[own] * bool(self._own), ("reward", rewards[:half]), ("", rewards[half:])):
+                labels = {key: words(key.removeprefix("reward.")) for key in keys}
+                width = min(_LONGEST_LABEL, max(map(len, labels.values()))) + 1
+                labels = {key: fit(label, width - 1) for key, label in labels.items()}
                 fields = (field(label, self._inputs[key], width) for key, label in labels.items())
                 yield Vertical(Static(heading, classes="heading"), *fields)
         yield Static("opponents", classes="heading")
@@ -74,6 +85,8 @@ class TuneDialog(Dialog[None]):
         key = event.widget.name or ""
         reward = REWARDS.get(key.removeprefix("reward."))
         about = f"Paid for: {reward.__doc__}" if reward else _LEARNER.get(key, _OPPONENTS)
+        if self._in_python and key in self._own:
+            about = f"The agent's settings[{key!r}], which is {self._own[key]!r}."
         self.query_one("#about", Static).update("" if event.widget.id == "apply" else about)
 
     def on_button_pressed(self) -> None:
@@ -82,7 +95,7 @@ class TuneDialog(Dialog[None]):
     def on_input_submitted(self) -> None:
         typed = {key: box.value.strip() for key, box in self._inputs.items()}
         settings = [
-            f"{key}={text.removeprefix('≈') or ('' if key in _LEARNER else 0)}"
+            f"{key}={text.removeprefix('≈') or ('' if key in self._own else 0)}"
             for key, text in typed.items()
             if text != self._before[key]
         ]

@@ -2,22 +2,34 @@
 
 import math
 
+import numpy as np
+
+from gladiator_engine.live.history import Floats
 from gladiator_tui.monitor.drawing.text import count, significant
 
 _LEAST_RANGE = 0.2  # of the largest value, so that a flat curve looks flat
+_SPILL = 0.4  # of a row; a label stands for its middle, and values may lie that far beyond
 
 
-def value_axis(least: float, most: float, rows: int) -> tuple[float, float, list[float]]:
-    """The lowest and highest values in view, and those to label."""
+def value_axis(least: float, most: float, rows: int) -> tuple[float, float, dict[int, float]]:
+    """The values at the lower and the upper edge, and those to label, by row. They lie evenly apart."""
     size = max(abs(least), abs(most))
     if size < 1e-6:
         least, most = 0, 1
     elif most - least < _LEAST_RANGE * size:
         least = most - _LEAST_RANGE * size
-    fine = _step(most - least, 5)
-    low, high = fine * math.floor(least / fine + 1e-6), fine * math.ceil(most / fine - 1e-6)
-    ticks = _multiples(_step(high - low, max(1, min(8, rows // 2))), low, high)
-    return low, high, ticks if len(ticks) > 1 + (rows < 6) else [low, high]
+    if rows == 1:
+        return least, most, {0: most}
+    finest, power = (most - least) / (rows - 1), 10.0 ** math.floor(math.log10((most - least) / rows))
+    steps = [lead * power * 10**more for more in range(4) for lead in (1, 2, 2.5, 5)]
+    gaps = range(max(1 + (rows > 4), (rows + 7) // 8), min(rows, max(4, rows // 2 + 1)))  # in rows
+    for unit, gap in sorted((round(step / gap / power, 9) * power, gap) for step in steps for gap in gaps):
+        bottom = math.floor(least / unit + _SPILL)
+        labelled = [row for row in range(rows) if (bottom + row) % gap == 0]
+        if unit > finest / 2 and bottom + rows - 1 + _SPILL >= most / unit and len(labelled) > 1:
+            break
+    ticks = {rows - 1 - row: (bottom + row) * unit for row in labelled}
+    return (bottom - 0.5) * unit, (bottom + rows - 0.5) * unit, ticks
 
 
 def value_label(value: float) -> str:
@@ -31,13 +43,25 @@ def value_label(value: float) -> str:
     return "−" * (value < 0 and text != "0") + text
 
 
-def x_labels(first: float, last: float, columns: int) -> str:
+def share_across(fights: Floats, first: float, last: float, logarithmic: bool) -> Floats:
+    """From 0 at the left edge to 1 at the right."""
+    if logarithmic:
+        return np.log(np.maximum(fights, 0.5) / first) / math.log(last / first)
+    return (fights - first) / (last - first)
+
+
+def x_labels(first: float, last: float, columns: int, logarithmic: bool = False) -> str:
+    if logarithmic and last >= 10 * first:
+        low, high = math.log10(first), math.log10(last)
+        fights = [10**power for power in _multiples(math.ceil((high - low) * 6 / columns), low, high)]
+    else:
+        fights = _multiples(max(1, _step(last - first, max(2, columns // 10))), first, last)
     text = ""
-    for fight in _multiples(max(1, _step(last - first, max(2, columns // 10))), first, last):
-        unit, suffix = (1e6, "M") if last >= 1e6 else (1e3, "k")
-        label = f"{fight:,.0f}" if last - first < last / 2 or last < 1e4 else f"{fight / unit:g}{suffix}"
-        start = int((fight - first) / (last - first) * (columns - 0.5)) - len(label) // 2
-        start = max(0, min(start, columns - len(label)))
+    for fight, share in zip(fights, share_across(np.array(fights), first, last, logarithmic), strict=True):
+        size = fight if logarithmic else last
+        unit, suffix = (1e6, "M") if size >= 1e6 else (1e3, "k")
+        label = f"{fight:,.0f}" if last - first < last / 2 or size < 1e4 else f"{fight / unit:g}{suffix}"
+        start = max(0, min(int(share * (columns - 0.5)) - len(label) // 2, columns - len(label)))
         if start > len(text) + 1 or not text:
             text = text.ljust(start) + label
     return text

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.live.history import Floats
-from gladiator_tui.monitor.drawing.axes import value_axis, value_label, x_labels
+from gladiator_tui.monitor.drawing.axes import share_across, value_axis, value_label, x_labels
 from gladiator_tui.monitor.drawing.scene import BRAILLE, DOT_BITS
 from gladiator_tui.monitor.drawing.text import Line, Span
 
@@ -26,7 +26,7 @@ class Trace:
     x: Floats
     y: Floats
     ink: str
-    style: Literal["line", "area", "dotted", "dashed", "points", "band"] = "line"
+    style: Literal["line", "area", "dotted", "dashed", "level", "points", "band"] = "line"
 
 
 def chart(
@@ -35,19 +35,29 @@ def chart(
     marks: Sequence[tuple[float, str]],
     width: int,
     height: int,
+    *,
+    logarithmic: bool = False,
+    shares: tuple[float, ...] = (),
 ) -> list[Line]:
-    """Later traces cover earlier ones. A mark is an upright line at some x, with one character on top."""
+    """Later traces cover earlier ones. A mark is an upright line at some x, with one character on top.
+
+    With `shares`, the values are in per cent, and those shares stay in view.
+    """
     first, last, rows = span[0], max(span[1], span[0] + 1), height - (height >= 6)
     values = np.concatenate([trace.y[(trace.x >= first) & (trace.x <= last)] for trace in traces])
     if width < 12 or rows < 1 or not len(values):
         return []
-    low, high, ticks = value_axis(float(values.min()), float(values.max()), rows)
+    low, high, ticks = value_axis(
+        min([float(values.min()), *shares]), max([float(values.max()), *shares]), rows
+    )
 
     def dot_row(y: Floats) -> Places:
-        return np.round(np.clip((high - y) / (high - low), 0, 1) * (4 * rows - 1)).astype(np.intp)
+        return np.clip((high - y) / (high - low) * 4 * rows, 0, 4 * rows - 1).astype(np.intp)
 
-    labels = dict(zip((dot_row(np.array(ticks)) // 4).tolist(), map(value_label, ticks), strict=True))
-    gutter = max(3, *map(len, labels.values())) + 1
+    labels = {row: value_label(tick) for row, tick in ticks.items()}
+    if shares:
+        labels = {row: value_label(100 * tick) + "%" for row, tick in ticks.items() if tick < 1.001}
+    gutter = max([3, *map(len, labels.values())]) + 1
     columns = width - gutter
     codes, inks = np.full((rows, columns), _BLANK, np.uint32), np.zeros((rows, columns), np.intp)
     palette = ["chance/60"]
@@ -58,15 +68,17 @@ def chart(
         palette.append(ink)
 
     for trace in traces:
-        across, y = _points(trace, (trace.x - first) / (last - first) * (2 * columns - 1), 2 * columns)
-        crowded = trace.style == "band" or (trace.style == "points" and len(across) > 24 * columns)
-        dots = _dots("band" if crowded else trace.style, across, dot_row(y), rows, columns)
+        x, y = _points(
+            trace, share_across(trace.x, first, last, logarithmic) * (2 * columns - 1), 2 * columns
+        )
+        crowded = trace.style == "band" or (trace.style == "points" and len(x) > 24 * columns)
+        dots = _dots("band" if crowded else trace.style, x, dot_row(y), rows, columns)
         if trace.style == "area":
-            paint(np.maximum.accumulate(dots > 0), _FULL, f"{trace.ink}/20")
+            paint(np.maximum.accumulate(dots > 0) & (codes == _BLANK), _FULL, f"{trace.ink}/20")
         paint(dots > 0, BRAILLE + dots, "line" if crowded else trace.ink)
-    for x, glyph in marks:
-        if first <= x <= last:
-            column = int((x - first) / (last - first) * (columns - 0.5))
+    for fight, glyph in marks:
+        if first <= fight <= last:
+            column = int(share_across(np.array(fight), first, last, logarithmic) * (columns - 0.5))
             beside_line = inks[:, column] != len(palette) - 1
             codes[beside_line, column], inks[beside_line, column] = ord("┊"), 0
             if glyph:
@@ -79,7 +91,7 @@ def chart(
         runs = pairwise([0, *(changes.nonzero()[0] + 1).tolist(), columns])
         line = [Span(label.rjust(gutter - 1), "dim"), Span("┤" if label else "│", "line")]
         lines.append(line + [Span(text[start:end], palette[inks[row, start]]) for start, end in runs])
-    return [*lines, [Span(" " * gutter + x_labels(first, last, columns), "dim")]][:height]
+    return [*lines, [Span(" " * gutter + x_labels(first, last, columns, logarithmic), "dim")]][:height]
 
 
 def _points(trace: Trace, x: Floats, dots_across: int) -> tuple[Places, Floats]:
@@ -101,7 +113,9 @@ def _dots(style: str, across: Places, down: Places, rows: int, columns: int) -> 
         before, heights = np.append(down[0], down[:-1]), np.arange(4 * rows)[:, None]
         on[:, across] = (np.minimum(before + 1, down) <= heights) & (heights <= np.maximum(before - 1, down))
     else:
-        kept = {"dotted": across % 2 == 0, "dashed": across % 6 < 4}.get(style, slice(None))
+        kept = {"dotted": across % 2 == 0, "dashed": across % 6 < 4, "level": across % 4 < 3}.get(
+            style, slice(None)
+        )
         on[down[kept], across[kept]] = True
     if style == "band":
         on = np.maximum.accumulate(on) & np.maximum.accumulate(on[::-1])[::-1]

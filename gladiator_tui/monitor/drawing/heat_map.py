@@ -12,6 +12,9 @@ from gladiator_tui.monitor.drawing.text import Line, Span, fit, flowed, number
 # fmt: off
 HEAT = ("#2c2f66", "#2d4380", "#29598c", "#236e8e", "#20838b",
         "#3a9f86", "#62b87a", "#98cb6c", "#d0d866", "#fbe37a")
+# One for each action. They are all light, so that black letters stand out on any.
+ACTION_COLOURS = ("#f2b45c", "#74bcff", "#84d690", "#ff8a85", "#cba6ff", "#62d6cc", "#f0e68c", "#f5a3d0",
+                  "#c9a67f", "#a4b0bd", "#b5d95b", "#ff9a47", "#9aa5ff", "#d9dcec", "#5fb7a0", "#d98ca0")
 # fmt: on
 
 
@@ -36,6 +39,9 @@ class HeatMap:
     down: Axis
     actions: list[str]
     glyphs: list[str]
+    by_action: bool = False  # the colours are of the actions, not of the values
+    cursor: tuple[int, int] | None = None  # a row and a column
+    click: str = ""  # the action of a click on a cell, with {row} and {column} to fill in
 
     @cached_property
     def limits(self) -> tuple[float, float]:
@@ -66,10 +72,16 @@ class HeatMap:
     def _legend(self, width: int, most_lines: int) -> list[Line]:
         low, high = map(number, self.limits)
         scale = [Span(f"{low} ", "dim"), *(Span("▆", ink) for ink in HEAT), Span(f" {high}", "dim")]
-        pairs = zip(self.glyphs, self.actions, strict=True)
-        legend = flowed(
-            [*([Span(glyph, "bold"), Span(f" {name}", "dim")] for glyph, name in pairs), scale], width
-        )
+        keys = [
+            [
+                Span(f" {glyph} ", f"black on {colour}") if self.by_action else Span(glyph, "bold"),
+                Span(f" {name}", "dim"),
+            ]
+            for glyph, name, colour in zip(self.glyphs, self.actions, ACTION_COLOURS, strict=False)
+        ]
+        if self.by_action:
+            return flowed(keys, width)[: max(1, most_lines)]
+        legend = flowed([*keys, scale], width)
         return legend if len(legend) <= most_lines else [scale]
 
     def _cell(self, row: int, column: int, width: int, height: int) -> Line:
@@ -81,6 +93,8 @@ class HeatMap:
             low, high = self.limits
             level = round((value - low) / (high - low) * (len(HEAT) - 1)) if high > low else len(HEAT) // 2
             ink = f"{'bold ' * is_now}{'black' if level >= len(HEAT) // 2 else 'white'} on {HEAT[level]}"
+            if self.by_action:
+                ink = f"{'bold ' * is_now}black on {ACTION_COLOURS[action]}"
             glyph, name, named = (
                 self.glyphs[action],
                 self.actions[action],
@@ -91,10 +105,13 @@ class HeatMap:
                 texts.append(number(value))
             elif width >= 9 and not named:
                 texts[0] += number(value).rjust(6)
-        if is_now:
+        if (row, column) == self.cursor:
+            texts[0], ink = f"▸{texts[0]}◂", "bold ground on text"
+        elif is_now:
             texts[0] = f"[{texts[0]}]"
         texts = [*[""] * ((height - 1) // 2), *texts, *[""] * height]
-        return [Span(fit(text.center(width), width), ink) for text in texts[:height]]
+        click = self.click.format(row=row, column=column)
+        return [Span(fit(text.center(width), width), ink, click) for text in texts[:height]]
 
 
 def _heading(label: str, width: int) -> str:

@@ -1,7 +1,7 @@
 """The ground that a fight takes place on, seen from above, and where it lies in a panel."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ OUTSIDE, FLOOR, PIT, STEP, WATER, LAVA, WALL = range(7)
 _COLOURS = ("ground", "raised", "ground", "line", "you/35", "fire/60", "faint")
 _REACH = 48  # blocks from the start that are looked at
 _MOST_SHOWN = 44  # blocks; in a larger room the view follows the player
-_GRID = 4  # blocks between the floor's dots
+_GRID = 5  # the floor has a dot every 1, 2 or 4 blocks, and at least so many pixels apart
 
 Cell = tuple[str, str, str]  # a character, its ink, and the colour behind it
 
@@ -74,17 +74,29 @@ class View:
         """The column and the row."""
         return (x - self.left) * self.scale, (z - self.top) * self.scale / 2
 
+    def within_room(self) -> "View":
+        """Moved so as to show as little as it can of what lies beyond the walls."""
+
+        def start(wanted: float, shown: float, first: int, length: int) -> float:
+            if length > _MOST_SHOWN:
+                return wanted
+            if shown > length:
+                return first + (length - shown) / 2
+            return min(max(wanted, first), first + length - shown)
+
+        room, (depth, width) = self.room, self.room.kinds.shape
+        left = start(self.left, self.columns / self.scale, room.left, width)
+        return replace(self, left=left, top=start(self.top, 2 * self.rows / self.scale, room.top, depth))
+
     def ground(self) -> list[list[Cell]]:
         pixels = self._pixels().tolist()
         rows = [
             list(map(_cell, upper, lower)) for upper, lower in zip(pixels[::2], pixels[1::2], strict=True)
         ]
-        for x in range(
-            math.ceil(self.left / _GRID) * _GRID, int(self.left + self.columns / self.scale), _GRID
-        ):
-            for z in range(
-                math.ceil(self.top / _GRID) * _GRID, int(self.top + 2 * self.rows / self.scale), _GRID
-            ):
+        grid = next((blocks for blocks in (1, 2) if blocks * self.scale >= _GRID), 4)
+        right, bottom = self.left + self.columns / self.scale, self.top + 2 * self.rows / self.scale
+        for x in range(math.ceil(self.left / grid) * grid, math.ceil(right), grid):
+            for z in range(math.ceil(self.top / grid) * grid, math.ceil(bottom), grid):
                 column, row = map(int, self.place(x, z))
                 if row < self.rows and column < self.columns and rows[row][column] == _cell(FLOOR, FLOOR):
                     rows[row][column] = ("·", "line", "raised")

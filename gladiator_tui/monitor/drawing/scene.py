@@ -16,9 +16,11 @@ from gladiator_tui.monitor.drawing.traces import Traces
 BRAILLE = 0x2800
 DOT_BITS = ((1, 8), (2, 16), (4, 32), (64, 128))  # by a dot's row and column within its character
 _WIDTHS = {species.key: species.width for species in SPECIES}
-_SIGHT = 3.0  # blocks; about the sword's reach
+_PLAYER_WIDTH = 0.6
+_REACH = 3.0  # blocks, of a sword
+_ARC = 30  # degrees to each side
 _BLAST = 3.0
-_ROOMY = 2.5  # pixels a block, from which fighters are drawn larger
+_ROOMY = 2.5  # pixels a block, from which the reach is drawn
 _NUDGES = ((0, 0), (1, 0), (0, 1), (2, 0), (-1, 0), (0, -1), (-2, 0), (2, 1), (-2, 1), (2, -1), (-2, -1))
 
 
@@ -47,8 +49,7 @@ class Scene:
         player, living = frame.player, [mob for mob in frame.mobs if mob.life > 0]
         for x, z in traces.path:
             self._dot(x, z, "you/45")
-        east, south = -math.sin(math.radians(frame.yaw)), math.cos(math.radians(frame.yaw))
-        self._streak(player.x, player.z, east * _SIGHT, south * _SIGHT, "accent/70")
+        self._draw_reach(frame)
         for x, z in frame.fires:
             self._put(*self.view.place(x + 0.5, z + 0.5), glyphs.FIRE)
         for mob in frame.mobs:
@@ -59,30 +60,52 @@ class Scene:
         tokens = [_player_token(frame.yaw), *map(_mob_token, living)]
         placed = []
         for figure, token in zip((player, *living), tokens, strict=True):
-            if figure.life <= 0 or traces.just_hurt(figure) or (figure.fuse and frame.tick // 3 % 2):
+            if figure is player and (figure.life <= 0 or traces.just_hurt(figure)):
                 token = Span(token.text if figure.life > 0 else "@×", "bold ground on bad")
+            elif traces.just_hurt(figure) or (figure.fuse and frame.tick // 3 % 2):
+                token = Span(token.text, "bold ground on text")
             placed.append((figure, token, self._put_token(figure.x, figure.z, token, away_from=player)))
-        roomy = self.view.scale >= _ROOMY
-        for figure, token, (column, row) in placed:
-            if roomy:
-                self._enlarge(column, row, token.ink.partition(" on ")[2])
+        for figure, token, (column, row) in reversed(placed):
+            self._draw_body(column, row, self._rim(figure), token.ink.partition(" on ")[2])
+        for figure, _, (column, row) in placed:
+            rim = self._rim(figure)
             badges = [glyphs.MARKS[mark] for mark in figure.marks if mark in glyphs.MARKS]
             if figure.fuse:
                 badges.insert(0, Span(str(max(1, math.ceil(3 * (1 - figure.fuse)))), "bold bad"))
-            side = 2 + roomy if (column + 2 + roomy, row) not in self._taken else -len(badges) - roomy
+            side = 2 + rim if (column + 2 + rim, row) not in self._taken else -len(badges) - rim
             for offset, badge in enumerate(badges):
                 self._put(column + side + offset, row, badge)
         for hit in traces.hits:
             left, top = self.view.place(hit.x, hit.z)
             ink = "bold bad" if hit.on_player else "bold good"
-            row = int(top) - 1 - roomy - (frame.tick - hit.tick) // 7
+            row = int(top) - 1 - (self.view.scale >= _ROOMY) - (frame.tick - hit.tick) // 7
             while any((int(left) + across, row) in self._taken for across in (-1, 0, 1)):
                 row -= 1
             self._put(left - 1, row, Span(f"−{math.ceil(hit.amount)}", ink))
 
-    def _enlarge(self, column: int, row: int, colour: str) -> None:
-        for down, rim in enumerate(("▄▄▄▄", "█  █", "▀▀▀▀"), -1):
-            self._put(column - 1, row + down, Span(rim, colour))
+    def _rim(self, figure: Figure) -> int:
+        """The pixels by which it is wider than its two letters, on each side."""
+        width = _WIDTHS.get(figure.key, _PLAYER_WIDTH) / (1 + ("baby" in figure.marks))
+        return max(0, round(width * self.view.scale / 2) - 1)
+
+    def _draw_body(self, column: int, row: int, rim: int, colour: str) -> None:
+        for down in range(-((rim + 1) // 2), (rim + 1) // 2 + 1):
+            block = "█" if 2 * abs(down) <= rim else "▄" if down < 0 else "▀"
+            self._put(column - rim, row + down, Span(block * (2 + 2 * rim), colour))
+
+    def _draw_reach(self, frame: Frame) -> None:
+        """The way that the bot faces and, with a blade or a fist, how far it can hit."""
+        x, z, facing = frame.player.x, frame.player.z, math.radians(frame.yaw + 90)
+        self._streak(x, z, _REACH * math.cos(facing), _REACH * math.sin(facing), "accent/70")
+        swinging = frame.player.swing > 0
+        if frame.held == "bow" or not (swinging or self.view.scale >= _ROOMY):
+            return
+        steps = math.ceil(_REACH * self.view.scale * 1.5)
+        for radius in (_REACH - 0.6, _REACH - 0.3, _REACH) if swinging else (_REACH,):
+            for step in range(-steps, steps + 1):
+                angle = facing + math.radians(_ARC) * step / steps
+                ink = "bold text" if swinging else "accent/50"
+                self._dot(x + radius * math.cos(angle), z + radius * math.sin(angle), ink)
 
     def _draw_beneath(self, mob: Figure) -> None:
         if mob.life <= 0:
@@ -90,11 +113,6 @@ class Scene:
             return
         if mob.fuse:
             self._ring(mob, _BLAST * mob.fuse, "bad")
-        if (width := _WIDTHS.get(mob.key, 0)) > 2:
-            half = width / 2
-            for corner, along in ((-half, width), (half, -width)):
-                self._streak(mob.x + corner, mob.z + corner, along, 0, "dim")
-                self._streak(mob.x + corner, mob.z + corner, 0, along, "dim")
 
     def _draw_projectile(self, projectile: Projectile) -> None:
         glyph = glyphs.PROJECTILES.get(projectile.key, Span("•"))

@@ -13,6 +13,7 @@ class Span(NamedTuple):
     text: str
     ink: str = ""  # see `themes.style_of`
     action: str = ""  # what a click on it runs
+    pixels: bytes = b""  # in place of the ink, two colours for each character: see `pixels.py`
 
 
 Line = list[Span]

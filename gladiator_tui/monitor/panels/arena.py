@@ -1,9 +1,11 @@
-"""The fight from above."""
+"""The fight: from above, or through the bot's eyes."""
 
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_tui.monitor.drawing.camera import Camera, map_view
+from gladiator_tui.monitor.drawing.pixels import picture_lines
 from gladiator_tui.monitor.drawing.room import room_of
 from gladiator_tui.monitor.drawing.scene import Scene
 from gladiator_tui.monitor.drawing.text import Line, words
@@ -11,16 +13,19 @@ from gladiator_tui.monitor.drawing.traces import Traces
 from gladiator_tui.monitor.panels.base import Panel
 
 OUTCOME_INKS = {"win": "good", "death": "bad", "timeout": "accent", "self_destruct": "accent"}
+_VIEWS = {"first person": "first", "from behind": "behind"}
 
 
 class ArenaPanel(Panel):
     NAME = "arena"
-    ABOUT = "The fight from above, north up. @ is the bot, and its arrow is where it looks."
+    ABOUT = "The fight from above, north up. @ is the bot, its arrow where it looks, and the arc its reach."
     DEFAULT_CSS = "ArenaPanel { padding: 0; }"
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
+        self.camera = Camera()
         self._scene: Scene | None = None
+        self._zoom = ""  # of that scene
         self._traces = Traces()
 
     def follow(self, snapshot: RunSnapshot) -> None:
@@ -29,18 +34,36 @@ class ArenaPanel(Panel):
             title = "arena · replay"
         elif snapshot.demo:
             title = "arena · greedy demo" if snapshot.greedy else "arena · demo"
-        self.show(snapshot.stage, snapshot.frame, title)
+        self.show(snapshot.stage, snapshot.frame, title, self.camera)
 
-    def draw(self, stage: Stage, frame: Frame | None, title: str = "arena") -> list[Line]:
-        centre = frame.player if frame else stage.start
-        view = room_of(stage).view(centre.x, centre.z, *self.size)
-        if not self._scene or self._scene.view != view:
-            self._scene = Scene(view)
+    def draw(
+        self, stage: Stage, frame: Frame | None, title: str = "arena", camera: Camera | None = None
+    ) -> list[Line]:
+        camera = camera or self.camera
+        (width, height), footnote = self.size, camera.zoom if camera.view == "map" else camera.view
         self._traces.add(frame)
-        if frame and frame.outcome:
+        if camera.view != "map" and camera.compiled == 1 and frame:
+            from gladiator_engine.pictures.frames import picture_of
+
+            lines = picture_lines(picture_of(stage, frame, _VIEWS[camera.view], width, 2 * height))
+        else:
+            lines = self._map(stage, frame, camera.zoom)
+        if camera.view != "map" and camera.compiled < 1:
+            self.label(
+                title,
+                f"{footnote}: " + (f"compiling {camera.compiled:.0%}" if camera.compiled else "loading"),
+            )
+        elif frame and frame.outcome:
             cause = f" by {frame.last_hurt_by}" if frame.outcome == "death" and frame.last_hurt_by else ""
             ending = f"{words(frame.outcome)}{cause} after {frame.tick / TICKS_PER_SECOND:.1f} s"
             self.label(title, ending, f"bold {OUTCOME_INKS[frame.outcome]}")
         else:
-            self.label(title)
+            self.label(title, footnote)
+        return lines
+
+    def _map(self, stage: Stage, frame: Frame | None, zoom: str) -> list[Line]:
+        now = self._scene.view if self._scene and self._zoom == zoom else None
+        view, self._zoom = map_view(room_of(stage), frame, zoom, now, *self.size), zoom
+        if not self._scene or self._scene.view != view:
+            self._scene = Scene(view)
         return self._scene.lines(frame, self._traces)

@@ -14,9 +14,10 @@ class Bar(Panel):
 class TitleBar(Bar):
     """The tabs, and what is being run."""
 
-    def __init__(self, tabs: list[str]) -> None:
+    def __init__(self, tabs: dict[str, int]) -> None:
+        """Each tab's name, and its key."""
         super().__init__()
-        self.tabs, self.current = tabs, tabs[0]
+        self.tabs, self.current = tabs, next(iter(tabs))
 
     def follow(self, snapshot: RunSnapshot) -> None:
         name = snapshot.policy_name or snapshot.policy.bot.name
@@ -25,7 +26,7 @@ class TitleBar(Bar):
     def draw(self, current: str, bot: str, mission: str, rules: str) -> list[Line]:
         width = self.size.width
         line = [Span(" † Gladiator  ", "bold accent")] * (width >= 64 + len(bot))
-        for key, name in enumerate(self.tabs, 1):
+        for name, key in self.tabs.items():
             inks = ("ground on accent", "bold ground on accent") if name == current else ("faint", "dim")
             line += [
                 Span(f" {key} ", inks[0], f"tab({name!r})"),

@@ -6,6 +6,7 @@ visible, and only when those things or its size have changed.
 """
 
 import re
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -14,11 +15,13 @@ from rich.segment import Segment
 from textual import events
 from textual.color import BLACK
 from textual.geometry import Region, Size, Spacing
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from gladiator_engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, fit, padded
+from gladiator_tui.monitor.drawing.pixels import segments_of
+from gladiator_tui.monitor.drawing.text import Line, Span, fit, padded, width_of
 from gladiator_tui.monitor.themes import style_of
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -31,6 +34,10 @@ class Panel(Widget):
     ABOUT: ClassVar[str] = ""  # its line in the help
     ALLOW_SELECT = False
     DEFAULT_CSS = "Panel { border: round $border-blurred; padding: 0 1; height: 1fr; }"
+
+    @dataclass
+    class TitleClicked(Message):
+        panel: "Panel"
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -93,6 +100,9 @@ class Panel(Widget):
     async def on_click(self, event: events.Click) -> None:
         """A span's action runs on the nearest of this panel and its ancestors to have it."""
         x = event.x
+        if event.y == 0 and self._edges.top:
+            event.stop()
+            self.post_message(self.TitleClicked(self))
         for span in self._lines[event.y] if 0 <= event.y < len(self._lines) else ():
             if (x := x - cell_len(span.text)) < 0:
                 method = "action_" + span.action.partition("(")[0]
@@ -121,9 +131,13 @@ class Panel(Widget):
 
     def _strip(self, line: Line) -> Strip:
         theme, printable = self.app.theme, _CONTROL_CHARACTERS.sub
-        strip = Strip(
-            [Segment(printable("?", span.text), style_of(span.ink, theme)) for span in line if span.text]
-        )
+        segments: list[Segment] = []
+        for span in line:
+            if span.pixels:
+                segments += segments_of(span.pixels)
+            elif span.text:
+                segments.append(Segment(printable("?", span.text), style_of(span.ink, theme)))
+        strip = Strip(segments, width_of(line) if line[1:] and line[1].pixels else None)
         for effect in self.get_line_filters():  # such as NO_COLOR's
             strip = strip.apply_filter(effect, BLACK)
         return strip.adjust_cell_length(self._outside.width, style_of("", theme))

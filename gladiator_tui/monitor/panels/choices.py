@@ -36,16 +36,17 @@ class ChoicePanel(Panel):
             else:
                 self.show(tables[self.index], choice, None)
 
-    def draw(self, table: TableLayout, choice: Choice | None, updated: int | None) -> list[Line]:
+    def draw(
+        self, table: TableLayout, choice: Choice | None, updated: int | None, note: str = ""
+    ) -> list[Line]:
         if choice is None:
             self.label(words(table.name))
             return [[Span(f"  {words(name)}", "faint")] for name in table.actions]
         width, height = self.size
         shown = _most_important(choice, height)
         left_out = len(table.actions) - len(shown)
-        self.label(
-            words(table.name) + f" · top {len(shown)}" * bool(left_out), *_manner(choice, updated is not None)
-        )
+        footnote = (note, "chance") if note else _manner(choice, updated is not None)
+        self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *footnote)
 
         visits_width = 6 if width >= 30 else 0
         room = width - 8 - visits_width - (width >= 26)

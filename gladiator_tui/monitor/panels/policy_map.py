@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.layout import TableLayout
-from gladiator_engine.live.maps import map_of
+from gladiator_engine.live.maps import choice_in, map_of
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.glyphs import action_glyphs
 from gladiator_tui.monitor.drawing.heat_map import Axis, HeatMap
 from gladiator_tui.monitor.drawing.text import Line, words
 from gladiator_tui.monitor.panels.base import Panel
+from gladiator_tui.monitor.panels.choices import ChoicePanel
 
 
 class MapView(Struct, frozen=True):
@@ -20,7 +21,8 @@ class MapView(Struct, frozen=True):
 
     across: int | None = None
     down: int | None = None
-    pinned: tuple[tuple[int, int], ...] = ()
+    pinned: tuple[tuple[int, int], ...] = ()  # those of the two axes place the cursor
+    by_action: bool = False
 
     def axes(self, table: TableLayout) -> tuple[int | None, int | None]:
         """A table that lacks one of the two takes its own largest feature instead."""
@@ -42,7 +44,7 @@ def bins_now(snapshot: RunSnapshot) -> tuple[int, ...]:
 class MapPanel(Panel):
     NAME = "map"
     ABOUT = (
-        "The best action in each state, lighter the higher its value. Blank was never visited; [ ] is now."
+        "The best action in each state, and its value. Blank was never visited, [ ] is now, ▸ ◂ the cursor."
     )
 
     def __init__(self, index: int) -> None:
@@ -74,6 +76,21 @@ class MapPanel(Panel):
             )
 
         glyphs = action_glyphs(policy.bot.tables[table.name])
-        return HeatMap(found, axis(across), axis(down), [*map(words, table.actions)], glyphs).lines(
-            *self.size
-        )
+        row, column = (0 if feature is None else held[feature] for feature in (down, across))
+        cursor = (row, column) if dict(view.pinned).keys() & {across, down} else None
+        actions, click = [*map(words, table.actions)], f"cursor_to({index}, {{row}}, {{column}})"
+        heat_map = HeatMap(found, axis(across), axis(down), actions, glyphs, view.by_action, cursor, click)
+        return heat_map.lines(*self.size)
+
+
+class CursorPanel(ChoicePanel):
+    """The Q-values under the cursor or, while every feature follows the fight, of the present state."""
+
+    view = MapView()
+
+    def follow(self, snapshot: RunSnapshot) -> None:
+        if self.view.pinned:
+            choice = choice_in(snapshot.policy, self.index, self.view.held(bins_now(snapshot)))
+            self.show(snapshot.policy.layout.tables[self.index], choice, None, "as held")
+        else:
+            super().follow(snapshot)

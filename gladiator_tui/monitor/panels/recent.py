@@ -1,38 +1,41 @@
-"""The rolling statistics, over a curve of the kills."""
+"""The rolling statistics, over the curve that shows the learning best."""
 
-from gladiator_engine.live.curves import WINDOW, curve_of
-from gladiator_engine.live.history import RunHistory
+from gladiator_engine.live.curves import WINDOW, telling_measure
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.statistics import recent
-from gladiator_engine.runs.headers import Change
-from gladiator_tui.monitor.drawing.chart import Trace, chart
-from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notice, number, percent
+from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, number, percent
 from gladiator_tui.monitor.panels.base import Panel
-from gladiator_tui.monitor.panels.curve import MOST_MARKS, mean_text
+from gladiator_tui.monitor.panels.curve import Fights, Plot, curve_for, curve_lines, mean_text, title_of
+
+_MOST_ON_A_PLAIN_AXIS = 5000  # fights; beyond that, the early climb would shrink to nothing
 
 
 class RecentPanel(Panel):
     NAME = f"last {WINDOW} fights"
-    ABOUT = "Means over the latest fights, and how their mean of kills has moved over the whole run."
+    ABOUT = "Means over the latest fights, and how the first has moved over the run. Dashed: random actions."
 
     def follow(self, snapshot: RunSnapshot) -> None:
-        self.show(snapshot.history, snapshot.changes[-MOST_MARKS:])
+        self.show(Fights.of(snapshot))
 
-    def draw(self, history: RunHistory, changes: tuple[Change, ...]) -> list[Line]:
-        (width, height), statistics, curve = self.size, recent(history), curve_of(history, "kills")
+    def draw(self, fights: Fights) -> list[Line]:
+        (width, height), measure = self.size, telling_measure(fights.history)
+        plot = Plot(measure, logarithmic=fights.history.last_fight > _MOST_ON_A_PLAIN_AXIS)
+        statistics, curve = recent(fights.history), curve_for(fights, plot)
         if not (statistics and curve):
-            self.label(self.NAME)
-            return notice("No fight has ended yet.", width, height)
-        self.label("last fight" if statistics.fights == 1 else f"last {statistics.fights} fights")
+            return []
+        title = "last fight" if statistics.fights == 1 else f"last {statistics.fights} fights"
+        self.label(title, f"{title_of(measure)} over the run" + " · log axis" * plot.logarithmic)
+        texts = {
+            "wins": percent(statistics.wins),
+            "deaths": percent(statistics.deaths),
+            "kills": mean_text(statistics.kills),
+            "health": number(statistics.health),
+            "reward": number(statistics.reward),
+            "length": number(statistics.seconds) + "s",
+        }
         figures = [
-            [Span("kills ", "dim"), Span(mean_text(statistics.kills), "bold accent")],
-            [Span("deaths ", "dim"), Span(percent(statistics.deaths), "bold")],
-            [Span("health ", "dim"), Span(number(statistics.health), "bold")],
-            [Span(number(statistics.seconds), "bold"), Span("s long", "dim")],
-            [Span("reward ", "dim"), Span(number(statistics.reward), "bold")],
-            [Span("wins ", "dim"), Span(percent(statistics.wins), "bold")],
+            [Span(f"{name} ", "dim"), Span(texts[name], "bold accent" if name == measure else "bold")]
+            for name in dict.fromkeys((measure, *texts))
         ]
-        head = [as_many_as_fit(figures, width, " " * (1 + (width > 44) + (width > 80))), *[[]] * (height > 8)]
-        marks = [(change.fight, "") for change in changes]
-        trace = Trace(curve.fights, curve.moving, "accent", "area")
-        return head + chart([trace], (1, history.last_fight), marks, width, height - len(head))
+        head = as_many_as_fit(figures, width, " " * (1 + (width > 44) + (width > 80)))
+        return [head, *curve_lines(fights, plot, curve, "accent", width, height - 1)]

@@ -1,10 +1,12 @@
 """What the learner changed on arriving at this decision, with its numbers."""
 
 from gladiator_engine.agents.policy import Policy
-from gladiator_engine.bots.definition import Learner
+from gladiator_engine.bots.definition import Bot, Learner
 from gladiator_engine.fights.frames import Decision, Update
+from gladiator_engine.live.decisions import Decisions
 from gladiator_engine.live.maps import bins_of
 from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.live.targets import Target, target_of
 from gladiator_tui.monitor.drawing.text import (
     Line,
     Span,
@@ -27,7 +29,13 @@ class UpdatePanel(Panel):
         "The value of an earlier action moves a share α of the way to its target, which is what came of it."
     )
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._decided: tuple[Decision | None, Bot] | None = None
+
     def follow(self, snapshot: RunSnapshot) -> None:
+        if not snapshot.has_updates:
+            return
         policy, why_not = snapshot.policy, ""
         if snapshot.role == "watching" or not policy.bot.learns:
             why_not = "This bot is not learning, so no value changes."
@@ -39,10 +47,13 @@ class UpdatePanel(Panel):
                     if snapshot.greedy
                     else " Slow down with [ to see the run's own updates."
                 )
-        self.show(policy, policy.bot.learner, snapshot.frame and snapshot.frame.decision, why_not)
+        decision = snapshot.decisions[0] if snapshot.decisions else None
+        if not (decision and self._decided and decision is self._decided[0]):
+            self._decided = decision, policy.bot  # a later change of settings did not make this update
+        self.show(policy, self._decided[1], snapshot.decisions, why_not)
 
-    def draw(self, policy: Policy, learner: Learner, decision: Decision | None, why_not: str) -> list[Line]:
-        width, height = self.size
+    def draw(self, policy: Policy, bot: Bot, decisions: Decisions, why_not: str) -> list[Line]:
+        (width, height), learner = self.size, bot.learner
         self.label(
             self.NAME, f"{learner.rule} · γ {precise(learner.gamma, 10)} · n {learner.n}" * policy.bot.learns
         )
@@ -58,11 +69,11 @@ class UpdatePanel(Panel):
             ]
         ]
         rule += [[Span("target", "you"), Span(f" = {_target_of(learner)}", "dim")]]
-        updates = [choice.update for choice in decision.choices] if decision else []
+        updates = [choice.update for choice in decisions[0].choices] if decisions else []
         if not any(updates):
             waiting = f"A value is updated {_decisions(learner.n)} after its action, or when the fight ends."
             return [*rule, [], *paragraph(f"None yet in this fight. {waiting}", width, "italic dim")]
-        lines = rule if height >= 2 * len(tables) + 2 else []
+        lines = rule if height >= 3 * len(tables) + 2 else []
         room = (height - len(lines)) // len(tables)
         for index, update in enumerate(updates):
             if update:
@@ -75,11 +86,14 @@ class UpdatePanel(Panel):
                 ]
                 parts = [
                     spread(action, [Span(f"{_decisions(update.steps_back)} ago", "dim")], width),
-                    [Span(fit(f"  in {state}", width), "dim")] if room >= 3 and state else [],
+                    [Span(fit(f"  in {state}", width), "dim")] if room >= 4 and state else [],
+                    _spelled_out(target, bot)
+                    if room >= 3 and (target := target_of(bot, index, decisions))
+                    else [],
                     _sum(update),
-                    _number_line(update, width) if room >= 5 else [],
+                    _number_line(update, width) if room >= 6 else [],
                 ]
-                lines += [*[[]] * (room >= 4), *filter(None, parts)]
+                lines += [*[[]] * (room >= 5), *filter(None, parts)]
         return lines
 
 
@@ -94,6 +108,19 @@ def _target_of(learner: Learner) -> str:
 
 def _decisions(count: int) -> str:
     return f"{count} decision{'s' * (count != 1)}"
+
+
+def _spelled_out(target: Target, bot: Bot) -> Line:
+    rest = number(target.value)
+    if target.discount == 1:
+        rest += " from values" * (bot.learner.trace_decay < 1)
+    else:
+        rest = f"{target.discount:.3g} × {rest}"
+    return [
+        Span("  shared target " if bot.learner.shared else "  target ", "dim"),
+        Span(number(target.total), "bold you"),
+        Span(f" = {number(target.rewards).removesuffix('.0')} + {rest}"),
+    ]
 
 
 def _sum(update: Update) -> Line:

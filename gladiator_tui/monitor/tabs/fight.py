@@ -5,11 +5,16 @@ import math
 from textual.app import ComposeResult
 
 from gladiator_engine.bots.layout import Layout
+from gladiator_engine.live.curves import telling_measure
+from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_tui.monitor.agents import has_state
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
+from gladiator_tui.monitor.panels.events import EventsPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.panels.mobs import MobsPanel
+from gladiator_tui.monitor.panels.output import OutputPanel
 from gladiator_tui.monitor.panels.recent import RecentPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.tabs.base import Column, Tab
@@ -17,12 +22,18 @@ from gladiator_tui.monitor.tabs.base import Column, Tab
 
 class FightTab(Tab):
     NAME = "fight"
+    DEFAULT_CSS = "FightTab RecentPanel { height: 2fr; }"
 
     def compose(self) -> ComposeResult:
         yield Column(ArenaPanel(), HealthPanel(), id="field")
-        yield Column(
-            StatePanel(), Choices(), RecentPanel(), CurvePanel(Plot("reward")), MobsPanel(), id="mind"
-        )
+        self._curve = CurvePanel(Plot("reward"))
+        mind = StatePanel(), Choices(), RecentPanel(), self._curve, EventsPanel(), MobsPanel(), OutputPanel()
+        yield Column(*mind, id="mind")
+
+    def follow(self, snapshot: RunSnapshot) -> None:
+        if snapshot.history is not self.snapshot.history or snapshot is self.snapshot:
+            self._curve.plot = Plot("health" if telling_measure(snapshot.history) == "reward" else "reward")
+        super().follow(snapshot)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         crowd = self.snapshot.most_mobs
@@ -33,21 +44,30 @@ class FightTab(Tab):
         self.query_one("#field").styles.width = field
         self.query_one("#mind").display = field < width
 
-        state = state_height(layout, width - field, height)
-        self.query_one(StatePanel).styles.height = state
-        least_recent = 0 if height < 18 or self.snapshot.role == "replaying" else max(5, height // 4)
-        rest = (
-            height
-            - state
-            - self.query_one(Choices).arrange_for(layout, width - field, height - state - least_recent)
-        )
-        rest *= self.snapshot.role != "replaying"
+        snapshot, rest = self.snapshot, height
+        self.query_one(StatePanel).display = has_state(snapshot)
+        if has_state(snapshot):
+            self.query_one(StatePanel).styles.height = state = state_height(layout, width - field, height)
+            rest -= state
+        self.query_one(OutputPanel).display = bool(snapshot.output)
+        if snapshot.output:
+            self.query_one(OutputPanel).styles.height = log = max(
+                3, rest // (4 if snapshot.has_values else 3)
+            )
+            rest -= log
+        self.query_one(Choices).display = snapshot.has_values
+        if snapshot.has_values:
+            least_recent = 0 if height < 18 else max(5, height // 4)
+            rest -= self.query_one(Choices).arrange_for(layout, width - field, rest - least_recent)
+        ended = self.snapshot.history.last_fight > 0
         mobs = len(self.snapshot.history.mob_keys) + 3
-        shows_mobs = mobs > 4 and rest - mobs >= 12
+        shows_mobs = ended and mobs > 4 and rest - mobs >= 12
+        rest -= mobs * shows_mobs
         self.query_one(MobsPanel).styles.height = mobs
         self.query_one(MobsPanel).display = shows_mobs
-        self.query_one(CurvePanel).display = rest - mobs * shows_mobs >= 20
-        self.query_one(RecentPanel).display = rest >= 3
+        self.query_one(RecentPanel).display = ended and rest >= 3
+        self.query_one(EventsPanel).display = rest >= (20 if ended else 3)
+        self._curve.display = ended and rest >= 36
 
 
 def state_height(layout: Layout, width: int, height: int) -> int:

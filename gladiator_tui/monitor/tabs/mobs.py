@@ -10,6 +10,7 @@ from gladiator_engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
 from gladiator_tui.monitor.panels.mobs import MobsPanel
 from gladiator_tui.monitor.tabs.base import Column, Row, Tab
+from gladiator_tui.monitor.tabs.first_fight import FirstFight
 
 
 class MobsTab(Tab):
@@ -26,10 +27,12 @@ class MobsTab(Tab):
 
     def compose(self) -> ComposeResult:
         self._table = MobsPanel()
-        self._curves = [CurvePanel(Plot(measure)) for measure in ("kills", "health", "win_ticks")]
-        yield Column(self._table, Row(*self._curves, id="plots"))
+        self._curves = [CurvePanel(Plot(measure)) for measure in ("wins", "health", "win_ticks")]
+        yield Column(self._table, Row(*self._curves, id="plots"), id="run")
+        yield FirstFight()
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
+        self.query_one("#run").display = self.query_one(FirstFight).give_way(self.snapshot)
         table = max(2, len(self.snapshot.history.mob_keys)) + 3
         self.query_one("#plots").display = height - table >= 6
         self.query_one("#plots").styles.layout = "vertical" if height - table >= 27 else "horizontal"

@@ -11,9 +11,8 @@ from textual.containers import Grid
 from gladiator_engine.bots.definition import MAX_TABLES
 from gladiator_engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
-from gladiator_tui.monitor.panels.choices import ChoicePanel
 from gladiator_tui.monitor.panels.features import FeaturesPanel
-from gladiator_tui.monitor.panels.policy_map import MapPanel, MapView, bins_now
+from gladiator_tui.monitor.panels.policy_map import CursorPanel, MapPanel, MapView, bins_now
 from gladiator_tui.monitor.tabs.base import Column, Tab
 
 
@@ -30,23 +29,32 @@ class PolicyTab(Tab):
         Binding("y", "axis('down')", "down", tooltip="Run the map down this feature"),
         Binding("right", "hold(1)", "hold", key_display="←→", tooltip="Hold this feature at its next bin"),
         Binding("left", "hold(-1)", show=False, tooltip="Hold this feature at the bin before"),
+        Binding(
+            "l,shift+right", "cursor(0, 1)", "cursor", key_display="hjkl", tooltip="Move the cursor right"
+        ),
+        Binding("h,shift+left", "cursor(0, -1)", show=False, tooltip="Move the cursor left"),
+        Binding("j,shift+down", "cursor(1, 0)", show=False, tooltip="Move the cursor down"),
+        Binding("k,shift+up", "cursor(-1, 0)", show=False, tooltip="Move the cursor up"),
+        Binding("c", "colour", "colour", tooltip="Colour the maps by action, or by value"),
         Binding("f", "release", "follow", tooltip="Let every feature follow the fight again"),
         Binding("m", "next_table", "table", tooltip="Put the next table's map first"),
     ]
 
     def compose(self) -> ComposeResult:
         self._features, self._maps = FeaturesPanel(), [MapPanel(index) for index in range(MAX_TABLES)]
-        yield Column(self._features, ChoicePanel(0), ArenaPanel(), id="side")
+        yield Column(self._features, CursorPanel(0), ArenaPanel(), id="side")
         yield Maps(*self._maps)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         side = max(28, min(56, width * 3 // 10))
         self.query_one("#side").styles.width = side
         listed = max(1, len(layout.features)) + 2
-        arena = min(height - listed, side // 2 + 1) * (height - listed >= 9)
+        actions = len(layout.tables[self._features.table].actions)
+        room = height - listed - min(actions + 2, 9)
+        arena = min(room, side * 2 // 3) * (room >= 7)
         self.query_one(ArenaPanel).display = arena > 0
         self.query_one(ArenaPanel).styles.height = arena
-        choices, actions = self.query_one(ChoicePanel), len(layout.tables[self._features.table].actions)
+        choices = self.query_one(CursorPanel)
         choices.index, choices.display = self._features.table, height - listed - arena >= 5
         choices.styles.height = min(actions + 2, max(0, height - listed - arena))
 
@@ -90,11 +98,35 @@ class PolicyTab(Tab):
 
     def action_next_table(self) -> None:
         self._features.table = (self._features.table + 1) % len(self.snapshot.policy.layout.tables)
-        self.arrange_panels(self.snapshot.policy.layout, *self.size)
-        self.update_panels()
+        self.rearrange()
+
+    def action_colour(self) -> None:
+        view = self._features.view
+        self._use(replace(view, by_action=not view.by_action), self._features.cursor)
+
+    def action_cursor(self, down: int, right: int) -> None:
+        """It starts from the present state."""
+        view, layout, table = self._features.view, self.snapshot.policy.layout, self._features.table
+        held = view.held(bins_now(self.snapshot))
+        column, row = (
+            0
+            if feature is None
+            else max(0, min(held[feature] + by, len(layout.features[feature].labels) - 1))
+            for feature, by in zip(view.axes(layout.tables[table]), (right, down), strict=True)
+        )
+        self.action_cursor_to(table, row, column)
+
+    def action_cursor_to(self, table: int, row: int, column: int) -> None:
+        view = self._features.view
+        axes = view.axes(self.snapshot.policy.layout.tables[table])
+        pins = {feature: at for feature, at in zip(axes, (column, row), strict=True) if feature is not None}
+        self._use(replace(view, pinned=tuple((dict(view.pinned) | pins).items())), self._features.cursor)
+        if table != self._features.table:
+            self._features.table = table
+            self.rearrange()
 
     def _use(self, view: MapView, cursor: int) -> None:
-        self._features.view = view
+        self._features.view = self.query_one(CursorPanel).view = view
         for panel in self._maps:
             panel.view = view
         self.action_point(cursor)

@@ -3,10 +3,13 @@
 from textual.app import ComposeResult
 
 from gladiator_engine.bots.layout import Layout
+from gladiator_tui.monitor.agents import has_state
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.decisions import DecisionsPanel
+from gladiator_tui.monitor.panels.events import EventsPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
+from gladiator_tui.monitor.panels.output import OutputPanel
 from gladiator_tui.monitor.panels.reward import RewardPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.panels.update import UpdatePanel
@@ -19,12 +22,17 @@ class WhyTab(Tab):
     DEFAULT_CSS = """
     WhyTab HealthPanel { height: 6; }
     WhyTab RewardPanel { width: 2fr; max-width: 50; }
-    WhyTab UpdatePanel { width: 3fr; }
+    WhyTab UpdatePanel, WhyTab EventsPanel { width: 3fr; }
     """
 
     def compose(self) -> ComposeResult:
         yield Column(ArenaPanel(), HealthPanel(), StatePanel(), id="context")
-        yield Column(Choices(), Row(RewardPanel(), UpdatePanel(), id="learning"), DecisionsPanel())
+        yield Column(
+            Choices(),
+            Row(RewardPanel(), UpdatePanel(), EventsPanel(), id="learning"),
+            DecisionsPanel(),
+            OutputPanel(),
+        )
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         context = min(width - 76, width * 9 // 20) if width >= 112 else 0
@@ -32,9 +40,18 @@ class WhyTab(Tab):
         self.query_one("#context").styles.width = context
         self.query_one(StatePanel).styles.height = state_height(layout, context, height)
 
-        tables = len(layout.tables)
-        least = min(height // 2, 2 * tables + 2)
-        rest = height - self.query_one(Choices).arrange_for(layout, width - context, height - max(8, least))
-        learning = max(5 * tables + 4, len(self.snapshot.policy.bot.reward) + 5)
+        snapshot, tables, rest = self.snapshot, len(layout.tables), height
+        self.query_one(StatePanel).display = has_state(snapshot)
+        self.query_one(UpdatePanel).display = snapshot.has_updates
+        self.query_one(EventsPanel).display = not snapshot.has_updates
+        self.query_one(OutputPanel).display = bool(snapshot.output)
+        if snapshot.output:
+            self.query_one(OutputPanel).styles.height = height // 5
+            rest -= height // 5
+        self.query_one(Choices).display = snapshot.has_values
+        if snapshot.has_values:
+            least = max(8, min(height // 2, 3 * tables + 2))
+            rest -= self.query_one(Choices).arrange_for(layout, width - context, rest - least)
+        learning = max(6 * tables + 4 if snapshot.has_updates else 9, len(snapshot.policy.bot.reward) + 5)
         self.query_one(DecisionsPanel).display = rest - learning >= 5
         self.query_one("#learning").styles.height = learning if rest - learning >= 5 else rest

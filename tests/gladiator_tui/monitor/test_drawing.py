@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,12 +15,15 @@ from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.missions.scenarios import build_scenario
 from gladiator_tui.monitor.drawing import glyphs
-from gladiator_tui.monitor.drawing.axes import value_label
+from gladiator_tui.monitor.drawing.axes import value_axis, value_label
+from gladiator_tui.monitor.drawing.camera import map_view
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.faces import face_of
 from gladiator_tui.monitor.drawing.heat_map import _heading
-from gladiator_tui.monitor.drawing.scene import arena_text
+from gladiator_tui.monitor.drawing.room import room_of
+from gladiator_tui.monitor.drawing.scene import Scene, arena_text
 from gladiator_tui.monitor.drawing.text import number, precise, width_of
+from gladiator_tui.monitor.drawing.traces import Traces
 from tests.malmo_support import cuboid, make_mission
 
 DUEL = build_scenario(find_mission("duel")).stage
@@ -62,6 +67,59 @@ def test_in_the_open_the_view_follows_the_bot_and_shows_pillars_and_lava():
 def test_each_action_has_its_own_glyph():
     for table in (table for bot in built_in_bots() for table in load_bot(bot).tables.values()):
         assert len(set(glyphs.action_glyphs(table))) == len(table.actions)
+
+
+def scene_of(*frames, zoom="close up"):
+    traces = Traces()
+    for frame in frames:
+        traces.add(frame)
+    return Scene(map_view(room_of(DUEL), frame, zoom, None, 60, 30)).lines(frame, traces)
+
+
+def test_close_up_fighters_have_their_size_and_the_sword_its_reach_and_swing():
+    def count(frame, signs):
+        return len(re.findall(signs, "".join(span.text for line in scene_of(frame) for span in line)))
+
+    near = replace(EMPTY, player=replace(EMPTY.player, x=10, z=12))
+    zombie, spider = (
+        count(replace(near, mobs=(replace(ZOMBIE, key=key),)), "█") for key in ("zombie", "spider")
+    )
+    assert count(near, "█") < zombie < spider / 2
+    sword = replace(near, held="wooden_sword")
+    swing = replace(sword, player=replace(sword.player, swing=0.5))
+    assert count(near, "[⠁-⣿]") < count(sword, "[⠁-⣿]") < count(swing, "[⠁-⣿]")
+
+
+def test_when_both_are_hit_they_flash_in_different_colours():
+    before = replace(EMPTY, player=replace(EMPTY.player, x=10, z=12), mobs=(ZOMBIE,))
+    after = replace(before, tick=2, player=replace(before.player, life=9), mobs=(replace(ZOMBIE, life=9),))
+    inks = [
+        span.ink
+        for frames in ([before], [before, after])
+        for line in scene_of(*frames)
+        for span in line
+        if span.text in ("Zo", "@↑")
+    ]
+    assert len(set(inks)) == 4
+
+
+@given(st.lists(st.tuples(*[st.floats(2, 28)] * 4), min_size=1, max_size=6))
+def test_the_map_keeps_both_fighters_in_view(places):
+    view = None
+    for x, z, mob_x, mob_z in places:
+        frame = replace(
+            EMPTY, player=replace(EMPTY.player, x=x, z=z), mobs=(replace(ZOMBIE, x=mob_x, z=mob_z),)
+        )
+        view = map_view(room_of(DUEL), frame, "following", view, 60, 30)
+        assert all(0 <= a < 60 and 0 <= b < 30 for a, b in (view.place(x, z), view.place(mob_x, mob_z)))
+
+
+@given(st.floats(-1e9, 1e9), st.floats(-1e9, 1e9), st.integers(2, 70))
+def test_ticks_lie_evenly_and_the_axis_holds_the_values(one, other, rows):
+    least, most = sorted((one, other))
+    low, high, ticks = value_axis(least, most, rows)
+    assert low <= least + 1e-6 and most <= high
+    assert len(ticks) > 1 and len(set(np.diff(sorted(ticks)))) == 1
 
 
 def test_a_lone_peak_among_a_million_points_is_drawn():

@@ -56,6 +56,9 @@ async def test_why_gives_the_reward_and_the_update_in_numbers():
         await user.sees("untried", "None yet in this fight")
         await user.press(".")
         await user.sees("1 decision ago", "0.0 + 0.2 × (5.0 − 0.0) = 1.0", "sarsa")
+        await user.sees("target 5.0 = 5 + 0.9 × 0.0")
+        await user.pilot.resize_terminal(200, 55)
+        await user.until(lambda: re.search(r"earned +health +front +back .* distance", user.text))
         assert re.search(r"survived +\+5 .*\+5\.0", user.text) and re.search(r"total +\+5\.0", user.text)
 
 
@@ -112,7 +115,8 @@ async def test_the_map_follows_the_fight_or_is_set_by_hand():
 async def test_curves_by_measure_and_mob_with_marks_and_overlays():
     new_run(Path("runs/earlier"), played=100).close()
     async with watching(new_run(played=48)) as user:
-        await user.press("+", "4", "right", "right", "down", "w")
+        await user.press("+", "4", "down", "w")
+        await user.click("reward")
         await user.sees("reward · blaze", "recent fights", "mean of 50", "overall", "a epsilon=0.25 at 49")
         await user.press("w", "o")
         await user.sees("[ ] The study's published health, time to kill", "[ ] earlier")
@@ -139,19 +143,19 @@ async def test_the_mob_table_sorts_by_key_and_by_mouse():
 
 
 async def test_help_and_the_palette_cover_every_action():
-    async with watching(new_run(), size=(120, 70)) as user:
+    async with watching(new_run(played=2, mob="zombie"), size=(120, 70)) as user:
         await user.press("?")
         await user.sees("The fight from above", "Pause, or go on", "cave spider", "fuse")
         await user.press("escape")
         titles = " ".join(command.title for command in user.app.get_system_commands(user.app.screen))
-        bindings = [*keys.RUN, *(binding for tab in TABS for binding in tab.BINDINGS)]
+        bindings = [*keys.RUN, *keys.VIEW, *(binding for tab in TABS for binding in tab.BINDINGS)]
         assert all(binding.tooltip in titles for binding in bindings)
         await user.press("ctrl+p")
         await user.type("plot the next measure")
         await user.sees("Curves: Plot the next measure")
         await user.until(lambda: "Go faster" not in user.text)
         await user.press("enter")
-        await user.sees("[actions]")
+        await user.sees("[health]")
         await user.press("d")
         assert not user.app.current_theme.dark
 
