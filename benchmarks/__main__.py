@@ -6,7 +6,18 @@ import sys
 from benchmarks.measuring import Figure, one_core
 from benchmarks.yardstick import decisions_per_second
 
-NAMES = ("training", "agents", "environments", "starting", "monitor", "scaling", "malmo", "sweep", "peers")
+NAMES = (
+    "training",
+    "agents",
+    "environments",
+    "starting",
+    "monitor",
+    "scaling",
+    "malmo",
+    "scripts",
+    "sweep",
+    "peers",
+)
 
 
 def row(figure: Figure) -> str:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gladiator_engine.python_agents.agent import Agent
     from gladiator_tui.api import Policy, evaluate, load_policy, measure, reward, train
     from gladiator_tui.notebooks import record, to_pandas
+    from gladiator_tui.scripts import simulate_malmo
 
 __all__ = [
     "Agent",
@@ -21,6 +22,7 @@ __all__ = [
     "measure",
     "record",
     "reward",
+    "simulate_malmo",
     "to_pandas",
     "train",
 ]
@@ -43,4 +45,5 @@ def __getattr__(name: str) -> Any:
     """The functions need the whole engine, which the command line would rather not wait for."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".notebooks" if name in ("record", "to_pandas") else ".api", __name__), name)
+    modules = {"record": ".notebooks", "to_pandas": ".notebooks", "simulate_malmo": ".scripts"}
+    return getattr(import_module(modules.get(name, ".api"), __name__), name)

@@ -22,6 +22,7 @@ COMMANDS = {
     "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
     "retrain": ("retrain:retrain", "Train champion or marksman again from nothing."),
     "check": ("check:check", "Say what is wrong with a mission file, and what the simulator ignores."),
+    "run": ("run:run", "Run a Malmo script on the simulator, hundreds of times faster than Minecraft."),
     "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),
     "sweep": ("sweep:sweep", "Search a bot's settings over many seeds."),
     "reproduce": ("reproduce:reproduce", "Rerun the two studies, beside their published results."),
@@ -63,6 +64,10 @@ def main() -> None:
         words.insert(0, "train")
     elif words[0] == "help":
         words = [*words[1:], "--help"]
+    elif words[0] == "run":
+        from gladiator_tui.commands.run import with_separator
+
+        words[1:] = with_separator(words[1:])
     if words in (["--help"], ["-h"]):
         return show(overview())
     # The processes that we start do not need the threads that NumPy would give each of them.
@@ -93,7 +98,7 @@ def exit_code_of(words: list[str]) -> int:
 
     try:
         # With --json, what a user's code prints must not mix with the results.
-        with redirect_stdout(sys.stderr if "--json" in words else sys.stdout):
+        with redirect_stdout(sys.stderr if "--json" in words and words[0] != "run" else sys.stdout):
             code = build_app()(words)
         sys.stdout.flush()
         return code if isinstance(code, int) else 0

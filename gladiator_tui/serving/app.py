@@ -2,15 +2,18 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.css.query import NoMatches
 from textual.widgets import Static
 
-from gladiator_engine.malmo.server.server import Server
+from gladiator_engine.malmo.server.log import LogEntry
+from gladiator_engine.malmo.server.server import Server, ServerSnapshot
 from gladiator_tui.monitor import themes
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
@@ -20,8 +23,44 @@ from gladiator_tui.serving.panels import CommandsPanel, NotesPanel, RewardsPanel
 _REDRAW_SECONDS = 0.1
 
 
-class ServerApp(App[None]):
+class MissionApp(App[None]):
+    """What the screens of `serve` and `run` share."""
+
     ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        themes.install(self)
+        self._texts: dict[str, str] = {}
+
+    def on_mount(self) -> None:
+        exit_on_signals(self)
+        self.query_one(ArenaPanel).label("arena")
+        self.set_interval(_REDRAW_SECONDS, self._redraw)
+        self._redraw()
+
+    def follow(self) -> None:
+        raise NotImplementedError
+
+    def show_mission(self, snapshot: ServerSnapshot, notes: tuple[LogEntry, ...]) -> None:
+        if snapshot.stage:
+            self.query_one(ArenaPanel).show(snapshot.stage, snapshot.frame)
+        self.query_one(HealthPanel).show(snapshot.frame)
+        self.query_one(CommandsPanel).show(snapshot.commands)
+        self.query_one(RewardsPanel).show(snapshot.rewards, snapshot.total_reward)
+        self.query_one(NotesPanel).show(notes)
+
+    def write(self, line: str, text: str) -> None:
+        if self._texts.get(line) != text:
+            self._texts[line] = text
+            self.query_one(f"#{line}", Static).update(Text(text), layout=False)
+
+    def _redraw(self) -> None:
+        with suppress(NoMatches):  # the timer may fire once more while the screen is taken down
+            self.follow()
+
+
+class ServerApp(MissionApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q,ctrl+c", "quit", priority=True),
         Binding("up", "scroll_notes(1)"),
@@ -40,10 +79,8 @@ class ServerApp(App[None]):
 
     def __init__(self, server: Server) -> None:
         super().__init__()
-        themes.install(self)
         self.server, self.compiled = server, 0.0
         self.stopped = threading.Event()
-        self._texts: dict[str, str] = {}
 
     def compose(self) -> ComposeResult:
         yield Static(id="status")
@@ -52,12 +89,6 @@ class ServerApp(App[None]):
             yield Vertical(CommandsPanel(), RewardsPanel())
         yield NotesPanel()
         yield Horizontal(Static(id="latest"), Static("[b $accent]q[/] quit", id="keys"), id="foot")
-
-    def on_mount(self) -> None:
-        exit_on_signals(self)
-        self.query_one(ArenaPanel).label("arena")
-        self.set_interval(_REDRAW_SECONDS, self._follow)
-        self._follow()
 
     def serve(self) -> None:
         """On the server's thread."""
@@ -72,20 +103,13 @@ class ServerApp(App[None]):
         notes.back += lines
         notes.redraw()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         if self.stopped.is_set():
             self.exit()
-        if not self.query(NotesPanel):  # the timer may fire once more while the screen is taken down
-            return
-        snapshot, log = self.server.snapshot, self.server.log
-        if snapshot.stage:
-            self.query_one(ArenaPanel).show(snapshot.stage, snapshot.frame)
-        self.query_one(HealthPanel).show(snapshot.frame)
-        self.query_one(CommandsPanel).show(snapshot.commands)
-        self.query_one(RewardsPanel).show(snapshot.rewards, snapshot.total_reward)
-        self.query_one(NotesPanel).show(tuple(log.notes))
-        self._write("status", f"serving {self.server.address} · {self._state()}")
-        self._write("latest", next((text for kind, text in list(log.entries)[::-1] if kind == "info"), ""))
+        log = self.server.log
+        self.show_mission(self.server.snapshot, tuple(log.notes))
+        self.write("status", f"serving {self.server.address} · {self._state()}")
+        self.write("latest", next((text for kind, text in list(log.entries)[::-1] if kind == "info"), ""))
 
     def _state(self) -> str:
         snapshot = self.server.snapshot
@@ -94,11 +118,6 @@ class ServerApp(App[None]):
         if not snapshot.running:
             return "waiting for a Malmo script to connect"
         return f"mission {snapshot.missions} · {snapshot.ticks_per_second:,.0f} ticks/s · {snapshot.summary}"
-
-    def _write(self, line: str, text: str) -> None:
-        if self._texts.get(line) != text:
-            self._texts[line] = text
-            self.query_one(f"#{line}", Static).update(Text(text), layout=False)
 
 
 def show_server(server: Server) -> int:

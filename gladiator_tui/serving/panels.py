@@ -2,9 +2,14 @@
 
 import textwrap
 
+import numpy as np
+
+from gladiator_engine.malmo.script.watching import CURVES
 from gladiator_engine.malmo.server.log import LogEntry, LoggedCommand, LoggedReward
-from gladiator_tui.monitor.drawing.text import Line, Span
+from gladiator_tui.monitor.drawing.chart import Trace, chart
+from gladiator_tui.monitor.drawing.text import Line, Span, notice
 from gladiator_tui.monitor.panels.base import Panel
+from gladiator_tui.monitor.panels.curve import mean_text
 
 _INKS = {"info": "dim", "ignored": "accent", "trap": "chance", "refused": "bad", "error": "bad"}
 
@@ -42,6 +47,38 @@ class NotesPanel(Panel):
         self.back = max(0, min(self.back, hidden))
         self.label("not as in Minecraft, or not as meant", f"↑↓ {hidden} more lines" if hidden else "")
         return lines[hidden - self.back :] or [[Span("nothing so far", "dim")]]
+
+
+class OutputPanel(Panel):
+    """What a script prints. `back` is how many lines it is scrolled up by."""
+
+    back = 0
+
+    def draw(self, output: tuple[str, ...], notes: int) -> list[Line]:
+        width, height = self.size
+        rows = [line[at : at + width] for line in output for at in range(0, max(1, len(line)), width)]
+        hidden = max(0, len(rows) - height)
+        self.back = max(0, min(self.back, hidden))
+        self.label(
+            "output", f"n: {notes} note{'s' * (notes > 1)} on what it did not get" if notes else "", "accent"
+        )
+        return [[Span(row)] for row in rows[hidden - self.back :]] or [[Span("nothing so far", "dim")]]
+
+
+class MissionCurvePanel(Panel):
+    def draw(self, ended: list[tuple[float, ...]], count: int, curve: int) -> list[Line]:
+        title = f"{CURVES[curve]} by mission"
+        if not count:
+            self.label(title)
+            return notice("The curve begins when a mission ends.", *self.size)
+        values, missions = np.array([one[curve] for one in ended[:count]]), np.arange(1.0, count + 1)
+        window = max(1, count // 10)
+        means = np.cumsum(values)
+        means[window:] = means[window:] - means[:-window]
+        means /= np.minimum(missions, window)
+        self.label(title, f"mean of the last {window:,}: {mean_text(means[-1])}", "bold accent")
+        traces = [Trace(missions, values, "faint", "points"), Trace(missions, means, "accent")]
+        return chart(traces, (1, count), (), *self.size)
 
 
 def _tick(tick: int) -> Span:

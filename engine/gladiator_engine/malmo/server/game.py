@@ -39,7 +39,8 @@ class Game:
         if any(finding.fatal for finding in findings):
             raise MissionError("mission", findings)
         for finding in findings:
-            self.log.add_once(finding.level, finding.text)
+            if not finding.text.startswith("If the script sends"):  # then its command is logged
+                self.log.add_once(finding.level, finding.text)
         return mission
 
     def start(self, mission: Mission) -> list[Session]:

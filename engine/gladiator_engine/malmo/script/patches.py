@@ -1,0 +1,155 @@
+"""Puts the virtual clock behind Python's ways to sleep, to wait and to tell the time, for a script's code."""
+
+import ctypes
+import datetime
+import gc
+import multiprocessing
+import queue
+import sys
+import threading
+import time
+import timeit
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from gladiator_engine.malmo.script.callers import is_script
+from gladiator_engine.malmo.script.clock import SECOND, Clock
+
+Function = Callable[..., Any]
+
+_UPTIME = 1000 * SECOND  # what the clocks without a date start from
+_clock: Clock | None = None  # a global, since a script may keep these functions from one run to the next
+_finished: WeakKeyDictionary[threading.Thread, bool] = WeakKeyDictionary()  # the script's own threads
+
+
+def replace(undo: ExitStack, owner: object, name: str, value: object) -> None:
+    if hasattr(owner, name):
+        undo.callback(setattr, owner, name, getattr(owner, name))
+    else:
+        undo.callback(delattr, owner, name)
+    setattr(owner, name, value)
+
+
+def use_clock(undo: ExitStack, clock: Clock) -> None:
+    replace(undo, sys.modules[__name__], "_clock", clock)
+    for name, virtual in _TIME.items():
+        # As a staticmethod it stays unbound when a class keeps it, like the built-in that it stands for.
+        replace(undo, time, name, staticmethod(_either(getattr(time, name), virtual)))
+    replace(undo, timeit, "default_timer", time.perf_counter)
+    replace(undo, time, "clock", time.perf_counter)  # Python had it until 3.7
+    for owner, name, virtual in _WAITS:
+        replace(undo, owner, name, _either(getattr(owner, name), virtual))
+    for name, virtual in (("now", _now), ("utcnow", _utcnow)):
+        real = vars(datetime.datetime)[name]
+        undo.callback(_set_on_datetime, name, real)
+        _set_on_datetime(name, classmethod(_either(real, virtual)))
+
+
+def is_scripts_thread(thread: threading.Thread) -> bool:
+    return thread in _finished
+
+
+def _either(real: Function, virtual: Function) -> Function:
+    def function(*args: Any, **kwargs: Any) -> Any:
+        if _clock and (is_script(caller := sys._getframe(1)) or caller.f_code is _TIMER):
+            return virtual(_clock, real, *args, **kwargs)
+        return real(*args, **kwargs)
+
+    function.__name__, function.__doc__ = real.__name__, real.__doc__
+    return function
+
+
+def _set_on_datetime(name: str, method: object) -> None:
+    """The class is built in, so it takes no attributes. A subclass in its place would break pandas."""
+    gc.get_referents(vars(datetime.datetime))[0][name] = method
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(datetime.datetime))
+
+
+def _time(clock: Clock, _: object = None) -> float:
+    return (clock.epoch + clock.read()) / SECOND
+
+
+def _sleep(clock: Clock, real: Function, seconds: float) -> None:
+    if not clock.missions and multiprocessing.active_children():  # which play by clocks of their own
+        real(seconds)
+    clock.sleep(seconds)
+
+
+def _of_now(clock: Clock, real: Function, seconds: float | None = None) -> Any:
+    return real(_time(clock) if seconds is None else seconds)
+
+
+def _strftime(clock: Clock, real: Function, form: str, moment: Any = None) -> Any:
+    return real(form, moment or time.localtime(_time(clock)))
+
+
+def _now(clock: Clock, _: Function, kind: Any, tz: datetime.tzinfo | None = None) -> Any:
+    return kind.fromtimestamp(_time(clock), tz)
+
+
+def _utcnow(clock: Clock, real: Function, kind: Any) -> Any:
+    return _now(clock, real, kind, datetime.UTC).replace(tzinfo=None)
+
+
+def _start(clock: Clock, real: Function, thread: Any) -> None:
+    def run(run: Function = thread.run) -> None:
+        try:
+            clock.await_turn()
+            run()
+        finally:
+            _finished[thread] = True
+            del thread.run
+            clock.leave()
+
+    if thread.ident is None:  # or else it is an error, which is Python's to raise
+        thread.run, _finished[thread] = run, False
+        clock.enrol(thread)
+    real(thread)
+
+
+def _join(clock: Clock, real: Function, thread: threading.Thread, timeout: float | None = None) -> None:
+    if thread not in _finished or thread is threading.current_thread():
+        real(thread, timeout)
+    elif clock.wait_for(lambda: _finished[thread], timeout):
+        real(thread)
+
+
+def _wait(clock: Clock, _: Function, event: threading.Event, timeout: float | None = None) -> bool:
+    return clock.wait_for(event.is_set, timeout)
+
+
+def _get(clock: Clock, real: Function, items: Any, block: bool = True, timeout: float | None = None) -> Any:
+    came = block and clock.wait_for(lambda: not items.empty(), timeout)
+    return real(items, came)
+
+
+def _put(
+    clock: Clock, real: Function, items: Any, item: Any, block: bool = True, timeout: float | None = None
+) -> None:
+    real(items, item, block and clock.wait_for(lambda: not items.full(), timeout))
+
+
+def _join_queue(clock: Clock, _: Function, items: Any) -> None:
+    clock.wait_for(lambda: not items.unfinished_tasks, None)
+
+
+_TIMER = threading.Timer.run.__code__
+_TIME: dict[str, Function] = {
+    "sleep": _sleep,
+    "time": _time,
+    "time_ns": lambda clock, _: clock.epoch + clock.read(),
+    **dict.fromkeys(("monotonic", "perf_counter"), lambda clock, _: (_UPTIME + clock.read()) / SECOND),
+    **dict.fromkeys(("monotonic_ns", "perf_counter_ns"), lambda clock, _: _UPTIME + clock.read()),
+    **dict.fromkeys(("localtime", "gmtime", "ctime"), _of_now),
+    "strftime": _strftime,
+}
+_WAITS: tuple[tuple[type, str, Function], ...] = (
+    (threading.Thread, "start", _start),
+    (threading.Thread, "join", _join),
+    (threading.Event, "wait", _wait),
+    (queue.Queue, "get", _get),
+    (queue.Queue, "put", _put),
+    (queue.Queue, "join", _join_queue),
+)

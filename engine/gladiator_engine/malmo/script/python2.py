@@ -1,0 +1,94 @@
+"""Habits of Python 2 that `2to3` leaves in a script. Each would be an error, so no working code changes."""
+
+import ast
+import builtins
+import io
+import operator
+import os
+import pickle
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from gladiator_engine.malmo.script.callers import is_library
+from gladiator_engine.malmo.script.patches import replace
+
+_ORDERINGS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_COMPARE = "__compare_as_python_2__"
+_fdopen, _dump, _load = os.fdopen, pickle.dump, pickle.load
+
+
+class ScriptLoader(SourceFileLoader):
+    """It keeps no .pyc file, which plain Python would then take for its own."""
+
+    orders_none = False  # only for the Malmo versions that had no Python 3, since it slows comparisons
+
+    def get_code(self, fullname: str) -> CodeType:
+        source = Path(self.path).read_bytes()
+        try:
+            tree = ast.parse(source, self.path)
+        except IndentationError:  # a tab reached the next multiple of 8 columns
+            tree = ast.parse(
+                re.sub(rb"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(), source), self.path
+            )
+        if self.orders_none:
+            tree = ast.fix_missing_locations(_Orderings().visit(tree))
+        return compile(tree, self.path, "exec", dont_inherit=True)
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None = None, target: Any = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(fullname, path, target)
+        if spec and spec.origin and type(spec.loader) is SourceFileLoader and not is_library(spec.origin):
+            spec.loader = (
+                spec.loader if fullname.startswith("gladiator_") else ScriptLoader(fullname, spec.origin)
+            )
+        return spec
+
+
+class _Orderings(ast.NodeTransformer):
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        if len(node.ops) > 1 or not (name := _ORDERINGS.get(type(node.ops[0]))):
+            return node
+        arguments = [ast.Constant(name), node.left, node.comparators[0]]
+        return ast.copy_location(ast.Call(ast.Name(_COMPARE, ast.Load()), arguments, []), node)
+
+
+def allow_python_2(undo: ExitStack, orders_none: bool) -> None:
+    replace(undo, ScriptLoader, "orders_none", orders_none)
+    replace(undo, builtins, _COMPARE, _compare)
+    replace(undo, os, "fdopen", _unbuffered_text)
+    replace(
+        undo, pickle, "dump", lambda obj, file, *args, **kwargs: _dump(obj, _binary(file), *args, **kwargs)
+    )
+    replace(undo, pickle, "load", lambda file, **kwargs: _load(_binary(file), **kwargs))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := _Finder())
+    undo.callback(sys.meta_path.remove, finder)
+
+
+def _compare(name: str, left: Any, right: Any) -> Any:
+    """None was less than everything."""
+    if left is None or right is None:
+        left, right = left is not None, right is not None
+    return getattr(operator, name)(left, right)
+
+
+def _unbuffered_text(fd: int, mode: str = "r", buffering: int = -1, *args: Any, **kwargs: Any) -> Any:
+    """Malmo's samples all began with `sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 0)`."""
+    if buffering == 0 and "b" not in mode:
+        buffering, kwargs = 1, {"closefd": fd > 2} | kwargs
+    return _fdopen(fd, mode, buffering, *args, **kwargs)
+
+
+def _binary(file: Any) -> Any:
+    """Pickles were text."""
+    return file.buffer if isinstance(file, io.TextIOWrapper) else file

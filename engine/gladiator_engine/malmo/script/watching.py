@@ -1,0 +1,97 @@
+"""Holds a script to a speed, and keeps a monitor in another process informed.
+
+The monitor cannot share the script's process: each needs the main thread, and the terminal.
+"""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection
+
+from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.malmo.script.playing import RunningMission
+from gladiator_engine.malmo.script.run import ScriptRun
+from gladiator_engine.malmo.server.log import LogEntry
+from gladiator_engine.malmo.server.server import ServerSnapshot, snapshot_of
+
+_NEWS_SECONDS = 0.05
+_MOST_LATENESS = 0.25  # seconds that are made up for
+CURVES = ("reward", "kills", "health", "seconds")
+
+
+@dataclass(frozen=True)
+class Orders:
+    """From the monitor."""
+
+    speed: float
+    paused: bool = False
+    stop: bool = False
+
+
+@dataclass(frozen=True)
+class News:
+    """For the monitor."""
+
+    snapshot: ServerSnapshot | None  # it has a stage only if that is new
+    notes: tuple[LogEntry, ...]
+    seconds: float  # by the virtual clock
+    ended: list[tuple[float, ...]]  # the CURVES of each newly ended mission
+
+
+class Watching:
+    def __init__(self, run: ScriptRun, monitor: Connection | None) -> None:
+        self._run, self._monitor = run, monitor
+        self._orders = Orders(run.options.speed or math.inf)
+        self._due = self._news_at = 0.0  # in real time
+        self._ended: list[tuple[float, ...]] = []
+        self._stage: object = None
+        self._mission: RunningMission | None = None
+
+    def follow(self, mission: RunningMission, last: bool) -> None:
+        now, self._mission = time.monotonic(), mission
+        share = mission.state.ms_per_tick / 1000 / len(self._run.clock.missions)
+        self._due = max(self._due + share / self._orders.speed, now - _MOST_LATENESS)
+        if last and self._monitor:
+            [row] = mission.results()
+            self._ended.append(
+                (*(float(row[name]) for name in CURVES[:3]), int(row["ticks"]) / TICKS_PER_SECOND)
+            )
+        if self._monitor and now >= self._news_at:
+            self._news_at = now + _NEWS_SECONDS
+            self.send()
+            self._take_orders(0.0)
+        while (left := self._due - time.monotonic()) > 0 or self._orders.paused:
+            self._take_orders(_NEWS_SECONDS if self._orders.paused else left)
+
+    def send(self) -> None:
+        if not self._monitor:
+            return
+        snapshot, mission = None, self._mission
+        if mission:
+            snapshot = snapshot_of(mission.state, mission.roles[0].log, mission.number)
+            if snapshot.stage is self._stage:
+                snapshot = replace(snapshot, stage=None)
+            self._stage = mission.state.mission.stage
+        try:
+            self._monitor.send(News(snapshot, tuple(self._run.log.notes), self._run.seconds, self._ended))
+        except OSError:
+            self._lose_monitor()
+        self._ended = []
+
+    def _take_orders(self, seconds: float) -> None:
+        if not self._monitor:
+            time.sleep(seconds)
+            return
+        try:
+            while self._monitor.poll(seconds):
+                self._orders, self._due, seconds = self._monitor.recv(), time.monotonic(), 0.0
+        except (OSError, EOFError):
+            self._lose_monitor()
+        if self._orders.stop:
+            self._lose_monitor()
+
+    def _lose_monitor(self) -> None:
+        """The script is stopped at its next wait, and not here, in the middle of a tick."""
+        self._monitor, self._orders, self._due = None, Orders(math.inf), 0.0
+        if self._run.on_stop:
+            self._run.on_stop("from the monitor", 0)
