@@ -8,13 +8,15 @@ from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, whole
 from gladiator_engine.malmo.server.state import MissionState, push
-from gladiator_engine.sim.damage import POTION, heal, suffer
+from gladiator_engine.malmo.server.versions import OLD_RULES
+from gladiator_engine.sim.damage import POTION, heal, hurt_by_world
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.movement import face
+from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.spawning import make_baby
-from gladiator_engine.sim.state import Creature
+from gladiator_engine.sim.state.creatures import Creature
 
-_SWITCHES = {"NoAI": "mindless", "PersistenceRequired": "persistent", "powered": "charged"}
+_SWITCHES = {"NoAI": "no_ai", "PersistenceRequired": "persistent", "powered": "charged"}
 _LOOKS_AND_DROPS = (
     "Silent",
     "Glowing",
@@ -70,16 +72,16 @@ def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, 
         if (name == "instant_health") != creature.traits.undead:
             heal(creature, 4 << min(amplifier, 20))
         else:
-            suffer(world, creature, 6 << min(amplifier, 20), POTION)
+            hurt_by_world(world, creature, 6 << min(amplifier, 20), POTION)
     elif name == "saturation" and creature.id == state.player.id:
-        world.player.food, world.player.saturation = 20, 20.0
+        world.players[PLAYER].food, world.players[PLAYER].saturation = 20, 20.0
     else:
         raise Rejected(f"the simulator's effects are {', '.join(_EFFECT_IDS.values())}")
 
 
 def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
     key = MOB_KEYS[mob.kind]
-    if name == "Health":
+    if name == "Health" or (name == "HealF" and state.rules == OLD_RULES):
         mob.health = max(0.0, number(value))
     elif name == "Rotation":
         mob.head_yaw = math.fmod(_numbers(value, 2)[0], 360)
@@ -97,6 +99,9 @@ def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
     elif name == "IsBaby" and key in ("zombie", "zombie_pigman"):
         if value and not mob.baby:
             make_baby(mob)
+    elif name == "Equipment" and state.rules == OLD_RULES:  # the hand, then the armour from the feet up
+        _apply(state, mob, "HandItems", _compounds(value)[:1])
+        _apply(state, mob, "ArmorItems", value[1:])
     elif name == "HandItems":
         mob.weapon = next(iter(_items(state, value)), 0)
     elif name == "ArmorItems":

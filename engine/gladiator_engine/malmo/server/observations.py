@@ -9,11 +9,12 @@ from gladiator_engine.game.items import HOTBAR_SLOTS, SLOTS
 from gladiator_engine.malmo.server import ray
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.state import ItemStack, MissionState, numbers
+from gladiator_engine.malmo.server.versions import OLD_VERSIONS, as_reported_by
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import grid_corners
 from gladiator_engine.sim.movement import yaw_of
-from gladiator_engine.sim.state import PLAYER
+from gladiator_engine.sim.simulator import PLAYER
 
 Json = dict[str, Any]
 MOB_REACH, BLOCK_REACH = 3.0, 4.5
@@ -48,29 +49,43 @@ class Observer:
             (node.tag.removeprefix("ObservationFrom"), node) for node in state.mission.handlers.every("*")
         )
         self._producers = [(name, producers[name], node) for name, node in named if name in producers]
+        self._ranges = [
+            (
+                box.attrib["name"],
+                max(1, box.whole("update_frequency")),
+                *(box.number(f"{a}range") for a in "xyz"),
+            )
+            for box in state.mission.handlers.every("ObservationFromNearbyEntities/Range")
+        ]
+        self._never_empty = any(name in ("FullStats", "Grid") for name, _, _ in self._producers) or any(
+            every == 1 for _, every, *_ in self._ranges
+        )
         if state.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
             state.log.add_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
 
-    def observe(self, tick: int) -> Json:
-        observation: Json = {}
-        self._tick = tick
-        for name, produce, node in self._producers:
-            if tick > 1 or name not in _FROM_THE_SERVER:
-                observation |= produce(node)
+    def observe(self, tick: int, wanted: bool = True) -> Json | None:
+        """One that is not `wanted` is None, if it is sure to hold something. Malmo sends no empty one."""
+        observation: Json | None = None
+        if wanted or tick == 1 or not self._never_empty:
+            observation, self._tick, version = {}, tick, self._state.version
+            for name, produce, node in self._producers:
+                if tick > 1 or name not in _FROM_THE_SERVER:
+                    found = produce(node)
+                    observation |= as_reported_by(version, name, found) if version in OLD_VERSIONS else found
         self.commands, self.chat = [], []
         return observation
 
     def _full_stats(self, _: Node) -> Json:
         state = self._state
         x, y, z, yaw, pitch, life = numbers(
-            state.fields["creatures"][PLAYER], "x", "y", "z", "yaw", "pitch", "health"
+            state.creature_fields[PLAYER], "x", "y", "z", "yaw", "pitch", "health"
         )
         return {
             **state.statistics(),
             "PlayersKilled": 0,
             "Life": life,
             "Score": 0,
-            "Food": int(state.fields["player"]["food"]),
+            "Food": int(state.player_fields["food"]),
             "XP": 0,
             "IsAlive": True,
             "Air": 300,
@@ -83,29 +98,28 @@ class Observer:
             "WorldTime": int(state.fields["time_of_day"]),
         }
 
-    def _nearby_entities(self, node: Node) -> Json:
+    def _nearby_entities(self, _: Node) -> Json:
         entities = self._entities()
-        me, found = entities[0], {}
-        for box in node.every("Range"):
-            if self._tick % max(1, box.whole("update_frequency")) == 0:
-                x, y, z = box.number("xrange"), box.number("yrange"), box.number("zrange")
-                found[box.attrib["name"]] = [
-                    one
-                    for one in entities
-                    if abs(one["x"] - me["x"]) < x
-                    and abs(one["y"] - me["y"]) < y
-                    and abs(one["z"] - me["z"]) < z
-                ]
-        return found
+        x, y, z = entities[0]["x"], entities[0]["y"], entities[0]["z"]
+        return {
+            name: [
+                one
+                for one in entities
+                if abs(one["x"] - x) < across and abs(one["y"] - y) < up and abs(one["z"] - z) < along
+            ]
+            for name, every, across, up, along in self._ranges
+            if self._tick % every == 0
+        }
 
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""
         state, world = self._state, self._state.fields
-        seen, count = world["seen"], int(world["seen"]["mob_slots"])
+        seen = state.player_fields["seen"]
+        count = int(seen["mob_slots"])
         entities = [
             self._entity(state.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
         ]
-        bodies = world["creatures"][1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
+        bodies = state.creature_fields[1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
         for (number, kind, x, y, z, life), (vx, vy, vz, east, south) in zip(
             seen["mobs"][:count].tolist(), bodies, strict=True
         ):
@@ -123,7 +137,7 @@ class Observer:
         return dict(zip(_ENTITY_KEYS, figures, strict=True), id=uuid, name=name, **more)
 
     def _grid(self, node: Node) -> Json:
-        feet = tuple(map(math.floor, numbers(self._state.fields["creatures"][PLAYER], "x", "y", "z")))
+        feet = tuple(map(math.floor, numbers(self._state.creature_fields[PLAYER], "x", "y", "z")))
         if (key := (feet, int(self._state.fields["terrain"]["changes"]))) != self._grids[0]:
             self._grids = (
                 key,
@@ -173,7 +187,7 @@ class Observer:
     def _full_inventory(self, node: Node) -> Json:
         found = {
             "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
-            "currentItemIndex": int(self._state.fields["player"]["slot"]),
+            "currentItemIndex": int(self._state.player_fields["slot"]),
         }
         if node.flag("flat"):
             return found | self._flat_stacks("InventorySlot_", SLOTS)
