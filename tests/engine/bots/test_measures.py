@@ -91,7 +91,7 @@ def test_the_fuse_is_estimated_to_within_a_few_ticks(series_of):
 
 def test_the_draw_is_counted_as_the_server_will_count_it(series_of):
     action = {"item": "bow", "use": True}
-    guess, drawn = track(series_of, "draw", action, lambda w: w.player.use_ticks, ticks=25, mob="wolf")
+    guess, drawn = track(series_of, "draw", action, lambda w: w.players[0].use_ticks, ticks=25, mob="wolf")
     assert guess[-1] == 25 and len(set(guess[5:] - drawn[5:])) == 1
 
 
@@ -116,7 +116,7 @@ def test_the_ground_is_told_from_the_top_of_a_jump(series_of, rules):
         series_of,
         "vertical_speed",
         {"jump": True},
-        lambda w: w.client.body.on_ground,
+        lambda w: w.players[0].client.body.on_ground,
         ticks=40,
         mob="wolf",
         rules=rules,
