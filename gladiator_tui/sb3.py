@@ -10,7 +10,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_tui.environments import GladiatorVectorEnv
 
 try:
-    from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+    from stable_baselines3.common.vec_env import VecEnv, VecMonitor  # type: ignore[import-not-found]
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"{error}. Run: pip install stable-baselines3", name=error.name) from None
 
@@ -54,7 +54,7 @@ class _Adapter(VecEnv):  # type: ignore[misc]
             infos[index] = finals[index] | {
                 "terminal_observation": last[index],
                 "TimeLimit.truncated": cut_short,
-            }  # type: ignore[index]
+            }
         return observations, rewards.astype(np.float32), dones, infos
 
     def get_images(self) -> Any:

@@ -138,7 +138,8 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         if self._spaces.pixels:
             return self.worlds.pictures(self._spaces.pixels)
         space, each = self.single_observation_space, [port.observation() for port in self._ports]
-        return concatenate(space, each, create_empty_array(space, self.num_envs, np.empty))
+        batch: Any = create_empty_array(space, self.num_envs, np.empty)
+        return concatenate(space, each, batch)
 
     def _write_actions(self, actions: Any) -> None:
         given, worlds = np.asarray(actions), self.worlds

@@ -3,6 +3,8 @@
 import hashlib
 import math
 import pickle
+import re
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -22,6 +24,20 @@ from tests.malmo_support import cuboid, make_mission, serving
 DUEL, ARENA, HORDE = ENVIRONMENTS
 MOVE, STRAFE, TURN, PITCH, JUMP, SWORD, DRAW = np.eye(7)
 STILL = np.zeros(7)
+PINNED = {
+    "gladiator": ([3520], [5]),
+    "gladiator-2017": ([1760], [5]),
+    "gladiator-discrete": ([1936], [5]),
+    "random": ([3520], [5]),
+    "charge": ([6], [1]),
+    "general": ([84], [5, 7]),
+    "specialist": ([1008], [5, 7]),
+    "dumb": ([84], [5, 7]),
+    "champion": ([4536, 27216], [4, 5]),
+    "champion-arena": ([4950, 7840, 1320], [5, 4, 2]),
+    "champion-horde": ([11664, 375], [8, 2]),
+    "marksman": ([77, 990, 44], [7, 5, 2]),
+}
 
 
 @pytest.fixture
@@ -61,6 +77,16 @@ def test_the_spaces_that_users_have_trained_on_never_change(name):
     assert gymnasium.make(name, observation="state").observation_space == spaces.Discrete(144)
     assert gymnasium.make(name, observation="full").observation_space.shape == (435,)
     assert len(MOB_KEYS) <= full.MOB_KINDS and len(PROJECTILES) <= full.PROJECTILE_KINDS
+
+
+def test_the_spaces_with_a_built_in_bot_never_change():
+    for bot, (states, actions) in PINNED.items():
+        env = gymnasium.make(DUEL, bot=bot, observation="state")
+        sizes = [
+            np.ravel(space.nvec if space.shape else space.n).tolist()
+            for space in (env.observation_space, env.action_space)
+        ]
+        assert sizes == [states, actions], bot
 
 
 def test_full_begins_with_the_vector_and_tells_every_kind():
@@ -285,3 +311,10 @@ def test_a_fight_that_the_game_breaks_off_is_truncated(observation):
             pass
     env.close()
     assert step[1:3] == (0, False) and "outcome" not in step[4]
+
+
+def test_the_manuals_examples_run(capsys):
+    page = (Path(__file__).parents[2] / "docs/environments.md").read_text("utf-8")
+    for example in re.findall(r"(?s)```python\n(.*?)```", page):
+        exec(example.replace("num_envs=256", "num_envs=4"), {})
+    assert capsys.readouterr().out.endswith("\nwin\n")

@@ -1,6 +1,6 @@
 """What passes between a match and an agent that decides outside compiled code."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Outside(Record):
 
 def set_up_outside(outside: Outside, fighter: Fighter, *, width: int, continuous: bool) -> None:
     """`width` is the vector's. It keeps the arrays that it already has, so that a fight can go on."""
-    arrays = {
+    arrays: dict[str, Any] = {
         "actions": np.zeros(len(fighter.tables), np.int64),
         "inputs": np.zeros(len(INPUTS) if continuous else 0),
         "vector": np.zeros(width, np.float32),

@@ -31,7 +31,7 @@ from gladiator_engine.missions.scenarios import build_scenario
 from tests.malmo_support import REFUSED_IN_THE_WILD, WILD, needs_schemas, needs_wild, schema
 
 
-def sent_for(name):
+def sent_for(name, grid=False):
     files = find_mission(name)
     return mission_to_send(
         read_mission(files.xml, files.name),
@@ -39,6 +39,7 @@ def sent_for(name):
         ms_per_tick=50,
         new_world=False,
         redraw_ground=True,
+        grid=grid,
     )
 
 
@@ -118,7 +119,7 @@ def test_our_messages_are_valid_for_malmo():
 
     names = ["arena", "duel", *(path for path in WILD.glob("*.xml") if path.stem not in REFUSED_IN_THE_WILD)]
     for name in names:
-        message = wire.mission_init(sent_for(name), wire.VERSION, {})
+        message = wire.mission_init(sent_for(name, grid=True), wire.VERSION, {})
         assert message.isascii() and "\n" not in message
         schema("MissionInit").assertValid(etree.fromstring(message))
     for rewards in ({}, {0: -1e-7, 2: 1e20}):
