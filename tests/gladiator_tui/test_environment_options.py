@@ -316,5 +316,5 @@ def test_a_fight_that_the_game_breaks_off_is_truncated(observation):
 def test_the_manuals_examples_run(capsys):
     page = (Path(__file__).parents[2] / "docs/environments.md").read_text("utf-8")
     for example in re.findall(r"(?s)```python\n(.*?)```", page):
-        exec(example.replace("num_envs=256", "num_envs=4"), {})
+        exec(example, {})
     assert capsys.readouterr().out.endswith("\nwin\n")

@@ -1,5 +1,6 @@
 """A bot's observations and actions as Gymnasium spaces, for the environments and for Python agents."""
 
+import ctypes
 import struct
 from collections.abc import Callable
 from functools import partial
@@ -179,11 +180,9 @@ def _observer(spaces: BotSpaces, match: Match, game: Game) -> Callable[[], Any]:
 
 def _array_of(record: Any) -> Any:
     """An array of that very record."""
-    memory = record
-    while memory.base is not None:
-        memory = memory.base
-    offset = np.frombuffer(record, np.uint8).ctypes.data - memory.ctypes.data
-    return np.ndarray(1, record.dtype, memory, offset)
+    content = (ctypes.c_char * record.itemsize).from_address(np.frombuffer(record, np.uint8).ctypes.data)
+    vars(content)["owner"] = record
+    return np.frombuffer(content, record.dtype)
 
 
 class _MaskedMultiDiscrete(spaces.MultiDiscrete):
