@@ -34,10 +34,11 @@ for name in ("Duel", "Horde", "Arena"):
 
 def test_the_husk_fights_as_a_zombie_and_changes_no_space_or_format(tmp_path):
     row = re.search(r' +Species\("husk".*\n', (ROOT / "docs/architecture.md").read_text())[0]
-    engine = shutil.copytree(Path(gladiator_engine.__file__).parent, tmp_path / "gladiator_engine")
+    engine = shutil.copytree(Path(gladiator_engine.__file__).parent, tmp_path / "engine/gladiator_engine")
+    shutil.copytree(ROOT / "missions", tmp_path / "missions")
     species = engine / "game/species.py"
     species.write_text(species.read_text().replace(")\n# fmt: on", f"{row})\n# fmt: on"))
-    settings = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, ROOT)))}
+    settings = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (engine.parent, ROOT)))}
     done = subprocess.run(
         [sys.executable, "-c", SCRIPT], cwd=tmp_path, env=settings, capture_output=True, text=True
     )
