@@ -61,7 +61,7 @@ class _Launch:
         allow_python_2(install(run), run.options.version in OLD_VERSIONS)
         reach_children(run.options)
         run.on_stop, self._began = self._stop, time.monotonic()
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+        signal.signal(signal.SIGTERM, lambda *_: run.stop("by a signal", TERMINATED))
         try:
             code = self._execute()
             run.clock.leave()
@@ -69,9 +69,11 @@ class _Launch:
                 others[0].join()
         except KeyboardInterrupt:
             code = INTERRUPTED
+        except ScriptStopped:
+            code = 0
         finally:
             self._finish()
-        if code in (INTERRUPTED, TERMINATED):
+        if code == INTERRUPTED:
             self._stop("", code)  # or Python would wait for the script's threads
         return self._stopped[1] if self._stopped and code == 0 else code
 
@@ -179,4 +181,6 @@ def _remedy(error: BaseException, version: str) -> str:
         sign in text for sign in ("argument 'id'", "argument 'motion", "and 'NoneType'", "'NoneType' and")
     ):
         return "If the script was written for Malmo 0.21 or 0.22, add --malmo-version 0.22."
+    if version == "0.22" and "argument 'life'" in text:
+        return "If the script was written for Malmo 0.21, use --malmo-version 0.21."
     return ""

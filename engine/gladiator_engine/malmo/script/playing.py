@@ -8,16 +8,16 @@ import msgspec
 from gladiator_engine.fights.results import Results
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.script.clock import MILLISECOND
+from gladiator_engine.malmo.script.filming import Filming
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.recording import MissionRecordSpec, Recording
-from gladiator_engine.malmo.script.values import FrameType, TimestampedString, TimestampedVideoFrame
+from gladiator_engine.malmo.script.values import TimestampedString
 from gladiator_engine.malmo.server.log import MissionLog
 from gladiator_engine.missions.support import PICTURES
 
 if TYPE_CHECKING:
     from gladiator_engine.malmo.script.run import ScriptRun
     from gladiator_engine.malmo.server.session import Session, Tick
-    from gladiator_engine.malmo.server.video import Video
 
 _FIRST_LOOK = 99 * MILLISECOND  # most scripts sleep for 100 ms until their mission has begun
 
@@ -30,7 +30,7 @@ class Role:
     inbox: Inbox
     log: MissionLog
     mission_init: str
-    video: "Video | None" = None
+    filming: Filming | None = None
     recording: Recording | None = None
 
     def deliver(self, tick: "Tick", now: int, observed: bool) -> None:
@@ -45,22 +45,12 @@ class Role:
             inbox.add_reward(now, tick.rewards)
             if recording:
                 recording.add("rewards", TimestampedString(now, wire.rewards_text(tick.rewards)))
-        if self.video and tick.ending is None:
-            self._deliver_frames(
-                self.video, now, observed or inbox.keeps_frames or self.session.may_end_next()
-            )
-
-    def _deliver_frames(self, video: "Video", now: int, wanted: bool) -> None:
-        if not wanted:
-            self.inbox.frame_count += len(video.kinds)
-            return
-        view = self.session.state.view()
-        for kind, pixels in video.frames(self.session.state.world):
-            height, width, channels = pixels.shape
-            frame = TimestampedVideoFrame(
-                now, width, height, channels, FrameType(kind), pixels.tobytes(), *view
-            )
-            self.inbox.add_frame(frame)
+        if self.filming and tick.ending is None:
+            if observed or inbox.keeps_frames or self.session.may_end_next():
+                for frame in self.filming.frames(now):
+                    inbox.add_frame(frame)
+            else:
+                inbox.frame_count += len(self.filming.formats)
 
 
 class RunningMission:
@@ -77,9 +67,7 @@ class RunningMission:
         mission_init = wire.mission_init(self.state.mission.root, self._run.version, {})
         role = Role(self._sessions[len(self.roles)], inbox, MissionLog(None), mission_init)
         if any(node.tag in PICTURES for node in self.state.mission.handlers):
-            from gladiator_engine.malmo.server.video import Video  # slow to load
-
-            role.video = Video(self.state.mission)
+            role.filming = Filming(self.state, self._run.clock.lock)
         if record.path and (record.parts or record.video):
             role.recording = Recording(record.path, record.parts, mission_init)
             if record.video:

@@ -1,6 +1,7 @@
 """MalmoPython's enums, errors and plain values, under its own names."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import IntEnum
@@ -106,7 +107,7 @@ class TimestampedVideoFrame(_Timestamped, frozen=True):
     height: int
     channels: int
     frametype: FrameType
-    content: bytes  # the top row first
+    content: Callable[[], bytes]  # the top row first
     xPos: float
     yPos: float
     zPos: float
@@ -115,7 +116,7 @@ class TimestampedVideoFrame(_Timestamped, frozen=True):
 
     @property
     def pixels(self) -> bytearray:
-        return bytearray(self.content)
+        return bytearray(self.content())
 
     def __repr__(self) -> str:
         return f"TimestampedVideoFrame: {self.timestamp}, {self.width} x {self.height} x {self.channels}"

@@ -214,6 +214,23 @@ def test_the_builders_write_a_valid_mission(malmo):
         malmo.MissionSpec("<Mission", False)
 
 
+def test_a_frame_shows_its_own_moment_however_late_it_is_read():
+    def film(late):
+        with simulate_malmo(seed=1):
+            video = "<VideoProducer><Width>32</Width><Height>24</Height></VideoProducer>"
+            handlers = f"<DiscreteMovementCommands/>{video}"
+            agent = begin(importlib.import_module("MalmoPython"), handlers, drawing=entity("Zombie", 1, 4, 5))
+            frames = []
+            for command in ("move 0", "look 1", "attack 1", "turn 1"):
+                agent.sendCommand(command)
+                time.sleep(0.3)
+                frame = agent.getWorldState().video_frames[-1]
+                frames.append(frame if late else bytes(frame.pixels))
+            return [bytes(frame.pixels) for frame in frames] if late else frames
+
+    assert (at_once := film(late=False)) == film(late=True) and len(set(at_once)) == 4
+
+
 def test_arguments(malmo):
     agent = malmo.AgentHost()
     agent.addOptionalIntArgument("rounds,r", "100% of them", 3)
