@@ -44,7 +44,7 @@ def run(
     from gladiator_engine.malmo.script.options import ScriptOptions, command_for
     from gladiator_engine.malmo.server.versions import rules_for
 
-    rules, folder = rules_for(malmo_version, rules), out and str(user_path(out))
+    rules, folder = rules_for(malmo_version, rules), str(user_path(out)) if out else None
     options = ScriptOptions(rules, malmo_version, seed, missions, pace if pace < math.inf else None, folder)
     if not headless:
         need_terminal("Use --headless to run the script without one.")

@@ -9,9 +9,11 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo.script.launch import INTERRUPTED, launch
 from gladiator_engine.malmo.script.options import ScriptOptions
 
-try:
-    sys.exit(launch(Path(sys.argv[2]), sys.argv[3:], msgspec.json.decode(sys.argv[1], type=ScriptOptions)))
-except KeyboardInterrupt:
-    sys.exit(INTERRUPTED)
-except GladiatorError as error:
-    sys.exit(f"Error: {error}")
+if __name__ == "__main__":
+    options, script, *arguments = sys.argv[1:]
+    try:
+        sys.exit(launch(Path(script), arguments, msgspec.json.decode(options, type=ScriptOptions)))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except GladiatorError as error:
+        sys.exit(f"Error: {error}")

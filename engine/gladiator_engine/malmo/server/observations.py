@@ -53,12 +53,12 @@ class Observer:
             (
                 box.attrib["name"],
                 max(1, box.whole("update_frequency")),
-                *(box.number(f"{a}range") for a in "xyz"),
+                [box.number(f"{axis}range") for axis in "xyz"],
             )
             for box in state.mission.handlers.every("ObservationFromNearbyEntities/Range")
         ]
         self._never_empty = any(name in ("FullStats", "Grid") for name, _, _ in self._producers) or any(
-            every == 1 for _, every, *_ in self._ranges
+            every == 1 for _, every, _ in self._ranges
         )
         if state.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
             state.log.add_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
@@ -107,7 +107,7 @@ class Observer:
                 for one in entities
                 if abs(one["x"] - x) < across and abs(one["y"] - y) < up and abs(one["z"] - z) < along
             ]
-            for name, every, across, up, along in self._ranges
+            for name, every, (across, up, along) in self._ranges
             if self._tick % every == 0
         }
 

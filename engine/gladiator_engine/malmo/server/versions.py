@@ -28,6 +28,7 @@ def rules_for(version: str, rules: str | None) -> str:
 
 def as_reported_by(version: str, producer: str, found: dict[str, Any]) -> dict[str, Any]:
     """One producer's part of an observation, in an old version's words."""
+    later: tuple[str, ...]
     if producer == "NearbyEntities":
         later = (*_LATER_ENTITY_KEYS, "life") if version == "0.21" else _LATER_ENTITY_KEYS
         return {box: [_old_entity(one, "name", later) for one in listed] for box, listed in found.items()}
