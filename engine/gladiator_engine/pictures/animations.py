@@ -95,7 +95,9 @@ def gif_of(
     palette = _palette_of([picture(frame) for frame in frames[:: max(1, len(frames) // _SAMPLES)]])
     durations = [1000 // TICKS_PER_SECOND] * (len(frames) - 1) + [_LAST_PICTURE_MS]
     file, rest = io.BytesIO(), pictures()
-    next(rest).save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+    next(rest).save(
+        file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
+    )
     return file.getvalue()
 
 
@@ -103,6 +105,6 @@ def _palette_of(samples: Sequence[Image.Image]) -> Image.Image:
     """One for the whole animation, so that colours do not flicker. A small mob counts as much as a wall."""
     codes = np.concatenate([np.asarray(one.convert("RGBX"))[::2, ::2].view("<u4").ravel() for one in samples])
     distinct = np.unique(codes & 0xFFFCFCFC).astype("<u4").view(np.uint8).reshape(1, -1, 4)[..., :3]
-    chosen = Image.fromarray(distinct).quantize(256 - len(COLOURS))
+    chosen = Image.fromarray(distinct).quantize(256 - len(COLOURS), Image.Quantize.MAXCOVERAGE)
     chosen.putpalette([*(part for colour in COLOURS for part in colour), *(chosen.getpalette() or ())])
     return chosen

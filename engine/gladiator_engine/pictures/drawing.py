@@ -39,8 +39,7 @@ def draw(scenes: Array[Scene], rgb: Array[Byte], offset: int) -> None:
     for index in range(scene.body_count):
         draw_shadow(scene, camera, scene.bodies[index])
     draw_changes(scene, camera)
-    from_the_eye = scene.viewpoint == FIRST or scene.viewpoint == MALMO_FIRST
-    for index in range(int(from_the_eye), scene.body_count):
+    for index in range(0 if _shows_player(scene, camera) else 1, scene.body_count):
         draw_body(scene, camera, scene.bodies[index])
     if scene.viewpoint == FIRST:
         draw_hand(scene, camera)
@@ -64,6 +63,14 @@ def _place_camera(scene: Scene) -> Axes:
         return _backed_off(scene, pitched(facing(eye, player.yaw + 180), -player.pitch), (0.0, 0.0, -4.0))
     camera = pitched(facing(eye, player.yaw), player.pitch)
     return _backed_off(scene, camera, (0.0, 0.0, -4.0)) if view == MALMO_BEHIND else camera
+
+
+@kernel
+def _shows_player(scene: Scene, camera: Axes) -> bool:
+    if scene.viewpoint == BEHIND:  # with its back to a wall, its head would fill the picture
+        x, _, z = along(feet_of(scene, scene.bodies[0]), camera[0], -1.0)
+        return math.hypot(x, z) > 1.0
+    return scene.viewpoint != FIRST and scene.viewpoint != MALMO_FIRST
 
 
 @kernel

@@ -51,7 +51,7 @@ def picture_of(stage: Stage, frame: Frame, view: str, width: int, height: int) -
     kept = [(*one, 0) for one in changes if max(map(abs, one)) < _LARGEST and 0 <= one[3] < 256]
     scene.change_count = count = min(len(kept), len(scene.changes))
     raw(scene.changes)[:count] = kept[:count]
-    scene.tick, scene.darkness = frame.tick % 24000, _between(0, frame.darkness, 11)
+    scene.tick, scene.darkness = frame.tick % 24000, int(_between(0, frame.darkness, 11))
     scene.eye, scene.zoom = _between(0, frame.eye, PLAYER_EYE), _between(0.1, frame.zoom, 2)
     picture = np.empty((height, width, 3), np.uint8)
     draw(camera.scenes, picture.ravel(), 0)

@@ -58,7 +58,7 @@ class Video:
             case "DepthProducer":
                 return camera.depths.astype("<f4")[..., None].view(np.uint8)
             case "LuminanceProducer":
-                return np.rint(picture @ _LUMINANCE).astype(np.uint8)[..., None]
+                return np.asarray(np.rint(picture @ _LUMINANCE)[..., None], np.uint8)
             case "ColourMapProducer":
                 return self._flat_colours.take(camera.labels, axis=0)
         if producer.flag("want_depth"):
@@ -72,7 +72,7 @@ def _depth_bytes(depths: NDArray[np.float32], scaling: Node | None) -> Picture:
     least, most = buffer.min(), buffer.max()
     if scaling is not None and not scaling.flag("autoscale"):
         least, most = scaling.number("min"), scaling.number("max")
-    return np.clip((buffer - least) / max(most - least, 1e-6) * 255, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip((buffer - least) / max(most - least, 1e-6) * 255, 0, 255), np.uint8)
 
 
 def _flat_colours(producer: Node, mission: Mission) -> Picture:
@@ -88,4 +88,4 @@ def _flat_colours(producer: Node, mission: Mission) -> Picture:
     for kind, name in enumerate(species.malmo_name for species in SPECIES):
         colours[FIRST_SHAPE_LABEL + kind] = listed.get(name, 0) if listed else colour_of_name(name)
     colours[SKY] = int(producer.attrib["skyColour"], 16)
-    return (colours[:, None] >> np.array([16, 8, 0])).astype(np.uint8)
+    return np.asarray(colours[:, None] >> np.array([16, 8, 0]) & 255, np.uint8)
