@@ -10,6 +10,7 @@ NAMES = (
     "training",
     "agents",
     "environments",
+    "pictures",
     "starting",
     "monitor",
     "scaling",
