@@ -130,8 +130,12 @@ class AgentPort:
         self.ending = partial(_ENDING.unpack_from, raw(outside.report).view(np.uint8).data)
 
     def _write_choices(self, action: Any) -> None:
-        numbers = action if type(action) in (tuple, list) else (action,) if type(action) is int else ()
-        if not (self._took(numbers) or self._took(self._as_array(action).tolist())):
+        kind = type(action)
+        if kind is np.ndarray:  # the usual kinds are taken the quickest way
+            taken = self._took(action.ravel().tolist())
+        else:
+            taken = self._took(action if kind is tuple or kind is list else (action,))
+        if not (taken or self._took(self._as_array(action).tolist())):
             raise self._spaces.refusal(action)
 
     def _took(self, numbers: Any) -> bool:
