@@ -1,36 +1,37 @@
-"""Train Stable-Baselines3's PPO until it beats the zombie in 90% of duels. Needs `stable-baselines3`."""
+"""Stable-Baselines3's PPO: followed live, scored beside `champion`, and then run through Malmo.
 
-import time
+pip install stable-baselines3
+gladiator serve --speed 2        # optional, in a second terminal
+python examples/ppo_duel.py 127.0.0.1:10000     # leave out the address to skip Malmo
+gladiator watch runs/ppo         # in a third, while it trains
+"""
+
+import sys
+from typing import Any
 
 import gymnasium
 from stable_baselines3 import PPO
 
+import gladiator_tui
 from gladiator_tui.sb3 import make_vec_env
 
-DUELS = 200
+envs = make_vec_env("Gladiator/Duel-v0", n_envs=8, mob="zombie", out="runs/ppo")
+model = PPO("MlpPolicy", envs, n_steps=256, batch_size=256, seed=1).learn(40_000)
+envs.close()
 
 
-def win_rate(model: PPO, seed: int) -> float:
-    env, wins = gymnasium.make("Gladiator/Duel-v0", mob="zombie"), 0
-    for duel in range(DUELS):
-        observation, info = env.reset(seed=seed + duel)
+def act(observation: Any) -> Any:
+    return model.predict(observation, deterministic=True)[0]
+
+
+for name, agent in (("PPO", act), ("champion", "champion")):
+    fights = gladiator_tui.evaluate(agent, mob="zombie", fights=200, seed=2)
+    won = fights[fights["outcome"] == "win"]
+    print(f"{name}: won {len(won)} of 200, in {won['ticks'].mean() / 20:.1f} s each")
+
+for address in sys.argv[1:]:
+    with gymnasium.make("Gladiator/Duel-v0", mob="zombie", malmo=address) as env:
+        observation, info = env.reset()
         while "outcome" not in info:
-            action, _ = model.predict(observation, deterministic=True)
-            observation, _, _, _, info = env.step(action)
-        wins += info["outcome"] == "win"
-    return wins / DUELS
-
-
-def main() -> None:
-    began = time.perf_counter()
-    envs = make_vec_env("Gladiator/Duel-v0", n_envs=8, mob="zombie")
-    model = PPO("MlpPolicy", envs, n_steps=256, batch_size=256, seed=1)
-    rate = 0.0
-    while rate < 0.9:
-        model.learn(8192, reset_num_timesteps=False)
-        rate = win_rate(model, seed=1000 + model.num_timesteps)
-        print(f"{model.num_timesteps:7,} steps  {time.perf_counter() - began:4.0f} s  wins {rate:.0%}")
-
-
-if __name__ == "__main__":
-    main()
+            observation, _, _, _, info = env.step(act(observation))
+        print(f"Through Malmo: {info['outcome']}")

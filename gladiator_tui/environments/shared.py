@@ -3,7 +3,7 @@
 import os
 import warnings
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -15,11 +15,15 @@ from gladiator_engine.environments.worlds import DEFAULT_BOT, Worlds
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.malmo.addresses import MalmoSettings
+from gladiator_engine.paths import user_path
 from gladiator_engine.pictures.frames import picture_of
 from gladiator_engine.pictures.scene import VIEWS
 from gladiator_engine.runs.games import options_in
 from gladiator_engine.runs.plans import plan_training
 from gladiator_tui.keywords import name_from, options_from
+
+if TYPE_CHECKING:
+    from gladiator_engine.environments.logs import WorldsLog
 
 Info = dict[str, Any]
 
@@ -31,6 +35,7 @@ _FIGHT_OPTIONS = ("mob", "count", "armed", "places", "start")
 
 class Fights:
     worlds: Worlds
+    _log: "WorldsLog | None" = None
 
     def _set_up(
         self,
@@ -45,6 +50,7 @@ class Fights:
         picture_size: tuple[int, int] | None = None,
         render_mode: str | None = None,
         view: str | None = None,
+        out: str | os.PathLike[str] | None = None,
         **keywords: Any,
     ) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
@@ -73,6 +79,10 @@ class Fights:
         self.render_mode: str | None = render_mode
         self._frames_a_second = TICKS_PER_SECOND / plan.policy.bot.timing.ticks
         self._first_seed, self._started = options.seed, False
+        if out is not None:
+            from gladiator_engine.environments.logs import WorldsLog
+
+            self._log = WorldsLog(user_path(name_from(out, "run")), plan, spaces, self.worlds, bool(game))
 
     @cached_property
     def _ports(self) -> list[AgentPort]:
@@ -80,9 +90,9 @@ class Fights:
         return [AgentPort(self._spaces, match, self.worlds.game(index)) for index, match in matches]
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy must make its own views of its worlds' arrays."""
+        """A copy must make its own views of its worlds' arrays, and logs nothing."""
         views = {name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)}
-        return {name: value for name, value in vars(self).items() if name not in views}
+        return {name: value for name, value in vars(self).items() if name not in views} | {"_log": None}
 
     def _order(self, which: NDArray[np.bool_], options: Info) -> None:
         """Have those worlds' next fights obey the options of `reset`."""
@@ -98,6 +108,14 @@ class Fights:
                 raise GladiatorError("The options of reset are for one fight. Name its opponents with `mob`.")
             scenario = scenario if places is None else with_places(scenario, places)
         self.worlds.order(which, scenario, None if start is None else start_from(self.worlds.scenario, start))
+
+    def _close(self) -> None:
+        try:
+            if self._log:
+                self._log.close()
+        finally:
+            self._log = None
+            self.worlds.close()
 
     def _drawn(self, index: int) -> Any:
         if not self._started:

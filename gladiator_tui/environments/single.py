@@ -35,6 +35,8 @@ class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         self._order(np.ones(1, bool), options or {})
+        if self._log and self._in_fight:
+            self._log.note_given_up(np.ones(1, bool))
         seed = self._first_seed if seed is None and not self._started else seed
         super().reset(seed=seed)
         if seed is not None or not self._started:
@@ -48,12 +50,17 @@ class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
             raise ResetNeeded("The fight is over, or has not begun. Call reset().")
         port = self._ports[0]
         port.write_action(action)
-        self.worlds.step()
+        if self._log and self._log.recording:
+            self._log.record_step()
+        else:
+            self.worlds.step()
         reward, terminated, truncated = port.ending()
         info = self._info()
         if terminated or truncated:
             self._in_fight, result = False, self.worlds.reports[0]
             if result["over"]:
+                if self._log:
+                    self._log.note_endings(0)
                 info |= {name: result[name].item() for name in FIGURES}
                 info |= {
                     "outcome": OUTCOMES[result["outcome"] - 1],
@@ -69,7 +76,7 @@ class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
         return self._drawn(0) if self.render_mode else None
 
     def close(self) -> None:
-        self.worlds.close()
+        self._close()
 
     @cached_property
     def _reward_parts(self) -> Any:

@@ -75,6 +75,8 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         if not (self._started or which.all()):
             raise ResetNeeded("The first reset() must be of every world.")
         self._order(which, options)
+        if self._log:
+            self._log.note_given_up(which & ~self._over)
         for index in np.flatnonzero(which).tolist():
             own = seeds[index]
             if own is not None or not self._started:
@@ -95,7 +97,10 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         if self._step_limit:
             worlds.give_up(self._over)
             self._steps = np.where(self._over, 0, self._steps + 1)
-        worlds.step()
+        if self._log and self._log.recording:
+            self._log.record_step()
+        else:
+            worlds.step()
         reports = worlds.reports
         rewards, terminated, truncated = (
             reports["reward"].copy(),
@@ -103,7 +108,9 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
             reports["truncated"].copy(),
         )
         if self._step_limit:
-            truncated |= self._steps >= self._step_limit
+            truncated |= (cut_short := self._steps >= self._step_limit)
+            if self._log and np.count_nonzero(cut_short):
+                self._log.note_given_up(cut_short)
         over = self._over = terminated | truncated
         info = self._endings() if np.count_nonzero(over) else {}
         if self._mode is AutoresetMode.SAME_STEP and np.count_nonzero(over):
@@ -126,7 +133,7 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         return tuple(self._drawn(index) for index in range(self.num_envs)) if self.render_mode else None
 
     def close_extras(self, **keywords: Any) -> None:
-        self.worlds.close()
+        self._close()
 
     @cached_property
     def _observed(self) -> NDArray[Any] | None:
@@ -164,6 +171,8 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         reports = self.worlds.reports
         if not np.count_nonzero(ended := reports["over"].copy()):
             return {}
+        if self._log:
+            self._log.note_endings(ended)
         info = dict.fromkeys(_MARKS, ended)
         for name in FIGURES:
             info[name] = reports[name].copy()

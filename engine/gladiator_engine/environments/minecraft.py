@@ -13,6 +13,7 @@ from gladiator_engine.compiled.records import Array
 from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.environments.worlds import Worlds
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import UNLIMITED
@@ -57,6 +58,15 @@ class MinecraftWorld(Worlds):
         """A fight that the game breaks off is truncated, with no outcome."""
         if not self._play():
             self.reports["reward"], self.reports["truncated"], self.reward_parts[:] = 0, True, 0
+
+    def step_first_by_ticks(self) -> list[Frame]:
+        """Only the decisions are seen, so each stands for the ticks before it."""
+        tick = self._game.seen.tick
+        self.step()
+        return [self.frame(0)] * max(0, int(self._game.seen.tick - tick))
+
+    def step_the_others(self) -> None:
+        pass
 
     def close(self) -> None:
         self._game.close()

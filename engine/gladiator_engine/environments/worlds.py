@@ -78,7 +78,7 @@ class Worlds:
         self._step: Callable[..., None] = _step.prepare()
         # The worlds of one thread share the simulator's working space.
         edges = [math.ceil(len(matches) * thread / self._threads) for thread in range(self._threads + 1)]
-        self._own, *self._others = ((matches, simulations, *share) for share in pairwise(edges))
+        self._own, *self._others = ((matches, simulations, *share, UNLIMITED) for share in pairwise(edges))
         self._pool = ThreadPoolExecutor(self._threads, "gladiator-worlds")
 
     def seed(self, index: int, seed: int) -> None:
@@ -117,10 +117,23 @@ class Worlds:
             return self._step(*self._own)
         self._in_threads(self._step)
 
+    def step_first_by_ticks(self) -> list[Frame]:
+        """The first world's part of a step, with a frame for each tick. Then call `step_the_others`."""
+        match, frames = self.matches[0], list[Frame]()
+        while not frames or (match.in_fight and not match.waiting):
+            self._step(self.matches, self.simulations, 0, 1, 1)
+            frames.append(self.frame(0))
+            self.actions[0, 0] = 0
+        return frames
+
+    def step_the_others(self) -> None:
+        self.actions[0, 0] = _WAIT
+        self.step()
+
     def pictures(self, pixels: Pixels) -> NDArray[np.uint8]:
         pictures = np.empty((len(self.matches), *pixels.shape), np.uint8)
 
-        def draw(_: Array[Match], simulations: Array[Simulation], first: int, end: int) -> None:
+        def draw(_: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
             pictures[first:end] = pixels.camera(self.scenario.stage, first).pictures(simulations, first, end)
 
         self._in_threads(draw)
@@ -151,13 +164,13 @@ class _OneWorld(SimulatedGame):
 
 
 @entry
-def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end: int) -> None:
+def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
     for index in range(first, end):
         match = matches[index]
         if match.outside.actions[0] == _RESTART:
             match.fights_done += match.in_fight
             match.in_fight = match.waiting = False
         if match.outside.actions[0] != _WAIT:
-            play(matches, simulations, index, UNLIMITED, UNLIMITED, 1)
+            play(matches, simulations, index, ticks, UNLIMITED, 1)
             if len(match.outside.vector) == FULL_WIDTH:
                 write_full(match, simulations[index].world.players[0].seen)

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -102,13 +101,13 @@ getattr(exporting, sys.argv[2])(read_run(run.folder), sys.stdout)
     ("name", "fights", "write"),
     [("short", 36, "write_fights"), ("long", 265, "write_fights"), ("long", 265, "write_aggregates")],
 )
-def test_a_new_cause_of_damage_changes_no_format(train, small_log, tmp_path, source, name, fights, write):
+def test_a_new_cause_of_damage_changes_no_format(
+    gladiator, train, small_log, tmp_path, source, name, fights, write
+):
     folder = train(name, fights) if source == "today" else shutil.copytree(FIXTURES / name, tmp_path / name)
     getattr(exporting, write)(read_run(folder), text := io.StringIO())
     script = [sys.executable, "-c", WITH_A_NEW_CAUSE, folder, write]
-    output = subprocess.check_output(
-        script, env=os.environ | {"PYTHONPATH": str(FIXTURES.parents[2])}, text=True
-    )
+    output = subprocess.check_output(script, env=gladiator.environment, text=True)
     before, after = (list(csv.DictReader(lines.splitlines())) for lines in (text.getvalue(), output))
     if write == "write_fights":
         assert (
