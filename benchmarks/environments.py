@@ -53,12 +53,14 @@ def measure() -> Iterator[Figure]:
     )
     for name, mob, target in (
         ("Arena", "zombie", 10),
-        ("Duel", "zombie", 10),
-        ("Duel", "all", 10),
-        ("Horde", "zombie", None),
+        ("Duel", "zombie", 16),
+        ("Duel", "all", 12),
+        ("Horde", "zombie", 6),
     ):
         rate = partial(vector_rate, f"Gladiator/{name}-v0", WORLDS, mob=mob)
         yield against_yardstick(f"make_vec, {WORLDS} worlds: {name}, {mob}", rate, target)
+    rate = partial(vector_rate, "Gladiator/Duel-v0", WORLDS, mob="zombie", set={"timing.ticks": 1})
+    yield against_yardstick(f"make_vec, {WORLDS} worlds: Duel, zombie, one tick a step", rate, 35)
     for name, mob in (("Duel", "zombie"), ("Duel", "all"), ("Horde", "zombie")):
         rate = partial(vector_rate, f"Gladiator/{name}-v0", WORLDS, mob=mob)
         with one_core():

@@ -30,9 +30,10 @@ def _figure(name: str, at_least: float | None, fights: int, *options: object) ->
 def measure() -> Iterator[Figure]:
     for rules in RULE_SETS:
         yield _figure(f"gladiator in arena, {rules}", 15, 600, "--bot", "gladiator", "--rules", rules)
-        yield _figure(f"general against a zombie, {rules}", 15, 60_000, "--mob", "zombie", "--rules", rules)
+        yield _figure(f"general against a zombie, {rules}", 18, 60_000, "--mob", "zombie", "--rules", rules)
     yield _figure("general against all twelve", 10, 60_000)
     yield _figure("champion in duel", 8, 20_000, "--bot", "champion")
+    yield _figure("champion in horde", 8, 5_000, "--bot", "champion", "--mission", "horde")
 
     with one_core():
         rates = {

@@ -5,7 +5,7 @@ import math
 from gladiator_engine.agents.state import TabularLearner
 from gladiator_engine.bots.state import ActionTable, Cell, Pick
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.compiled.records import Array, overwrite
 
 
@@ -60,7 +60,7 @@ def choose(learner: TabularLearner, table: ActionTable, pick: Pick, cells: Array
             overwrite(pick.cells[action], cells[row + action])
 
 
-@kernel
+@rare
 def softmax_value(learner: TabularLearner, table: ActionTable, pick: Pick, best: float) -> float:
     """The mean value of the action that softmax draws."""
     row, total, weights = row_of(table, pick.state), 0.0, 0.0
@@ -73,7 +73,7 @@ def softmax_value(learner: TabularLearner, table: ActionTable, pick: Pick, best:
     return total / weights
 
 
-@kernel
+@rare
 def _softmax_action(learner: TabularLearner, table: ActionTable, pick: Pick) -> int:
     """Each action in turn takes the place of the one drawn so far, by its share of the weights so far."""
     row, best, weights, drawn = row_of(table, pick.state), best_value(table, pick, learner.cells), 0.0, 0

@@ -8,7 +8,7 @@ from gladiator_engine.bots.senses import clear_memory, remember, start_interval
 from gladiator_engine.bots.state import AT_DECISIONS, EVERY_TICK, NEVER, Fighter, Pick, Step
 from gladiator_engine.bots.tracking import note_commands, size_up_target, track
 from gladiator_engine.compiled.chance import CLOCK_STREAM, reseed, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.observation import Observation
 
 
@@ -82,7 +82,7 @@ def act(fighter: Fighter, seen: Observation) -> None:
         note_commands(memory, seen, fighter.controls, earlier_slot)
 
 
-@kernel
+@rare
 def _act_as_in_2017(fighter: Fighter, seen: Observation) -> bool:
     """With `late_share` or `action_lag`. Returns whether the new actions are to be carried out now."""
     fighter.next_decision += fighter.late_share > 0 and uniform(fighter.clock) < fighter.late_share

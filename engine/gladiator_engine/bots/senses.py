@@ -6,7 +6,7 @@ import numpy as np
 
 from gladiator_engine.bots.state import NEXT_TARGET, NOBODY, SAME_TARGET, WEAKEST, Aiming, KnownMob, Memory
 from gladiator_engine.compiled.angles import quarter_of, wrapped, yaw_towards
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import ITEMS, PLAIN
 from gladiator_engine.game.observation import MAX_MOBS, Observation, SeenMob
 from gladiator_engine.game.outcomes import UNDECIDED
@@ -67,7 +67,7 @@ def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
         memory.target_height = aiming.heights[memory.target_kind]
 
 
-@kernel
+@rare
 def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
     if mob.id == known.id:
         loss = max(0.0, known.life - mob.life) if mob.id != 0 else 0.0
@@ -85,7 +85,7 @@ def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
     known.id, known.kind, known.life = mob.id, mob.kind, mob.life
 
 
-@kernel
+@rare
 def set_targeting(memory: Memory, seen: Observation, rule: int) -> None:
     """It holds from the next observation."""
     memory.health_weight = FAR if rule == WEAKEST else 0.0

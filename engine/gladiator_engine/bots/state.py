@@ -121,10 +121,10 @@ class Memory(Record):
     escapes: int  # mobs that went while alive
     listed: int  # mobs and corpses in sight now
     departed_count: int
-    departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
     mob_slots: int
     mobs: Annotated[Array[KnownMob], MAX_MOBS]
     history: Estimates
+    departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
 
 
 class Axis(Record):

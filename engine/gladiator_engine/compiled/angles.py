@@ -4,7 +4,6 @@ Polynomials stand in for the C library: they are several times faster, and the s
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -14,21 +13,15 @@ _STEPS = 65536  # the game reads sines from a table of this size
 _QUARTER = _STEPS // 4
 
 
-def _sine(steps: Any) -> Any:
-    x = steps * (math.tau / _STEPS)
+@inlined
+def _table_sine(step: int) -> float:
+    """An entry of that table, worked out afresh: many worlds would push the table out of the cache."""
+    step = (step + _QUARTER) & (_STEPS - 1)
+    x = (min(step, _STEPS - step) - _QUARTER) * (math.tau / _STEPS)  # from -90 to 90 degrees
     x2 = x * x
     x4 = x2 * x2
     low = (1.0 - x2 * (1 / 6)) + x4 * (1 / 120 - x2 * (1 / 5040))
     return x * (low + x4 * x4 * (1 / 362880 - x2 * (1 / 39916800) + x4 * (1 / 6227020800)))
-
-
-_SINES = _sine(np.arange(-_QUARTER, _QUARTER + 1))  # from -90 to 90 degrees
-
-
-@inlined
-def _table_sine(step: int) -> float:
-    step = (step + _QUARTER) & (_STEPS - 1)
-    return float(_SINES[min(step, _STEPS - step)])
 
 
 @inlined

@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 
 from gladiator_engine.compiled.cache import cache_folder, count_kernel
 from gladiator_engine.compiled.extensions import declare_function, declare_record, emit_call
-from gladiator_engine.compiled.jit import KERNELS, entry
+from gladiator_engine.compiled.jit import KERNELS, RARE, entry
 from gladiator_engine.compiled.pipeline import Pipeline
 from gladiator_engine.compiled.records import Array, Record, dtype_of, field_hints
 from gladiator_engine.errors import GladiatorError
@@ -117,6 +117,9 @@ def _translate(kernel: Function) -> Any:
         raise GladiatorError(
             f"{kernel.__name__} cannot be compiled. {with_class_names(str(error))}"
         ) from None
+    if kernel in RARE:
+        for attribute in ("cold", "noinline"):
+            result.library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
     if _waited_for:
         count_kernel(_waited_for)
     return result
@@ -163,6 +166,7 @@ def _hurry() -> None:
     gc.disable()
     types.Record.__repr__ = lambda record: "Record"  # Numba spells out every argument's type at every pass
     llvmlite.binding.set_option("", "-unroll-runtime=false")  # the loops are short
+    llvmlite.binding.set_option("", "-disable-machine-licm")  # so short that moving constants out is a loss
     typing = cpu_target.typing_context
     resolve = typing.resolve_function_type
     remembered = cache(lambda function, arguments: resolve(function, arguments, {}))

@@ -4,13 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
-from numba.extending import lower_builtin, lower_getattr
+from numba.extending import lower_builtin, lower_getattr, lower_getattr_generic, lower_setattr_generic
+from numba.np.arrayobj import record_getattr, record_setattr
 
 from gladiator_engine.compiled.jit import call_at
-from gladiator_engine.compiled.records import overwrite
+from gladiator_engine.compiled.records import overwrite, prefetch
+
+_CACHE_LINE, _PREFETCHED = 64, 640  # bytes
 
 
 def declare_function(function: Any, signature_for: Callable[..., Any], emit: Callable[..., Any]) -> None:
@@ -27,7 +31,9 @@ def declare_function(function: Any, signature_for: Callable[..., Any], emit: Cal
 
 
 def declare_record(record: Any, attached: dict[str, Any]) -> None:
-    """Make each field that refers to an attached array read as that array."""
+    """Make each field that refers to an attached array read as that array, and tell its fields apart."""
+    lower_getattr_generic(record)(_read_field)
+    lower_setattr_generic(record)(_write_field)
     if not attached:
         return
 
@@ -42,10 +48,41 @@ def declare_record(record: Any, attached: dict[str, Any]) -> None:
         lower_getattr(record, name)(partial(_read_attached, array, record.offset(name)))
 
 
+def _labelled(access: Any, offset: int, name: str) -> Any:
+    """LLVM then knows that writing one field changes no other, and keeps those in registers."""
+    module, zero = access.module, cgutils.intp_t(0)
+    field = module.add_metadata([f"{name} at {offset}", module.add_metadata(["fields"]), zero])
+    access.set_metadata("tbaa", module.add_metadata([field, field, zero]))
+    return access
+
+
+def _read_field(context: Any, builder: Any, record: Any, value: Any, name: str) -> Any:
+    kind, offset = record.typeof(name), record.offset(name)
+    if not isinstance(kind, types.Number | types.Boolean):
+        return record_getattr(context, builder, record, value, name)
+    pointer = cgutils.get_record_member(builder, value, offset, context.get_data_type(kind))
+    field = _labelled(builder.load(pointer), offset, name)
+    return builder.icmp_unsigned("!=", field, field.type(0)) if kind == types.boolean else field
+
+
+def _write_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    kind, offset = signature.args[0].typeof(name), signature.args[0].offset(name)
+    if not isinstance(kind, types.Number | types.Boolean):
+        record_setattr(context, builder, signature, arguments, name)
+        return
+    value = context.get_value_as_data(
+        builder, kind, context.cast(builder, arguments[1], signature.args[1], kind)
+    )
+    pointer = cgutils.get_record_member(builder, arguments[0], offset, value.type)
+    _labelled(builder.store(value, pointer), offset, name)
+
+
 def _read_attached(kind: Any, offset: int, context: Any, builder: Any, _: Any, record: Any) -> Any:
     element = context.get_data_type(kind.dtype)
     data = builder.load(cgutils.get_record_member(builder, record, offset, element.as_pointer()))
     length = builder.load(cgutils.get_record_member(builder, record, offset + 8, cgutils.intp_t))
+    _labelled(data, offset, "address")
+    _labelled(length, offset + 8, "length")
     size, array = cgutils.intp_t(context.get_abi_sizeof(element)), context.make_array(kind)(context, builder)
     context.populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
     return array._getvalue()
@@ -56,6 +93,16 @@ def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> A
         raise TypingError("overwrite needs a source of the record's class or of its base class")
     size = context.get_constant(types.intp, signature.args[1].size)
     cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
+    return context.get_dummy_value()
+
+
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    whole = cgutils.int32_t
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, whole, whole, whole])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for offset in range(0, min(signature.args[0].size, _PREFETCHED), _CACHE_LINE):
+        line = cgutils.get_record_member(builder, arguments[0], offset, cgutils.int8_t)
+        builder.call(function, [line, whole(0), whole(3), whole(1)])  # to read, into every level, data
     return context.get_dummy_value()
 
 
@@ -74,4 +121,5 @@ def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) ->
 
 
 declare_function(call_at, lambda _, *records: types.float64(types.int64, *records), _call_address)
+declare_function(prefetch, types.none, _prefetch)
 declare_function(overwrite, types.none, _copy_bytes)

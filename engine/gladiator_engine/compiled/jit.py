@@ -17,6 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 KERNELS: dict[Callable[..., Any], bool] = {}  # and whether each is always inlined
 BY_ADDRESS: dict[int, Callable[[Any, Any], float]] = {}  # what `call_at` runs when it is not compiled
+RARE: set[Callable[..., Any]] = set()
 
 
 def kernel(function: F) -> F:
@@ -28,6 +29,12 @@ def inlined(function: F) -> F:
     """A kernel that is copied into each caller: for the few that run on every tick."""
     KERNELS[function] = True
     return function
+
+
+def rare(function: F) -> F:
+    """A kernel that most ticks do not run. It is kept out of the way of the code that they do."""
+    RARE.add(function)
+    return kernel(function)
 
 
 class entry(Generic[P, R]):

@@ -116,6 +116,10 @@ def overwrite(record: T, source: T) -> None:
         fields[name] = values[name]
 
 
+def prefetch(record: Record) -> None:
+    """In compiled code, start to bring the first fields of a record that is needed soon into the cache."""
+
+
 def raw(value: Record | Array[Any]) -> Any:
     """The same record or array, for NumPy's own operations."""
     return value

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.setup import link_plugins
-from gladiator_engine.compiled.jit import entry
-from gladiator_engine.compiled.records import Array, packed, raw, repeated, rows_of, unpacked
+from gladiator_engine.compiled.jit import entry, inlined
+from gladiator_engine.compiled.records import Array, packed, prefetch, raw, repeated, rows_of, unpacked
 from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
 from gladiator_engine.environments.full import write_full
 from gladiator_engine.environments.pixels import Pixels
@@ -166,6 +166,7 @@ class _OneWorld(SimulatedGame):
 @entry
 def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
     for index in range(first, end):
+        _prefetch_after(matches, simulations, index)
         match = matches[index]
         if match.outside.actions[0] == _RESTART:
             match.fights_done += match.in_fight
@@ -174,3 +175,26 @@ def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end
             play(matches, simulations, index, ticks, UNLIMITED, 1)
             if len(match.outside.vector) == FULL_WIDTH:
                 write_full(match, simulations[index].world.players[0].seen)
+
+
+@inlined
+def _prefetch_after(matches: Array[Match], simulations: Array[Simulation], index: int) -> None:
+    """Hundreds of worlds do not fit the nearer caches, so the next is fetched while this one plays."""
+    if index + 2 < len(matches):
+        prefetch(simulations[index + 2])  # these two say where their arrays are
+        prefetch(matches[index + 2])
+        match, world = matches[index + 1], simulations[index + 1].world
+        prefetch(match.outside.report[0])
+        prefetch(match.fighter.steps[0])
+        for pick in match.fighter.picks:
+            prefetch(pick)
+        prefetch(match.fighter.memory)
+        prefetch(match.fighter.memory.history)
+        prefetch(match.referee.lineup)
+        for player in world.players:
+            prefetch(player)
+            prefetch(player.inventory[0])
+            prefetch(player.sent[0])
+            prefetch(player.seen)
+        for slot in range(world.creature_count):
+            prefetch(world.creatures[slot])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, assign, attach, overwrite, raw
 from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from gladiator_engine.game.controls import SUMMON, Controls, Spawn
@@ -139,7 +139,7 @@ def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
     return TIMEOUT if must_end else UNDECIDED
 
 
-@kernel
+@rare
 def _in_a_zone(referee: Referee, seen: Observation) -> bool:
     for index in range(len(referee.zones)):
         zone = referee.zones[index]

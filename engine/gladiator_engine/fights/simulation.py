@@ -2,7 +2,7 @@
 
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.chance import JITTER_STREAM, WORLD_STREAM, Chance, reseed, uniform
-from gladiator_engine.compiled.jit import entry, inlined, kernel
+from gladiator_engine.compiled.jit import entry, inlined, rare
 from gladiator_engine.compiled.records import Array, Record, overwrite
 from gladiator_engine.fights.detail import with_detail
 from gladiator_engine.fights.frames import Frame
@@ -77,7 +77,7 @@ def play(
     return ended
 
 
-@kernel
+@rare
 def _start(match: Match, simulation: Simulation, player: Player) -> None:
     start_fight(match)
     reseed(simulation.chance, match.seed, match.fights_done + 1, JITTER_STREAM)
@@ -104,7 +104,7 @@ def _next_observation(simulation: Simulation, player: Player, controls: Controls
     return True
 
 
-@kernel
+@rare
 def _slip(simulation: Simulation, player: Player, controls: Controls) -> bool:
     obey(simulation.world, player, simulation.slipped)
     overwrite(simulation.slipped, controls)
@@ -115,7 +115,7 @@ def _slip(simulation: Simulation, player: Player, controls: Controls) -> bool:
     return uniform(simulation.chance) >= SLIP_CHANCE
 
 
-@kernel
+@rare
 def _end(match: Match, player: Player, result: Result) -> None:
     """Adds what only the simulator knows: the exact damage, and its causes."""
     total = 0.0

@@ -12,7 +12,7 @@ from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.fighter import act, assess, perceive, reset_fighter
 from gladiator_engine.bots.setup import set_up_fighter
 from gladiator_engine.bots.state import Fighter, Pick, Step
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, attach
 from gladiator_engine.fights.outside import Outside, report_result, report_step, take_actions
 from gladiator_engine.fights.referee import Referee, choose_opponents, replace_departed, verdict
@@ -101,7 +101,7 @@ def _decide(match: Match, seen: Observation) -> None:
         match.waiting = match.fighter.memory.outcome == UNDECIDED
 
 
-@kernel
+@rare
 def _respawn(match: Match, seen: Observation, decided: bool) -> None:
     fighter = match.fighter
     if decided or fighter.rest == 0:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gladiator_engine.compiled.angles import clamped
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.rules import PLAYER_EYE, PLAYER_HEIGHT
 from gladiator_engine.sim.creatures import mob_in
 from gladiator_engine.sim.hands import handle_keys
@@ -71,7 +71,7 @@ def _read_inputs(world: World, player: Player) -> None:
     body.gain = client.speed * (1.3 if body.sprinting else 1.0)
 
 
-@kernel
+@rare
 def _sprint_on_double_tap(world: World, player: Player, running: bool) -> None:
     client, body = player.client, player.client.body
     able = running and client.food > 6
@@ -106,7 +106,7 @@ def _move_copies(world: World, player: Player) -> None:
             body.vx, body.vz = body.vx + push_x, body.vz + push_z
 
 
-@kernel
+@rare
 def _fly_copy(world: World, player: Player, slot: int, damping: float) -> None:
     """A ghast's copy also moves by the velocity that the client was last told."""
     copy, sent, mob, body = player.seen.mobs[slot], player.sent[slot], mob_in(world, slot), world.spare[0]

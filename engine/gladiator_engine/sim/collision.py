@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.angles import clamped
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.sim.rays import Vector
 from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.state.terrain import Terrain
@@ -21,7 +21,13 @@ def move(terrain: Terrain, body: Creature) -> None:
     room, half = terrain.room, body.half_width
     x, y, z = body.x + body.vx, body.y + body.vy, body.z + body.vz
     inside = holds_body(room, body, body.x, body.y, body.z)
-    if inside and (room.walled or holds_body(room, body, x, max(y, room.y0), z)):
+    if inside and holds_body(room, body, x, max(y, room.y0), z):  # only the floor can be in its way
+        body.x, body.z, body.in_room, body.hit_wall = x, z, True, False
+        if y < room.y0:
+            body.y, body.vy, body.on_ground = room.y0, 0.0, True
+        else:
+            body.y, body.on_ground = y, False
+    elif inside and room.walled:
         body.x = min(max(x, room.x0 + half), room.x1 - half)
         body.y = min(max(y, room.y0), room.y1 - body.height)
         body.z = min(max(z, room.z0 + half), room.z1 - half)
@@ -40,7 +46,7 @@ def _stop(body: Creature, x_blocked: bool, y_blocked: bool, z_blocked: bool) -> 
     body.vz = 0.0 if z_blocked else body.vz
 
 
-@kernel
+@rare
 def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
     body.vx, body.vy, body.vz = (
         clamped(body.vx, _FASTEST),

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game import rules
 from gladiator_engine.game.items import AXE, SHIELD, SWORD
 from gladiator_engine.sim.creatures import is_player
@@ -36,13 +36,13 @@ CRUSH = rules.CRUSH | _PIERCING
 _SHIELD_DELAY = 5
 
 
-@kernel
+@rare
 def hurt_by_world(world: World, victim: Creature, amount: float, harm: int) -> bool:
     """Harm that has no attacker."""
     return hurt(world, victim, amount, harm, NOBODY, victim.x, victim.z)
 
 
-@kernel
+@rare
 def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int, x: float, z: float) -> bool:
     """Returns whether the hit, which comes from x, z, landed."""
     if victim.is_player and harm & _SCALED:
@@ -124,7 +124,7 @@ def _lose_health(world: World, victim: Creature, amount: float, harm: int, attac
         forget(world, victim)
 
 
-@kernel
+@rare
 def forget(world: World, gone: Creature) -> None:
     """No mob goes on chasing the dead, or a slot that another mob may take."""
     for index in range(len(world.players), world.creature_count):

@@ -1,6 +1,6 @@
 """Potion effects."""
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.rules import EFFECTS, POISONED, REGENERATION, SLOWNESS, SPEED, STRENGTH, WEAKNESS
 from gladiator_engine.sim.damage import POISON, heal, hurt_by_world
 from gladiator_engine.sim.state import World
@@ -27,7 +27,7 @@ def add_effect(creature: Creature, effect: int, ticks: int, level: int) -> None:
         creature.affected |= 1 << effect
 
 
-@kernel
+@rare
 def run_effects(world: World, creature: Creature) -> None:
     for effect in range(_EFFECT_COUNT):
         if creature.affected >> effect & 1:
@@ -48,7 +48,7 @@ def speed_of(creature: Creature) -> float:
     )
 
 
-@kernel
+@rare
 def _speed_factor(creature: Creature) -> float:
     return (1 + 0.2 * level_of(creature, SPEED)) * max(0.0, 1 - 0.15 * level_of(creature, SLOWNESS))
 

@@ -6,7 +6,7 @@ The rays are dear, so they are cast an octant at a time, and only while a cell t
 import math
 
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.stage import AIR
 from gladiator_engine.sim.damage import BLAST, hurt
 from gladiator_engine.sim.fires import light_fire
@@ -23,7 +23,7 @@ _FEW = 3
 _MIDDLE = BLAST_SPAN // 2
 
 
-@kernel
+@rare
 def explode(world: World, centre: Vector, power: float, creeper: int, fiery: bool) -> None:
     """`creeper` is the one that blows up, or NOBODY."""
     for index in range(world.creature_count):

@@ -1,7 +1,7 @@
 """Fires on the floor: lighting them, and their burning out."""
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import kernel
+from gladiator_engine.compiled.jit import kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.stage import AIR, FIRE_BLOCK
 from gladiator_engine.sim.state import MAX_FIRES, World
@@ -32,7 +32,7 @@ def start_ageing(world: World, x: int, y: int, z: int) -> None:
         world.fire_count += 1
 
 
-@kernel
+@rare
 def age_fires(world: World) -> None:
     at_random = below(world.chance, _RANDOM_UPDATE_ODDS)
     for index in range(world.fire_count - 1, -1, -1):

@@ -1,6 +1,6 @@
 """Keeps `Observation.grid` up to date, reading only the cells that have come into it."""
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.grid import CELL_BITS, LEVELS, column_index
 from gladiator_engine.game.observation import GRID_DEPTH, GRID_RANGE, Observation
 from gladiator_engine.sim.state.terrain import Terrain
@@ -9,7 +9,7 @@ from gladiator_engine.sim.terrain import block_at
 _ALL_LEVELS = (1 << CELL_BITS * LEVELS) - 1
 
 
-@kernel
+@rare
 def move_grid(seen: Observation, terrain: Terrain, cell: tuple[int, int, int], blocks_changed: bool) -> None:
     """From round the cell in `seen` to round this one."""
     x, y, z = cell

@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import BOW, OFF_HAND_SLOT, SHIELD, SWORD
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.game.stage import AIR
@@ -38,7 +38,7 @@ def handle_keys(world: World, player: Player) -> None:
     client.miss_lock = client.miss_lock if client.attack_held else 0
 
 
-@kernel
+@rare
 def _handle_clicks(world: World, player: Player) -> None:
     client = player.client
     if client.miss_lock == 0 and (client.attack_clicked or client.attack_held):

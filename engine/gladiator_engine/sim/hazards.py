@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, hurt_by_world
 from gladiator_engine.sim.effects import run_effects
 from gladiator_engine.sim.movement import push_neighbours
@@ -26,7 +26,7 @@ def update_status(world: World, creature: Creature) -> None:
         run_effects(world, creature)
 
 
-@kernel
+@rare
 def _burn_and_suffocate(world: World, creature: Creature) -> None:
     if creature.fire > 0:
         if creature.fire % 20 == 0:
@@ -61,7 +61,7 @@ def touch_fire_and_lava(world: World, creature: Creature) -> None:
         _touch_flames(world, creature)
 
 
-@kernel
+@rare
 def _touch_flames(world: World, creature: Creature) -> None:
     in_flames, creature.in_lava = flames_on(world, creature)
     if in_flames and not creature.traits.fireproof:
@@ -96,7 +96,7 @@ def track_fall(world: World, creature: Creature, dy: float) -> None:
         _land(world, creature)
 
 
-@kernel
+@rare
 def _land(world: World, creature: Creature) -> None:
     if creature.fall > 3 and not (creature.traits.flies or creature.traits.hovers):
         hurt_by_world(world, creature, math.ceil(creature.fall - 3), FALL)
@@ -120,7 +120,7 @@ def burn_in_sunlight(world: World, mob: Creature) -> None:
         _catch_fire_by_chance(world, mob)
 
 
-@kernel
+@rare
 def _catch_fire_by_chance(world: World, mob: Creature) -> None:
     sky = packed_light(world.terrain, math.floor(mob.x), math.floor(mob.y + mob.eye), math.floor(mob.z)) >> 4
     if sky == FULL_LIGHT and mob.traits.burns_by_day and not (mob.baby or mob.helmeted):

@@ -1,6 +1,6 @@
 """Food, healing and starving."""
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.rules import EASY, HARD, PEACEFUL
 from gladiator_engine.sim.damage import STARVING, heal, hurt_by_world
 from gladiator_engine.sim.state import World
@@ -37,7 +37,7 @@ def update_hunger(world: World, player: Player) -> None:
             hurt_by_world(world, body, 1.0, STARVING)
 
 
-@kernel
+@rare
 def heal_on_peaceful(world: World, player: Player) -> None:
     if world.natural_regeneration and world.tick % 10 == 0:
         player.food = min(FULL_FOOD, player.food + 1)

@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls
 from gladiator_engine.sim.collision import fits
@@ -44,7 +44,7 @@ def _press_keys(world: World, player: Player, controls: Controls) -> None:
         summon_opponent(world, controls.summon)
 
 
-@kernel
+@rare
 def _step_one_block(world: World, player: Player, dx: int, dz: int) -> None:
     """Malmo undoes a step that does not end on a block's centre."""
     body = player.client.body

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gladiator_engine.compiled.angles import clamped, sin_cos
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.sim.collision import fits, move
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
@@ -107,7 +107,7 @@ def _accelerate(body: Creature, gain: float) -> None:
         body.vz += ahead * body.facing_z + right * body.facing_x
 
 
-@kernel
+@rare
 def _try_jump(body: Creature) -> None:
     body.jump_delay = max(0, body.jump_delay - 1)
     if body.in_lava:
@@ -117,7 +117,7 @@ def _try_jump(body: Creature) -> None:
         body.jump_delay = 10
 
 
-@kernel
+@rare
 def jump(body: Creature) -> None:
     body.vy = JUMP_SPEED
     body.pushed = True
@@ -126,13 +126,13 @@ def jump(body: Creature) -> None:
         body.vz += 0.2 * body.facing_z
 
 
-@kernel
+@rare
 def _friction_under(world: World, body: Creature) -> float:
     below = block_at(world.terrain, math.floor(body.x), math.floor(body.y) - 1, math.floor(body.z))
     return _times(_AIR_FRICTION, below.slipperiness)
 
 
-@kernel
+@rare
 def _sink_in_lava(world: World, body: Creature) -> None:
     body.vy = 0.5 * body.vy - 0.02
     if body.hit_wall and fits(world.terrain, body, (body.x + body.vx, body.y + 0.6, body.z + body.vz)):
@@ -143,7 +143,7 @@ def _sink_in_lava(world: World, body: Creature) -> None:
 def touches(body: Creature, other: Creature, x: float, y: float, z: float, margin: float) -> bool:
     """Whether `body` overlaps `other` standing at x, y, z, with a margin to the sides."""
     reach = body.half_width + other.half_width + margin
-    if (abs(x - body.x) >= reach) | (abs(z - body.z) >= reach):
+    if max(abs(x - body.x), abs(z - body.z)) >= reach:
         return False
     return y < body.y + body.height and body.y < y + other.height
 

@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.items import ARROWS, HOTBAR_SLOTS, SLOTS
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
 from gladiator_engine.sim.grid import move_grid
@@ -40,7 +40,7 @@ def observe(world: World, player: Player) -> None:
         copy.vx, copy.vy, copy.vz = shot.vx, shot.vy, shot.vz
 
 
-@kernel
+@rare
 def _observe_grid(world: World, player: Player, x: int, y: int, z: int) -> None:
     seen, terrain, room = player.seen, world.terrain, world.terrain.room
     in_walled_room = room.walled and world.creatures[player.index].in_room
@@ -61,12 +61,13 @@ def _observe_grid(world: World, player: Player, x: int, y: int, z: int) -> None:
             seen.fires |= int(block.fire or block.lava) << bit
 
 
-@kernel
+@rare
 def _observe_inventory(world: World, player: Player) -> None:
     seen, inventory = player.seen, player.inventory
     player.inventory_changed = False
     seen.arrows = 0
     for slot in range(SLOTS):
-        seen.arrows += inventory[slot].count if item_in(world, player, slot).use == ARROWS else 0
+        if inventory[slot].count and item_in(world, player, slot).use == ARROWS:
+            seen.arrows += inventory[slot].count
     for slot in range(HOTBAR_SLOTS):
         seen.hotbar[slot] = inventory[slot].kind

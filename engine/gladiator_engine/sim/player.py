@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.items import BOW
 from gladiator_engine.sim.effects import speed_of
 from gladiator_engine.sim.hazards import push_and_cram, touch_fire_and_lava, track_fall, update_status
@@ -28,7 +28,7 @@ def handle_actions(world: World, player: Player) -> None:
         player.using = NOBODY
 
 
-@kernel
+@rare
 def _use_hands(world: World, player: Player) -> None:
     client = player.client
     if client.released and player.using != NOBODY:

@@ -3,12 +3,12 @@
 import math
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THROWN_POTION
 from gladiator_engine.game.rules import POISONED
 from gladiator_engine.sim import damage
-from gladiator_engine.sim.creatures import is_player, nearest_player
+from gladiator_engine.sim.creatures import is_player
 from gladiator_engine.sim.damage import POTION, heal, hurt
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.explosions import explode
@@ -28,7 +28,7 @@ HARMING, HEALING = -1, -2  # any other potion is one of `rules.EFFECTS`
 _RADIUS = 4
 
 
-@kernel
+@rare
 def fly_all(world: World) -> None:
     for index in range(world.projectile_count):
         _fly(world, world.projectiles[index])
@@ -45,10 +45,7 @@ def fly_all(world: World) -> None:
 def _fly(world: World, shot: Projectile) -> None:
     is_fireball = shot.kind == FIREBALL or shot.kind == SMALL_FIREBALL
     shooter = shot.shooter if world.creatures[shot.shooter].id == shot.shooter_id else NOBODY
-    player = nearest_player(world, shot.x, shot.y, shot.z)
-    if (is_fireball and shooter == NOBODY) or abs(shot.x - player.x) + abs(shot.y - player.y) + abs(
-        shot.z - player.z
-    ) > _LOST:
+    if (is_fireball and shooter == NOBODY) or _is_lost(world, shot):
         shot.gone = True
         return
     block = first_block(world.terrain, (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz))
@@ -68,6 +65,15 @@ def _fly(world: World, shot: Projectile) -> None:
         shot.vz = 0.95 * (shot.vz + shot.thrust_z)
     else:
         shot.vx, shot.vy, shot.vz = 0.99 * shot.vx, 0.99 * shot.vy - 0.05, 0.99 * shot.vz
+
+
+@inlined
+def _is_lost(world: World, shot: Projectile) -> bool:
+    for index in range(len(world.players)):
+        body = world.creatures[index]
+        if abs(shot.x - body.x) + abs(shot.y - body.y) + abs(shot.z - body.z) <= _LOST:
+            return False
+    return True
 
 
 @inlined
@@ -101,7 +107,7 @@ def _first_creature(world: World, shot: Projectile, shooter: int, limit: float) 
     return struck, limit
 
 
-@kernel
+@rare
 def _strikes_fireball(world: World, arrow: Projectile, shooter: int, limit: float) -> bool:
     for index in range(world.projectile_count):
         other = world.projectiles[index]
@@ -116,7 +122,7 @@ def _strikes_fireball(world: World, arrow: Projectile, shooter: int, limit: floa
     return False
 
 
-@kernel
+@rare
 def _impact(world: World, shot: Projectile, shooter: int, struck: int, at: float) -> None:
     shot.gone = True
     victim = world.creatures[max(struck, 0)]
@@ -170,7 +176,7 @@ def gather_arrows(world: World, player: Player) -> None:
         _gather_arrows(world, player)
 
 
-@kernel
+@rare
 def _gather_arrows(world: World, player: Player) -> None:
     body, look = world.creatures[player.index], player.arrow_search
     look.x, look.z, look.gap, look.due = body.x, body.z, math.inf, world.tick + _STUCK_TICKS

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.state.terrain import Terrain
@@ -58,7 +58,7 @@ def first_block(terrain: Terrain, start: Vector, along: Vector) -> float:
     return _walk_cells(terrain, start, along)
 
 
-@kernel
+@rare
 def _walk_cells(terrain: Terrain, start: Vector, along: Vector) -> float:
     x, y, z = math.floor(start[0]), math.floor(start[1]), math.floor(start[2])
     while True:
@@ -93,7 +93,7 @@ def can_see(world: World, one: Creature, other: Creature) -> bool:
     return (one.in_room and other.in_room) or _clear_between(world, one, other)
 
 
-@kernel
+@rare
 def _clear_between(world: World, one: Creature, other: Creature) -> bool:
     along = (other.x - one.x, other.y + other.eye - one.y - one.eye, other.z - one.z)
     if max(abs(along[0]), abs(along[1]), abs(along[2])) > _HORIZON:

@@ -1,7 +1,7 @@
 """Starts a fight afresh, and brings mobs into it and out of it."""
 
 from gladiator_engine.compiled.chance import below, normal, uniform
-from gladiator_engine.compiled.jit import entry, kernel
+from gladiator_engine.compiled.jit import entry, kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.controls import Spawn
 from gladiator_engine.game.items import ARMOUR_MATERIALS, item_id
@@ -73,7 +73,7 @@ def summon_opponent(world: World, spawn: Spawn) -> None:
         make_angry(world, mob)
 
 
-@kernel
+@rare
 def add_mob(world: World, kind: int, feet: Vector, yaw: float) -> int:
     """An adult with empty hands. Returns its index, or NOBODY if there is no slot for it."""
     index = len(world.players)
@@ -96,13 +96,13 @@ def add_mob(world: World, kind: int, feet: Vector, yaw: float) -> int:
     return index
 
 
-@kernel
+@rare
 def remove(world: World, mob: Creature) -> None:
     mob.id, mob.health = 0, 0.0
     forget(world, mob)
 
 
-@kernel
+@rare
 def remove_monsters(world: World) -> None:
     """As the peaceful difficulty does."""
     for index in range(len(world.players), world.creature_count):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.stage import AIR, FIRE_BLOCK, WORLD_HEIGHT
 from gladiator_engine.sim.state import World
@@ -142,7 +142,7 @@ def is_bright(world: World, body: Creature) -> bool:
     return light_on(world, body) >= _BRIGHT
 
 
-@kernel
+@rare
 def set_time(world: World, time_of_day: int) -> None:
     world.time_of_day = time_of_day
     since_noon = (time_of_day - 6000) % 24000 / 24000

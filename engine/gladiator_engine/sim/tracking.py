@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.observation import SeenMob
 from gladiator_engine.sim.creatures import mob_in, mob_slots
 from gladiator_engine.sim.rays import squared_length
@@ -31,7 +31,7 @@ def report_mobs(world: World) -> None:
             mob.knocked = mob.pushed = False
 
 
-@kernel
+@rare
 def _send_spawn(mob: Creature, copy: SeenMob, sent: Sent) -> None:
     """Or tell of its going."""
     copy.id, copy.kind, copy.life = mob.id, mob.kind, mob.health
@@ -45,7 +45,7 @@ def _yaw_as_sent(mob: Creature) -> int:
     return math.floor(mob.yaw * 256 / 360)
 
 
-@kernel
+@rare
 def _send_flight(mob: Creature, sent: Sent) -> None:
     """Only a ghast's copy moves by its velocity. News of a turn draws it back to its last known position."""
     change = squared_length(mob.vx - sent.vx, mob.vy - sent.vy, mob.vz - sent.vz)

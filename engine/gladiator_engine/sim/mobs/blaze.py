@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import normal
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.observation import SMALL_FIREBALL
 from gladiator_engine.sim.launching import shoot_fireball
 from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, drop_path, may_start, steer_at
@@ -17,7 +17,7 @@ from gladiator_engine.sim.state.creatures import NOBODY, Creature
 _VOLLEY = (60, 6, 6, 6, 100)  # the wait after each stage: charging, three shots, rest
 
 
-@kernel
+@rare
 def blaze(world: World, mob: Creature) -> None:
     if not mob.on_ground and mob.vy < 0:
         mob.vy *= 0.6

@@ -1,6 +1,6 @@
 """The creeper, which stops near its target, swells and explodes."""
 
-from gladiator_engine.compiled.jit import kernel
+from gladiator_engine.compiled.jit import kernel, rare
 from gladiator_engine.sim.explosions import explode
 from gladiator_engine.sim.mobs.goals import FLEEING, IDLE, SWELLING, drop_path, may_start
 from gladiator_engine.sim.mobs.melee import melee
@@ -14,7 +14,7 @@ from gladiator_engine.sim.state.creatures import NOBODY, Creature
 FUSE_TICKS = 30
 
 
-@kernel
+@rare
 def creeper(world: World, mob: Creature) -> None:
     mob.fuse = max(0, mob.fuse + (1 if mob.fuse_direction > 0 else -1))
     if mob.fuse >= FUSE_TICKS:

@@ -6,7 +6,7 @@ from the start, on which sides of that rectangle touch a wall, and on the mob's 
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.sim.mobs.footing import cells_across, corridor_is_clear
 from gladiator_engine.sim.mobs.goals import Cell
 from gladiator_engine.sim.mobs.search import search_path
@@ -54,7 +54,7 @@ def cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> tuple[in
     return crossing.cells, crossing.cells
 
 
-@kernel
+@rare
 def _remember(world: World, crossing: Crossing, cells: int) -> None:
     waypoints = world.search[0].waypoints
     crossing.cells, crossing.along_x = cells, 0

@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.sim.rays import cell_exit
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
@@ -35,7 +35,7 @@ def room_holds_cells(terrain: Terrain, x: int, z: int, across: int) -> bool:
     return (x >= room.x0) & (x + across <= room.x1) & (z >= room.z0) & (z + across <= room.z1)
 
 
-@kernel
+@rare
 def floor_height(terrain: Terrain, x: int, y: int, z: int) -> float:
     """Of the block under a cell. To the game, air is as high as a full block."""
     floor = block_at(terrain, x, y - 1, z)
@@ -100,7 +100,7 @@ def _furthest_ahead(at: float, along: float, side: int, first: float, last: floa
     return max(at_low, at_high), max(before, after)
 
 
-@kernel
+@rare
 def _line_is_safe(world: World, mob: Creature, y: int, to_x: float, to_z: float) -> bool:
     terrain, dx, dz, across = world.terrain, to_x - mob.x, to_z - mob.z, cells_across(mob)
     x, z, last_x, last_z = math.floor(mob.x), math.floor(mob.z), math.floor(to_x), math.floor(to_z)
@@ -122,7 +122,7 @@ def _line_is_safe(world: World, mob: Creature, y: int, to_x: float, to_z: float)
     return True
 
 
-@kernel
+@rare
 def _safe_ahead(
     world: World, mob: Creature, cell: tuple[int, int, int], side: int, dx: float, dz: float
 ) -> bool:

@@ -4,7 +4,7 @@ import math
 
 from gladiator_engine.compiled.angles import sin_cos, turned_towards, yaw_towards
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.sim.collision import fits
 from gladiator_engine.sim.creatures import nearest_player
@@ -17,7 +17,7 @@ from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import holds_body
 
 
-@kernel
+@rare
 def ghast(world: World, mob: Creature) -> None:
     player = (
         nearest_player(world, mob.x, mob.y, mob.z) if mob.target == NOBODY else world.creatures[mob.target]

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import NO_ITEM
 from gladiator_engine.game.rules import POISONED
 from gladiator_engine.sim.damage import BITE, hurt
@@ -19,8 +19,14 @@ STRIKE_TICKS = 20
 _VENOM_TICKS = (0, 0, 140, 300)  # by difficulty
 
 
-@kernel
+@inlined
 def melee(world: World, mob: Creature, pace: float) -> None:
+    if mob.goal == ATTACKING or (may_start(mob, ATTACKING) and mob.target != NOBODY):
+        _chase_and_strike(world, mob, pace)
+
+
+@kernel
+def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     """Most mobs give up when their path ends, and their cooldown waits until they start again."""
     stops = mob.goal == ATTACKING and (
         mob.target == NOBODY or not (mob.traits.chases_without_path or has_path(mob))
@@ -57,7 +63,7 @@ def melee(world: World, mob: Creature, pace: float) -> None:
         bite(world, mob, target)
 
 
-@kernel
+@rare
 def _start(world: World, mob: Creature, target: Creature, pace: float) -> None:
     if not (target.is_player or world.rules.monsters_brawl or mob.traits.explodes or mob.traits.animal):
         return
@@ -76,7 +82,7 @@ def _squared_reach(mob: Creature, target: Creature) -> float:
     return (4.0 if mob.traits.climbs else 16 * mob.half_width * mob.half_width) + 2 * target.half_width
 
 
-@kernel
+@rare
 def bite(world: World, mob: Creature, target: Creature) -> None:
     if mob.traits.melee == 0 or not hurt(
         world, target, melee_damage(world, mob, mob.weapon), BITE, mob.index, mob.x, mob.z

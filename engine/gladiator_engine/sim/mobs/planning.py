@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
 from gladiator_engine.sim.mobs.crossing import NO_CROSSING, cross_room
 from gladiator_engine.sim.mobs.footing import BLOCKED, cells_across, footing, is_plain_room, room_holds_cells
@@ -27,7 +27,7 @@ def walk_to_cell(world: World, mob: Creature, cell: Cell, pace: float) -> bool:
     return walk_to(world, mob, cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5, pace)
 
 
-@kernel
+@rare
 def walk_to(world: World, mob: Creature, x: float, y: float, z: float, pace: float) -> bool:
     """Returns whether there is a path. If not, the mob keeps the one that it had."""
     route = mob.route
@@ -106,7 +106,7 @@ def _free_start(terrain: Terrain, mob: Creature) -> Cell:
     return _free_corner(terrain, mob, (x, y, z))
 
 
-@kernel
+@rare
 def _free_corner(terrain: Terrain, mob: Creature, middle: Cell) -> Cell:
     """If its own cell has no room for it, one under a corner of its box, in the order of the game's hash."""
     y, across, best, first = middle[1], cells_across(mob), middle, 16

@@ -4,7 +4,7 @@ The cells yet to be tried are in a binary heap. Most estimates tie, so the way t
 shape. They fall as in the game: no node passes its equal, and of two equal children the right one rises.
 """
 
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.rules import HARD
 from gladiator_engine.sim.mobs.footing import (
     BLOCKED,
@@ -29,7 +29,7 @@ _STEPS = ((0, 1), (-1, 0), (1, 0), (0, -1))
 _DIAGONALS = ((1, 3), (2, 3), (1, 0), (2, 0))  # each is two of `_STEPS`
 
 
-@kernel
+@rare
 def search_path(world: World, mob: Creature, start: Cell, goal: Cell, closest_possible: Cell) -> int:
     """Writes the waypoints, the start among them, to `world.search`. Returns how many there are."""
     search, greedy = world.search[0], world.rules.greedy_paths

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import kernel
+from gladiator_engine.compiled.jit import kernel, rare
 from gladiator_engine.game.stage import AIR
 from gladiator_engine.sim.mobs.goals import IDLE, has_path
 from gladiator_engine.sim.mobs.melee import melee
@@ -18,7 +18,7 @@ _LIFESPAN = 2400
 _NEIGHBOURS = ((0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0))
 
 
-@kernel
+@rare
 def endermite(world: World, mob: Creature) -> None:
     choose_target(world, mob, True)
     melee(world, mob, 1.0)
@@ -27,7 +27,7 @@ def endermite(world: World, mob: Creature) -> None:
         remove(world, mob)
 
 
-@kernel
+@rare
 def silverfish(world: World, mob: Creature) -> None:
     choose_target(world, mob, True)
     if world.terrain.eggs > 0 and mob.attacker != NOBODY and mob.age == mob.attacked_at + 20:

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import normal, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import BOW
 from gladiator_engine.game.observation import FLYING_ARROW
 from gladiator_engine.game.rules import HARD
@@ -26,7 +26,7 @@ _RANGE = 15.0
 _TURN_SIN, _TURN_COS = math.sin(math.radians(30)), math.cos(math.radians(30))
 
 
-@kernel
+@rare
 def skeleton(world: World, mob: Creature) -> None:
     burn_in_sunlight(world, mob)
     choose_target(world, mob, True)

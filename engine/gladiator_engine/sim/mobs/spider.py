@@ -1,7 +1,7 @@
 """Both spiders: peaceful in bright light, they leap, and press on over walls when they have no path."""
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, has_path, may_start, steer_at
 from gladiator_engine.sim.mobs.melee import leap, melee
 from gladiator_engine.sim.mobs.targeting import choose_target
@@ -12,7 +12,7 @@ from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import is_bright
 
 
-@kernel
+@rare
 def spider(world: World, mob: Creature) -> None:
     bright = is_bright(world, mob)
     choose_target(world, mob, not bright)

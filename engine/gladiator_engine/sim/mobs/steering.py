@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.sim.collision import STEP_HEIGHT
 from gladiator_engine.sim.effects import speed_of
 from gladiator_engine.sim.mobs.footing import (
@@ -78,7 +78,7 @@ def _pass_waypoints(world: World, mob: Creature, level: int) -> None:
         route.index += gap < (width / 2 if width > 0.75 else 0.75 - width / 2) and abs(y - mob.y) < 1
 
 
-@kernel
+@rare
 def _cut_corners(world: World, mob: Creature, level: int) -> None:
     route, middle = mob.route, cells_across(mob) / 2
     end = route.index
@@ -97,7 +97,7 @@ def _cut_corners(world: World, mob: Creature, level: int) -> None:
             break
 
 
-@kernel
+@rare
 def _check_progress(mob: Creature) -> None:
     route = mob.route
     if (mob.x - route.checked_x) ** 2 + (mob.z - route.checked_z) ** 2 < 1.5**2:
@@ -140,7 +140,7 @@ def steer(world: World, mob: Creature) -> None:
         mob.forward = 0.0
 
 
-@kernel
+@rare
 def _jump_if_near(world: World, mob: Creature, squared: float) -> None:
     if world.rules.jumps_to_higher_cells:
         mob.jumping |= mob.steer_y > math.floor(mob.y + 0.5) and squared < 1

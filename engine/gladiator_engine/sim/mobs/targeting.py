@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.sim.damage import make_angry
 from gladiator_engine.sim.rays import can_see, squared_distance
 from gladiator_engine.sim.state import World
@@ -48,7 +48,7 @@ def _keeps_target(world: World, mob: Creature) -> bool:
     return in_range and mob.unseen <= (300 if mob.targeting == RETALIATING else 60)
 
 
-@kernel
+@rare
 def _notice_player(world: World, mob: Creature) -> None:
     """The nearest of those that it can see."""
     nearest, least = NOBODY, math.inf
@@ -71,7 +71,7 @@ def within_levels(mob: Creature, other: Creature, gap: float) -> bool:
     return -gap - other.height < other.y - mob.y < mob.height + gap
 
 
-@kernel
+@rare
 def _retaliate(world: World, mob: Creature, displaces: bool) -> None:
     if mob.attacker == NOBODY or mob.age - mob.attacked_at > REVENGE_TICKS:
         mob.retaliated = True

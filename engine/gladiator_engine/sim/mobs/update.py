@@ -1,7 +1,7 @@
 """One mob's tick."""
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.sim.creatures import nearest_player
 from gladiator_engine.sim.hazards import push_and_cram, touch_fire_and_lava, track_fall, update_status
 from gladiator_engine.sim.mobs.behaviours import behave
@@ -41,7 +41,7 @@ def update_mob(world: World, mob: Creature) -> None:
         push_and_cram(world, mob)
 
 
-@kernel
+@rare
 def _despawn_if_far(world: World, mob: Creature) -> None:
     squared = squared_distance(mob, nearest_player(world, mob.x, mob.y, mob.z))
     if squared < 32**2:

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.items import BOW
 from gladiator_engine.sim.creatures import mob_slots
@@ -33,7 +33,7 @@ def wander(world: World, mob: Creature, one_in: int) -> None:
         _start_wandering(world, mob)
 
 
-@kernel
+@rare
 def _start_wandering(world: World, mob: Creature) -> None:
     found, cell = _pick_cell(world, mob, 10, 0.0, 0.0)
     if found:
@@ -77,7 +77,7 @@ def flee(world: World, mob: Creature, may_begin: bool, from_wolves: bool) -> Non
         _flee(world, mob, from_wolves)
 
 
-@kernel
+@rare
 def _flee(world: World, mob: Creature, from_wolves: bool) -> None:
     if mob.goal == FLEEING:
         mob.goal = FLEEING if has_path(mob) else IDLE

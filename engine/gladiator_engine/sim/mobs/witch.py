@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.observation import THROWN_POTION
 from gladiator_engine.game.rules import FIRE_RESISTANCE, POISONED, SLOWNESS, SPEED, WEAKNESS
 from gladiator_engine.sim.damage import heal
@@ -21,7 +21,7 @@ from gladiator_engine.sim.state.creatures import NOBODY, Creature
 _DRINKING_TICKS = 33
 
 
-@kernel
+@rare
 def witch(world: World, mob: Creature) -> None:
     _drink(world, mob)
     choose_target(world, mob, True)

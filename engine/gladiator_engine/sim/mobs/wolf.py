@@ -1,7 +1,7 @@
 """The wolf, which leaves the player alone until it is hit or called, and hunts skeletons."""
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.sim.creatures import mob_slots
 from gladiator_engine.sim.mobs.melee import leap, melee
 from gladiator_engine.sim.mobs.targeting import HUNTING, UNCONCERNED, choose_target, within_levels
@@ -11,7 +11,7 @@ from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
 
 
-@kernel
+@rare
 def wolf(world: World, mob: Creature) -> None:
     choose_target(world, mob, False)
     if mob.checks and mob.targeting == UNCONCERNED and mob_slots(world) > 1 and below(world.chance, 10) == 0:

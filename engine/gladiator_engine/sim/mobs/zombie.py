@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.chance import below, uniform
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.rules import HARD
 from gladiator_engine.sim.collision import fits
 from gladiator_engine.sim.creatures import is_player, nearest_player
@@ -28,7 +28,7 @@ def zombie(world: World, mob: Creature) -> None:
     _chase_or_wander(world, mob, True)
 
 
-@kernel
+@rare
 def pigman(world: World, mob: Creature) -> None:
     angry = mob.anger > 0
     mob.anger -= angry
@@ -48,7 +48,7 @@ def _chase_or_wander(world: World, mob: Creature, hostile: bool) -> None:
     wander(world, mob, 120)
 
 
-@kernel
+@rare
 def _call_reinforcement(world: World, mob: Creature) -> None:
     allowed = world.mob_spawning or not world.rules.reinforcements_need_spawning
     if not allowed or uniform(world.chance) >= mob.reinforcement_chance:

@@ -169,13 +169,13 @@ class Creature(Record):
     effect_levels: Annotated[Array[Int32], len(EFFECTS)]
 
     # Of some kinds only
-    weapon: Int32
     timer: int  # to the next shot, throw or volley
-    stage: int  # of a volley, or of a draw
-    seen_ticks: int
-    strafe_ticks: int
-    fuse: int
-    anger: int
+    stage: Int32  # of a volley, or of a draw
+    seen_ticks: Int32
+    strafe_ticks: Int32
+    fuse: Int32
+    anger: Int32
+    weapon: Int32
     reinforcement_chance: float
     hover_height: float
     head_yaw: float

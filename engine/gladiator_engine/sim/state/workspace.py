@@ -6,7 +6,7 @@ from gladiator_engine.compiled.records import Array, Float32, Int32, Record
 from gladiator_engine.sim.state.creatures import MAX_WAYPOINTS, Place
 
 MAX_SEARCH_NODES = 2048
-MAX_CROSSINGS = 16381  # a prime, so that their keys spread evenly
+MAX_CROSSINGS = 65521  # a prime, so that their keys spread evenly
 BLAST_SPAN = 23  # cells across the widest blast
 
 
