@@ -19,12 +19,14 @@ from gladiator_engine.pictures.geometry import (
     pitched,
     rolled,
     scaled,
+    times,
     within,
     yawed,
 )
 from gladiator_engine.pictures.scene import (
     ARM_SHAPE,
     CLEAR,
+    FAR,
     FIRST_ITEM_SHAPE,
     FIRST_SHAPE_LABEL,
     FLAME_SHAPE,
@@ -136,11 +138,13 @@ def _draw_part(scene: Scene, camera: Axes, axes: Axes, part: Part, paint: Paint)
     )
     last = TEXELS - 0.001
     per_x, per_y, per_z = last / (box.x1 - box.x0), last / (box.y1 - box.y0), last / (box.z1 - box.z0)
+    depths, width = scene.depths, scene.width
     for row in range(top, bottom):
+        first, turn = ray_through(scene, local, 0, row), times(local[1], scene.spread)
         for column in range(left, right):
-            pixel, way = row * scene.width + column, ray_through(scene, local, column, row)
+            pixel, way = row * width + column, along(first, turn, float(column))
             depth, axis = meet_box(start, inverse_of(way), low, high)
-            if NEAR < depth < scene.depths[pixel]:
+            if NEAR < depth < FAR and depth < depths[pixel]:
                 x, y, z = along(start, way, depth)
                 across = (z - box.z0) * per_z if axis == X else (box.x1 - x) * per_x
                 down = (z - box.z0) * per_z if axis == Y else (box.y1 - y) * per_y
@@ -149,7 +153,7 @@ def _draw_part(scene: Scene, camera: Axes, axes: Axes, part: Part, paint: Paint)
                 if colour != CLEAR and not (part.hollow and axis == Y):
                     shade = 256 if part.glows else shade_x if axis == X else shade_y if axis == Y else shade_z
                     scene.colours[pixel] = dimmed(mixed(colour, tint, share), shade)
-                    scene.depths[pixel], scene.labels[pixel] = depth, label
+                    depths[pixel], scene.labels[pixel] = depth, label
 
 
 @kernel

@@ -7,6 +7,7 @@ from gladiator_engine.compiled.records import assign, attach, raw
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.pictures.art import give_art
+from gladiator_engine.pictures.faces import faces_of
 from gladiator_engine.pictures.scene import VIEWS, Change, Gap, Scene
 from gladiator_engine.pictures.terrain import find_gaps
 from gladiator_engine.sim.building import palette_of
@@ -40,7 +41,9 @@ class Camera:
         light[np.array([block.opaque for block in landscape.palette])[cells]] = _LIGHT_IN_BLOCKS
         attach(scene, "cells", cells)
         attach(scene, "light", light)
-        attach(scene, "gap_of", -(raw(scene.blocks)["box_count"] == 0)[cells].astype(np.int32))
+        air = (raw(scene.blocks)["box_count"] == 0)[cells]
+        attach(scene, "gap_of", -air.astype(np.int32))
+        attach(scene, "faces", faces_of(air.reshape(ny, nz, nx).transpose(2, 0, 1)))
         attach(scene, "gaps", np.zeros(min(cells.size + 1, _MOST_GAPS), Gap.attribute_dtype))
         attach(scene, "changes", np.zeros(cells.size, Change.attribute_dtype))
         find_gaps(self.scenes)

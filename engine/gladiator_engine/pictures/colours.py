@@ -1,14 +1,25 @@
 """Looking colours up in textures, and mixing them."""
 
 from gladiator_engine.compiled.jit import inlined
+from gladiator_engine.pictures.geometry import X, Z
 from gladiator_engine.pictures.scene import BLURS, TEXELS, Scene
 
 
 @inlined
-def texel(scene: Scene, texture: int, across: int, down: int, span: float) -> int:
+def blur_of(span: float) -> int:
     """`span` is the number of texels that a pixel covers."""
-    blur = int(span > 1.5) + int(span > 3) + int(span > 7)
-    row = (texture * BLURS + blur) * TEXELS + (down & (TEXELS - 1))
+    return int(span > 1.5) + int(span > 3) + int(span > 7)
+
+
+@inlined
+def shade_of(axis: int, upward: bool) -> int:
+    """Of a block's face, out of 256."""
+    return 175 if axis == X else 215 if axis == Z else 256 if upward else 150
+
+
+@inlined
+def texel(scene: Scene, texture: int, across: int, down: int, span: float) -> int:
+    row = (texture * BLURS + blur_of(span)) * TEXELS + (down & (TEXELS - 1))
     return scene.textures[row * TEXELS + (across & (TEXELS - 1))]
 
 

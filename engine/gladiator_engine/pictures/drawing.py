@@ -16,7 +16,6 @@ from gladiator_engine.pictures.scene import (
     MALMO_BEHIND,
     MALMO_FIRST,
     MALMO_FRONT,
-    SKY,
     Scene,
 )
 from gladiator_engine.pictures.screen import ray_through
@@ -85,24 +84,22 @@ def _backed_off(scene: Scene, camera: Axes, by: Vector) -> Axes:
 def _finish(scene: Scene, camera: Axes, rgb: Array[Byte], offset: int) -> None:
     daylight = 256 - 21 * scene.darkness
     flashes = scene.viewpoint == FIRST and scene.bodies[0].hurt
-    for row in range(scene.height):
-        for column in range(scene.width):
-            pixel = row * scene.width + column
-            colour, depth = scene.colours[pixel] + 0, scene.depths[pixel]
-            if depth > _FOG_FROM:
-                sky = dimmed(_sky(ray_through(scene, camera, column, row)), daylight)
-                fog = (
-                    256 if scene.labels[pixel] == SKY else int(256 * (depth - _FOG_FROM) / (FAR - _FOG_FROM))
-                )
-                colour = mixed(colour, sky, fog)
-            if scene.water_depths[pixel] < depth:
-                murk = min(235.0, 120 + 16 * (depth - scene.water_depths[pixel]))
-                colour = mixed(colour, dimmed(_WATER, 64 + 3 * daylight // 4), int(murk))
-            if flashes:
-                across, down = column / scene.width - 0.5, row / scene.height - 0.5
-                colour = mixed(colour, HURT_COLOUR, int(260 * (across * across + down * down)))
-            at = offset + 3 * pixel
-            rgb[at], rgb[at + 1], rgb[at + 2] = colour >> 16, colour >> 8 & 255, colour & 255
+    colours, depths, water_depths = scene.colours, scene.depths, scene.water_depths
+    width, height, first = scene.width, scene.height, max(offset, 0)
+    wet = not scene.dry
+    for pixel in range(len(colours)):
+        colour, depth = colours[pixel] + 0, depths[pixel]
+        if depth > _FOG_FROM:
+            sky = dimmed(_sky(ray_through(scene, camera, pixel % width, pixel // width)), daylight)
+            colour = mixed(colour, sky, min(256, int(257 * (depth - _FOG_FROM) / (FAR - _FOG_FROM))))
+        if wet and water_depths[pixel] < depth:
+            murk = min(235.0, 120 + 16 * (depth - water_depths[pixel]))
+            colour = mixed(colour, dimmed(_WATER, 64 + 3 * daylight // 4), int(murk))
+        if flashes:
+            across, down = pixel % width / width - 0.5, pixel / (width * height) - 0.5
+            colour = mixed(colour, HURT_COLOUR, int(260 * (across * across + down * down)))
+        at = first + 3 * pixel
+        rgb[at], rgb[at + 1], rgb[at + 2] = colour >> 16, colour >> 8 & 255, colour & 255
 
 
 @inlined

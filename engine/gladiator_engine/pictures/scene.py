@@ -47,6 +47,18 @@ class Gap(Record):
     z1: Int32
 
 
+class Face(Record):
+    """A rectangle where air meets blocks."""
+
+    axis: int  # which it lies across
+    side: int  # 1 if the air is further along that axis, or else -1
+    level: int  # along that axis
+    left: int  # these four are along the axes of its texture
+    right: int
+    top: int
+    bottom: int
+
+
 class BlockLook(Record):
     texture: int  # of its sides, and the next is of its top
     solid: bool  # it fills its cell, and has no holes
@@ -126,6 +138,7 @@ class Scene(Record):
     light: Array[Byte]
     gap_of: Array[Int32]  # for each cell, an index of `gaps`, or 0
     gaps: Array[Gap]
+    faces: Array[Face]
     blocks: Array[BlockLook]
 
     # The art
@@ -149,6 +162,7 @@ class Scene(Record):
     height: int
     spread: float  # of the rays: the width of a pixel that is one block away
     top: int  # no cell is drawn this far above y0
+    dry: bool  # no water can be in view, and `water_depths` is not filled in
     brightness: Annotated[Array[Int32], 256]  # out of 256, for each value of `light`
     colours: Array[Int32]
     depths: Array[Float32]  # along the axis of the view

@@ -26,17 +26,19 @@ def pixels_over(
         return 0, 0, 0, 0
     near, far = max(near, NEAR) * scene.spread, far * scene.spread
     left, right = _pixels(_extent(axes, middle, half, camera[1]), near, far, scene.width)
+    if left >= right:
+        return 0, 0, 0, 0
     top, bottom = _pixels(_extent(axes, middle, half, times(camera[2], -1.0)), near, far, scene.height)
     return left, right, top, bottom
 
 
-@kernel
+@inlined
 def _extent(axes: Axes, middle: Vector, half: Vector, way: Vector) -> tuple[float, float]:
     reach = dot(half, (abs(dot(axes[1], way)), abs(dot(axes[2], way)), abs(dot(axes[3], way))))
     return dot(middle, way) - reach, dot(middle, way) + reach
 
 
-@kernel
+@inlined
 def _pixels(extent: tuple[float, float], near: float, far: float, count: int) -> tuple[int, int]:
     first = min(extent[0] / near, extent[0] / far) + (count + 1) / 2
     end = max(extent[1] / near, extent[1] / far) + (count + 1) / 2

@@ -4,7 +4,8 @@ import math
 
 from gladiator_engine.compiled.jit import entry, inlined, kernel
 from gladiator_engine.compiled.records import Array
-from gladiator_engine.pictures.colours import dimmed, texel
+from gladiator_engine.pictures.colours import dimmed, shade_of, texel
+from gladiator_engine.pictures.faces import UNDRAWN, draw_faces
 from gladiator_engine.pictures.geometry import MISS, Axes, Vector, X, Y, Z, along, inverse_of, meet_box
 from gladiator_engine.pictures.scene import CLEAR, FAR, SKY, TEXELS, BlockLook, Scene
 from gladiator_engine.pictures.screen import pixels_over, ray_through
@@ -28,12 +29,24 @@ def brightness_at(scene: Scene, place: Vector) -> int:
 
 @kernel
 def draw_terrain(scene: Scene, camera: Axes) -> None:
-    for row in range(scene.height):
-        for column in range(scene.width):
-            pixel = row * scene.width + column
-            depth, colour, label, water = cast(scene, camera[0], ray_through(scene, camera, column, row))
-            scene.depths[pixel], scene.colours[pixel] = depth, colour
-            scene.labels[pixel], scene.water_depths[pixel] = label, water
+    depths, labels, water_depths, width = scene.depths, scene.labels, scene.water_depths, scene.width
+    for pixel in range(len(labels)):
+        labels[pixel] = UNDRAWN
+    for pixel in range(len(depths)):
+        depths[pixel] = 0.0
+    cell = cell_at(scene, math.floor(camera[0][0]), math.floor(camera[0][1]), math.floor(camera[0][2]))
+    in_air = cell != OUTSIDE and scene.gap_of[cell] > 0 and scene.top == scene.ny
+    whole = in_air and len(scene.faces) < len(labels) // 2 and draw_faces(scene, camera)
+    scene.dry = whole and scene.change_count == 0
+    if scene.dry:
+        return
+    for pixel in range(len(labels)):
+        water_depths[pixel] = MISS
+        if labels[pixel] == UNDRAWN:
+            way = ray_through(scene, camera, pixel % width, pixel // width)
+            depths[pixel], scene.colours[pixel], labels[pixel], water_depths[pixel] = cast(
+                scene, camera[0], way
+            )
 
 
 @inlined
@@ -131,7 +144,7 @@ def _surface(scene: Scene, look: BlockLook, start: Vector, way: Vector, depth: f
 
 @inlined
 def _lit(scene: Scene, look: BlockLook, colour: int, light: int, axis: int, way: Vector) -> int:
-    shade = 175 if axis == X else 215 if axis == Z else 256 if way[1] < 0 else 150
+    shade = shade_of(axis, way[1] < 0)
     return colour if look.glows else dimmed(colour, scene.brightness[light] * shade >> 8)
 
 

@@ -92,16 +92,31 @@ def test_a_mob_is_drawn_where_the_client_believes_it_is():
 
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.integers(0, 2**32), st.floats(-180, 180), st.floats(-90, 90))
-def test_crossing_gaps_in_one_step_misses_no_block(seed, yaw, pitch):
+def test_gaps_and_faces_show_what_a_ray_finds_a_cell_at_a_time(seed, yaw, pitch):
     cells = PLAIN.landscape.cells.copy()
-    cells[np.random.default_rng(seed).random(cells.shape) < 0.01] = PLAIN.landscape.layers[0]
+    cells[np.random.default_rng(seed).random(cells.shape) < 0.005] = PLAIN.landscape.layers[0]
     stage = changed(PLAIN, landscape=changed(PLAIN.landscape, cells=cells))
-    world, camera = started(PLAIN).world, WorldCamera(stage, 32, 32)
+    world, camera = started(PLAIN).world, WorldCamera(stage, 96, 96)
     body = world.players[0].client.body
     body.yaw, body.pitch, body.x = yaw, pitch, 0.4321
     quick = camera.picture(world), camera.depths.copy()
     camera.scene.gap_of[:] = 0
-    assert (camera.picture(world) == quick[0]).all() and (camera.depths == quick[1]).all()
+    assert len(camera.scene.faces) < 96 * 96 // 2
+    assert (camera.picture(world) != quick[0]).any(axis=2).mean() < 0.005  # on the edge of a texel
+    assert np.allclose(camera.depths, quick[1], rtol=1e-4)
+
+
+def test_a_world_with_no_blocks_is_all_sky():
+    land = PLAIN.landscape
+    void = changed(PLAIN, landscape=changed(land, cells=0 * land.cells, layers=0 * land.layers))
+    assert (looking_at(started(PLAIN), void).labels == SKY).all()
+
+
+def test_water_tints_what_is_in_it_and_glass_hides_nothing():
+    mobs, walls = (Figure("zombie", 0.5, 4, 3.5, 9, 9),), ("air", "glass", "water")
+    stages = (stage_of(cuboid((-3, 4, 2), (3, 6, 2), block)) for block in walls)
+    bare, glazed, wet = (drawn(stage=stage, mobs=mobs)[30, 48].astype(int) for stage in stages)
+    assert (bare == glazed).all() and bare.argmax() == 1 and wet.argmax() == 2
 
 
 def test_changed_blocks_show_by_both_ways_in_and_leave_no_trace():
