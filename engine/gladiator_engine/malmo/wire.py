@@ -12,6 +12,7 @@ OK, BUSY, ERROR = "MALMOOK", "MALMOBUSY", "MALMOERROR"
 WRONG_VERSION = "MALMOERRORVERSIONMISMATCH"
 RESERVE, CANCEL = "MALMO_REQUEST_CLIENT:", "MALMO_CANCEL_REQUEST"
 PLAYER_DIED, DIED = "PLAYER_DIED", "MALMO_AGENT_DIED"  # the status and the quit text of a death
+UNREACHABLE = "MALMO_AGENT_NOT_RESPONDING"  # the quit text when the agent has gone
 PING = b'<?xml version="1.0" encoding="UTF-8"?><ping/>'
 PROJECTILE_NAMES = ("Arrow", "Fireball", "SmallFireball", "ThrownPotion")  # as `observation.PROJECTILES`
 MAX_FRAME_BYTES = 32 << 20

@@ -34,6 +34,11 @@ class AgentHost(ArgumentParser):
         self.addOptionalFlag("help,h", "show description of allowed options")
         self.addOptionalFlag("test", "run this as an integration test")
 
+    def __del__(self) -> None:
+        """Malmo ends a mission whose agent has gone."""
+        if inbox := vars(self).get("_inbox"):
+            inbox.abandoned = True
+
     def startMission(self, mission: MissionSpec, *rest: Any) -> None:
         """Takes (mission, record) or (mission, pool, record, role, experiment's id)."""
         if len(rest) == 1:

@@ -12,6 +12,7 @@ from gladiator_engine.malmo.script.values import (
 class Inbox:
     def __init__(self) -> None:
         self.begun = self.running = False
+        self.abandoned = False  # its AgentHost is no more
         self.keeps_observations = self.keeps_frames = False
         self.rewards_policy = RewardsPolicy.SUM_REWARDS
         self.empty()

@@ -4,6 +4,7 @@ import ctypes
 import datetime
 import gc
 import multiprocessing
+import pkgutil
 import queue
 import sys
 import threading
@@ -24,6 +25,13 @@ _clock: Clock | None = None  # a global, since a script may keep these functions
 _finished: WeakKeyDictionary[threading.Thread, bool] = WeakKeyDictionary()  # the script's own threads
 
 
+class _TimeFunction(staticmethod):  # type: ignore[type-arg]
+    """Like the built-in that it stands for, it stays unbound when a class keeps it, and pickles by name."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (f"time:{self.__func__.__name__}",)
+
+
 def replace(undo: ExitStack, owner: object, name: str, value: object) -> None:
     if hasattr(owner, name):
         undo.callback(setattr, owner, name, getattr(owner, name))
@@ -35,8 +43,7 @@ def replace(undo: ExitStack, owner: object, name: str, value: object) -> None:
 def use_clock(undo: ExitStack, clock: Clock) -> None:
     replace(undo, sys.modules[__name__], "_clock", clock)
     for name, virtual in _TIME.items():
-        # As a staticmethod it stays unbound when a class keeps it, like the built-in that it stands for.
-        replace(undo, time, name, staticmethod(_either(getattr(time, name), virtual)))
+        replace(undo, time, name, _TimeFunction(_either(getattr(time, name), virtual)))
     replace(undo, timeit, "default_timer", time.perf_counter)
     replace(undo, time, "clock", time.perf_counter)  # Python had it until 3.7
     for owner, name, virtual in _WAITS:

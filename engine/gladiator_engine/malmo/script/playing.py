@@ -79,6 +79,8 @@ class RunningMission:
 
     def tick(self, observed: bool) -> None:
         now = self._run.clock.epoch + self.due
+        if self.end_if_abandoned():
+            return
         if not self.begun:
             self._begin(now)
             return
@@ -92,6 +94,13 @@ class RunningMission:
             self._run.watcher.follow(self, tick.ending is not None)
         if tick.ending is not None:
             self.end(tick.ending, tick.rewards)
+
+    def end_if_abandoned(self) -> bool:
+        for role in self.roles:
+            if role.inbox.abandoned:
+                self.end(wire.UNREACHABLE, {})
+                break
+        return self.ended
 
     def end(self, ending: str, rewards: dict[int, float]) -> None:
         self.ended, clock = True, self._run.clock

@@ -76,6 +76,8 @@ class ScriptRun:
         """On the first client of the pool that is free. No address is ever dialled."""
         from gladiator_engine.malmo.script.playing import RunningMission
 
+        for running in self.playing:
+            running.end_if_abandoned()
         clients = [(client.ip_address, client.control_port) for client in pool.clients]
         free = [client for client in clients if client not in self._latest or self._latest[client].ended]
         if not free:

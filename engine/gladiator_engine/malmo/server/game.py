@@ -9,7 +9,7 @@ from gladiator_engine.malmo.server.hits import play_tick
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.session import Session
 from gladiator_engine.malmo.server.state import MissionState
-from gladiator_engine.malmo.server.versions import LATEST, rules_for
+from gladiator_engine.malmo.server.versions import LATEST, OLD_VERSIONS, rules_for
 from gladiator_engine.missions.checking import findings_of
 from gladiator_engine.missions.findings import Finding, MissionError
 from gladiator_engine.missions.mission import Mission, read_mission
@@ -39,7 +39,7 @@ class Game:
         if any(finding.fatal for finding in findings):
             raise MissionError("mission", findings)
         for finding in findings:
-            if not finding.text.startswith("If the script sends"):  # then its command is logged
+            if self._concerns_scripts(finding):
                 self.log.add_once(finding.level, finding.text)
         return mission
 
@@ -48,6 +48,13 @@ class Game:
         seed = self._seeds.getrandbits(62)
         self._state = MissionState(mission, self.rules, seed, self.log, self._state, self.version)
         return [Session(self._state)]
+
+    def _concerns_scripts(self, finding: Finding) -> bool:
+        """`check` also speaks to bots' authors. A command that does nothing is logged when it is sent."""
+        beside_the_point = ["a bot's fight", "If the script sends"]
+        if self.version in OLD_VERSIONS:
+            beside_the_point.append("Discrete is listed before Continuous")
+        return not any(words in finding.text for words in beside_the_point)
 
 
 @lru_cache(maxsize=32)

@@ -27,7 +27,7 @@ _FASTEST = MS_PER_TICK / 1000 / SHORTEST_TICK
 _MOST_LATENESS = 0.05  # seconds of lateness that are made up for
 _SNAPSHOT_SECONDS = 0.05
 _IDLE_SECONDS = 0.1
-_UNREACHABLE, _STOPPED = "MALMO_AGENT_NOT_RESPONDING", "The server was stopped."
+_STOPPED = "The server was stopped."
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Server:
             text, rewards = self._run_ticks(session, agent, mission_log)
             status = "MOD_SERVER_ABORTED_MISSION" if text == _STOPPED else wire.status_of(text)
         except OSError as error:
-            status, text = "ENDED", _UNREACHABLE
+            status, text = "ENDED", wire.UNREACHABLE
             self.log.add("info", f"The agent was lost: {error.strerror or error}.")
         finally:
             self._control_port.idle = (

@@ -3,6 +3,7 @@
 import datetime
 import importlib
 import json
+import pickle
 import queue
 import sys
 import tarfile
@@ -141,6 +142,15 @@ def test_hosts_on_different_ports_play_side_by_side(malmo):
         with pytest.raises(malmo.MissionException) as caught:
             begin(malmo, agent=agent)
         assert caught.value.details.errorCode == malmo.MissionErrorCode[f"MISSION_{code}"]
+
+
+def test_a_mission_ends_when_its_host_is_dropped(malmo):
+    begin(malmo, ending="")
+    assert begin(malmo).peekWorldState().is_mission_running
+
+
+def test_the_clocks_functions_can_be_sent_to_a_worker(malmo):
+    assert pickle.loads(pickle.dumps(time.sleep)) is time.sleep
 
 
 def test_threads_take_turns_by_the_clock(malmo):
