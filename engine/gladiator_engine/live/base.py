@@ -14,6 +14,7 @@ from gladiator_engine.live.pacing import FASTEST_TO_PLAY
 from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_player import ReplayPlayer
 from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.python_agents.errors import AgentError
 
 T = TypeVar("T")
 
@@ -162,6 +163,8 @@ class BaseWorker:
                     continue
                 try:
                     result = command()
+                except AgentError:
+                    raise  # the agent cannot go on, whether a key or the clock had it act
                 except GladiatorError as refusal:
                     answer.set_exception(refusal)
                 else:
