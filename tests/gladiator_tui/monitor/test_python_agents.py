@@ -1,6 +1,9 @@
 import re
 from pathlib import Path
 
+import pytest
+
+from gladiator_engine.python_agents.errors import AgentError
 from tests.monitor_support import new_run, watching
 
 LEARNER = """
@@ -55,6 +58,14 @@ async def test_n_runs_a_file_only_when_it_is_started_and_panels_that_cannot_appl
         await user.press("t")
         await user.sees("Tune", "dealt")
         assert "alpha" not in user.text
+
+
+async def test_an_exception_in_a_step_ends_the_monitor_as_it_does_at_speed():
+    Path("broken.py").write_text("def act(observation):\n    return 1 / 0\n")
+    with pytest.raises(AgentError, match="ZeroDivisionError"):
+        async with watching(new_run(bot="broken.py")) as user:
+            await user.press(".")
+            await user.until(lambda: user.app.thread.error)
 
 
 async def test_a_saved_run_does_not_bring_its_code():
