@@ -29,7 +29,7 @@ def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: 
     """`mob` is a key, or None for all. There is no curve until a fight has had the measure."""
     if mob is not None and mob not in history.mob_keys:
         return None
-    index, unit = MEASURES.index(measure), TICKS_PER_SECOND if measure.endswith("ticks") else 1
+    index, unit = MEASURES.index(measure), _unit_of(measure)
     mobs = slice(None) if mob is None else [history.mob_keys.index(mob)]
     counts, totals = history.counts[index, mobs].sum(axis=0), history.totals[index, mobs].sum(axis=0)
     all_fights, grand_total = counts.sum(), totals.sum()
@@ -60,6 +60,10 @@ def curve_of(history: RunHistory, measure: str, mob: str | None = None, recent: 
     return Curve(fights[kept], least, most, moving, overall, window)
 
 
+def _unit_of(measure: str) -> int:
+    return TICKS_PER_SECOND if measure.endswith("ticks") else 1
+
+
 def curve_with_start(history: RunHistory, measure: str, mob: str | None = None) -> Curve | None:
     """For a logarithmic axis: the first fights one by one, even in a run that is drawn from buckets."""
     whole, first = curve_of(history, measure, mob), history.earliest
@@ -76,8 +80,13 @@ def curve_with_start(history: RunHistory, measure: str, mob: str | None = None) 
 
 
 def mean_of(history: RunHistory, measure: str, mob: str | None = None) -> float | None:
-    curve = curve_of(history, measure, mob)
-    return float(curve.overall[-1]) if curve else None
+    index, mobs = (
+        MEASURES.index(measure),
+        [at for at, key in enumerate(history.mob_keys) if mob in (None, key)],
+    )
+    if not (count := history.counts[index, mobs].sum()):
+        return None
+    return float(history.totals[index, mobs].sum() / count / _unit_of(measure))
 
 
 def telling_measure(history: RunHistory) -> str:

@@ -7,10 +7,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from gladiator_engine.bots.layout import Layout
+from gladiator_engine.game.outcomes import WIN
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
 from gladiator_tui.monitor.panels.mobs import MobsPanel
 from gladiator_tui.monitor.tabs.base import Column, Row, Tab
 from gladiator_tui.monitor.tabs.first_fight import FirstFight
+
+_WITH_WINS, _WITHOUT_WINS = ("wins", "health", "win_ticks"), ("kills", "health", "ticks")
 
 
 class MobsTab(Tab):
@@ -27,7 +31,7 @@ class MobsTab(Tab):
 
     def compose(self) -> ComposeResult:
         self._table = MobsPanel()
-        self._curves = [CurvePanel(Plot(measure)) for measure in ("wins", "health", "win_ticks")]
+        self._curves = [CurvePanel(Plot(measure)) for measure in _WITH_WINS]
         yield Column(self._table, Row(*self._curves, id="plots"), id="run")
         yield FirstFight()
 
@@ -37,6 +41,12 @@ class MobsTab(Tab):
         self.query_one("#plots").display = height - table >= 6
         self.query_one("#plots").styles.layout = "vertical" if height - table >= 27 else "horizontal"
         self._table.styles.height = table if height - table >= 6 else height
+
+    def follow(self, snapshot: RunSnapshot) -> None:
+        measures = _WITH_WINS if snapshot.history.outcomes[:, WIN].any() else _WITHOUT_WINS
+        for panel, measure in zip(self._curves, measures, strict=True):
+            panel.plot = replace(panel.plot, measure=measure)
+        super().follow(snapshot)
 
     def action_sort(self, by: int) -> None:
         columns, now = [-1, *self._table.columns], self._table.view.sort_by
