@@ -17,6 +17,7 @@ from gladiator_engine.runs.setup import Setup
 
 Phase = Literal["compiling", "running", "paused", "done"]
 Role = Literal["training", "watching", "following", "replaying"]
+_NO_LEARNING, _NO_BASELINE = LearningHistory(), RunHistory.empty()  # a new one would have the curves redrawn
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class RunSnapshot:
     demo: bool = False  # the frame is of a fight that is no part of the run
     position: ReplayPosition | None = None  # if the frame is of a replay; the policy's bot is then as it was
     history: RunHistory = field(default_factory=RunHistory.empty)
-    learning: LearningHistory = field(default_factory=LearningHistory)
-    baseline: RunHistory = field(default_factory=RunHistory.empty)  # of random actions
+    learning: LearningHistory = _NO_LEARNING
+    baseline: RunHistory = _NO_BASELINE  # of random actions
     changes: tuple[Change, ...] = ()
     replays: tuple[Replay, ...] = ()
     output: tuple[str, ...] = ()  # the latest lines that an agent in Python has printed
