@@ -140,7 +140,7 @@ async def test_a_replay_is_played_scrubbed_exported_and_opened_again():
 
 async def test_another_run_is_started_or_resumed_from_inside():
     async with watching(new_run(Path("runs/first"), played=7)) as user:
-        await user.press("n")
+        await user.press("n", "down", "down", "down")
         await user.click("gladiator-discrete")
         await user.sees("steps from block to block")
         await user.click("the bot's own", down=3)
