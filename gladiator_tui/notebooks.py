@@ -72,7 +72,7 @@ def to_pandas(results: NDArray[Any] | str | os.PathLike[str]) -> Any:
         warnings.warn(f"Fights {stretch} are kept only as aggregates, so they have no rows.", stacklevel=2)
     write_fights(run, text)
     text.seek(0)
-    return pandas.read_csv(text, converters={"killed_by": str})
+    return pandas.read_csv(text, keep_default_na=False)
 
 
 def maps_as_html(policy: Policy) -> str:
