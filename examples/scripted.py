@@ -1,6 +1,6 @@
 """A fighter that follows rules and learns nothing. It strikes at the edge of its reach, and sidesteps arrows.
 
-gladiator watch examples/scripted.py --mob zombie,spider,creeper,skeleton --armed
+gladiator watch examples/scripted.py --mob zombie,spider,skeleton --armed
 """
 
 from typing import Any

@@ -50,7 +50,7 @@ class Recorder(Agent):
 
 
 @settings(max_examples=8)
-@given(st.integers(0, 2**40), st.sampled_from(["vector", "state"]), st.booleans())
+@given(st.integers(0, 2**40), st.sampled_from(["vector", "state", "full", "raw"]), st.booleans())
 def test_an_agent_sees_and_earns_what_the_environment_gives(seed, observation, jitter):
     agent, options = (
         Recorder(),
@@ -254,3 +254,9 @@ def test_the_tutorials_agent_beats_the_random_one_that_it_starts_as(mine):
     Path(mine).write_text("\n".join([first, *additions]))
     train(mine, fights=300, seed=1, out="run")
     assert evaluate(mine, start_from="run", fights=30, seed=1)["kills"].mean() > 2 * at_random
+
+
+def test_the_scripted_example_wins(mine):
+    script = Path(__file__).parents[2] / "examples/scripted.py"
+    fights = evaluate(script, mob="zombie,spider,skeleton", armed=True, fights=30, seed=1)
+    assert (fights["outcome"] == "win").mean() > 0.9
