@@ -210,6 +210,7 @@ def test_watching_changes_no_fight_and_shows_values_and_prints(mine, wait_for):
         assert run.totals.total("reward") == pytest.approx(alone["reward"].sum())
         assert shown.has_values and shown.has_map and shown.output == ("[hello]",)
         assert any(any(decision.choices[0].values) for decision in shown.decisions)
+        assert any(0 in decision.choices[0].visits for decision in shown.decisions)
         worker.nudge_epsilon(0.05)
         assert (run.series.agent.policy.code.settings["epsilon"], str(run.changes[-1])) == (
             0.15,

@@ -12,14 +12,18 @@ def decision_at(policy: Policy, fighter: Fighter, position: int, number: int) ->
     picks = raw(fighter.picks).reshape(len(steps), -1)
     for index, table in enumerate(policy.layout.tables):
         pick = picks[position % len(steps), index].item()
-        state, allowed, action, explored, updated, back, _, _, before, target, after, cells = pick
+        state, allowed, action, explored, updated, back, has_values, _, _, before, target, after, cells = pick
         update = None
         if updated:
             then = picks[(position - back) % len(steps), index]
             update = Update(int(then["state"]), int(then["action"]), back, before, target, after)
         values, visits = zip(*cells[: len(table.actions)].tolist(), strict=True)
         available = tuple(bool(allowed >> bit & 1) for bit in range(len(table.actions)))
-        choices.append(Choice(state, action, explored, available, values, visits, update))
+        choices.append(
+            Choice(
+                state, action, explored, available, values, visits, update, not policy.bot.agent or has_values
+            )
+        )
     bins = tuple(raw(steps)["bins"][position % len(steps), : len(policy.layout.features)].tolist())
     return Decision(number, bins, reward_at(policy, fighter, position), tuple(choices))
 

@@ -30,6 +30,7 @@ class Pick(Record):
     explored: bool
     updated: bool
     steps_back: Byte
+    has_values: bool  # an agent in Python has filled in `cells`
     worth: float  # V of the state
     gain: float  # the table's reward, plus γ (1 - λ) V
     # The rest is filled in only for an agent that explains itself.

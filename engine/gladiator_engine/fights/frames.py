@@ -26,6 +26,7 @@ class Choice(Struct, frozen=True):
     values: tuple[float, ...]  # as they were when it chose
     visits: tuple[int, ...]
     update: Update | None
+    has_values: bool = True  # an agent in Python gives them only while it is on the screen
 
 
 class Decision(Struct, frozen=True):

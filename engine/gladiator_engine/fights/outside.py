@@ -70,6 +70,7 @@ def report_step(outside: Outside, fighter: Fighter, seen: Observation, time_limi
     for table in range(len(fighter.tables)):
         pick = pick_at(fighter, fighter.next_step, table)
         report.states[table], report.allowed[table] = pick.state, pick.allowed
+        pick.has_values = pick.explored = False
     if len(outside.vector):
         write_vector(fighter.memory, seen, time_limit, outside.vector)
 

@@ -69,7 +69,7 @@ class RunSnapshot:
     def has_values(self) -> bool:
         """An agent in Python is asked for its values only while its fight is on the screen."""
         agent, decision = self.policy.bot.agent, self.frame and self.frame.decision
-        return not agent or (any(decision.choices[0].visits) if decision else agent.has_values)
+        return not agent or (decision.choices[0].has_values if decision else agent.has_values)
 
     @property
     def has_map(self) -> bool:

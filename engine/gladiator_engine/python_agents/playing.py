@@ -203,13 +203,13 @@ class PythonAgent(OutsideAgent):
                     break
 
     def _explain(self, observation: Any, action: Any) -> None:
-        """A pick whose visits are all 0 has no values."""
         fighter, tables = self._fighter, len(self._spaces.sizes)
         first = int(fighter.next_step) % len(fighter.steps) * tables
         picks, chosen = raw(fighter.picks)[first : first + tables], np.ravel(action)
         for table, (pick, values) in enumerate(zip(picks, self._values(observation), strict=True)):
             cells = pick["cells"][: len(values)]
-            cells["value"], cells["visits"] = values, np.maximum(1, self.policy.visits(table)[pick["state"]])
+            cells["value"], cells["visits"] = values, self.policy.visits(table)[pick["state"]]
+            pick["has_values"] = True
             allowed = pick["allowed"] >> np.arange(len(values)) & 1 == 1
             pick["explored"] = values[chosen[table]] < values[allowed].max()
 

@@ -16,17 +16,18 @@ from gladiator_tui.monitor.panels.base import Panel
 
 class ChoicePanel(Panel):
     NAME = "Q-values"
-    ABOUT = (
-        "What each action is thought to be worth here. ▶ was chosen as the best, ? at random; × counts tries."
-    )
+    ABOUT = "What each action is thought to be worth here. ▶ was chosen as the best, ? to explore; × counts tries."
     DEFAULT_CSS = "ChoicePanel { padding: 0; }"
 
     def __init__(self, index: int) -> None:
         super().__init__()
         self.index = index
+        self._counts_visits, self._initial_value = True, 0.0
 
     def follow(self, snapshot: RunSnapshot) -> None:
         tables, decision = snapshot.policy.layout.tables, snapshot.frame and snapshot.frame.decision
+        self._counts_visits = snapshot.has_map
+        self._initial_value = snapshot.policy.bot.learner.initial_value
         if self.index < len(tables):
             choice = decision.choices[self.index] if decision else None
             # SARSA chooses first and learns second, so it may just have changed one of these values.
@@ -48,7 +49,7 @@ class ChoicePanel(Panel):
         footnote = (note, "chance") if note else _manner(choice, updated is not None)
         self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *footnote)
 
-        visits_width = 6 if width >= 30 else 0
+        visits_width = 6 if width >= 30 and self._counts_visits else 0
         room = width - 8 - visits_width - (width >= 26)
         name_width = min(max(map(len, table.actions)), max(1, room - 3))
         bar_width = max(0, room - name_width - 1)
@@ -65,7 +66,9 @@ class ChoicePanel(Panel):
             line = [Span(f"{sign} {name}", ink), Span("*" if action == updated else " ", "you")]
             if not allowed:
                 line.append(Span("n/a".rjust(bar_width + 6), "faint"))
-            elif visits == 0 and value == 0:
+            elif (
+                self._counts_visits and visits == 0 and math.isclose(value, self._initial_value, rel_tol=1e-6)
+            ):
                 line.append(Span("untried".rjust(bar_width + 6), "italic dim"))
             else:
                 colour = ink if action == choice.action else "bad/60" if value < 0 else "you/45"
