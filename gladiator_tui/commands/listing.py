@@ -20,18 +20,29 @@ def listing(name: str | None = None, /) -> None:
     if name is not None:
         return _print_files(name)
     from gladiator_engine.game.species import MOB_KEYS
+    from gladiator_engine.live.differences import differences
 
     bots = [(bot, _about_bot(bot)) for bot in built_in_bots()]
     missions = [(mission, _about_mission(mission)) for mission in built_in_missions()]
     mobs = [MOB_KEYS[start : start + 6] for start in range(0, len(MOB_KEYS), 6)]
     show(f"Bots\n{table(bots, 2, '  ')}\n\nMissions\n{table(missions, 2, '  ')}\n\nMobs")
     show(",\n".join("  " + ", ".join(line) for line in mobs))
+    found = list_runs()
+    own = differences(run.folder for run in found)
     runs = [
-        (str(run.folder), run.bot, run.mission, run.rules, _when(run.saved), f"{run.fights:,}")
-        for run in list_runs()
+        (
+            str(run.folder),
+            run.bot,
+            run.mission,
+            run.rules,
+            own.get(run.folder, ""),
+            _when(run.saved),
+            f"{run.fights:,}",
+        )
+        for run in found
     ]
-    header = ("folder", "bot", "mission", "rules", "saved", "fights")
-    return show("\nRuns\n" + (table([header, *runs], 5, "  ") if runs else f"  None under {RUNS}/ yet."))
+    header = ("folder", "bot", "mission", "rules", "differs in", "saved", "fights")
+    return show("\nRuns\n" + (table([header, *runs], 6, "  ") if runs else f"  None under {RUNS}/ yet."))
 
 
 def _about_bot(name: str) -> str:

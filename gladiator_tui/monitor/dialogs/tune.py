@@ -27,6 +27,7 @@ _LEARNER = {
     "epsilon_floor": "Where that decay stops.",
     "alpha_decay": "Alpha is multiplied by this after each fight.",
     "trace_decay": "λ. Below 1, nearer rewards weigh more in the target.",
+    "temperature": "Above 0, actions are drawn by softmax. Higher is more even.",
 }
 _OPPONENTS = "Commas part fights, + joins mobs. From the next fight on."
 _DIGITS = 10  # a field scrolls if it holds more, and then hides the start or the end of its number
@@ -83,8 +84,9 @@ class TuneDialog(Dialog[None]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         key = event.widget.name or ""
-        reward = REWARDS.get(key.removeprefix("reward."))
-        about = f"Paid for: {reward.__doc__}" if reward else _LEARNER.get(key, _OPPONENTS)
+        about, part = _LEARNER.get(key, _OPPONENTS), key.removeprefix("reward.")
+        if key.startswith("reward."):
+            about = f"Paid for: {REWARDS[part].__doc__}" if part in REWARDS else "A reward from a plugin."
         if self._in_python and key in self._own:
             about = f"The agent's settings[{key!r}], which is {self._own[key]!r}."
         self.query_one("#about", Static).update("" if event.widget.id == "apply" else about)

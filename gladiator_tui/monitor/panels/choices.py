@@ -16,7 +16,9 @@ from gladiator_tui.monitor.panels.base import Panel
 
 class ChoicePanel(Panel):
     NAME = "Q-values"
-    ABOUT = "What each action is thought to be worth here. ▶ was chosen as the best, ? to explore; × counts tries."
+    ABOUT = (
+        "What each action is thought to be worth here. ▶ was chosen as best, ? to explore; × counts tries."
+    )
     DEFAULT_CSS = "ChoicePanel { padding: 0; }"
 
     def __init__(self, index: int) -> None:

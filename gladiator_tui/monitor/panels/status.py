@@ -70,6 +70,8 @@ def _facts(snapshot: RunSnapshot) -> list[Line]:
     ]
     if snapshot.role == "following":
         return [*facts, [Span(snapshot.status or "read-only", "dim")], _speed(snapshot.speed)]
+    if snapshot.role == "training" and snapshot.policy.bot.learner.temperature:
+        facts.append([Span("softmax", "bold", "tune")])
     facts.append(_speed(snapshot.speed))
     if snapshot.broken_off:
         facts.append([Span(f"{snapshot.broken_off:,} broken off", "bold bad")])
