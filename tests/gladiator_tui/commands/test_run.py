@@ -64,6 +64,15 @@ def test_a_script_that_swallows_every_error_is_still_stopped(gladiator, tmp_path
     assert gladiator("run", "--headless", "--missions", 2, script).stdout == "199\n199\n"
 
 
+def test_threads_are_stopped_quietly_with_the_script(gladiator, tmp_path):
+    text = """
+    import threading
+    threading.Thread(target=lambda: [time.sleep(100) for _ in iter(int, 1)]).start()
+    while True: print(play())
+    """
+    assert gladiator("run", "--headless", "--missions", 1, write(tmp_path, text)).stdout == "199\n"
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_child_processes_play_games_of_their_own(gladiator, tmp_path, method):
     text = f"""
@@ -84,6 +93,8 @@ def test_what_2to3_leaves_of_python_2_runs(gladiator, tmp_path):
     (tmp_path / "tabs.py").write_text("def best(score):\n        worst = None\n\treturn score > worst\n")
     text = """
     import pickle, tabs
+    from collections import Sequence
+    from numpy import float
     sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 0)
     with open("table.p", "w") as file:
         pickle.dump({"a": 1}, file)

@@ -13,10 +13,10 @@ from types import ModuleType, TracebackType
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo.script.installing import install, reach_children
+from gladiator_engine.malmo.script.old_python import ScriptLoader, allow_old_python
 from gladiator_engine.malmo.script.options import ScriptOptions
 from gladiator_engine.malmo.script.patches import is_scripts_thread
-from gladiator_engine.malmo.script.python2 import ScriptLoader, allow_python_2
-from gladiator_engine.malmo.script.run import ScriptRun, ScriptStopped
+from gladiator_engine.malmo.script.run import ScriptRun
 from gladiator_engine.malmo.server.game import Game
 from gladiator_engine.malmo.server.versions import OLD_VERSIONS
 
@@ -58,7 +58,7 @@ class _Launch:
 
     def run(self) -> int:
         run = self._run
-        allow_python_2(install(run), run.options.version in OLD_VERSIONS)
+        allow_old_python(install(run), run.options.version in OLD_VERSIONS)
         reach_children(run.options)
         run.on_stop, self._began = self._stop, time.monotonic()
         signal.signal(signal.SIGTERM, lambda *_: run.stop("by a signal", TERMINATED))
@@ -69,7 +69,7 @@ class _Launch:
                 others[0].join()
         except KeyboardInterrupt:
             code = INTERRUPTED
-        except ScriptStopped:
+        except SystemExit:  # a signal came while it waited for the threads
             code = 0
         finally:
             self._finish()
@@ -107,7 +107,7 @@ class _Launch:
 
     def _interrupt(self) -> None:
         self._count_stop()
-        raise ScriptStopped(self._stopped[1] if self._stopped else 0)
+        raise SystemExit(self._stopped[1] if self._stopped else 0)
 
     def _count_stop(self) -> None:
         self._ignored_stops += 1

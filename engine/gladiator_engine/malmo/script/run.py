@@ -26,10 +26,6 @@ _NO_CLIENT = MissionErrorCode.MISSION_INSUFFICIENT_CLIENTS_AVAILABLE
 _CHILD = "A child process plays in a game of its own. Its missions are not shown, counted or saved."
 
 
-class ScriptStopped(SystemExit):
-    """Raised in the script, to end it as `sys.exit` would."""
-
-
 class Watcher(Protocol):
     def follow(self, mission: "RunningMission", last: bool) -> None:
         """After each tick."""
@@ -130,9 +126,10 @@ class ScriptRun:
         return MissionException(text, code)
 
     def stop(self, why: str, code: int) -> NoReturn:
+        """Ends the script as `sys.exit` would."""
         if self.on_stop:
             self.on_stop(why, code)
-        raise ScriptStopped(f"The script was stopped, {why}." if code and not self.on_stop else code)
+        raise SystemExit(f"The script was stopped, {why}." if code and not self.on_stop else code)
 
     def become_child(self, log: Log) -> None:
         """In a child process, which has no part in its parent's missions, monitor or folder."""

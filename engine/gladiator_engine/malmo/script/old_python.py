@@ -1,14 +1,15 @@
-"""Habits of Python 2 that `2to3` leaves in a script. Each would be an error, so no working code changes."""
+"""Habits of older Pythons, which `2to3` leaves alone. Each would be an error, so no working code changes."""
 
 import ast
 import builtins
+import collections
 import io
 import operator
 import os
 import pickle
 import re
 import sys
-from collections.abc import Sequence
+from collections import abc
 from contextlib import ExitStack
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -16,11 +17,17 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 from gladiator_engine.malmo.script.callers import is_library
 from gladiator_engine.malmo.script.patches import replace
 
 _ORDERINGS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _COMPARE = "__compare_as_python_2__"
+_NUMPY_NAMES = {
+    **{kind.__name__: kind for kind in (int, float, object, str)},
+    **{"bool8": np.bool_, "float_": np.float64, "Inf": np.inf, "NaN": np.nan, "product": np.prod},
+}
 _fdopen, _dump, _load = os.fdopen, pickle.dump, pickle.load
 
 
@@ -44,7 +51,7 @@ class ScriptLoader(SourceFileLoader):
 
 class _Finder(MetaPathFinder):
     def find_spec(
-        self, fullname: str, path: Sequence[str] | None = None, target: Any = None
+        self, fullname: str, path: abc.Sequence[str] | None = None, target: Any = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(fullname, path, target)
         if spec and spec.origin and type(spec.loader) is SourceFileLoader and not is_library(spec.origin):
@@ -63,7 +70,7 @@ class _Orderings(ast.NodeTransformer):
         return ast.copy_location(ast.Call(ast.Name(_COMPARE, ast.Load()), arguments, []), node)
 
 
-def allow_python_2(undo: ExitStack, orders_none: bool) -> None:
+def allow_old_python(undo: ExitStack, orders_none: bool) -> None:
     replace(undo, ScriptLoader, "orders_none", orders_none)
     replace(undo, builtins, _COMPARE, _compare)
     replace(undo, os, "fdopen", _unbuffered_text)
@@ -71,6 +78,13 @@ def allow_python_2(undo: ExitStack, orders_none: bool) -> None:
         undo, pickle, "dump", lambda obj, file, *args, **kwargs: _dump(obj, _binary(file), *args, **kwargs)
     )
     replace(undo, pickle, "load", lambda file, **kwargs: _load(_binary(file), **kwargs))
+    for module, names in (
+        (collections, {name: getattr(abc, name) for name in abc.__all__}),
+        (np, _NUMPY_NAMES),
+    ):
+        for name in names.keys() - vars(module).keys():
+            vars(module)[name] = names[name]
+            undo.callback(delattr, module, name)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := _Finder())
     undo.callback(sys.meta_path.remove, finder)
 
