@@ -3,9 +3,10 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -25,8 +26,22 @@ def show(text: str = "") -> None:
     print(harmless(text))
 
 
+_json_outputs: list[TextIO] = []
+
+
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Whatever else is printed, as by a user's code, goes to the standard error."""
+    _json_outputs.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_outputs.pop()
+
+
 def show_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False), file=sys.__stdout__)
+    print(json.dumps(value, allow_nan=False), file=_json_outputs[-1] if _json_outputs else None)
 
 
 def table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> str:
