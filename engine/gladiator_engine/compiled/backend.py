@@ -127,7 +127,7 @@ def _translate(kernel: Function) -> Any:
 
 def with_class_names(message: str) -> str:
     """Numba names a record by listing all its fields."""
-    records: list[Any] = Record.__subclasses__()
+    records: list[Any] = [one for base in Record.__subclasses__() for one in (base, *base.__subclasses__())]
     for record in reversed(records):  # outer records are defined after inner ones
         message = message.replace(str(type_of(record)), record.__name__)
     return message

@@ -1,4 +1,4 @@
-"""Writes a stage and a rule set into a world record."""
+"""Writes a stage and a rule set into a world record, and gives it its arrays."""
 
 import math
 from collections.abc import Sequence

@@ -48,11 +48,9 @@ def _stop(body: Creature, x_blocked: bool, y_blocked: bool, z_blocked: bool) -> 
 
 @rare
 def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
-    body.vx, body.vy, body.vz = (
-        clamped(body.vx, _FASTEST),
-        clamped(body.vy, _FASTEST),
-        clamped(body.vz, _FASTEST),
-    )
+    body.vx = clamped(body.vx, _FASTEST)
+    body.vy = clamped(body.vy, _FASTEST)
+    body.vz = clamped(body.vz, _FASTEST)
     wanted_x, wanted_z = body.vx, body.vz
     if body.sneaking and body.on_ground:
         wanted_x = _short_of_edge(terrain, body, wanted_x, 0.0)[0]
@@ -106,17 +104,13 @@ def clip(terrain: Terrain, body: Creature, feet: Vector, axis: int, distance: fl
 def _sweep(terrain: Terrain, body: Creature, feet: Vector, axis: int, distance: float) -> tuple[float, bool]:
     """The free part of the move, and whether the body starts inside a block."""
     half, inside = body.half_width, False
-    low, high = (
-        (feet[0] - half, feet[1], feet[2] - half),
-        (feet[0] + half, feet[1] + body.height, feet[2] + half),
-    )
+    low = (feet[0] - half, feet[1], feet[2] - half)
+    high = (feet[0] + half, feet[1] + body.height, feet[2] + half)
     back, ahead = min(0.0, distance), max(0.0, distance)
     x0, x1 = low[0] + back * (axis == _X) + _SKIN, high[0] + ahead * (axis == _X) - _SKIN
     y0, y1 = low[1] + back * (axis == _Y) + _SKIN, high[1] + ahead * (axis == _Y) - _SKIN
     z0, z1 = low[2] + back * (axis == _Z) + _SKIN, high[2] + ahead * (axis == _Z) - _SKIN
-    for y in range(
-        math.floor(y0 - 0.5), math.floor(y1) + 1
-    ):  # a fence reaches half a block into the cell above
+    for y in range(math.floor(y0 - 0.5), math.floor(y1) + 1):  # a fence reaches into the cell above
         for z in range(math.floor(z0), math.floor(z1) + 1):
             for x in range(math.floor(x0), math.floor(x1) + 1):
                 block = block_at(terrain, x, y, z)

@@ -57,11 +57,9 @@ def _exposure(world: World, body: Creature, centre: Vector) -> float:
     for i in range(int(across) + 1):
         for j in range(int(up) + 1):
             for k in range(int(across) + 1):
-                x, y, z = (
-                    body.x + edge + width * i / across,
-                    body.y + body.height * j / up,
-                    body.z + edge + width * k / across,
-                )
+                x = body.x + edge + width * i / across
+                y = body.y + body.height * j / up
+                z = body.z + edge + width * k / across
                 clear += (
                     first_block(world.terrain, (x, y, z), (centre[0] - x, centre[1] - y, centre[2] - z))
                     == NO_HIT
@@ -151,11 +149,9 @@ def _at_risk(
             for dx in range(0, (reach + 1) * signs[0], signs[0]):
                 if _cell(world, dx, dy, dz).mark == _AT_RISK:
                     count += 1
-                    x, y, z = (
-                        min(x, _gap(start[0], dx)),
-                        min(y, _gap(start[1], dy)),
-                        min(z, _gap(start[2], dz)),
-                    )
+                    x = min(x, _gap(start[0], dx))
+                    y = min(y, _gap(start[1], dy))
+                    z = min(z, _gap(start[2], dz))
     scale = 0.999 / _furthest(power) ** 2
     return count, (x * x * scale, y * y * scale, z * z * scale)
 

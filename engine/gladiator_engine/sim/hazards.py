@@ -17,7 +17,7 @@ _CROWD = 24
 
 @inlined
 def update_status(world: World, creature: Creature) -> None:
-    """The start of every living thing's update."""
+    """The start of every creature's update."""
     if creature.fire > 0 or creature.in_lava or not creature.in_room:
         _burn_and_suffocate(world, creature)
     if not creature.is_player and creature.hurt_timer > 0:

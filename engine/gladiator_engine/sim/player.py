@@ -59,13 +59,8 @@ def accept_report(world: World, player: Player) -> None:
     if body.on_ground and not real.on_ground and dy > 0:
         jump(body)
         player.exhaustion += rules.sprint_jump_exhaustion if body.sprinting else rules.jumping_exhaustion
-    body.x, body.y, body.z, body.on_ground, body.in_room = (
-        real.x,
-        real.y,
-        real.z,
-        real.on_ground,
-        real.in_room,
-    )
+    body.x, body.y, body.z = real.x, real.y, real.z
+    body.on_ground, body.in_room = real.on_ground, real.in_room
     tiring = 0.1 if body.sprinting else rules.walking_exhaustion
     if tiring > 0 and body.on_ground:
         player.exhaustion += tiring * math.sqrt(dx * dx + dz * dz)

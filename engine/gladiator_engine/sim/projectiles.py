@@ -99,9 +99,7 @@ def _first_creature(world: World, shot: Projectile, shooter: int, limit: float) 
             continue
         at = _crossing(shot, (body.x, body.y, body.z), body.half_width, body.height)
         if index == shooter and exempt:
-            shot.exempt = (
-                2 if at != math.inf else shot.exempt
-            )  # a potion spares its thrower until it is clear
+            shot.exempt = 2 if at != math.inf else shot.exempt  # a potion spares its thrower until clear
         elif at <= limit:
             struck, limit = index, at
     return struck, limit

@@ -110,7 +110,7 @@ def squared_distance(one: Creature, other: Creature) -> float:
 def single(value: float) -> float:
     """Rounded to 32 bits, as the game keeps health, damage, widths and the factors of movement.
 
-    A sliver of health takes one more hit, and bodies that jostle magnify any rounding.
+    A sliver of health takes one more hit, and bodies that push each other magnify any rounding.
     """
     return np.float64(np.float32(value))
 

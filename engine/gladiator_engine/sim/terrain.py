@@ -67,10 +67,8 @@ def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
         terrain.overlay[index >> 2] = terrain.overlay[index >> 2] & (255 ^ 3 << shift) | change << shift
     terrain.has_lava |= new.lava
     terrain.hazard_top = max(terrain.hazard_top, y) if new.fire or new.lava else terrain.hazard_top
-    terrain.changed_from, terrain.changed_to = (
-        min(terrain.changed_from, index),
-        max(terrain.changed_to, index + 1),
-    )
+    terrain.changed_from = min(terrain.changed_from, index)
+    terrain.changed_to = max(terrain.changed_to, index + 1)
     terrain.changes += 1
     if old.full != new.full or old.box_count != new.box_count:
         room.walled = False

@@ -62,11 +62,9 @@ def _send_flight(mob: Creature, sent: Sent) -> None:
 def _send_position(world: World, mob: Creature, sent: Sent) -> None:
     x, y, z = mob.x, mob.y, mob.z
     if world.rules.coarse_positions:
-        x, y, z = (
-            math.floor(x * _COARSE) / _COARSE,
-            math.floor(y * _COARSE) / _COARSE,
-            math.floor(z * _COARSE) / _COARSE,
-        )
+        x = math.floor(x * _COARSE) / _COARSE
+        y = math.floor(y * _COARSE) / _COARSE
+        z = math.floor(z * _COARSE) / _COARSE
         moved = max(abs(x - sent.x), abs(y - sent.y), abs(z - sent.z))
         if moved < 4 / _COARSE and mob.on_ground == sent.on_ground and mob.age % 60 != 1:
             return

@@ -65,11 +65,9 @@ def strike(world: World, player: Player, victim: Creature) -> None:
 def _sprint_knock(world: World, player: Player, victim: Creature) -> None:
     body = world.creatures[player.index]
     if world.rules.sprint_hit_adds:
-        victim.vx, victim.vy, victim.vz = (
-            victim.vx + 0.5 * body.facing_x,
-            victim.vy + 0.1,
-            victim.vz + 0.5 * body.facing_z,
-        )
+        victim.vx = victim.vx + 0.5 * body.facing_x
+        victim.vy = victim.vy + 0.1
+        victim.vz = victim.vz + 0.5 * body.facing_z
     else:
         knock_back(world, victim, 0.5, body.facing_x, body.facing_z)
     body.sprinting = player.client.body.sprinting = False

@@ -58,10 +58,8 @@ def cross_room(world: World, mob: Creature, start: Cell, goal: Cell) -> tuple[in
 def _remember(world: World, crossing: Crossing, cells: int) -> None:
     waypoints = world.search[0].waypoints
     crossing.cells, crossing.along_x = cells, 0
-    crossing.dx, crossing.dz = (
-        waypoints[cells - 1].x - waypoints[0].x,
-        waypoints[cells - 1].z - waypoints[0].z,
-    )
+    crossing.dx = waypoints[cells - 1].x - waypoints[0].x
+    crossing.dz = waypoints[cells - 1].z - waypoints[0].z
     for index in range(1, cells):
         crossing.along_x |= int(waypoints[index].x != waypoints[index - 1].x) << index
 

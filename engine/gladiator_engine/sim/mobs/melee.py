@@ -110,9 +110,7 @@ def leap(world: World, mob: Creature) -> None:
                 drop_path(mob)
             dx, dz = target.x - mob.x, target.z - mob.z
             scale = 0.4 / max(1e-4, math.sqrt(dx * dx + dz * dz))
-            mob.goal, mob.vx, mob.vy, mob.vz = (
-                LEAPING,
-                1.2 * mob.vx + scale * dx,
-                0.4,
-                1.2 * mob.vz + scale * dz,
-            )
+            mob.goal = LEAPING
+            mob.vx = 1.2 * mob.vx + scale * dx
+            mob.vy = 0.4
+            mob.vz = 1.2 * mob.vz + scale * dz

@@ -1,4 +1,4 @@
-"""The skeleton: an archer if it has a bow, else a quick brawler."""
+"""The skeleton, which shoots if it has a bow, and else runs up and strikes."""
 
 import math
 

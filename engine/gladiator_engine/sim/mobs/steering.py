@@ -47,7 +47,7 @@ def follow_path(world: World, mob: Creature) -> None:
         if route.ticks > _PROGRESS_TICKS:
             _check_progress(mob)
         if world.rules.waypoints_time_out and has_path(mob):
-            _time_waypoint(world, mob, level)
+            _time_waypoint(mob, level)
     else:
         x, y, z = waypoint_at(route, route.index)
         over = math.floor(mob.x) == x + centre and math.floor(mob.z) == z + centre
@@ -106,7 +106,7 @@ def _check_progress(mob: Creature) -> None:
 
 
 @inlined
-def _time_waypoint(world: World, mob: Creature, level: int) -> None:
+def _time_waypoint(mob: Creature, level: int) -> None:
     """Each new waypoint sets the limit, but the time spent runs on from all the earlier ones."""
     route = mob.route
     (x, y, z), timed = waypoint_at(route, route.index), route.timed

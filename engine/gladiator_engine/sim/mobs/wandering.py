@@ -117,10 +117,8 @@ def _nearby_threat(world: World, mob: Creature, from_wolves: bool) -> int:
 @inlined
 def _find_path_away(world: World, mob: Creature, threat: Creature) -> bool:
     found, cell = _pick_cell(world, mob, 16, mob.x - threat.x, mob.z - threat.z)
-    further = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z) >= squared_distance(
-        mob, threat
-    )
-    if not (found and further):
+    squared = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z)
+    if not found or squared < squared_distance(mob, threat):
         return False
     route, old_route = mob.route, world.spare[0].route
     overwrite(old_route, route)
