@@ -21,6 +21,7 @@ from gladiator_engine.malmo.server.mob_tags import apply_tags, give_effect
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, parse_tags, whole
 from gladiator_engine.malmo.server.state import DYED, EMPTY, GAME_RULES, ItemStack, MissionState
 from gladiator_engine.malmo.server.versions import OLD_RULES
+from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.grammar import CHOICES
 from gladiator_engine.missions.mission import KIND_NAMED, WORLD_EDGE
 from gladiator_engine.missions.names import COLOURS
@@ -213,6 +214,8 @@ class Chat:
         for key, value in tests.items():
             wanted, negated = value.removeprefix("!"), value.startswith("!")
             if key == "type":
+                if not negated and game_id(wanted).replace("_", "") in map(str.lower, PROJECTILE_NAMES):
+                    raise Rejected("selectors find only players and mobs here, not projectiles")
                 kinds = (*MOB_KEYS, "player")  # the player's kind is -1
                 chosen = [one for one in chosen if (kinds[one.kind] == self._mob_key(wanted)) != negated]
             elif key == "name":
