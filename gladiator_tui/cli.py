@@ -3,11 +3,11 @@
 import io
 import os
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from gladiator_engine.errors import GladiatorError
-from gladiator_tui.terminal import show, table, tell
+from gladiator_tui.terminal import only_json, show, table, tell
 
 if TYPE_CHECKING:
     from cyclopts import App, CycloptsError
@@ -97,8 +97,7 @@ def exit_code_of(words: list[str]) -> int:
     from cyclopts import CycloptsError
 
     try:
-        # With --json, what a user's code prints must not mix with the results.
-        with redirect_stdout(sys.stderr if "--json" in words and words[0] != "run" else sys.stdout):
+        with only_json() if "--json" in words and words[0] != "run" else nullcontext():
             code = build_app()(words)
         sys.stdout.flush()
         return code if isinstance(code, int) else 0
