@@ -23,15 +23,15 @@ _POLL_SECONDS = 0.1
 
 def cache_folder(name: str) -> Path:
     """For the entry or the module with that full name. An edit to a later layer leaves it as it is."""
-    package = name.split(".")[1:2]
-    return _folder_of(_LAYERS.index(package[0]) + 1 if set(package) & set(_LAYERS) else len(_LAYERS))
+    package = name.removeprefix(f"{_ENGINE.name}.").partition(".")[0]
+    return _folder_of(_LAYERS[: _LAYERS.index(package) + 1] if package in _LAYERS else (*_LAYERS, package))
 
 
 @cache
-def _folder_of(layers: int) -> Path:
+def _folder_of(packages: tuple[str, ...]) -> Path:
     """Numba notices an edit only in a function's own file, so the folder is named after all that it uses."""
     digest = hashlib.sha256(f"{sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
-    sources = [path for name in _LAYERS[:layers] for path in sorted((_ENGINE / name).rglob("*.py"))]
+    sources = [path for name in packages for path in sorted((_ENGINE / name).rglob("*.py"))]
     numba = find_spec("numba")
     assert numba and numba.origin
     for path in (*sources, Path(numba.origin).with_name("_version.py")):
