@@ -20,7 +20,7 @@ from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.game.rules import RULE_SETS, TICKS_PER_SECOND
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import STUDY_MOBS
 from gladiator_engine.malmo.addresses import MalmoSettings
 from gladiator_engine.malmo.game import MalmoGame
 from gladiator_engine.runs.plans import Plan, plan_evaluation
@@ -107,7 +107,7 @@ def simulated(plan: Plan, fights: int) -> Results:
 def served(plan: Plan, fights: int, speed: float) -> Results:
     setup = plan.setup
     if setup.armed:  # no command makes a wolf hostile
-        setup = replace(setup, mobs=",".join(key for key in MOB_KEYS if key != "wolf"))
+        setup = replace(setup, mobs=",".join(key for key in STUDY_MOBS if key != "wolf"))
     scenario, mission, batches = setup.scenario(), setup.mission, []
     with serving("--rules", setup.rules, "--seed", str(SEED)) as address:
         game = MalmoGame(scenario, MalmoSettings.parse(address), mission)

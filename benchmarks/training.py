@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from benchmarks.measuring import Figure, against_yardstick, gladiator, one_core
 from gladiator_engine.game.rules import RULE_SETS
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import STUDY_MOBS
 
 
 def train(fights: int, *options: object) -> dict[str, float]:
@@ -38,11 +38,11 @@ def measure() -> Iterator[Figure]:
     with one_core():
         rates = {
             (mob, rules): decisions_a_second(30_000, "--mob", mob, "--rules", rules)
-            for mob in MOB_KEYS
+            for mob in STUDY_MOBS
             for rules in RULE_SETS
         }
         one, ten = (decisions_a_second(10_000, "--mob", "zombie", "--count", count) for count in (1, 10))
-    for mob in MOB_KEYS:
+    for mob in STUDY_MOBS:
         both = [rates[mob, rules] for rules in RULE_SETS]
         yield Figure(
             f"train: {mob}", min(both), "decisions/s", note=" and ".join(f"{rate:,.0f}" for rate in both)

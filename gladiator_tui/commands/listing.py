@@ -19,12 +19,12 @@ def listing(name: str | None = None, /) -> None:
     """
     if name is not None:
         return _print_files(name)
-    from gladiator_engine.game.species import MOB_KEYS
+    from gladiator_engine.game.species import SUMMONABLE
     from gladiator_engine.live.differences import differences
 
     bots = [(bot, _about_bot(bot)) for bot in built_in_bots()]
     missions = [(mission, _about_mission(mission)) for mission in built_in_missions()]
-    mobs = [MOB_KEYS[start : start + 6] for start in range(0, len(MOB_KEYS), 6)]
+    mobs = [SUMMONABLE[start : start + 6] for start in range(0, len(SUMMONABLE), 6)]
     show(f"Bots\n{table(bots, 2, '  ')}\n\nMissions\n{table(missions, 2, '  ')}\n\nMobs")
     show(",\n".join("  " + ", ".join(line) for line in mobs))
     found = list_runs()

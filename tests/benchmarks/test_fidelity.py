@@ -15,7 +15,7 @@ from benchmarks.fidelity.comparing import compare_list, compare_means, compare_m
 from benchmarks.fidelity.setups import NotSimulated
 from benchmarks.fidelity.traces import Trace
 from gladiator_engine.game.rules import RULE_SETS
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import SUMMONABLE
 
 BITTEN = {
     "room": "hall",
@@ -131,7 +131,7 @@ SPECS = st.fixed_dictionaries(
         "room": st.just("hall"),
         "player": st.one_of([st.fixed_dictionaries(WHERE | player) for player in PLAYERS]),
         "mobs": st.lists(
-            st.tuples(st.sampled_from(MOB_KEYS), PLACE, st.just(4), PLACE, PLACE), min_size=1, max_size=4
+            st.tuples(st.sampled_from(SUMMONABLE), PLACE, st.just(4), PLACE, PLACE), min_size=1, max_size=4
         ),
         "ticks": st.integers(1, 150),
     },

@@ -34,12 +34,10 @@ def with_detail(frame: Frame, world: World, viewer: int = 0) -> Frame:
         frame,
         player=player,
         mobs=tuple(
-            _marked(mob, world, creatures[len(players) + slot])
+            _marked(mob, world, creatures[slot + (slot >= viewer)])
             for mob, slot in zip(frame.mobs, slots, strict=True)
         ),
-        fires=tuple(
-            {*frame.fires, *((x, z) for x, _, z, _, _ in own["fires"][: own["fire_count"]].tolist())}
-        ),
+        fires=tuple({*frame.fires, *((x, z) for x, z, *_ in own["fires"][: own["fire_count"]].tolist())}),
         last_hurt_by=CAUSES[known["last_cause"]] if known["damage"].any() else None,
         changed_blocks=_changed_blocks(own["terrain"]),
         darkness=int(own["darkness"]),

@@ -25,7 +25,7 @@ def frame_of(seen: Observation, fight: int, kills: int, slot: int) -> Frame:
         held=ITEMS[own["hotbar"][slot]].name,
         mobs=tuple(
             Figure(SPECIES[kind].key, x, y, z, life, max(life, SPECIES[kind].health))
-            for present, kind, x, y, z, life in mobs
+            for present, kind, x, y, z, life, *_ in mobs
             if present
         ),
         target=None,

@@ -16,6 +16,7 @@ USE_DOWN = 1 << 9  # use 1
 USE_UP = 1 << 10  # use 0
 STEP = 1 << 11  # movenorth, movesouth, moveeast, movewest
 SUMMON = 1 << 12  # chat /summon; the referee's, never the bot's
+SPRINT = 1 << 13  # the sprint key, which only HumanLevelCommands has
 
 
 class Spawn(Record):
@@ -38,6 +39,7 @@ class Controls(Record):
     pitch: float
     jump: bool
     crouch: bool
+    sprint: bool
     step_x: int
     step_z: int
     summon: Spawn

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Int32, Record
+from gladiator_engine.compiled.records import Array, Float32, Int32, Record
 from gladiator_engine.game.items import HOTBAR_SLOTS
 
 MAX_MOBS = 32
@@ -20,12 +20,17 @@ FLYING_ARROW, FIREBALL, SMALL_FIREBALL, THROWN_POTION = range(len(PROJECTILES))
 
 
 class SeenMob(Record):
+    """A mob, or another player."""
+
     id: int  # 0 in an empty slot. A mob keeps its slot and id until its corpse has gone.
     kind: int
     x: float
     y: float
     z: float
     life: float  # 0 for a corpse
+    yaw: Float32  # of a player only, as is the pitch
+    pitch: Float32
+    ally: bool  # a player of the same team; any other is hostile
 
 
 class SeenProjectile(Record):

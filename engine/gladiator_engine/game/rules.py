@@ -16,11 +16,25 @@ PLAYER_EYE = 1.62
 PLAYER_HEALTH = 20.0
 
 # What hurt the player, as the fight log records it.
-CAUSES = ("bite", "arrow", "blast", "fire", "poison", "potion", "hunger", "fall", "crush")
+CAUSES: tuple[str, ...] = ("bite", "arrow", "blast", "fire", "poison", "potion", "hunger", "fall", "crush")
 BITE, ARROW, BLAST, FIRE, POISON, POTION, HUNGER, FALL, CRUSH = range(len(CAUSES))
+CAUSES += ("player", "wither", "drowning", "thorns")  # a player's blow; a cactus counts as thorns
+BLOW, WITHERING, DROWNING, THORNS = range(CRUSH + 1, len(CAUSES))
 
-EFFECTS = ("speed", "slowness", "strength", "weakness", "poison", "regeneration", "fire_resistance")
+EFFECTS: tuple[str, ...] = (
+    "speed",
+    "slowness",
+    "strength",
+    "weakness",
+    "poison",
+    "regeneration",
+    "fire_resistance",
+)
 SPEED, SLOWNESS, STRENGTH, WEAKNESS, POISONED, REGENERATION, FIRE_RESISTANCE = range(len(EFFECTS))
+EFFECTS += ("resistance", "hunger", "health_boost", "absorption", "wither", "jump_boost", "haste")
+RESISTANCE, HUNGRY, HEALTH_BOOST, ABSORPTION, WITHER, JUMP_BOOST, HASTE = range(7, len(EFFECTS))
+EFFECTS += ("mining_fatigue", "saturation", "blindness", "invisibility", "levitation", "water_breathing")
+MINING_FATIGUE, SATURATION, BLINDNESS, INVISIBILITY, LEVITATION, WATER_BREATHING = range(14, len(EFFECTS))
 
 
 def _either(old: float, new: float) -> Any:
@@ -42,7 +56,7 @@ class Rules(Record):
     sneaking_height: float = _either(1.8, 1.65)
     # Taking damage
     easy_never_hurts_more: bool = _either(False, True)
-    big_hits_pierce_armour: bool = _either(False, True)  # of mobs; Malmo's player has flat armour under both
+    big_hits_pierce_armour: bool = _either(False, True)  # but see `Stage.plain_armour`
     knockback_lifts_in_air: bool = _either(True, False)
     swords_block: bool = _either(True, False)
     blast_factor: float = _either(8.0, 7.0)
@@ -53,6 +67,7 @@ class Rules(Record):
     jumping_exhaustion: float = _either(0.2, 0.05)
     sprint_jump_exhaustion: float = _either(0.8, 0.2)
     combat_exhaustion: float = _either(0.3, 0.1)
+    hunger_exhaustion: float = _either(0.025, 0.005)  # in each tick, for each level of the effect
     # The player's attacks
     attacks_charge: bool = _either(False, True)  # which also brings sweeps, and forbids sprinting criticals
     sprint_hit_adds: bool = _either(True, False)  # on top of the first knock, without halving it

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from gladiator_engine.errors import unknown
-from gladiator_engine.game.rules import rule_column
+from gladiator_engine.game.rules import PLAYER_EYE, PLAYER_HEALTH, PLAYER_HEIGHT, PLAYER_WIDTH, rule_column
 
 # What comes with a behaviour, so that a row need not repeat it.
 _TRAITS_OF_BEHAVIOUR = {
@@ -94,12 +94,15 @@ SPECIES = (
     Species("zombie_pigman", "PigZombie",  "pigman",     0.6,  1.95,  1.74,  20,    0.23, 5,
             armour=2, follow_range=35, undead=True, fireproof=True, neutral=True, calls_help=True,
             weapon="golden_sword"),
+    Species("player", "Player", "", PLAYER_WIDTH, PLAYER_HEIGHT, PLAYER_EYE, PLAYER_HEALTH, 0.1, 1),
 )
 # fmt: on
 
 _HEIGHT_AND_EYE_UNDER_1_8 = {"creeper": (1.8, 1.53), "skeleton": (1.8, 1.74), "wolf": (0.8, 0.64)}
 
 MOB_KEYS = tuple(species.key for species in SPECIES)
+PLAYER_KIND = MOB_KEYS.index("player")  # another player is seen among the mobs
+SUMMONABLE = tuple(key for key in MOB_KEYS if key != "player")
 # The duel study's twelve. `--mob all`, the measure `mob` and the `-v0` environments keep to them.
 STUDY_MOBS = MOB_KEYS[:12]
 
@@ -122,9 +125,9 @@ def mob_kind(name: str) -> int:
     """The kind that `cave_spider`, `CaveSpider`, `Cave Spider` or `minecraft:cave_spider` names."""
     wanted = _squeezed(name)
     for kind, species in enumerate(SPECIES):
-        if wanted in (_squeezed(species.key), _squeezed(species.malmo_name)):
+        if kind != PLAYER_KIND and wanted in (_squeezed(species.key), _squeezed(species.malmo_name)):
             return kind
-    raise unknown("mob", name, MOB_KEYS)
+    raise unknown("mob", name, SUMMONABLE)
 
 
 def _squeezed(name: str) -> str:

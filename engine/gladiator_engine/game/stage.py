@@ -1,6 +1,6 @@
 """Where a fight takes place: what a mission file comes to once it has been read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,12 +51,33 @@ class Placement:
 
 
 @dataclass(frozen=True)
-class Stage:
-    landscape: Landscape
+class Seat:
+    """How one player starts."""
+
     start: Placement
     inventory: dict[int, tuple[str, int]] = field(default_factory=dict)  # slot: item name and quantity
+    team: str | None = None  # None is hostile to everyone. Allies can hurt each other too, as under Malmo.
     turn_speed: float = 180.0  # degrees a second at `turn 1`
+    may_dig: bool = True  # not in adventure mode
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The fields that a `Seat` has too are the first player's."""
+
+    landscape: Landscape
+    start: Placement
+    inventory: dict[int, tuple[str, int]] = field(default_factory=dict)
+    turn_speed: float = 180.0
     frame_ticks: float = 0.0  # how long a frame lasts, up to 1; a turn reaches the player a frame late
     time_of_day: int = 0
     time_passes: bool = False
-    may_dig: bool = True  # not in adventure mode
+    may_dig: bool = True
+    team: str | None = None
+    others: tuple[Seat, ...] = ()
+    plain_hurt_timer: bool = False  # Malmo cuts a player's from 20 ticks to 1
+    plain_armour: bool = False  # under Malmo each point takes off 4%, however big the hit
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return Seat(**{one.name: getattr(self, one.name) for one in fields(Seat)}), *self.others

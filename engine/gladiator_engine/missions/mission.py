@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from gladiator_engine.game.rules import TICKS_PER_SECOND
-from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.species import PLAYER_KIND, SPECIES
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.document import Node, parse_xml
 from gladiator_engine.missions.findings import MissionError
@@ -20,7 +20,7 @@ MS_PER_TICK = 1000 // TICKS_PER_SECOND
 MAX_SHAPES = 250_000  # a line counts once for each block, and a sphere once for each row
 MAX_DRAWN_ENTITIES = 1000
 WORLD_EDGE = 30_000_000
-KIND_NAMED = {species.malmo_name: kind for kind, species in enumerate(SPECIES)}
+KIND_NAMED = {species.malmo_name: kind for kind, species in enumerate(SPECIES) if kind != PLAYER_KIND}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from gladiator_engine.compiled.records import assign, attach, raw
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.observation import PROJECTILES
 from gladiator_engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
-from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.species import PLAYER_KIND, SPECIES
 from gladiator_engine.game.stage import CUBE, Block
 from gladiator_engine.missions.blocks import matches
 from gladiator_engine.pictures import shapes, things
@@ -61,7 +61,7 @@ def _packed_shapes() -> tuple[Any, Any, list[Grid]]:
         )
         for one in SPECIES
     ]
-    listed.append((shapes.PLAYER, PLAYER_WIDTH, PLAYER_HEIGHT))
+    listed[PLAYER_KIND] = shapes.PLAYER, PLAYER_WIDTH, PLAYER_HEIGHT
     flying = (things.PROJECTILE_SHAPES.get(key, things.PLAIN_PROJECTILE) for key in PROJECTILES)
     others = things.FLAME, *flying, *(things.item_shape(item.name) for item in ITEMS), things.ARM
     listed += [(shape, 0.0, 0.0) for shape in others]

@@ -5,7 +5,7 @@ from typing import Annotated
 from gladiator_engine.compiled.records import Array, Byte, Float32, Int32, Record
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.observation import MAX_MOBS, MAX_PROJECTILES, PROJECTILES
-from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.species import PLAYER_KIND, SPECIES
 
 VIEWS = ("first", "behind", "above")
 FIRST, BEHIND, ABOVE, MALMO_FIRST, MALMO_BEHIND, MALMO_FRONT = range(6)
@@ -19,7 +19,8 @@ MAX_BODIES = 8 + MAX_MOBS + MAX_PROJECTILES
 MAX_BLOCK_BOXES = 3
 
 # Indexes of `Scene.shapes`: a mob's is its kind, and these follow.
-PLAYER_SHAPE, FLAME_SHAPE, FIRST_PROJECTILE_SHAPE = range(len(SPECIES), len(SPECIES) + 3)
+PLAYER_SHAPE = PLAYER_KIND
+FLAME_SHAPE, FIRST_PROJECTILE_SHAPE = range(len(SPECIES), len(SPECIES) + 2)
 FIRST_ITEM_SHAPE = FIRST_PROJECTILE_SHAPE + len(PROJECTILES)
 ARM_SHAPE = FIRST_ITEM_SHAPE + len(ITEMS)
 

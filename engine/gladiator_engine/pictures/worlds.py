@@ -12,7 +12,7 @@ from gladiator_engine.game.stage import Stage
 from gladiator_engine.pictures.camera import Camera, Picture
 from gladiator_engine.pictures.drawing import draw
 from gladiator_engine.pictures.scene import FIRST_PROJECTILE_SHAPE, PLAYER_SHAPE, Body, Scene
-from gladiator_engine.sim.creatures import mob_in
+from gladiator_engine.sim.creatures import creature_seen
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.terrain import Terrain
@@ -68,7 +68,7 @@ def _draw_world(scenes: Array[Scene], world: World, rgb: Array[Byte], offset: in
         copy = seen.mobs[slot]
         if copy.id != 0:
             mob = _add_body(scene, copy.kind, copy.x, copy.y, copy.z)
-            _set_pose(mob, world, mob_in(world, slot), copy.life)
+            _set_pose(mob, world, creature_seen(world, viewer, slot), copy.life)
     for index in range(seen.projectile_count):
         shot = seen.projectiles[index]
         body = _add_body(scene, FIRST_PROJECTILE_SHAPE + shot.kind, shot.x, shot.y, shot.z)

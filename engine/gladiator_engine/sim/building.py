@@ -1,7 +1,6 @@
 """Writes a stage and a rule set into a world record, and gives it its arrays."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from gladiator_engine.game import rules as game
 from gladiator_engine.game.grid import cell_of
 from gladiator_engine.game.items import ARROWS, ITEMS, item_id
 from gladiator_engine.game.observation import MAX_MOBS
-from gladiator_engine.game.species import SPECIES, species_under
-from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Stage
+from gladiator_engine.game.species import PLAYER_KIND, SPECIES, species_under
+from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Seat, Stage
 from gladiator_engine.sim.hunger import FULL_FOOD
 from gladiator_engine.sim.mobs.behaviours import BEHAVIOURS
 from gladiator_engine.sim.mobs.goals import IDLE
@@ -31,32 +30,29 @@ _CLEAR_BUT_SOLID = ("barrier", "ice", "frosted_ice", "slime", "mob_spawner")
 _SHEDS_FIRE = ("glass", "stained_glass", "glowstone", "sea_lantern", "beacon", "ice", "frosted_ice")
 
 
-def build_world(
-    world: World, stage: Stage, rules: str, others: Sequence[Stage] = (), *, editable: bool = False
-) -> None:
+def build_world(world: World, stage: Stage, rules: str, *, editable: bool = False) -> None:
     """`world` must be all zeros. `spawning.reset` then starts a fight in it.
 
-    `others` adds players: each is the same stage with another start, inventory and so on. An editable world
-    is larger, as any block may be set in it and any item given.
+    An editable world is larger, as any block may be set in it and any item given.
     """
-    stages = (stage, *others)
-    if len(stages) > MAX_PLAYERS:
-        raise GladiatorError(f"A world holds at most {MAX_PLAYERS} players, not {len(stages)}.")
+    seats = stage.seats
+    if len(seats) > MAX_PLAYERS:
+        raise GladiatorError(f"A world holds at most {MAX_PLAYERS} players, not {len(seats)}.")
     assign(world.rules, **game.rule_values(rules))
     assign(world, difficulty=game.NORMAL, time_passes=stage.time_passes, first_time=stage.time_of_day)
     assign(world, mob_griefing=True, fire_ages=True, natural_regeneration=True, mob_spawning=True)
     turn = math.radians(world.rules.turn_limit)
-    assign(world, turn_sin=math.sin(turn), turn_cos=math.cos(turn))
+    assign(world, turn_sin=math.sin(turn), turn_cos=math.cos(turn), plain_armour=stage.plain_armour)
     _build_terrain(world.terrain, stage.landscape, editable)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)
 
-    stacks = [stack for one in stages for stack in one.inventory.values()]
+    stacks = [stack for seat in seats for stack in seat.inventory.values()]
     arrows = sum(count for name, count in stacks if ITEMS[item_id(name)].use == ARROWS)
     stuck = MAX_STUCK_ARROWS if editable else min(MAX_STUCK_ARROWS, arrows)
     attach(world, "stuck_arrows", StuckArrow.many(stuck))
-    attach(world, "players", Player.many(len(stages)))
-    attach(world, "creatures", Creature.many(len(stages) + MAX_MOBS))
+    attach(world, "players", Player.many(len(seats)))
+    attach(world, "creatures", Creature.many(1 + MAX_MOBS))  # so that each player has a slot for every other
     shared = {
         "species": _species_under(rules),
         "items": _items_under(rules),
@@ -64,21 +60,22 @@ def build_world(
         "blasted": BlastCell.many(BLAST_SPAN**3),
         "spare": Creature.many(1),
         "blank": Creature.many(1),
-        "first_players": PlayerState.many(len(stages)),
+        "first_players": PlayerState.many(len(seats)),
         "first_fires": _fires_in(stage.landscape),
     }
     for name, array in shared.items():
         attach(world, name, array, shared=True)
     assign(world.blank[0], target=NOBODY, revenge_target=NOBODY, last_target=NOBODY, attacker=NOBODY)
     assign(world.blank[0], retaliated=True, goal=IDLE, hurt_limit=20, fire=-1, burnt_at=-1000)
-    for index, one in enumerate(stages):
-        _build_player(world, index, one)
+    for index, seat in enumerate(seats):
+        _build_player(world, index, seat, stage)
 
 
 def _species_under(rules: str) -> Array[Traits]:
     rows = Traits.many(len(SPECIES))
     for row, species in zip(rows, species_under(rules), strict=True):
-        numbered = {"behaviour": BEHAVIOURS.index(species.behaviour), "weapon": item_id(species.weapon)}
+        behaviour = BEHAVIOURS.index(species.behaviour) if species.behaviour else 0  # a player has none
+        numbered = {"behaviour": behaviour, "weapon": item_id(species.weapon)}
         assign(row, **{name: getattr(species, name) for name in Traits.__annotations__} | numbered)
     return rows
 
@@ -88,7 +85,9 @@ def _items_under(rules: str) -> Array[ItemTraits]:
     for row, item in zip(rows, ITEMS, strict=True):
         # The game stores a weapon's rate as a 32-bit difference from a bare hand's 4.
         charge_ticks = np.float32(20 / (4 + float(np.float32(item.attacks_per_second - 4))))
-        assign(row, use=item.use, damage=item.damage[column], charge_ticks=charge_ticks)
+        assign(
+            row, use=item.use, damage=item.damage[column], charge_ticks=charge_ticks, toughness=item.toughness
+        )
         assign(row, durability=item.durability, hit_wear=item.hit_wear[column], armour=item.armour)
     return rows
 
@@ -101,27 +100,28 @@ def _fires_in(landscape: Landscape) -> Array[Place]:
     return fires
 
 
-def _build_player(world: World, index: int, stage: Stage) -> None:
-    player, at, room = world.first_players[index], stage.start, world.terrain.room
+def _build_player(world: World, index: int, seat: Seat, stage: Stage) -> None:
+    player, at, room = world.first_players[index], seat.start, world.terrain.room
     client, body = player.client, player.client.body
     overwrite(body, world.blank[0])
-    assign(body, index=index, id=index + 1, is_player=True, kind=NOBODY, fire=-20)
+    assign(body, index=index, id=index + 1, is_player=True, kind=PLAYER_KIND, fire=-20)
     assign(body, x=at.x, y=at.y, z=at.z, pitch=at.pitch)
     assign(body, half_width=single(game.PLAYER_WIDTH) / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
-    assign(body, health=game.PLAYER_HEALTH, hurt_limit=1)  # Malmo cuts the hurt timer from 20
+    assign(body, health=game.PLAYER_HEALTH, hurt_limit=20 if stage.plain_hurt_timer else 1)
     face(body, at.yaw)
     if at.y == room.y0 and holds_point(room, at.x, at.y, at.z):
         assign(body, on_ground=True, vy=RESTING_FALL)  # it has stood there while the mission was set up
-    assign(body.traits, health=game.PLAYER_HEALTH, speed=0.1, melee=1)
+    overwrite(body.traits, world.species[PLAYER_KIND])
 
     assign(client, using=NOBODY, struck=NOBODY, struck_fireball=NOBODY)
-    assign(client, life=body.health, food=FULL_FOOD, speed=0.1, may_dig=stage.may_dig)
-    assign(client, frame_ticks=stage.frame_ticks, degrees_per_tick=stage.turn_speed / game.TICKS_PER_SECOND)
+    assign(client, life=body.health, food=FULL_FOOD, speed=0.1, may_dig=seat.may_dig)
+    assign(client, frame_ticks=stage.frame_ticks, degrees_per_tick=seat.turn_speed / game.TICKS_PER_SECOND)
 
-    for slot, (name, count) in stage.inventory.items():
+    for slot, (name, count) in seat.inventory.items():
         assign(player.inventory[slot], kind=item_id(name), count=count)
     assign(player, index=index, food=FULL_FOOD, saturation=20, using=NOBODY, inventory_changed=True)
-    assign(player, wielded=player.inventory[0].kind, swing_ticks=100)
+    team = index if seat.team is None else [one.team for one in stage.seats].index(seat.team)
+    assign(player, wielded=player.inventory[0].kind, swing_ticks=100, team=team)
 
 
 def palette_of(landscape: Landscape) -> tuple[Block, ...]:

@@ -1,17 +1,19 @@
-"""The client's tick: it owns the player's movement, and sees the mobs late."""
+"""The client's tick: it owns the player's movement, and sees the other creatures late."""
 
 import numpy as np
 
-from gladiator_engine.compiled.angles import clamped
+from gladiator_engine.compiled.angles import clamped, wrapped
 from gladiator_engine.compiled.jit import inlined, rare
-from gladiator_engine.game.rules import PLAYER_EYE, PLAYER_HEIGHT
-from gladiator_engine.sim.creatures import mob_in
+from gladiator_engine.game.observation import SeenMob
+from gladiator_engine.game.rules import BLINDNESS, PLAYER_EYE, PLAYER_HEIGHT
+from gladiator_engine.sim.creatures import creature_seen, level_of
 from gladiator_engine.sim.hands import handle_keys
 from gladiator_engine.sim.hazards import flames_on
 from gladiator_engine.sim.movement import drop_tiny_velocity, face, push_apart, step, touches
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY
-from gladiator_engine.sim.state.players import Player
+from gladiator_engine.sim.state.players import Player, Sent
+from gladiator_engine.sim.tracking import ANGLE_STEP
 
 _EASING = np.arange(6) / 6  # the share of the gap that closes on each tick after a new `move`
 _CATCH_UP = np.array([0, 1, 1 / 2, 1 / 3])
@@ -66,18 +68,21 @@ def _read_inputs(world: World, player: Player) -> None:
         body.height = world.rules.sneaking_height if client.crouch else PLAYER_HEIGHT
         body.eye = 1.54 if client.crouch else PLAYER_EYE
     running = body.forward >= _RUNNING
-    if running != client.was_running or body.sprinting:
-        _sprint_on_double_tap(world, player, running)
+    if running != client.was_running or body.sprinting or client.sprint:
+        _start_or_stop_sprint(world, player, running)
     body.gain = client.speed * (1.3 if body.sprinting else 1.0)
 
 
 @rare
-def _sprint_on_double_tap(world: World, player: Player, running: bool) -> None:
+def _start_or_stop_sprint(world: World, player: Player, running: bool) -> None:
+    """It starts with the sprint key, or with a double tap of the forward key."""
     client, body = player.client, player.client.body
     able = running and client.food > 6
     if client.using != NOBODY:
         client.sprint_by = 0
-    if able and body.on_ground and not client.was_running and not body.sprinting:
+    starts = able and level_of(body, BLINDNESS) == 0
+    body.sprinting |= starts and client.sprint
+    if starts and body.on_ground and not client.was_running and not body.sprinting:
         if world.tick < client.sprint_by:
             body.sprinting = True
         else:
@@ -91,7 +96,7 @@ def _move_copies(world: World, player: Player) -> None:
     """Each closes the gap to its last reported position in three equal steps."""
     body = player.client.body
     for slot in range(player.seen.mob_slots):
-        copy, sent, mob = player.seen.mobs[slot], player.sent[slot], mob_in(world, slot)
+        copy, sent, mob = player.seen.mobs[slot], player.sent[slot], creature_seen(world, player, slot)
         catching_up = sent.catch_up > 0
         if catching_up:
             share = _CATCH_UP[sent.catch_up]
@@ -99,6 +104,8 @@ def _move_copies(world: World, player: Player) -> None:
             copy.y += (sent.y - copy.y) * share
             copy.z += (sent.z - copy.z) * share
             sent.catch_up -= 1
+            if mob.is_player:
+                _turn_copy(copy, sent, share)
         if mob.traits.flies and copy.id != 0:
             _fly_copy(world, player, slot, 1.0 if catching_up else 0.98)
         if world.rules.mobs_push_player and copy.id != 0 and touches(body, mob, copy.x, copy.y, copy.z, 0.0):
@@ -107,9 +114,16 @@ def _move_copies(world: World, player: Player) -> None:
 
 
 @rare
+def _turn_copy(copy: SeenMob, sent: Sent, share: float) -> None:
+    copy.yaw = wrapped(copy.yaw + wrapped(sent.yaw * ANGLE_STEP - copy.yaw) * share)
+    copy.pitch += (sent.pitch * ANGLE_STEP - copy.pitch) * share
+
+
+@rare
 def _fly_copy(world: World, player: Player, slot: int, damping: float) -> None:
     """A ghast's copy also moves by the velocity that the client was last told."""
-    copy, sent, mob, body = player.seen.mobs[slot], player.sent[slot], mob_in(world, slot), world.spare[0]
+    copy, sent = player.seen.mobs[slot], player.sent[slot]
+    mob, body = creature_seen(world, player, slot), world.spare[0]
     body.x, body.y, body.z, body.on_ground = copy.x, copy.y, copy.z, sent.copy_on_ground
     body.vx, body.vy, body.vz = damping * sent.copy_vx, damping * sent.copy_vy, damping * sent.copy_vz
     body.half_width, body.height, body.traits.flies = mob.half_width, mob.height, True

@@ -6,6 +6,7 @@ from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.sim.rays import squared_length
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.players import Player
 
 
 @inlined
@@ -21,8 +22,19 @@ def mob_slots(world: World) -> int:
 
 @inlined
 def mob_in(world: World, slot: int) -> Creature:
-    """The mob in a slot of `Observation.mobs`."""
     return world.creatures[len(world.players) + slot]
+
+
+@inlined
+def creature_seen(world: World, player: Player, slot: int) -> Creature:
+    """The one in a slot of that player's `Observation.mobs`, which has every creature but itself."""
+    return world.creatures[slot + (slot >= player.index)]
+
+
+@inlined
+def level_of(creature: Creature, effect: int) -> int:
+    """0 without the effect."""
+    return creature.effect_levels[effect] if creature.affected >> effect & 1 else 0
 
 
 @kernel

@@ -6,8 +6,8 @@ from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game import rules
 from gladiator_engine.game.items import AXE, SHIELD, SWORD
-from gladiator_engine.sim.creatures import is_player
-from gladiator_engine.sim.inventory import absorb_with_armour, item_in, wear_item
+from gladiator_engine.sim.creatures import is_player, level_of
+from gladiator_engine.sim.inventory import held_by, item_in, wear_armour, wear_item
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
@@ -19,9 +19,10 @@ _PIERCING = 32  # armour does nothing
 _FIERY = 64
 _MAGIC = 128
 _BLOCKABLE = 256  # comes from somewhere, so a shield can face it
+_ABSOLUTE = 512  # nothing lessens it
 
 BITE = rules.BITE | _SCALED | _BLOCKABLE
-SWING = rules.BITE | _BLOCKABLE
+SWING = rules.BLOW | _BLOCKABLE
 ARROW = rules.ARROW | _BLOCKABLE
 BLAST = rules.BLAST | _SCALED | _BLOCKABLE
 FIREBALL = rules.FIRE | _FIERY | _BLOCKABLE
@@ -29,7 +30,9 @@ FLAMES = rules.FIRE | _FIERY
 BURNING = rules.FIRE | _FIERY | _PIERCING
 POISON = rules.POISON | _MAGIC | _PIERCING
 POTION = rules.POTION | _MAGIC | _PIERCING
-STARVING = rules.HUNGER | _PIERCING
+STARVING = rules.HUNGER | _PIERCING | _ABSOLUTE
+WITHERING = rules.WITHERING | _PIERCING
+VOID = rules.FALL | _PIERCING | _ABSOLUTE
 FALL = rules.FALL | _PIERCING
 CRUSH = rules.CRUSH | _PIERCING
 
@@ -56,24 +59,28 @@ def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int
         return False
     if victim.is_player and amount <= 0:  # to a mob even that is a full hit
         return False
-    if victim.is_player and harm & _BLOCKABLE and _shield_stops(world, victim, amount, harm, attacker, x, z):
-        return False
+    blocked = (
+        victim.is_player
+        and harm & _BLOCKABLE != 0
+        and _shield_stops(world, victim, amount, harm, attacker, x, z)
+    )
+    amount = 0.0 if blocked else amount
     full = victim.hurt_timer * 2 <= victim.hurt_limit
     if not full and amount <= victim.last_hit:
         return False
     new_damage = amount if full else amount - victim.last_hit
     victim.last_hit = amount
-    _lose_health(
-        world, victim, single(_after_defences(world, victim, new_damage, harm, attacker)), harm, attacker
-    )
+    if not blocked:
+        new_damage = _after_magic(victim, _after_armour(world, victim, new_damage, harm), harm, attacker)
+        _lose_health(world, victim, single(new_damage), harm, attacker)
     if attacker != NOBODY and attacker != victim.index:
         victim.attacker, victim.attacked_at, victim.retaliated = attacker, victim.age, False
     if full:
-        victim.hurt_timer, victim.knocked = victim.hurt_limit, True
+        victim.hurt_timer, victim.knocked = victim.hurt_limit, victim.knocked or not blocked
         if attacker != NOBODY:
             source = world.creatures[attacker]
             knock_back(world, victim, 0.4, victim.x - source.x, victim.z - source.z)
-    return True
+    return not blocked
 
 
 @kernel
@@ -85,30 +92,38 @@ def scaled_by_difficulty(world: World, amount: float) -> float:
 
 @kernel
 def after_plain_armour(amount: float, points: float, toughness: float) -> float:
-    """The formula of 1.11.2, which Malmo leaves to mobs."""
+    """The formula of 1.11.2, which Malmo leaves to mobs alone."""
     return amount * (1 - min(20.0, max(points / 5, points - amount / (2 + toughness / 4))) / 25)
 
 
 @kernel
-def _after_defences(world: World, victim: Creature, amount: float, harm: int, attacker: int) -> float:
+def _after_armour(world: World, victim: Creature, amount: float, harm: int) -> float:
     if harm & _PIERCING:
-        if victim.traits.resists_magic and harm & _MAGIC:
-            return 0.0 if attacker == victim.index else 0.15 * amount
         return amount
-    if not victim.is_player:
-        if world.rules.big_hits_pierce_armour:
-            return after_plain_armour(amount, victim.traits.armour, victim.toughness)
-        return amount * (1 - min(25.0, victim.traits.armour) / 25)
-    player = world.players[victim.index]
-    player.exhaustion += world.rules.combat_exhaustion
-    if player.using != NOBODY and item_in(world, player, player.using).use == SWORD:
-        amount = (amount + 1) / 2
-    return absorb_with_armour(world, player, amount)
+    points, toughness, flat = victim.traits.armour, victim.toughness, not world.rules.big_hits_pierce_armour
+    if victim.is_player:
+        player = world.players[victim.index]
+        if player.using != NOBODY and item_in(world, player, player.using).use == SWORD:
+            amount = (amount + 1) / 2
+        points, toughness = wear_armour(world, player, amount)
+        flat = flat or not world.plain_armour
+    return amount * (1 - min(25.0, points) / 25) if flat else after_plain_armour(amount, points, toughness)
+
+
+@kernel
+def _after_magic(victim: Creature, amount: float, harm: int, attacker: int) -> float:
+    if harm & _ABSOLUTE:
+        return amount
+    amount *= max(0.0, 1 - level_of(victim, rules.RESISTANCE) / 5)
+    if victim.traits.resists_magic and harm & _MAGIC:
+        return 0.0 if attacker == victim.index else 0.15 * amount
+    return amount
 
 
 @kernel
 def _lose_health(world: World, victim: Creature, amount: float, harm: int, attacker: int) -> None:
-    before = victim.health
+    before, absorbed = victim.health, min(amount, victim.absorption)
+    amount, victim.absorption = amount - absorbed, victim.absorption - absorbed
     victim.health = max(0.0, single(before - amount))
     if harm & _FIERY:
         victim.burnt_at = victim.age
@@ -116,6 +131,7 @@ def _lose_health(world: World, victim: Creature, amount: float, harm: int, attac
         player = world.players[victim.index]
         player.damage[harm & _CAUSE] += before - victim.health
         player.last_cause = harm & _CAUSE
+        player.exhaustion += world.rules.combat_exhaustion if amount > 0 and not harm & _PIERCING else 0.0
     if is_player(world, attacker) and attacker != victim.index:
         player = world.players[attacker]
         player.damage_dealt += before - victim.health
@@ -150,10 +166,10 @@ def _shield_stops(
         return False
     if amount >= 3:
         wear_item(world, player, player.using, 1 + int(amount))
-    if harm == BITE:
-        mob = world.creatures[attacker]
-        knock_back(world, mob, 0.5, mob.x - body.x, mob.z - body.z)
-        if world.items[mob.weapon].use == AXE:
+    if harm == BITE or harm == SWING:
+        other = world.creatures[attacker]
+        knock_back(world, other, 0.5, other.x - body.x, other.z - body.z)
+        if world.items[held_by(world, other)].use == AXE:
             player.shield_ready_at, player.using, player.client.using = world.tick + 100, NOBODY, NOBODY
     return True
 
@@ -168,7 +184,7 @@ def knock_back(world: World, victim: Creature, strength: float, dx: float, dz: f
     victim.vx, victim.vz = victim.vx / 2 + dx * scale, victim.vz / 2 + dz * scale
     if victim.on_ground or world.rules.knockback_lifts_in_air:
         victim.vy = min(0.4, victim.vy / 2 + strength)
-    victim.knocked = True
+    victim.knocked, victim.pushed = victim.knocked or not victim.is_player, True
 
 
 @inlined

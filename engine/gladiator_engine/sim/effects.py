@@ -1,18 +1,29 @@
 """Potion effects."""
 
 from gladiator_engine.compiled.jit import inlined, kernel, rare
-from gladiator_engine.game.rules import EFFECTS, POISONED, REGENERATION, SLOWNESS, SPEED, STRENGTH, WEAKNESS
-from gladiator_engine.sim.damage import POISON, heal, hurt_by_world
+from gladiator_engine.game.rules import (
+    ABSORPTION,
+    EFFECTS,
+    HEALTH_BOOST,
+    HUNGRY,
+    POISONED,
+    REGENERATION,
+    SATURATION,
+    SLOWNESS,
+    SPEED,
+    STRENGTH,
+    WEAKNESS,
+    WITHER,
+)
+from gladiator_engine.sim.creatures import level_of
+from gladiator_engine.sim.damage import POISON, WITHERING, heal, hurt_by_world
+from gladiator_engine.sim.hunger import feed
+from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
 
 _EFFECT_COUNT = len(EFFECTS)
-
-
-@inlined
-def level_of(creature: Creature, effect: int) -> int:
-    """0 without the effect."""
-    return creature.effect_levels[effect] if creature.affected >> effect & 1 else 0
+_LONGEST = 2**31 - 1
 
 
 @kernel
@@ -23,8 +34,21 @@ def add_effect(creature: Creature, effect: int, ticks: int, level: int) -> None:
         return
     present = level_of(creature, effect)
     if level > present or (level == present and ticks > creature.effect_ticks[effect]):
-        creature.effect_ticks[effect], creature.effect_levels[effect] = ticks, level
+        creature.effect_ticks[effect], creature.effect_levels[effect] = min(ticks, _LONGEST), level
         creature.affected |= 1 << effect
+        creature.traits.health += 4 * (level - present) if effect == HEALTH_BOOST else 0
+    if effect == ABSORPTION:
+        creature.absorption = 4 * level_of(creature, ABSORPTION)
+
+
+@kernel
+def remove_effect(creature: Creature, effect: int) -> None:
+    if effect == HEALTH_BOOST:
+        creature.traits.health -= 4 * level_of(creature, HEALTH_BOOST)
+        creature.health = min(creature.health, creature.traits.health)
+    elif effect == ABSORPTION:
+        creature.absorption = 0.0
+    creature.affected &= ~(1 << effect)
 
 
 @rare
@@ -36,9 +60,17 @@ def run_effects(world: World, creature: Creature) -> None:
                 hurt_by_world(world, creature, 1.0, POISON)
             elif effect == REGENERATION and left % max(1, 50 >> doublings) == 0:
                 heal(creature, 1.0)
+            elif effect == WITHER and left % max(1, 40 >> doublings) == 0:
+                hurt_by_world(world, creature, 1.0, WITHERING)
+            elif effect == HUNGRY and creature.is_player:
+                tiring = world.rules.hunger_exhaustion * creature.effect_levels[effect]
+                world.players[creature.index].exhaustion += single(tiring)
+            elif effect == SATURATION and creature.is_player:
+                level = creature.effect_levels[effect]
+                feed(world.players[creature.index], level, 2.0 * level)
             creature.effect_ticks[effect] = left - 1
             if left <= 1:
-                creature.affected &= ~(1 << effect)
+                remove_effect(creature, effect)
 
 
 @inlined

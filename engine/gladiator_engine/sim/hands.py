@@ -6,7 +6,7 @@ from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import BOW, OFF_HAND_SLOT, SHIELD, SWORD
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.game.stage import AIR
-from gladiator_engine.sim.creatures import mob_in
+from gladiator_engine.sim.creatures import creature_seen, is_player
 from gladiator_engine.sim.inventory import arrow_slot, item_in
 from gladiator_engine.sim.launching import look_of
 from gladiator_engine.sim.rays import NO_HIT, Vector, first_block, span_in_body
@@ -14,6 +14,7 @@ from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY
 from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.terrain import block_at, cell_index, set_block
+from gladiator_engine.sim.weapons import SLOWING, STRONG, charge_of
 
 _BLOCK_REACH = 4.5
 _MOB_REACH = 3.0
@@ -66,12 +67,21 @@ def _swing(world: World, player: Player) -> None:
     if picked and at * _BLOCK_REACH <= _MOB_REACH:
         if client.attack_clicked:
             client.struck, client.struck_fireball, client.sent_slot = mob, fireball, client.slot
+            slow_attacker(world, player)
     elif block != NO_HIT and not (picked and world.rules.far_mobs_hide_blocks):
         client.swung, at = True, block + 1e-6
         if client.attack_held:
             _dig(world, player, (eye[0] + at * along[0], eye[1] + at * along[1], eye[2] + at * along[2]))
     elif client.attack_clicked:
         client.miss_lock = _MISS_LOCK
+
+
+@kernel
+def slow_attacker(world: World, player: Player) -> None:
+    """A client takes each of its hits on a player for landed, and none on a mob."""
+    body = player.client.body
+    if is_player(world, player.client.struck) and body.sprinting and charge_of(world, player) > STRONG:
+        body.vx, body.vz, body.sprinting = SLOWING * body.vx, SLOWING * body.vz, False
 
 
 @kernel
@@ -92,7 +102,7 @@ def _first_in_line(
     """The creature or the fireball that the ray enters first, and where, going by the late copies."""
     seen, mob, fireball = player.seen, NOBODY, NOBODY
     for slot in range(seen.mob_slots):
-        copy, real = seen.mobs[slot], mob_in(world, slot)
+        copy, real = seen.mobs[slot], creature_seen(world, player, slot)
         if copy.id != 0:
             at = _entry(
                 eye, along, (copy.x, copy.y, copy.z), real.half_width, real.height, world.rules.picking_margin

@@ -4,7 +4,9 @@ import math
 
 from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
-from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, hurt_by_world
+from gladiator_engine.game.rules import JUMP_BOOST
+from gladiator_engine.sim.creatures import level_of
+from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, VOID, hurt_by_world
 from gladiator_engine.sim.effects import run_effects
 from gladiator_engine.sim.movement import push_neighbours
 from gladiator_engine.sim.state import World
@@ -37,7 +39,7 @@ def _burn_and_suffocate(world: World, creature: Creature) -> None:
         ignite(creature, 300)
     creature.fall *= 0.5 if creature.in_lava else 1.0
     if creature.y < _VOID:
-        hurt_by_world(world, creature, 4.0, FALL)
+        hurt_by_world(world, creature, 4.0, VOID)
     eye_y = math.floor(creature.y + creature.eye)
     if block_at(world.terrain, math.floor(creature.x), eye_y, math.floor(creature.z)).suffocates:
         hurt_by_world(world, creature, 1.0, CRUSH)
@@ -98,8 +100,9 @@ def track_fall(world: World, creature: Creature, dy: float) -> None:
 
 @rare
 def _land(world: World, creature: Creature) -> None:
-    if creature.fall > 3 and not (creature.traits.flies or creature.traits.hovers):
-        hurt_by_world(world, creature, math.ceil(creature.fall - 3), FALL)
+    safe = 3 + level_of(creature, JUMP_BOOST)
+    if creature.fall > safe and not (creature.traits.flies or creature.traits.hovers):
+        hurt_by_world(world, creature, math.ceil(creature.fall - safe), FALL)
     creature.fuse = min(25, int(creature.fuse + 1.5 * creature.fall))  # only a creeper's matters
     creature.fall = 0.0
 

@@ -1,6 +1,6 @@
 """Food, healing and starving."""
 
-from gladiator_engine.compiled.jit import inlined, rare
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.rules import EASY, HARD, PEACEFUL
 from gladiator_engine.sim.damage import STARVING, heal, hurt_by_world
 from gladiator_engine.sim.state import World
@@ -42,3 +42,9 @@ def heal_on_peaceful(world: World, player: Player) -> None:
     if world.natural_regeneration and world.tick % 10 == 0:
         player.food = min(FULL_FOOD, player.food + 1)
         heal(world.creatures[player.index], 1.0 if world.tick % 20 == 0 else 0.0)
+
+
+@kernel
+def feed(player: Player, food: int, saturation: float) -> None:
+    player.food = min(FULL_FOOD, player.food + food)
+    player.saturation = min(float(player.food), player.saturation + saturation)

@@ -3,7 +3,7 @@
 from gladiator_engine.compiled.jit import inlined, kernel
 from gladiator_engine.game.items import ARROWS, BOOTS_SLOT, HELMET_SLOT, NO_ITEM, SLOTS, item_id
 from gladiator_engine.sim.state import World
-from gladiator_engine.sim.state.creatures import NOBODY
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import ItemTraits, Player
 
 _ARROW = item_id("arrow")
@@ -56,12 +56,21 @@ def pick_up_arrow(player: Player) -> bool:
 
 
 @kernel
-def absorb_with_armour(world: World, player: Player, amount: float) -> float:
-    """Under Malmo each point takes off a flat 4%, however big the hit."""
-    points = 0
+def wear_armour(world: World, player: Player, amount: float) -> tuple[float, float]:
+    """By a hit of that size. Returns the points and the toughness that met it."""
+    points = toughness = 0.0
     for slot in range(BOOTS_SLOT, HELMET_SLOT + 1):
-        piece = item_in(world, player, slot).armour
-        if piece > 0:
-            points += piece
-            wear_item(world, player, slot, max(1, int(amount * piece / 25)))
-    return amount * (1 - points / 25)
+        piece = item_in(world, player, slot)
+        if piece.armour > 0:
+            points, toughness = points + piece.armour, toughness + piece.toughness
+            wear = amount / 4 if world.plain_armour else amount * piece.armour / 25
+            wear_item(world, player, slot, max(1, int(wear)))
+    return points, toughness
+
+
+@kernel
+def held_by(world: World, creature: Creature) -> int:
+    if not creature.is_player:
+        return creature.weapon
+    player = world.players[creature.index]
+    return player.inventory[player.slot].kind

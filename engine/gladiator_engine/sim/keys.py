@@ -33,6 +33,7 @@ def _press_keys(world: World, player: Player, controls: Controls) -> None:
     client.strafe = controls.strafe if sent & bits.STRAFE else client.strafe
     client.jump = controls.jump if sent & bits.JUMP else client.jump
     client.crouch = controls.crouch if sent & bits.CROUCH else client.crouch
+    client.sprint = controls.sprint if sent & bits.SPRINT else client.sprint
     attacks, uses = sent & bits.ATTACK_DOWN != 0, sent & bits.USE_DOWN != 0
     client.attack_clicked |= attacks
     client.attack_held = (client.attack_held | attacks) & (sent & bits.ATTACK_UP == 0)

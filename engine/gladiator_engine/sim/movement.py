@@ -6,7 +6,9 @@ import numpy as np
 
 from gladiator_engine.compiled.angles import clamped, sin_cos
 from gladiator_engine.compiled.jit import inlined, rare
+from gladiator_engine.game.rules import JUMP_BOOST, LEVITATION
 from gladiator_engine.sim.collision import fits, move
+from gladiator_engine.sim.creatures import level_of
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
@@ -77,6 +79,8 @@ def step(world: World, body: Creature) -> None:
         body.vy *= friction
     elif body.in_lava:
         _sink_in_lava(world, body)
+    elif body.affected >> LEVITATION & 1:
+        body.vy = 0.98 * (0.8 * body.vy + 0.01 * body.effect_levels[LEVITATION])
     else:
         body.vy = 0.98 * ((0.2 if climbing and body.hit_wall else body.vy) - 0.08)
 
@@ -119,7 +123,7 @@ def _try_jump(body: Creature) -> None:
 
 @rare
 def jump(body: Creature) -> None:
-    body.vy = JUMP_SPEED
+    body.vy = JUMP_SPEED + 0.1 * level_of(body, JUMP_BOOST)
     body.pushed = True
     if body.sprinting:
         body.vx += 0.2 * body.facing_x

@@ -12,7 +12,7 @@ from gladiator_engine.sim.launching import deflect
 from gladiator_engine.sim.movement import RESTING_FALL, drop_tiny_velocity, jump, step
 from gladiator_engine.sim.projectiles import gather_arrows
 from gladiator_engine.sim.state import World
-from gladiator_engine.sim.state.creatures import NOBODY
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.weapons import shoot_arrow, strike
 
@@ -97,7 +97,8 @@ def _step_server_body(world: World, player: Player) -> None:
         step(world, body)
         player.drift = (body.x - x) ** 2 + (body.z - z) ** 2
     touch_fire_and_lava(world, body)
-    push_and_cram(world, body)
+    if body.id != 0:
+        push_and_cram(world, body)
     body.x, body.y, body.z = x, y, z
 
 
@@ -105,21 +106,16 @@ def _step_server_body(world: World, player: Player) -> None:
 def _tell_client(world: World, player: Player) -> None:
     client, body = player.client, world.creatures[player.index]
     client.food, client.speed = player.food, speed_of(body)
+    if body.affected | client.body.affected:
+        _tell_effects(body, client.body)
     if client.life != body.health or body.hurt_timer > 0:
         client.life = body.health
         for cause in range(len(player.damage)):
             player.reported_damage[cause] = player.damage[cause]
 
 
-@inlined
-def send_knock(world: World, player: Player) -> None:
-    """Any full hit replaces the real velocity with the server's, which wipes out the momentum of walking."""
-    body, real = world.creatures[player.index], player.client.body
-    if body.knocked:
-        body.knocked = False
-        real.vx, real.vy, real.vz = _as_sent(body.vx), _as_sent(body.vy), _as_sent(body.vz)
-
-
-@inlined
-def _as_sent(velocity: float) -> float:
-    return int(max(-3.9, min(3.9, velocity)) * 8000) / 8000
+@rare
+def _tell_effects(body: Creature, real: Creature) -> None:
+    real.affected = body.affected
+    for effect in range(len(body.effect_levels)):
+        real.effect_levels[effect] = body.effect_levels[effect]

@@ -1,7 +1,5 @@
 """The simulator a tick at a time, for `serve` and for tests. Training uses `fights/simulation.py`."""
 
-from collections.abc import Sequence
-
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.chance import WORLD_STREAM, reseed
 from gladiator_engine.compiled.jit import entry
@@ -21,11 +19,10 @@ PLAYER = 0  # the first of `World.players`, and of `World.creatures`
 class Simulator:
     """Python may read and write any field of `world` between ticks, and call any kernel on it."""
 
-    def __init__(self, stage: Stage, rules: str, seed: int = 0, others: Sequence[Stage] = ()) -> None:
-        """`others` adds players, as in `build_world`."""
+    def __init__(self, stage: Stage, rules: str, seed: int = 0) -> None:
         self._worlds = World.many(1)  # an array reaches compiled code far faster than a record does
         self.world = self._worlds[0]
-        build_world(self.world, stage, rules, others, editable=True)
+        build_world(self.world, stage, rules, editable=True)
         self.creatures, self.players = self.world.creatures, self.world.players
         self.restart(seed)
 

@@ -1,6 +1,8 @@
 """Starts a fight afresh, and brings mobs into it and out of it."""
 
-from gladiator_engine.compiled.chance import below, normal, uniform
+import numpy as np
+
+from gladiator_engine.compiled.chance import below, normal, reseed, uniform
 from gladiator_engine.compiled.jit import entry, kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.controls import Spawn
@@ -39,6 +41,10 @@ def reset(world: World) -> None:
         for slot in range(player.seen.mob_slots):
             player.seen.mobs[slot].id, player.seen.mobs[slot].life = 0, 0.0
         player.seen.tick = player.seen.mob_slots = 0
+        world.turns[index] = index
+    reseed(
+        world.turn_chance, int(np.int64(world.chance.state)), 0, 0
+    )  # a stream of its own, which shifts no other
     world.tick = world.projectile_count = world.stuck_count = world.fire_count = 0
     world.creature_count = world.last_id = len(world.players)
     for fire in world.first_fires:

@@ -1,18 +1,20 @@
 """One tick of the game: the server's, then each client's, then what Malmo would report."""
 
-from gladiator_engine.compiled.jit import entry, inlined
+from gladiator_engine.compiled.chance import below
+from gladiator_engine.compiled.jit import entry, inlined, rare
 from gladiator_engine.game.rules import PEACEFUL
 from gladiator_engine.sim.client import client_tick
 from gladiator_engine.sim.fires import age_fires
 from gladiator_engine.sim.hunger import heal_on_peaceful
 from gladiator_engine.sim.mobs.update import update_mob
 from gladiator_engine.sim.observing import observe
-from gladiator_engine.sim.player import accept_report, handle_actions, send_knock, update_player
+from gladiator_engine.sim.player import accept_report, handle_actions, update_player
 from gladiator_engine.sim.projectiles import fly_all
 from gladiator_engine.sim.spawning import remove_monsters
 from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.terrain import set_time
-from gladiator_engine.sim.tracking import report_mobs
+from gladiator_engine.sim.tracking import report_mobs, report_players, send_knock
 
 
 @entry
@@ -26,11 +28,33 @@ def tick(world: World) -> None:
 
 @inlined
 def server_tick(world: World) -> None:
-    for player in world.players:
+    if len(world.players) > 1:
+        _shuffle_turns(world)
+    for turn in range(len(world.players)):
+        player = world.players[world.turns[turn]]
         handle_actions(world, player)
-        if world.rules.player_updates_on_report:
-            update_player(world, player)
-        accept_report(world, player)
+        hear_report(world, player)
+    update_world(world)
+
+
+@rare
+def _shuffle_turns(world: World) -> None:
+    """A server takes its clients' messages as they arrive, so no player is always first."""
+    for turn in range(1, len(world.players)):
+        other = below(world.turn_chance, turn + 1)
+        world.turns[turn], world.turns[other] = world.turns[other], world.turns[turn]
+
+
+@inlined
+def hear_report(world: World, player: Player) -> None:
+    if world.rules.player_updates_on_report:
+        update_player(world, player)
+    accept_report(world, player)
+
+
+@inlined
+def update_world(world: World) -> None:
+    """All of the server's tick that follows the clients' messages."""
     if world.time_passes:
         set_time(world, world.time_of_day + 1)
     if world.fire_count > 0 and world.fire_ages:
@@ -48,7 +72,10 @@ def server_tick(world: World) -> None:
     if world.projectile_count > 0:
         fly_all(world)
     report_mobs(world)
-    for player in world.players:
+    if len(world.players) > 1:
+        report_players(world)
+    for turn in range(len(world.players)):
+        player = world.players[world.turns[turn]]
         send_knock(world, player)
         if not world.rules.player_updates_on_report:
             update_player(world, player)

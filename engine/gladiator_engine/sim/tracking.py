@@ -1,22 +1,23 @@
-"""What the server tells the clients of the mobs, and when."""
+"""What the server tells the clients of the mobs and of each other, and when."""
 
 import math
 
-from gladiator_engine.compiled.jit import inlined, rare
+from gladiator_engine.compiled.angles import wrapped
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.observation import SeenMob
-from gladiator_engine.sim.creatures import mob_in, mob_slots
 from gladiator_engine.sim.rays import squared_length
 from gladiator_engine.sim.state import World
-from gladiator_engine.sim.state.creatures import Creature
-from gladiator_engine.sim.state.players import Sent
+from gladiator_engine.sim.state.creatures import CORPSE_TICKS, NOBODY, Creature
+from gladiator_engine.sim.state.players import Player, Sent
 
+ANGLE_STEP = 360 / 256  # in which angles are sent
 _COARSE = 32  # steps to a block
 
 
 @inlined
 def report_mobs(world: World) -> None:
-    for slot in range(mob_slots(world)):
-        mob, known = mob_in(world, slot), True
+    for slot in range(len(world.players) - 1, world.creature_count - 1):
+        mob, known = world.creatures[slot + 1], True
         for player in world.players:
             copy, sent = player.seen.mobs[slot], player.sent[slot]
             if copy.id != mob.id:
@@ -29,6 +30,42 @@ def report_mobs(world: World) -> None:
                 copy.life = mob.health
         if known:
             mob.knocked = mob.pushed = False
+
+
+@rare
+def report_players(world: World) -> None:
+    """On every second tick, and at once after a jump, a knock or any change of state."""
+    for player in world.players:
+        body = world.creatures[player.index]
+        body.death_ticks += body.health <= 0
+        body.id = 0 if body.death_ticks >= CORPSE_TICKS else body.id
+        state = body.sneaking + 2 * body.sprinting + 4 * (player.using != NOBODY)
+        due = world.tick % 2 == 1 or body.pushed or state != player.told_state
+        body.pushed, player.told_state = False, state
+        for viewer in world.players:
+            if viewer.index != player.index:
+                _send_player(world, player, viewer, due)
+
+
+@kernel
+def _send_player(world: World, player: Player, viewer: Player, due: bool) -> None:
+    body, slot = world.creatures[player.index], player.index - (player.index > viewer.index)
+    copy, sent = viewer.seen.mobs[slot], viewer.sent[slot]
+    yaw, pitch = _yaw_as_sent(body), math.floor(body.pitch * 256 / 360)
+    if copy.id != body.id:
+        _send_spawn(body, copy, sent)
+        viewer.seen.mob_slots = max(viewer.seen.mob_slots, slot + 1)
+        copy.ally, copy.yaw, copy.pitch = (
+            player.team == viewer.team,
+            wrapped(yaw * ANGLE_STEP),
+            pitch * ANGLE_STEP,
+        )
+        sent.pitch = pitch
+    elif due or copy.life != body.health:
+        _send_position(world, body, sent)
+        if max(abs(yaw - sent.yaw), abs(pitch - sent.pitch)) >= (4 if world.rules.coarse_positions else 1):
+            sent.yaw, sent.pitch, sent.catch_up = yaw, pitch, 3
+        copy.life = body.health
 
 
 @rare
@@ -71,3 +108,22 @@ def _send_position(world: World, mob: Creature, sent: Sent) -> None:
     elif x == sent.x and y == sent.y and z == sent.z:
         return
     sent.x, sent.y, sent.z, sent.on_ground, sent.catch_up = x, y, z, mob.on_ground, 3
+
+
+@inlined
+def send_knock(world: World, player: Player) -> None:
+    """Any full hit replaces the real velocity with the server's, which wipes out the momentum of walking."""
+    if world.creatures[player.index].knocked:
+        _send_velocity(world.creatures[player.index], player)
+
+
+@rare
+def _send_velocity(body: Creature, player: Player) -> None:
+    real = player.client.body
+    body.knocked, player.knocks = False, player.knocks + 1
+    real.vx, real.vy, real.vz = _as_sent(body.vx), _as_sent(body.vy), _as_sent(body.vz)
+
+
+@inlined
+def _as_sent(velocity: float) -> float:
+    return int(max(-3.9, min(3.9, velocity)) * 8000) / 8000

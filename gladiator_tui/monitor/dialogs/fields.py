@@ -8,7 +8,7 @@ from textual.widgets import Button, Input, Label
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.observation import MAX_MOBS
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import SUMMONABLE
 from gladiator_engine.runs.setup import Setup
 
 
@@ -20,7 +20,8 @@ class _MobSuggester(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
         begun = value.replace("+", ",").rpartition(",")[2].strip()
         return next(
-            (value + key[len(begun) :] for key in ("all", *MOB_KEYS) if begun and key.startswith(begun)), None
+            (value + key[len(begun) :] for key in ("all", *SUMMONABLE) if begun and key.startswith(begun)),
+            None,
         )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.scenario import lineup_key
-from gladiator_engine.game.species import MOB_KEYS, SPECIES
+from gladiator_engine.game.species import MOB_KEYS, SPECIES, STUDY_MOBS
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.missions.files import MissionFiles, find_mission
 from gladiator_engine.missions.opponents import read_opponents
@@ -22,7 +22,7 @@ def test_the_built_in_missions():
     arena, duel, horde = (build_scenario(find_mission(name)) for name in ("arena", "duel", "horde"))
     assert (arena.time_limit, duel.time_limit, horde.time_limit) == (24000, 500, 2400)
     assert (arena.respawn, arena.keep_away, len(arena.lineups[0][0].places)) == (True, 4, 4)
-    assert keys(duel) == list(MOB_KEYS)
+    assert keys(duel) == list(STUDY_MOBS)
     assert {mob.places for [mob] in duel.lineups} == {(Placement(18, 4, 10),)}
     assert duel.stage.inventory == {0: ("wooden_sword", 1), 1: ("bow", 1), 2: ("arrow", 64)}
     assert len(horde.lineups[0]) == 5

@@ -15,7 +15,7 @@ from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.observation import PROJECTILES
 from gladiator_engine.game.rules import CAUSES, RULE_SETS
 from gladiator_engine.game.species import mob_kind
-from gladiator_engine.game.stage import Placement
+from gladiator_engine.game.stage import Placement, Seat
 from gladiator_engine.missions.mission import read_mission
 from gladiator_engine.sim.building import palette_of
 from gladiator_engine.sim.simulator import PLAYER, Simulator
@@ -33,6 +33,8 @@ MISSION = """<Mission xmlns="http://ProjectMalmo.microsoft.com"><About><Summary/
 <AgentHandlers><ContinuousMovementCommands/></AgentHandlers></AgentSection></Mission>"""
 _VALUED = {"move": bits.MOVE, "strafe": bits.STRAFE, "turn": bits.TURN, "pitch": bits.PITCH}
 _VALUED |= {"jump": bits.JUMP, "crouch": bits.CROUCH, "slot": bits.HOTBAR, "step_z": bits.STEP}
+_VALUED |= {"sprint": bits.SPRINT}
+_FLAGS = ("team", "plain_hurt_timer", "plain_armour")
 _KEYS = {"attack": (bits.ATTACK_UP, bits.ATTACK_DOWN), "use": (bits.USE_UP, bits.USE_DOWN)}
 
 
@@ -54,13 +56,16 @@ class Scene(Simulator):
     ):
         """`blocks` are a type and two corners each. Without `hall` it is open grass, by default at night.
 
-        `others` has x, y, z and yaw for each further player.
+        `others` has a seat, or x, y, z and yaw, for each further player.
         """
+        flags = {name: settings.pop(name) for name in _FLAGS if name in settings}
         settings = {"time": 18000, "y": FLOOR, "pitch": 0, "mode": "Survival"} | settings
         self.stage = _stage((*(HALL if hall else ()), *blocks), tuple(items.items()), **settings)
-        super().__init__(
-            self.stage, rules, seed, [replace(self.stage, start=Placement(*at)) for at in others]
-        )
+        seats = [
+            one if isinstance(one, Seat) else Seat(Placement(*one), self.stage.inventory) for one in others
+        ]
+        self.stage = replace(self.stage, others=tuple(seats), **flags)
+        super().__init__(self.stage, rules, seed)
         self.world.natural_regeneration = healing
         self.client, self.body, self.seen = (
             self.world.players[0].client,

@@ -6,8 +6,9 @@ from pytest import approx
 from gladiator_engine.game.items import HELMET_SLOT, NO_ITEM, OFF_HAND_SLOT, item_id
 from gladiator_engine.game.rules import EASY, HARD, NORMAL, PEACEFUL, POISONED, REGENERATION
 from gladiator_engine.sim import damage
+from gladiator_engine.sim.creatures import level_of
 from gladiator_engine.sim.damage import hurt_by_world
-from gladiator_engine.sim.effects import add_effect, level_of
+from gladiator_engine.sim.effects import add_effect
 
 
 def suit(material):

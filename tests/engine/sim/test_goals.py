@@ -7,7 +7,7 @@ from pytest import approx
 from gladiator_engine.game.controls import Spawn
 from gladiator_engine.game.items import item_id
 from gladiator_engine.game.rules import HARD
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import STUDY_MOBS
 from gladiator_engine.sim.damage import POTION, SWING, hurt
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, IDLE, WANDERING, has_path
 from gladiator_engine.sim.mobs.planning import walk_to_cell
@@ -155,12 +155,12 @@ def test_only_the_old_rules_send_reinforcements_with_spawning_off(scene, rules, 
 @pytest.mark.parametrize("armed", [False, True])
 def test_opponents_never_despawn_and_wander_however_far_off(scene, rules, armed):
     game = scene(rules, hall=False)
-    for kind in range(len(MOB_KEYS)):
+    for kind in range(len(STUDY_MOBS)):
         summon_opponent(game.world, Spawn.new(kind=kind, x=200.5 + 40 * kind, y=4, z=0.5, armed=armed))
-    mobs = [game.world.creatures[1 + kind] for kind in range(len(MOB_KEYS))]
+    mobs = [game.world.creatures[1 + kind] for kind in range(len(STUDY_MOBS))]
     game.tick(2500)
     assert all(mob.id != 0 for mob in mobs)
-    creeper = mobs[MOB_KEYS.index("creeper")]
+    creeper = mobs[STUDY_MOBS.index("creeper")]
     assert np.ptp(game.trace(lambda: creeper.x, 3000)) > 0
 
 

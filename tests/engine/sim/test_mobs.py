@@ -8,8 +8,9 @@ from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.rules import FIRE_RESISTANCE, HARD, NORMAL, POISONED, SLOWNESS, SPEED, WEAKNESS
 from gladiator_engine.game.species import mob_kind
 from gladiator_engine.sim import damage
+from gladiator_engine.sim.creatures import level_of
 from gladiator_engine.sim.damage import hurt_by_world
-from gladiator_engine.sim.effects import add_effect, level_of
+from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.mobs.goals import LEAPING
 from gladiator_engine.sim.mobs.targeting import RETALIATING
 from gladiator_engine.sim.projectiles import HARMING

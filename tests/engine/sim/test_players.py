@@ -50,7 +50,7 @@ def test_a_kill_and_the_wear_go_to_the_player_that_struck(scene, rules):
         (0, 0, 0),
         (1, 1, 1),
     ]
-    assert [one.seen.mobs[0].life for one in game.players] == [0, 0]
+    assert [one.seen.mobs[1].life for one in game.players] == [0, 0]
 
 
 def test_an_arrow_is_its_shooters_until_someone_picks_it_up(scene, rules):
@@ -78,7 +78,8 @@ def test_a_player_fights_alike_in_any_seat(scene, rules):
             game.mob(key, x, 8.5, rolled=True)
         game.send(index, move=0.3, turn=0.1, tap=True)
         seen = game.players[index].seen
-        traces.append(game.trace(lambda seen=seen: [seen.x, seen.z, seen.life, *seen.mobs["x"][:4]], 100))
+        mobs = seen.mobs["x"][index:][:4]
+        traces.append(game.trace(lambda seen=seen, mobs=mobs: [seen.x, seen.z, seen.life, *mobs], 100))
     assert (traces[0] == traces[1]).all() and traces[0][-1, 2] < 20
 
 

@@ -13,7 +13,7 @@ from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls, Spawn
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.rules import RULE_SETS
-from gladiator_engine.game.species import MOB_KEYS, mob_kind
+from gladiator_engine.game.species import SUMMONABLE, mob_kind
 from gladiator_engine.sim.collision import fits
 
 PILLARS = tuple(("obsidian", x, 4, z, x + 1, 11, z + 1) for x in (-6, 4) for z in (-6, 4))
@@ -33,7 +33,7 @@ GROUNDS = {
 PLACES = [(x, z) for x in (-10.5, -0.5, 9.5) for z in (-10.5, 9.5)]
 BODY = ("x", "y", "z", "vx", "vy", "vz", "health")
 
-groups = st.lists(st.sampled_from(MOB_KEYS), min_size=1, max_size=6)
+groups = st.lists(st.sampled_from(SUMMONABLE), min_size=1, max_size=6)
 seeds = st.integers(0, 2**32)
 
 
@@ -81,7 +81,7 @@ def check_a_fight(game, seed, walled, steps=40):
         assert game.lost == approx(full - game.player.health, abs=1e-6)
 
 
-@pytest.mark.parametrize("key", MOB_KEYS)
+@pytest.mark.parametrize("key", SUMMONABLE)
 @pytest.mark.parametrize("armed", [False, True])
 def test_each_mob(scene, rules, key, armed):
     game = scene(rules, blocks=PILLARS).toughen()
@@ -108,7 +108,7 @@ def test_mixed_groups(scene, rules, ground, keys, armed, difficulty, seed):
 @pytest.mark.parametrize("ground", GROUNDS)
 def test_a_full_house_for_a_long_time(scene, rules, ground):
     game = scene(rules, **GROUNDS[ground]).toughen()
-    summon(game, MOB_KEYS * 3, armed=True)
+    summon(game, SUMMONABLE * 3, armed=True)
     assert game.world.creature_count == 1 + MAX_MOBS
     game.tick(2000)
     game.toughen()
@@ -133,7 +133,7 @@ def test_the_rooms_short_cuts_move_the_player_and_arrows_as_the_general_code_doe
     assert np.allclose(quick, general, atol=1e-5)
 
 
-@pytest.mark.parametrize("key", MOB_KEYS)
+@pytest.mark.parametrize("key", SUMMONABLE)
 def test_the_rooms_short_cuts_move_mobs_as_the_general_code_does(scene, rules, key):
     games = scene(rules), scene(rules).without_short_cuts()
     for seed in range(8):
@@ -150,7 +150,7 @@ def test_a_fight_owes_nothing_to_the_one_before(scene, rules):
     game, outcomes = scene(rules, blocks=CLUTTER), []
     for seed in (1, 2, 1):
         game.restart(seed)
-        summon(game.toughen(), MOB_KEYS, armed=True)
+        summon(game.toughen(), SUMMONABLE, armed=True)
         random = np.random.default_rng(seed)
         for _ in range(30):
             game.obey(flail(random))

@@ -38,7 +38,7 @@ def test_everything_in_a_fight_looks_different_without_colour():
     frames = [EMPTY, replace(EMPTY, fires=((10, 10),)), *(replace(EMPTY, mobs=(mob,)) for mob in mobs)]
     frames += [replace(EMPTY, projectiles=(Projectile(key, 10, 4, 10, 1, 0),)) for key in PROJECTILES]
     assert len({arena_text(DUEL, frame, 32, 14) for frame in frames}) == len(frames)
-    assert len({str(face_of(key)) for key in ("player", "unknown", *MOB_KEYS)}) == len(MOB_KEYS) + 2
+    assert len({str(face_of(key)) for key in ("unknown", *MOB_KEYS)}) == len(MOB_KEYS) + 1
 
 
 def test_north_is_up_and_the_arrow_is_where_the_bot_looks():

@@ -23,7 +23,7 @@ _CLICKS = (
     (bits.USE_UP, "use 0"),
 )
 _AXES = ((bits.MOVE, "move"), (bits.STRAFE, "strafe"), (bits.TURN, "turn"), (bits.PITCH, "pitch"))
-_KEYS = ((bits.JUMP, "jump"), (bits.CROUCH, "crouch"))
+_KEYS = ((bits.JUMP, "jump"), (bits.CROUCH, "crouch"), (bits.SPRINT, "sprint"))
 
 
 def commands_for(controls: Controls) -> list[str]:

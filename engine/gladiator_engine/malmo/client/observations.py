@@ -146,7 +146,7 @@ class ObservationReader:
                 free = set(range(MAX_MOBS)) - {slot for slot, _ in self._slots.values()}
                 self._slots[name] = min(free), next(self._ids)
             slot, number = self._slots[name]
-            mobs[slot] = number, KIND_NAMED[mob.name], mob.x, mob.y, mob.z, max(0.0, mob.life)
+            mobs[slot] = number, KIND_NAMED[mob.name], mob.x, mob.y, mob.z, max(0.0, mob.life), 0, 0, False
             self.seen.mob_slots = max(self.seen.mob_slots, slot + 1)
 
     def _read_projectiles(self, listed: list[Entity]) -> None:

@@ -15,7 +15,7 @@ from gladiator_engine.game.items import (
     item_id,
 )
 from gladiator_engine.game.rules import TICKS_PER_SECOND
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.server.mob_tags import apply_tags, give_effect
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, parse_tags, whole
@@ -80,8 +80,8 @@ class Chat:
         command(words, parse_tags(brace + rest) if brace else None)
 
     def _summon(self, words: list[str], tags: Tags) -> None:
-        if (key := self._mob_key(words[0])) not in MOB_KEYS:
-            raise Rejected(f"the simulator's mobs are {', '.join(MOB_KEYS)}")
+        if (key := self._mob_key(words[0])) not in SUMMONABLE:
+            raise Rejected(f"the simulator's mobs are {', '.join(SUMMONABLE)}")
         x, y, z = _position(words[1:] or ["~"] * 3, self._state.player)
         if mob := self._state.summon(MOB_KEYS.index(key), Placement(x, y, z), rolled=tags is None):
             apply_tags(self._state, mob, tags or {})
@@ -216,7 +216,7 @@ class Chat:
             if key == "type":
                 if not negated and game_id(wanted).replace("_", "") in map(str.lower, PROJECTILE_NAMES):
                     raise Rejected("selectors find only players and mobs here, not projectiles")
-                kinds = (*MOB_KEYS, "player")  # the player's kind is -1
+                kinds = MOB_KEYS
                 chosen = [one for one in chosen if (kinds[one.kind] == self._mob_key(wanted)) != negated]
             elif key == "name":
                 chosen = [one for one in chosen if (state.name_of(one.id, one.kind) == wanted) != negated]

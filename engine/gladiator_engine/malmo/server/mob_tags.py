@@ -10,7 +10,7 @@ from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, who
 from gladiator_engine.malmo.server.state import MissionState, push
 from gladiator_engine.malmo.server.versions import OLD_RULES
 from gladiator_engine.sim.damage import POTION, heal, hurt_by_world
-from gladiator_engine.sim.effects import add_effect
+from gladiator_engine.sim.effects import add_effect, remove_effect
 from gladiator_engine.sim.movement import face
 from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.spawning import make_baby
@@ -67,7 +67,7 @@ def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, 
         if ticks:
             add_effect(creature, EFFECTS.index(name), ticks, amplifier + 1)
         else:
-            creature.affected &= ~(1 << EFFECTS.index(name))
+            remove_effect(creature, EFFECTS.index(name))
     elif name in ("instant_health", "instant_damage"):
         if (name == "instant_health") != creature.traits.undead:
             heal(creature, 4 << min(amplifier, 20))

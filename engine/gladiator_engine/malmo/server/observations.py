@@ -120,7 +120,7 @@ class Observer:
             self._entity(state.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
         ]
         bodies = state.creature_fields[1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
-        for (number, kind, x, y, z, life), (vx, vy, vz, east, south) in zip(
+        for (number, kind, x, y, z, life, *_), (vx, vy, vz, east, south) in zip(
             seen["mobs"][:count].tolist(), bodies, strict=True
         ):
             if number:

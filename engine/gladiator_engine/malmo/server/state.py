@@ -15,7 +15,7 @@ from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result, Results
 from gladiator_engine.game.items import ITEMS, NO_ITEM, OTHER_ITEM, item_id
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.outcomes import DEATH, TIMEOUT, WIN
-from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.species import PLAYER_KIND, SPECIES
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.server.hits import Hits, play_tick
 from gladiator_engine.malmo.server.log import Log
@@ -28,7 +28,7 @@ from gladiator_engine.missions.shapes import Cuboid
 from gladiator_engine.sim.building import palette_of
 from gladiator_engine.sim.movement import yaw_of
 from gladiator_engine.sim.simulator import PLAYER, Simulator
-from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.terrain import holds_body, set_time
 
 FASTEST = 10.0  # blocks a tick, beyond which the game discards a velocity
@@ -39,7 +39,7 @@ GAME_RULES = {
     "doMobSpawning": "mob_spawning",
     "doDaylightCycle": "time_passes",
 }
-_EFFECTS = ("affected", "effect_ticks", "effect_levels")
+_EFFECTS = ("affected", "effect_ticks", "effect_levels", "absorption")
 _MAKE_UP = (
     *("health", "half_width", "height", "eye", "weapon", "toughness", "knockback_resistance", "helmeted"),
     *("baby", "charged", "persistent", "no_ai", "anger", "hurt_timer", "last_hit", "traits", *_EFFECTS),
@@ -130,7 +130,7 @@ class MissionState:
 
     def name_of(self, number: int, kind: int) -> str:
         """Of the creature with that id."""
-        return self.name if kind == NOBODY else self.custom_names.get(number) or SPECIES[kind].malmo_name
+        return self.name if kind == PLAYER_KIND else self.custom_names.get(number) or SPECIES[kind].malmo_name
 
     def distance_to(self, marker: Node) -> float:
         return math.dist(self.view()[:3], marker.point())

@@ -10,10 +10,8 @@ from gladiator_engine.sim.movement import drop_tiny_velocity, step
 from gladiator_engine.sim.rays import squared_distance
 from gladiator_engine.sim.spawning import remove
 from gladiator_engine.sim.state import World
-from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.creatures import CORPSE_TICKS, Creature
 from gladiator_engine.sim.terrain import is_bright
-
-CORPSE_TICKS = 20
 
 
 @inlined

@@ -6,8 +6,9 @@ from gladiator_engine.compiled.chance import uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.observation import THROWN_POTION
 from gladiator_engine.game.rules import FIRE_RESISTANCE, POISONED, SLOWNESS, SPEED, WEAKNESS
+from gladiator_engine.sim.creatures import level_of
 from gladiator_engine.sim.damage import heal
-from gladiator_engine.sim.effects import add_effect, level_of
+from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.launching import hand_of, throw
 from gladiator_engine.sim.mobs.goals import is_free
 from gladiator_engine.sim.mobs.ranged import shot_is_due, update_shooting_goal

@@ -7,7 +7,7 @@ from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
 from gladiator_engine.game.observation import MAX_PROJECTILES
 from gladiator_engine.game.rules import Rules
 from gladiator_engine.sim.state.creatures import Creature, Place, Traits
-from gladiator_engine.sim.state.players import ItemTraits, Player, PlayerState
+from gladiator_engine.sim.state.players import MAX_PLAYERS, ItemTraits, Player, PlayerState
 from gladiator_engine.sim.state.terrain import Fire, Terrain
 from gladiator_engine.sim.state.workspace import BlastCell, Search
 
@@ -16,8 +16,8 @@ MAX_STUCK_ARROWS = 256
 
 
 class Projectile(Record):
-    id: int
-    shooter_id: int
+    id: Int32
+    shooter_id: Int32
     shooter: Int16
     kind: Int8
     potion: Int8
@@ -52,6 +52,7 @@ class World(Record):
     projectile_count: Int32
     stuck_count: Int32
     fire_count: Int32
+    turns: Annotated[Array[Int8], MAX_PLAYERS]  # the order of the players in this tick
 
     difficulty: Int32
     darkness: Int32  # taken off the sky's light
@@ -60,6 +61,7 @@ class World(Record):
     natural_regeneration: bool
     mob_spawning: bool
     time_passes: bool
+    plain_armour: bool
     turn_sin: float  # of the most that a mob turns in a tick
     turn_cos: float
     rules: Rules
@@ -79,6 +81,7 @@ class World(Record):
 
     time_of_day: int
     last_id: int
+    turn_chance: Chance
     stuck_arrows: Array[StuckArrow]
     projectiles: Annotated[Array[Projectile], MAX_PROJECTILES]
     fires: Annotated[Array[Fire], MAX_FIRES]

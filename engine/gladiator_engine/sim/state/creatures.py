@@ -7,6 +7,7 @@ from gladiator_engine.game.rules import EFFECTS
 
 NOBODY = -1
 MAX_WAYPOINTS = 64
+CORPSE_TICKS = 20
 
 
 class Traits(Record):
@@ -113,7 +114,7 @@ class Creature(Record):
     id: int  # 0 in an empty slot
     age: int
     index: Int32  # in `World.creatures`
-    kind: Int32  # NOBODY for a player
+    kind: Int32
     is_player: bool
     persistent: bool
     no_ai: bool
@@ -146,8 +147,8 @@ class Creature(Record):
     threat: Int16  # whom it runs from
     unseen: Int32
     strike_cooldown: Int32
-    replan_delay: int
-    despawn_ticks: int
+    replan_delay: Int32
+    despawn_ticks: Int32
     planned_x: float
     planned_y: float
     planned_z: float
@@ -161,12 +162,13 @@ class Creature(Record):
     hurt_limit: Int32
     death_ticks: Int32
     last_hit: float
-    attacked_at: int
-    burnt_at: int
+    attacked_at: Int32
+    burnt_at: Int32
     toughness: float
+    absorption: float
     knockback_resistance: float
-    effect_ticks: Annotated[Array[int], len(EFFECTS)]
-    effect_levels: Annotated[Array[Int32], len(EFFECTS)]
+    effect_ticks: Annotated[Array[Int32], len(EFFECTS)]
+    effect_levels: Annotated[Array[Int16], len(EFFECTS)]
 
     # Of some kinds only
     timer: int  # to the next shot, throw or volley

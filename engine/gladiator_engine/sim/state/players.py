@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Int16, Int32, Record
+from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
 from gladiator_engine.game.items import SLOTS
 from gladiator_engine.game.observation import MAX_MOBS, Observation
 from gladiator_engine.game.rules import CAUSES
@@ -18,6 +18,7 @@ class ItemTraits(Record):
     durability: int
     hit_wear: int
     armour: int
+    toughness: int
 
 
 class Stack(Record):
@@ -40,6 +41,7 @@ class Client(Record):
     undrawn_pitch: float
     jump: bool
     crouch: bool
+    sprint: bool
     attack_held: bool
     attack_clicked: bool
     use_held: bool
@@ -98,9 +100,13 @@ class PlayerState(Record):
     wielded: Int16  # the item whose traits count; it follows `slot` at the player's next update
     using: Int16  # the slot of the item in use, or NOBODY
     inventory_changed: bool
+    told_state: Int8  # whether it sneaked, sprinted or used an item when the others last heard
     client: Client
     shield_ready_at: int
+    team: int
     kills: int
+    knocks: int  # how often the server has set the client's velocity
+    dealt_in_melee: int  # the game's statistic, in tenths of a point
     damage_dealt: float
     last_cause: int
     damage: Annotated[Array[float], len(CAUSES)]
@@ -117,6 +123,7 @@ class Sent(Record):
     z: float
     catch_up: Int16  # ticks until the client's copy is there
     on_ground: bool
+    pitch: Int16  # of a player, which has a yaw too
     # Of a flier only, whose copy flies on by itself
     copy_on_ground: bool
     yaw: Int32

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Byte, Int32, Record
+from gladiator_engine.compiled.records import Array, Byte, Int16, Int32, Record
 
 
 class BlockTraits(Record):
@@ -75,7 +75,7 @@ class Terrain(Record):
 
 class Fire(Record):
     x: Int32
-    y: Int32
     z: Int32
-    age: Int32
-    due: int
+    y: Int16
+    age: Int16
+    due: Int32
