@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers import expat
 
-from gladiator_engine.missions.findings import Finding, Level, MissionError
+from gladiator_engine.missions.findings import Audience, Finding, Level, MissionError
 
 NAMESPACE = "http://ProjectMalmo.microsoft.com"
 MAX_DEPTH = 32
@@ -37,8 +37,8 @@ class Node(Element):
     def point(self) -> tuple[float, float, float]:
         return self.number("x"), self.number("y"), self.number("z")
 
-    def finding(self, level: Level, text: str) -> Finding:
-        return Finding(self.line, self.column, level, text)
+    def finding(self, level: Level, text: str, concerns: Audience = "all") -> Finding:
+        return Finding(self.line, self.column, level, text, concerns)
 
 
 def parse_xml(text: str, file: str) -> Node:

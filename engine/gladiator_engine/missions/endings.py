@@ -35,22 +35,22 @@ def ending_findings(mission: Mission) -> Iterator[Finding]:
             text = f"The mission ends after {node.get('timeLimitMs')} milliseconds, not seconds."
             yield node.finding("trap", text)
         elif ticks_allowed(node) == mission.time_limit and ticks_allowed(node) > MAX_TIME_LIMIT:
-            yield node.finding("ignored", "A bot's fight stops after 365 days, before this limit.")
+            yield node.finding("ignored", "A bot's fight stops after 365 days, before this limit.", "bots")
     if mission.time_limit is None:
         seconds = DEFAULT_TIME_LIMIT // TICKS_PER_SECOND
         text = (
             f"There is no time limit, so a bot's fight stops after {seconds} s. "
             "In a script's mission, killing the mobs ends nothing."
         )
-        yield mission.root.every("ServerSection/ServerHandlers")[0].finding("trap", text)
+        yield mission.root.every("ServerSection/ServerHandlers")[0].finding("trap", text, "bots")
     for node in mission.handlers.every("AgentQuitFromReachingCommandQuota"):
         yield node.finding(
-            "ignored", f"<{node.tag}> counts a script's commands. It never ends a bot's fight."
+            "ignored", f"<{node.tag}> counts a script's commands. It never ends a bot's fight.", "bots"
         )
     for node in _blocks(mission):
         if changing := {"air", "fire"}.intersection(node.attrib["type"].split()):
             text = f"Only {min(changing)} that is there at the start ends a bot's fight."
-            yield node.finding("ignored", text)
+            yield node.finding("ignored", text, "bots")
     zones, start = _every_zone(mission), mission.stage.start
     if zones and _gap(start, zones[0]) <= 0:
         yield mission.handlers.finding(
@@ -61,7 +61,7 @@ def ending_findings(mission: Mission) -> Iterator[Finding]:
             f"The blocks that end the mission lie in more than {MAX_ZONES} patches. "
             f"Those over {_gap(start, zones[MAX_ZONES]):.0f} blocks from the start do not end a bot's fight."
         )
-        yield mission.handlers.finding("ignored", text)
+        yield mission.handlers.finding("ignored", text, "bots")
 
 
 def _blocks(mission: Mission) -> list[Node]:

@@ -9,6 +9,9 @@ from gladiator_engine.errors import GladiatorError
 # error: Malmo would refuse it too. refused: the fight would be wrong in the simulator.
 # ignored: the simulator runs without it. trap: it runs, but not as its author meant.
 Level = Literal["error", "refused", "ignored", "trap"]
+# Whom it concerns. A script's run leaves out what is for bots, and what it finds out by itself as it goes
+# ("check"). Malmo 0.21 and 0.22 lack the habits that only "new scripts" meet.
+Audience = Literal["all", "bots", "check", "new scripts"]
 
 
 @dataclass(frozen=True, order=True)
@@ -17,6 +20,7 @@ class Finding:
     column: int
     level: Level
     text: str
+    concerns: Audience = "all"
 
     @property
     def fatal(self) -> bool:

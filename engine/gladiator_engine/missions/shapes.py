@@ -10,6 +10,17 @@ from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.names import BLOCKS
 
 Cell = tuple[int, int, int]
+_FEATURES = (
+    "village",
+    "mineshaft",
+    "stronghold",
+    "oceanmonument",
+    "dungeon",
+    "decoration",
+    "lake",
+    "lava_lake",
+)
+_TEMPLE_BIOMES = ("2", "6", "12", "17", "21", "22", "30")
 CLASSIC_FLAT = ("bedrock", "dirt", "dirt", "grass")
 
 
@@ -48,6 +59,13 @@ def flat_layers(generator: str) -> tuple[str, ...] | None:
             return None
         layers += [name] * min(int(found[1] or 1), WORLD_HEIGHT - len(layers))
     return tuple(layers)
+
+
+def generated_features(generator: str) -> list[str]:
+    """Those that would build something. The feature biome_1 is a temple or a hut, which few biomes have."""
+    biome, features, *_ = *generator.split(";")[2:], "", ""
+    building = (*_FEATURES, "biome_1") if biome in _TEMPLE_BIOMES else _FEATURES
+    return [name for name in building if name in re.split("[,(]", features.lower())]
 
 
 def cuboids(node: Node) -> Iterator[Cuboid]:

@@ -15,7 +15,7 @@ from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.findings import Finding
 from gladiator_engine.missions.light import brightest_neighbour
 from gladiator_engine.missions.mission import KIND_NAMED, Mission
-from gladiator_engine.missions.shapes import flat_layers
+from gladiator_engine.missions.shapes import flat_layers, generated_features
 from gladiator_engine.missions.terrain import cell_slices
 
 NEAR = 48  # steps through open cells from the start, within which a block can change the fight
@@ -64,9 +64,9 @@ def _world(mission: Mission) -> Iterator[Finding]:
                 yield node.finding(
                     "trap", "Minecraft cannot read this generatorString, and makes its classic flat world."
                 )
-            elif features := ";".join(text.split(";")[3:]).strip(", "):
+            elif features := ", ".join(generated_features(text)):
                 yield node.finding(
-                    "ignored", f"Generated features ({features[:60]}) are left out of the flat world."
+                    "ignored", f"Generated features ({features}) are left out of the flat world."
                 )
     for node in mission.root.every("ServerSection/ServerInitialConditions/*"):
         if node.tag == "AllowSpawning" and node.text == "true":

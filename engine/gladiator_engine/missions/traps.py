@@ -106,10 +106,10 @@ def _commands(mission: Mission) -> Iterator[Finding]:
             text = (
                 f"Discrete is listed before Continuous, so it takes {', '.join(taken)}.{harm} Swap the two."
             )
-            yield stepped.finding("trap", text)
+            yield stepped.finding("trap", text, "new scripts")
     if handlers.find("MissionQuitCommands") is None:
         yield handlers.finding(
-            "trap", "If the script sends `quit`, nothing happens: add <MissionQuitCommands/>."
+            "trap", "If the script sends `quit`, nothing happens: add <MissionQuitCommands/>.", "check"
         )
     for node in handlers.every("*/ModifierList/command"):
         if node.text and node.text != node.text.lower():

@@ -93,3 +93,13 @@ def test_verdicts_on_other_peoples_missions():
         "wool-box-zombie": "no time limit",
     }
     assert all(any(words in one.text for one in found[name]) for name, words in traps.items())
+
+
+@pytest.mark.parametrize(
+    ("ending", "named"),
+    [("3;,biome_1", ""), ("1;0", ""), ("2;biome_1", "biome_1"), ("1;village(size=9)", "village")],
+)
+def test_generated_features_are_named_only_if_they_would_build_something(ending, named):
+    files = make_mission(generator=f'<FlatWorldGenerator generatorString="3;7,2*3,2;{ending}"/>')
+    texts = [finding.text for finding in check_mission(files, mobs="zombie") if "Generated" in finding.text]
+    assert texts == [f"Generated features ({named}) are left out of the flat world."] * bool(named)

@@ -39,7 +39,9 @@ class Game:
         if any(finding.fatal for finding in findings):
             raise MissionError("mission", findings)
         for finding in findings:
-            if self._concerns_scripts(finding):
+            if finding.concerns == "all" or (
+                finding.concerns == "new scripts" and self.version not in OLD_VERSIONS
+            ):
                 self.log.add_once(finding.level, finding.text)
         return mission
 
@@ -48,13 +50,6 @@ class Game:
         seed = self._seeds.getrandbits(62)
         self._state = MissionState(mission, self.rules, seed, self.log, self._state, self.version)
         return [Session(self._state)]
-
-    def _concerns_scripts(self, finding: Finding) -> bool:
-        """`check` also speaks to bots' authors. A command that does nothing is logged when it is sent."""
-        beside_the_point = ["a bot's fight", "If the script sends"]
-        if self.version in OLD_VERSIONS:
-            beside_the_point.append("Discrete is listed before Continuous")
-        return not any(words in finding.text for words in beside_the_point)
 
 
 @lru_cache(maxsize=32)
