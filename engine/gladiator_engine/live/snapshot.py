@@ -29,6 +29,7 @@ class RunSnapshot:
     setup: Setup
     stage: Stage
     most_mobs: int  # in one fight
+    winnable: bool = True  # unless mobs respawn
     folder: Path | None = None
     policy_name: str = ""  # of one that does not learn
     in_minecraft: bool = False

@@ -201,6 +201,7 @@ class Worker(BaseWorker):
             setup=run.setup,
             stage=series.scenario.stage,
             most_mobs=max(map(len, series.scenario.lineups)),
+            winnable=not series.scenario.respawn,
             folder=run.folder,
             policy_name=run.plan.policy_name,
             in_minecraft=isinstance(driver, MalmoDriver),

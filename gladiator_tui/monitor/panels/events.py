@@ -25,13 +25,19 @@ class EventsPanel(Panel):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         self._fight.add(snapshot.frame, snapshot.decisions)
-        self.show(self._fight.events, self._fight.earned)
+        rewarded = bool(snapshot.decisions)  # the replay of an environment's fight has no decisions
+        self.show(self._fight.events, self._fight.earned, rewarded)
 
-    def draw(self, events: tuple[Event, ...], earned: tuple[tuple[int, float], ...]) -> list[Line]:
+    def draw(
+        self, events: tuple[Event, ...], earned: tuple[tuple[int, float], ...], rewarded: bool
+    ) -> list[Line]:
         (width, height), points = self.size, np.array(earned or [(1, 0.0)])
+        listed = [*map(_line, events[: -height - 1 : -1]), [_time(0), Span("the fight begins", "dim")]]
+        if not rewarded:
+            self.label(self.NAME)
+            return listed
         total = points[-1, 1]
         self.label(self.NAME, f"reward {number(total, signed=True)}", "bad" if total < 0 else "good")
-        listed = [*map(_line, events[: -height - 1 : -1]), [_time(0), Span("the fight begins", "dim")]]
 
         def curve(width: int, height: int) -> list[Line]:
             span = points[0, 0], max(points[-1, 0], points[0, 0] + 19)

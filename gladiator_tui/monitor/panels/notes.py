@@ -19,7 +19,7 @@ class RunNotesPanel(Panel):
         notes = tuple(note for note in snapshot.notes if note not in self.dismissed)
         self.display = bool(notes)
         if notes:
-            self.styles.height = 2 + min(_MOST_LINES, len(_lines_of(notes, self.screen.size.width - 4)))
+            self.styles.height = 2 + min(_MOST_LINES, len(_lines_of(notes, self.app.size.width - 4)))
             self.show(notes)
 
     def draw(self, notes: tuple[str, ...]) -> list[Line]:

@@ -15,10 +15,10 @@ class RecentPanel(Panel):
     ABOUT = "Means over the latest fights, and how the first has moved over the run. Dashed: random actions."
 
     def follow(self, snapshot: RunSnapshot) -> None:
-        self.show(Fights.of(snapshot))
+        self.show(Fights.of(snapshot), snapshot.winnable)
 
-    def draw(self, fights: Fights) -> list[Line]:
-        (width, height), measure = self.size, telling_measure(fights.history)
+    def draw(self, fights: Fights, winnable: bool) -> list[Line]:
+        (width, height), measure = self.size, telling_measure(fights.history, winnable)
         plot = Plot(measure, logarithmic=fights.history.last_fight > _MOST_ON_A_PLAIN_AXIS)
         statistics, curve = recent(fights.history), curve_for(fights, plot)
         if not (statistics and curve):

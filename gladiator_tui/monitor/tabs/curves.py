@@ -79,9 +79,10 @@ class CurvesTab(Tab):
         plot, offered = self._plot, self._offered()
         if plot.measure not in offered:
             known = snapshot.history is before.history and self._shown[0].measure in offered
-            plot = replace(
-                plot, measure=self._shown[0].measure if known else telling_measure(snapshot.history)
+            telling = (
+                self._shown[0].measure if known else telling_measure(snapshot.history, snapshot.winnable)
             )
+            plot = replace(plot, measure=telling)
         if (plot, offered) != self._shown:
             self._shown, self._main.plot = (plot, offered), plot
             others = [m for m in dict.fromkeys((*_FIRST_OF_THE_OTHERS, *offered)) if m in offered]

@@ -32,7 +32,8 @@ class FightTab(Tab):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         if snapshot.history is not self.snapshot.history or snapshot is self.snapshot:
-            self._curve.plot = Plot("health" if telling_measure(snapshot.history) == "reward" else "reward")
+            first = telling_measure(snapshot.history, snapshot.winnable)
+            self._curve.plot = Plot("health" if first == "reward" else "reward")
         super().follow(snapshot)
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:

@@ -1,9 +1,12 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
+import gymnasium
 import pytest
 
 from gladiator_engine.python_agents.errors import AgentError
+from gladiator_tui.monitor.panels.notes import RunNotesPanel
 from tests.monitor_support import new_run, watching
 
 LEARNER = """
@@ -77,3 +80,27 @@ async def test_a_saved_run_does_not_bring_its_code():
         await user.click("old  ")
         await user.sees("FOLLOWING", "script.py")
         assert not Path("ran").exists()
+
+
+async def test_where_no_fight_can_be_won_the_first_curve_is_of_kills_even_before_any():
+    Path("idle.py").write_text('bot = "gladiator"\ndef act(observation):\n    return 1\n')
+    async with watching(new_run(bot="idle.py", played=2), size=(120, 40)) as user:
+        await user.sees("kills over the run")
+
+
+async def test_the_replay_of_an_environment_claims_no_reward():
+    with gymnasium.make("Gladiator/Duel-v0", mob="zombie", out="runs/loop") as env:
+        _, info = env.reset(seed=1)
+        while "outcome" not in info:
+            *_, info = env.step([1, 1])
+    async with watching(new_run(Path("runs/new")), size=(120, 40)) as user:
+        await user.press("n")
+        await user.click("loop  ")
+        await user.sees("FOLLOWING", "the fight begins")
+        assert "reward so far" not in user.text and "reward 0.0" not in user.text
+
+
+async def test_notes_may_arrive_while_their_panel_is_on_no_screen():
+    async with watching(new_run()) as user:
+        (panel := RunNotesPanel()).follow(replace(user.snapshot, notes=("A note.",)))
+        assert panel.display
