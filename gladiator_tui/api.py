@@ -89,15 +89,21 @@ class Policy:
 
 
 def train(
-    bot: Any = DEFAULT_BOT,
+    agent: Any = None,
+    /,
     *,
+    bot: Any = None,
     fights: int,
     out: Source | None = None,
     start_from: Policy | Source | None = None,
     **options: Any,
 ) -> tuple[Policy, NDArray[Any]]:
     """Train a bot or an agent. Returns its policy and a row for each fight; with `out`, also saves a run."""
-    source = _agent_or_name(bot, "bot", options)
+    if agent is None:
+        agent = DEFAULT_BOT if bot is None else bot
+    elif bot is not None:
+        options["bot"] = bot
+    source = _agent_or_name(agent, "bot", options)
     plan = plan_training(source, options_from(options), _learned(start_from))
     with Run(plan) if out is None else Run.create(plan, user_path(out)) as run:
         rows = _play(run, fights)
@@ -135,10 +141,12 @@ def evaluation_of(policy: Any, options: dict[str, Any], *, explain: bool = False
 
 def _agent_or_name(source: Any, what: str, options: dict[str, Any]) -> str | policies.Policy:
     """Takes the keywords that stand for an agent's attributes out of the options."""
-    if not (isinstance(source, Agent) or callable(source)):
-        return name_from(source, what)
     attributes = {name: options.pop(name) for name in ("bot", "observation", "actions") if name in options}
-    return policy_of(as_agent(source, **attributes))
+    if isinstance(source, Agent) or callable(source):
+        return policy_of(as_agent(source, **attributes))
+    for name in attributes:
+        raise GladiatorError(f"The keyword {name} goes with an agent's class or function, not with {source}.")
+    return name_from(source, what)
 
 
 def _learned(source: Policy | Source | None) -> Learned:

@@ -55,7 +55,11 @@ def play_headless(run: Run, fights: int | None, *, speed: float, as_json: bool) 
         if as_json:
             show_json(run.summary())
         else:
-            show(describe(run.summary(), learning=run.plan.learning, agent=run.agent_file))
+            policy = run.series.agent.policy
+            playable = policy.arrays or not policy.bot.learns
+            show(
+                describe(run.summary(), learning=run.plan.learning, agent=run.agent_file if playable else "")
+            )
     return exit_codes[0] if exit_codes else 0
 
 

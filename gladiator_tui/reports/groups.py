@@ -85,9 +85,12 @@ def _runs_in(folder: Path) -> list[Path]:
 
 
 def _identity(run: SavedRun) -> str:
-    """The same for runs that play the same fights. Minecraft never repeats itself."""
+    """The same for runs that play the same fights. Minecraft and a user's own program may never repeat."""
     settings, traits = run.settings, _traits(run)
-    began = settings.created if settings.minecraft or "game=minecraft" in traits["changed"] else None
+    unrepeatable = (
+        settings.minecraft or "game=minecraft" in traits["changed"] or traits.get(".agent.file") == ""
+    )
+    began = settings.created if unrepeatable else None
     tables = None if settings.learning else zlib.crc32(run.saved.policy.cells.tobytes())
     return repr((traits, settings.setup, settings.seed, began, tables))
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import time
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gladiator_tui
+from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.live.demo import Demo
 from gladiator_engine.live.following import Follower
 from gladiator_engine.live.worker import Worker
 from gladiator_engine.runs.plans import plan_evaluation, plan_training
@@ -20,10 +23,11 @@ from gladiator_engine.runs.policies import load_policy
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Options
 from gladiator_tui import Agent, GladiatorError, evaluate, train
+from gladiator_tui.reports.groups import read_groups
 from tests.malmo_support import serving
 
 DOUBLE_Q = (Path(__file__).parents[2] / "examples/double_q.py").read_text()
-pytestmark = pytest.mark.filterwarnings("ignore:Recorder has no state")
+pytestmark = pytest.mark.filterwarnings("ignore:(Recorder|Masked) has no state")
 
 SHORT = ("--seed", 1, "--mission", "duel", "--mob", "zombie")
 
@@ -175,6 +179,10 @@ def test_an_exception_saves_the_run_and_shows_only_the_users_frames(gladiator, m
         ("settings = {'f': print}\ndef act(observation): pass", "A setting must be"),
         (DOUBLE_Q.replace('{"q": self.q}', '{"q": {1: 2}}'), "not an array"),
         (DOUBLE_Q.replace("def restore", "def other"), "both of state and restore"),
+        (DOUBLE_Q + "    def __init__(self):\n        self.rng = np.random.default_rng(0)", "sets self.rng"),
+        (DOUBLE_Q.replace("self.q = np", "self.rng = self.q = np"), "sets self.rng"),
+        (DOUBLE_Q + "    actions = 'continuous'", "Leave out values"),
+        ("def act(observation): pass\ndef learn(step): pass", "learn would never be called"),
     ],
 )
 def test_a_mistake_in_an_agent_is_named(mine, code, message):
@@ -261,3 +269,85 @@ def test_the_scripted_example_wins(mine):
     script = Path(__file__).parents[2] / "examples/scripted.py"
     fights = evaluate(script, mob="zombie,spider,skeleton", armed=True, fights=30, seed=1)
     assert (fights["outcome"] == "win").mean() > 0.9
+
+
+def test_an_agent_may_keep_data_under_the_names_of_optional_methods(compiled):
+    class Keeper(Agent):
+        values = None
+
+        def act(self, observation):
+            self.state = self.restore = observation
+            return 1, 1
+
+    assert len(train(Keeper, fights=2)[1]) == 2
+
+
+def test_the_keyword_bot_supplies_an_agents_actions_and_masks(compiled):
+    masks = []
+
+    class Masked(Recorder):
+        def act(self, observation):
+            masks.append(self.action_mask)
+            return self.action_space.sample(self.action_mask)
+
+    train(agent := Masked(), bot="general", fights=1, mob="zombie", seed=1)
+    env = gymnasium.make("Gladiator/Duel-v0", bot="general", mob="zombie")
+    _, info = env.reset(seed=1)
+    for mask, step in zip(masks, agent.steps, strict=True):
+        assert mask.tolist() == info["action_mask"].tolist()
+        *_, info = env.step(step.action)
+    assert len({mask.tobytes() for mask in masks}) > 1
+    assert "gladiator" in repr(train(bot="gladiator", fights=1)[0])
+    with pytest.raises(GladiatorError, match="bot goes with an agent's class"):
+        train("general", bot="gladiator", fights=1)
+
+
+def demo_of(run):
+    return Demo(SimulatedGame(run.series.scenario), run.series.agent, 1)
+
+
+def test_a_demo_leaves_the_variables_of_a_file_of_functions_alone(mine):
+    Path(mine).write_text(
+        "import math\ncount, seen = 0, []\n"
+        "def note():\n    global count\n    count += 1\n    seen.append(count)\n"
+        "def act(observation):\n    note()\n    return 1, int(count % 3 == len(seen) % 3 == 0)\n"
+    )
+    _, alone = train(mine, fights=3, seed=1)
+    with Run(plan_training(mine, Options(seed=1))) as run:
+        demo = demo_of(run)
+        while run.fights_played < 3:
+            run.advance(decisions=1)
+            demo.step()
+        assert run.totals.total("reward") == pytest.approx(alone["reward"].sum())
+
+
+def test_a_demos_values_are_as_old_as_its_visits_and_catch_up_within_a_fight(mine):
+    with Run(plan_training(mine, Options(seed=1))) as run:
+        demo = demo_of(run)
+        demo.step()
+        while run.fights_played < 20:
+            run.advance()
+        demo.series.agent._catch_up_at, due = float("inf"), demo.series.agent._catch_up_at
+        demo.step()
+        assert not any((stale := demo.frame.decision.choices[0]).values) and not any(stale.visits)
+        demo.series.agent._catch_up_at = min(due, time.monotonic())
+        demo.step()
+        assert any((fresh := demo.frame.decision.choices[0]).values) and any(fresh.visits)
+        assert demo.series.fights_done == 0 and due < float("inf")
+
+
+def test_a_report_tells_one_version_of_an_agent_from_another(mine):
+    train(mine, fights=1, seed=1, out="first")
+    train(mine, fights=1, seed=2, out="again")
+    Path(mine).write_text(DOUBLE_Q.replace("< 0.5", "< 0.9"))
+    train(mine, fights=1, seed=1, out="edited")
+    groups, notes = read_groups([Path("first"), Path("again"), Path("edited")])
+    assert not notes
+    assert [(group.label, len(group.runs)) for group in groups] == [("mine (first)", 2), ("mine (edited)", 1)]
+
+
+def test_the_next_command_does_not_ask_for_what_was_not_saved(gladiator, mine):
+    Path(mine).write_text(DOUBLE_Q.partition("    def state")[0])
+    assert (
+        "watch run\n" in gladiator("train", "--headless", "--bot", mine, "--fights", 1, "--out", "run").stdout
+    )

@@ -110,6 +110,7 @@ class AgentSettings(Settings, frozen=True):
     learns: bool
     has_values: bool
     settings: dict[str, Any]
+    checksum: int = 0  # of its file, by which a report tells one version from another
 
 
 class PluginReward(Settings, frozen=True):

@@ -1,7 +1,8 @@
 """What users build their own agents from. docs/agents.md is the manual."""
 
+import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ class Agent:
     # These are set before `start`.
     observation_space: Space[Any]
     action_space: Space[Any]
+    action_mask: np.ndarray[Any, Any]  # for the newest observation, as the environments' `info` has it
     learning: bool  # false in eval and watch
     rng: np.random.Generator  # seeded afresh for each fight, so that a run resumes exactly
 
@@ -56,4 +58,11 @@ class Agent:
 
 
 def defines(agent: Agent, method: str) -> bool:
-    return getattr(type(agent), method) is not getattr(Agent, method)
+    own = getattr(type(agent), method)
+    return callable(own) and own is not getattr(Agent, method)
+
+
+def method_of(agent: Agent, name: str) -> Callable[..., Any]:
+    """From its class, since agents often keep data of their own in `self.state` or `self.values`."""
+    kind = type(agent) if defines(agent, name) else Agent
+    return inspect.getattr_static(kind, name).__get__(agent, kind)  # type: ignore[no-any-return]

@@ -1,12 +1,15 @@
 """From a user's file, class or function to an agent, and to the policy that it starts with."""
 
+import copy
 import inspect
 import os
 import sys
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import msgspec
@@ -48,7 +51,7 @@ class AgentFile:
         with blaming(self.path.name):
             exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
             agent = _agent_in(module)
-        return policy_of(agent, self.path)
+        return policy_of(agent, self.path, zlib.crc32(b"\n".join(self.source.splitlines())))
 
 
 def as_agent(source: Any, **attributes: Any) -> Agent:
@@ -69,13 +72,15 @@ def as_agent(source: Any, **attributes: Any) -> Agent:
     return agent
 
 
-def policy_of(agent: Agent, file: Path | None = None) -> Policy:
+def policy_of(agent: Agent, file: Path | None = None, checksum: int = 0) -> Policy:
     name = file.name if file else type(agent).__name__
     with blaming(name):
         if not defines(agent, "act"):
             raise GladiatorError("The agent has no method act(self, observation).")
         if defines(agent, "state") != defines(agent, "restore"):
             raise GladiatorError("An agent needs both of state and restore, or neither.")
+        if defines(agent, "values") and agent.actions == "continuous":
+            raise GladiatorError("Continuous actions have no tables to show values in. Leave out values.")
         bot = _bot_of(agent, file)
         about = AgentSettings(
             os.path.relpath(file) if file else "",
@@ -84,6 +89,7 @@ def policy_of(agent: Agent, file: Path | None = None) -> Policy:
             defines(agent, "learn"),
             defines(agent, "values"),
             plain_settings(agent.settings),
+            checksum,
         )
     bot = replace(bot, name=Path(name).stem, description="", learner=Learner(rule="none"), agent=about)
     return Policy.untrained(bot, agent)
@@ -121,9 +127,38 @@ def _agent_in(module: ModuleType) -> Agent:
         raise GladiatorError(f"It has several agents, {listed}. Give each a file of its own.")
     if last:
         return as_agent(last[0])
-    if callable(act := names.get("act")):
-        return as_agent(act, **{name: names[name] for name in _ATTRIBUTES if name in names})
+    if callable(names.get("act")):
+        if callable(names.get("learn")):
+            raise GladiatorError(
+                "Its function learn would never be called. "
+                "To learn, make act and learn the methods of a subclass of gladiator_tui.Agent."
+            )
+        return _FileOfFunctions(names)
     raise GladiatorError("It needs a subclass of gladiator_tui.Agent, or a function act(observation).")
+
+
+class _FileOfFunctions(Agent):
+    """It keeps things in the file's variables, so a copy needs variables of its own."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self._names = names
+        vars(self).update({name: names[name] for name in _ATTRIBUTES if name in names})
+
+    def act(self, observation: Any) -> Any:
+        return self._names["act"](observation)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_FileOfFunctions":
+        names = dict(self._names)
+        for name, value in self._names.items():
+            if isinstance(value, FunctionType) and value.__globals__ is self._names:
+                defaults = copy.deepcopy(value.__defaults__, memo)
+                names[name] = FunctionType(value.__code__, names, name, defaults, value.__closure__)
+                names[name].__kwdefaults__ = value.__kwdefaults__
+                vars(names[name]).update(copy.deepcopy(vars(value), memo))
+            elif not name.startswith("__"):
+                with suppress(TypeError):  # modules and open files are shared
+                    names[name] = copy.deepcopy(value, memo)
+        return _FileOfFunctions(names)
 
 
 def _of_function(act: Callable[[Any], Any]) -> Agent:

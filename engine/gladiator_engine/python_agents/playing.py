@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import io
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -23,12 +24,15 @@ from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.step import Match
-from gladiator_engine.python_agents.agent import Agent, Transition, defines
+from gladiator_engine.python_agents.agent import Agent, Transition, defines, method_of
 from gladiator_engine.python_agents.errors import AgentError, blaming
 from gladiator_engine.python_agents.loading import plain_settings
 from gladiator_engine.runs.carrying import greedy_settings, without_exploring
 
 KEPT_LINES, LINE_LENGTH = 200, 500
+_CATCH_UP_EVERY = 0.5  # seconds, or longer if copying would take more than this share of the time:
+_CATCH_UP_SHARE = 0.02
+_GIVEN_RNG = "_gladiator_rng"  # where an agent that has been started keeps the generator that it was given
 
 
 class Output(io.TextIOBase):
@@ -52,6 +56,8 @@ class PythonAgent(OutsideAgent):
         self._user: Agent = policy.code
         self._seed, self._output = seed, output
         self._original: PythonAgent | None = None  # of a greedy copy
+        self._catch_up_at = math.inf  # within a fight
+        self._counted: Policy | None = None  # a greedy copy's visits, which must be as old as its values
         # An agent with `state` is copied by starting another, which leaves out any replay buffer.
         self._unstarted = copy.copy(self._user)
         self._name = Path(about.file).name or policy.bot.name
@@ -68,7 +74,7 @@ class PythonAgent(OutsideAgent):
     def _start(self) -> None:
         """An agent that has been trained from Python keeps what it has learned."""
         user, spaces = self._user, self._spaces
-        own, started = vars(user), "rng" in vars(user)
+        own, started = vars(user), _GIVEN_RNG in vars(user)
         if started and (user.observation_space, user.action_space) != (spaces.observations, spaces.actions):
             raise GladiatorError("The agent has played with other observations or actions. Make a new one.")
         if "settings" not in own:
@@ -77,13 +83,14 @@ class PythonAgent(OutsideAgent):
         self._write_settings(self._about.settings)
         if not started:
             user.observation_space, user.action_space = spaces.observations, spaces.actions
-            user.rng = np.random.default_rng()
-            user.action_space.seed(user.rng.integers(1 << 32).item())
-            vars(user.action_space)["_np_random"] = user.rng  # so that `sample` is seeded too
+            user.action_mask = np.ones(0 if spaces.continuous else sum(spaces.sizes), np.int8)
+            own.setdefault("rng", own.setdefault(_GIVEN_RNG, np.random.default_rng()))
             self._reseed(0)
-            user.start()
+            user.action_space.seed(0)
+            vars(user.action_space)["_np_random"] = user.rng  # so that `sample` is seeded too
+            method_of(user, "start")()
         if self.policy.arrays:
-            user.restore(copy.deepcopy(self.policy.arrays))
+            method_of(user, "restore")(copy.deepcopy(self.policy.arrays))
 
     # What a series calls
 
@@ -98,14 +105,19 @@ class PythonAgent(OutsideAgent):
 
     def connect(self, match: Match, game: Game) -> None:
         self._port, self._fighter = self._spaces.connect(match, game), match.fighter
+        self._reports = raw(match.outside.report)
 
     def start_fight(self, fight: int) -> None:
         self._last = None
         self._reseed(fight)
 
     def decide(self) -> None:
+        if self._original and time.monotonic() >= self._catch_up_at:
+            self.catch_up()
         port, user = self._port, self._user
         observation = port.observation()
+        if self._spaces.masked:
+            user.action_mask = self._spaces.masks(self._reports)[0]
         if self._learns and self._last:
             user.learn(Transition(*self._last, port.ending()[0], observation, False, False))
         action = user.act(observation)
@@ -117,6 +129,8 @@ class PythonAgent(OutsideAgent):
     def end_fight(self) -> None:
         if self._learns and self._last:
             reward, terminated, truncated = self._port.ending()
+            if self._spaces.masked:
+                self._user.action_mask = self._spaces.masks(self._reports)[0]
             self._user.learn(Transition(*self._last, reward, self._port.observation(), terminated, truncated))
 
     # What a run calls
@@ -155,12 +169,12 @@ class PythonAgent(OutsideAgent):
     def take_on(self, policy: Policy) -> None:
         super().take_on(policy)
         with self.running():
-            self._user.restore(copy.deepcopy(policy.arrays))
+            method_of(self._user, "restore")(copy.deepcopy(policy.arrays))
 
     def store(self) -> None:
         failed = self.failed
         with self.running():
-            self.policy.arrays, self.policy.bot = _checked_state(self._user.state()), self.bot
+            self.policy.arrays, self.policy.bot = _state_of(self._user), self.bot
         if not failed:
             self.update_values(float("inf"))
 
@@ -176,9 +190,11 @@ class PythonAgent(OutsideAgent):
     def catch_up(self) -> None:
         if not (self._original and self._original._learns):
             return
+        began, self._counted = time.monotonic(), self.policy.copy()
         with self._original.running():
             if defines(original := self._original._user, "state"):
-                self._user.restore(_checked_state(original.state()))
+                method_of(self._user, "restore")(_state_of(original))
+                self._catch_up_at = began + max(_CATCH_UP_EVERY, (time.monotonic() - began) / _CATCH_UP_SHARE)
             else:
                 self._user = copy.deepcopy(original)
                 self._user.learning = False
@@ -204,11 +220,12 @@ class PythonAgent(OutsideAgent):
 
     def _explain(self, observation: Any, action: Any) -> None:
         fighter, tables = self._fighter, len(self._spaces.sizes)
+        counted = self._counted or self.policy
         first = int(fighter.next_step) % len(fighter.steps) * tables
         picks, chosen = raw(fighter.picks)[first : first + tables], np.ravel(action)
         for table, (pick, values) in enumerate(zip(picks, self._values(observation), strict=True)):
             cells = pick["cells"][: len(values)]
-            cells["value"], cells["visits"] = values, self.policy.visits(table)[pick["state"]]
+            cells["value"], cells["visits"] = values, counted.visits(table)[pick["state"]]
             pick["has_values"] = True
             allowed = pick["allowed"] >> np.arange(len(values)) & 1 == 1
             pick["explored"] = values[chosen[table]] < values[allowed].max()
@@ -217,7 +234,7 @@ class PythonAgent(OutsideAgent):
         """It must not disturb the random numbers of a run that is being watched."""
         sizes, numbers = self._spaces.sizes, self._user.rng.bit_generator
         kept = numbers.state
-        given = self._user.values(observation)
+        given = method_of(self._user, "values")(observation)
         numbers.state = kept
         try:
             parts = [given] if isinstance(given, np.ndarray) else given
@@ -238,13 +255,19 @@ class PythonAgent(OutsideAgent):
 
     def _reseed(self, fight: int) -> None:
         """In place, since the agent may have handed its generator to others."""
+        if self._user.rng is not vars(self._user)[_GIVEN_RNG]:
+            raise GladiatorError(
+                "The agent sets self.rng, which it is given ready seeded from --seed. "
+                "Leave that line out, or give your generator another name."
+            )
         digest = hashlib.blake2b(f"{self._seed} {fight}".encode(), digest_size=32).digest()
         state = {"state": int.from_bytes(digest[:16]), "inc": int.from_bytes(digest[16:]) | 1}
         fresh = {"bit_generator": "PCG64", "state": state, "has_uint32": 0, "uinteger": 0}
         self._user.rng.bit_generator.state = fresh
 
 
-def _checked_state(state: Any) -> dict[str, np.ndarray[Any, Any]]:
+def _state_of(agent: Agent) -> dict[str, np.ndarray[Any, Any]]:
+    state = method_of(agent, "state")()
     if not hasattr(state, "items"):
         raise GladiatorError(f"state returned a {type(state).__name__}, not a dictionary of NumPy arrays.")
     arrays = {}

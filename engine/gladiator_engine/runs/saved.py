@@ -65,7 +65,8 @@ def _comparable(bot: Bot, other: Bot) -> Bot:
     """The path of a bot's mission depends on how the bot's own path was written, and code may be edited."""
     if bot.agent and other.agent:
         shared = {key: value for key, value in bot.agent.settings.items() if key in other.agent.settings}
-        bot = replace(bot, name="", agent=replace(bot.agent, file="", has_values=False, settings=shared))
+        about = replace(bot.agent, file="", checksum=0, has_values=False, settings=shared)
+        bot = replace(bot, name="", agent=about)
     return replace(bot, mission=Path(bot.mission).name)
 
 
