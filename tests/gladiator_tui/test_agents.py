@@ -351,3 +351,18 @@ def test_the_next_command_does_not_ask_for_what_was_not_saved(gladiator, mine):
     assert (
         "watch run\n" in gladiator("train", "--headless", "--bot", mine, "--fights", 1, "--out", "run").stdout
     )
+
+
+def test_settings_that_an_agent_adds_or_sets_at_its_start_are_resumed(mine):
+    counting = (
+        "        self.settings['starts'] = 1\n        self.settings['alpha'] = 0.5\n        self.q = np"
+    )
+    Path(mine).write_text(DOUBLE_Q.replace("        self.q = np", counting))
+    with Run.create(plan_training(mine, Options(seed=1)), Path("run")) as run:
+        run.series.agent.policy.code.settings.update(starts=7, alpha=0.3, added=2)
+        while not run.fights_played:
+            run.advance(fights=1)
+    with Run.resume(Path("run"), bot=mine) as run:
+        assert (
+            run.series.agent.policy.code.settings.items() >= {"starts": 7, "alpha": 0.3, "added": 2}.items()
+        )

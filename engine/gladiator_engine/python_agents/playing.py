@@ -91,6 +91,7 @@ class PythonAgent(OutsideAgent):
             method_of(user, "start")()
         if self.policy.arrays:
             method_of(user, "restore")(copy.deepcopy(self.policy.arrays))
+            self._write_settings(self._about.settings)  # again, as `start` may have set their first values
 
     # What a series calls
 

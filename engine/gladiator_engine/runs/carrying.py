@@ -48,7 +48,7 @@ def with_code(learned: Policy, named: Policy, name: str) -> Policy:
     carry_over(learned, named, name)
     assert learned.bot.agent and named.bot.agent
     saved, own = learned.bot.agent.settings, named.bot.agent.settings
-    about = replace(named.bot.agent, settings={key: saved.get(key, value) for key, value in own.items()})
+    about = replace(named.bot.agent, settings=own | saved)
     return Policy(replace(learned.bot, agent=about), named.cells, named.arrays, named.code)
 
 
