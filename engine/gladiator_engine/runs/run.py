@@ -64,9 +64,10 @@ class Run:
         game: "MalmoSettings | None" = None,
     ) -> Self:
         """In a new or empty folder, by default under runs/."""
+        bot = plan.policy.bot  # before an agent in Python has changed any setting
         run = cls(plan, explain=explain, game=game)
         run.series.agent.store()
-        run._writer = RunWriter.create(folder, plan, run._progress(), minecraft=game is not None)
+        run._writer = RunWriter.create(folder, plan, run._progress(), minecraft=game is not None, bot=bot)
         run._new, run._unnamed = True, folder is None
         return run
 

@@ -9,6 +9,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.files import bot_to_data
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.frames import Frame
@@ -35,8 +36,11 @@ class RunWriter:
         self._stamp = self._checkpoint_stamp()
 
     @classmethod
-    def create(cls, folder: Path | None, plan: Plan, progress: Progress, *, minecraft: bool) -> Self:
-        bot, setup = plan.policy.bot, plan.setup
+    def create(
+        cls, folder: Path | None, plan: Plan, progress: Progress, *, minecraft: bool, bot: Bot | None = None
+    ) -> Self:
+        """`bot` is as the user gave it, if the plan's has changed since."""
+        bot, setup = bot or plan.policy.bot, plan.setup
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         settings = Settings(
             created, plan.seed, plan.learning, minecraft, plan.source, bot_to_data(bot), plan.overrides, setup
