@@ -12,6 +12,8 @@ from gladiator_engine.game import items
 from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.sim import damage
 
+NAMES = "ABCDEFGH"  # of the players
+
 # The verbs of a script, in four groups that take their turns in this order, with their numbers of values.
 _DIRECT = {"restore": 0, "bot": 0, "effect": 3, "hurt": 2, "ignite": 1, "set_health": 1}
 _DIRECT |= {"world explode": 4, "world fireball": 6}
@@ -28,6 +30,7 @@ AIM, MOVE_KEY, JUMP_KEY, SPRINT_KEY, ATTACK_KEY = range(18, 23)
 _ZOMBIES_HARMS = {"melee": damage.BITE, "arrow": damage.ARROW, "fireball": damage.FIREBALL}
 _HARMS = _ZOMBIES_HARMS | {"blast": damage.BLAST, "fire": damage.FLAMES, "lava": damage.FLAMES}
 _HARMS |= {"burning": damage.BURNING, "fall": damage.FALL, "magic": damage.POTION, "starve": damage.STARVING}
+_HARMS |= {"wither": damage.WITHERING}
 
 
 class Order(Record):
@@ -45,26 +48,33 @@ def index_of(names: Sequence[str], name: str, what: str) -> int:
 
 def slot_of(setup: Setup, who: str) -> int:
     mobs = [f"m{number + 1}" for number in range(len(setup.mobs))]
-    return index_of(["A", *mobs, *"BCDEFGH"[: len(setup.players) - 1]], who, "the thing")
+    return index_of([*NAMES[: len(setup.players)], *mobs], who, "the thing")
 
 
 def orders_of(setup: Setup) -> Array[Order]:
     rows = [_order_of(setup, action) for action in setup.script if 1 <= action.tick <= setup.ticks]
     _check_items_used(setup)
-    rows.sort(key=lambda row: row[:2])
+    rows.sort(key=_turn_of)
     orders = Order.many(len(rows))
     raw(orders)[:] = np.array([(at, *rest) for at, _, *rest in rows], Order.dtype)
     return orders
 
 
+def _turn_of(row: tuple[int, int, int, int, list[float]]) -> tuple[int, ...]:
+    """Each player's messages and its look come before the next player's."""
+    tick, group, _, who, _ = row
+    return (tick, 1, who, group) if _GROUPS[group] in (_MESSAGES, _LOOKS) else (tick, group)
+
+
 def _check_items_used(setup: Setup) -> None:
     """An item that the simulator does not know hits like a hand, but using it might do anything."""
-    inventory, held = inventory_of(setup.players[0]), 0
-    for action in sorted(setup.script, key=lambda action: action.tick):
-        held = action.values[0] if action.verb == "slot" else held
-        slot = {"use": held, "use_off_hand": items.OFF_HAND_SLOT}.get(action.verb)
-        if slot in inventory and items.item_id(inventory[slot][0]) == items.OTHER_ITEM:
-            raise NotSimulated(f"using {inventory[slot][0]}")
+    for name, player in zip(NAMES, setup.players, strict=False):
+        inventory, held = inventory_of(player), 0
+        for action in sorted((one for one in setup.script if one.who == name), key=lambda one: one.tick):
+            held = action.values[0] if action.verb == "slot" else held
+            slot = {"use": held, "use_off_hand": items.OFF_HAND_SLOT}.get(action.verb)
+            if slot in inventory and items.item_id(inventory[slot][0]) == items.OTHER_ITEM:
+                raise NotSimulated(f"using {inventory[slot][0]}")
 
 
 def _order_of(setup: Setup, action: Action) -> tuple[int, int, int, int, list[float]]:
@@ -73,7 +83,7 @@ def _order_of(setup: Setup, action: Action) -> tuple[int, int, int, int, list[fl
     verb, values = action.verb if has_body else f"{action.who} {action.verb}", list(action.values)
     number, who = index_of(_VERBS, verb, "the action"), slot_of(setup, action.who) if has_body else 0
     turn = next(turn for turn, group in enumerate(_GROUPS) if verb in group)
-    if len(values) != _GROUPS[turn][verb] or (turn > 0 and who != 0):
+    if len(values) != _GROUPS[turn][verb] or (turn > 0 and who >= len(setup.players)):
         raise NotSimulated(f"this form of the action {verb}")
     if number in (ATTACK, AIM, ATTACK_KEY):
         values[0] = slot_of(setup, values[0])

@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 
 from benchmarks.fidelity.setups import Cuboid, NotSimulated, Player, Setup
 from gladiator_engine.game.items import BOOTS_SLOT
-from gladiator_engine.game.stage import Stage
+from gladiator_engine.game.stage import Placement, Seat, Stage
 from gladiator_engine.missions.blocks import missing_mechanic
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.mission import read_mission
@@ -45,6 +45,12 @@ def stage_of(setup: Setup) -> Stage:
         time_passes=False,
         turn_speed=setup.turn_speed,
         frame_ticks=setup.frame,
+        others=tuple(
+            Seat(Placement(one.x, one.y, one.z, one.yaw, one.pitch), inventory_of(one))
+            for one in setup.players[1:]
+        ),
+        plain_hurt_timer=setup.hurt_timer == 20,
+        plain_armour=True,  # the game was measured without Forge, on which Malmo runs
     )
 
 

@@ -129,8 +129,9 @@ def _quantity(name: str, trace: Trace) -> Values:
 
 
 def _of_quantity(function: str, name: str, trace: Trace) -> Any:
-    if function in ("velocity", "messages"):
-        knocks = np.stack([trace[f"{name}.knock_v{axis}"] for axis in "xyz"], axis=2)
+    if function in ("velocity", "messages", "blast"):
+        kind = "blast" if function == "blast" else "knock"
+        knocks = np.stack([trace[f"{name}.{kind}_v{axis}"] for axis in "xyz"], axis=2)
         sent = ~np.isnan(knocks[..., 0])
         return count(sent) if function == "messages" else _rows(sent, knocks)
     if "." not in name:

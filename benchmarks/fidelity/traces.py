@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from benchmarks.fidelity.orders import index_of, slot_of
 from benchmarks.fidelity.setups import NotSimulated, Setup
-from benchmarks.fidelity.stages import inventory_of
 from benchmarks.fidelity.world import Field, Game
 from gladiator_engine.game.items import BOOTS_SLOT, HELMET_SLOT
 from gladiator_engine.game.rules import EFFECTS
@@ -77,11 +76,9 @@ class Trace:
 
     def _of_creature(self, who: str, name: str) -> Values | None:
         slot = slot_of(self.setup, who)
-        if who == "A":
-            values = self._of_player(name)
+        if slot < len(self.setup.players):
+            values = self._of_player(slot, name)
             return self._of_body(slot, name) if values is None else values
-        if not who.startswith("m") and name != "health":
-            raise NotSimulated("more players")
         ids = self._read("id", slot)
         there, zero = ids == ids[:, :1], 0 * ids  # which is NaN after the run's end
         if name == "gone":
@@ -103,41 +100,43 @@ class Trace:
                 return self._read("speeds", slot)
             case ["burning"]:
                 return np.clip(self._read("fire", slot), 0, 1)
-            case ["target"]:  # 0 for none, 1 for A, 12 for m2
-                target = self._read("target", slot)
-                return np.where(target > 0, target + 10, target + 1)
-        plain = name in (*_BODY, "health", "max_health", "armour", "follow_range")
+            case ["target"]:  # 0 for none, 1 for A, 2 for B, 12 for m2
+                target, players = self._read("target", slot), len(self.setup.players)
+                return np.where(target >= players, target - players + 11, target + 1)
+        plain = name in (*_BODY, "health", "max_health", "armour", "follow_range", "absorption")
         return self._read(name, slot) if plain else None
 
-    def _of_player(self, name: str) -> Values | None:
-        rules, stack = self._game.rules, re.fullmatch(r"(count|wear|durability)([1-3]?\d|40)", name)
-        # Forge, on which Malmo runs, has its own rules for a player's armour. The game was measured without.
-        armoured = any(slot in _WORN for slot in inventory_of(self.setup.players[0]))
-        wears_out = stack and stack[1] == "wear" and int(stack[2]) in _WORN
-        if armoured and (wears_out or (name == "health" and rules.big_hits_pierce_armour)):
-            raise NotSimulated("a player's armour without Forge")
-        if stack:
-            return self._of_stack(stack[1], int(stack[2]))
+    def _of_player(self, index: int, name: str) -> Values | None:
+        if stack := re.fullmatch(r"(count|wear|durability)([1-3]?\d|40)", name):
+            return self._of_stack(index, stack[1], int(stack[2]))
+        if message := re.fullmatch(r"(knock|blast)_v([xyz])", name):
+            sent = self._read(f"{message[1]}ed", index) > 0
+            return where(sent, self._read(message[1], index, "xyz".index(message[2])))
         match name:
-            case "food" | "saturation" | "exhaustion":
-                return self._read(name)
+            case "food" | "saturation" | "exhaustion" | "blocking":
+                return self._read(name, index)
+            case "dealt":
+                return self._read("dealt_in_melee", index)
             case "using":
-                return np.clip(self._read("using") + 1, 0, 1)
+                return np.clip(self._read("using", index) + 1, 0, 1)
             case "shield_locked":
-                return np.clip(self._read("shield_ready_at") - self._read("tick"), 0, 1)
+                return np.clip(self._read("shield_ready_at", index) - self._read("tick") - 1, 0, 1)
             case "attack_speed":
-                return where(rules.attacks_charge, 20 / self._figure("charge_ticks", self._read("wielded")))
+                ticks = self._figure("charge_ticks", self._read("wielded", index))
+                return where(self._game.rules.attacks_charge, 20 / ticks)
             case "armour":
-                return np.asarray(sum(self._figure("armour", self._read("kind", slot)) for slot in _WORN))
-            case "knock_vx" | "knock_vy" | "knock_vz":
-                return where(self._read("knocked") > 0, self._read("knock", "xyz".index(name[-1])))
+                return np.asarray(
+                    sum(self._figure("armour", self._read("kind", index, slot)) for slot in _WORN)
+                )
         return None
 
-    def _of_stack(self, name: str, slot: int) -> Values:
+    def _of_stack(self, index: int, name: str, slot: int) -> Values:
         if name == "count":
-            return self._read("count", slot)
-        items = self._read("kind", slot)
-        return where(items > 0, self._read("wear", slot) if name == "wear" else self._figure(name, items))
+            return self._read("count", index, slot)
+        items = self._read("kind", index, slot)
+        return where(
+            items > 0, self._read("wear", index, slot) if name == "wear" else self._figure(name, items)
+        )
 
     def _figure(self, name: str, items: Values) -> Values:
         return where(~np.isnan(items), self._game.item_figures[name][np.nan_to_num(items).astype(int)])

@@ -18,59 +18,63 @@ from benchmarks.fidelity import setups
 from benchmarks.fidelity.bots import BOTS, Bot, answer, start_bot
 from benchmarks.fidelity.orders import Order, index_of, orders_of
 from benchmarks.fidelity.setups import FLOOR, NotSimulated, Setup
-from benchmarks.fidelity.stages import inventory_of, stage_of
+from benchmarks.fidelity.stages import stage_of
 from gladiator_engine.compiled.chance import CHOICE_STREAM, WORLD_STREAM, reseed
 from gladiator_engine.compiled.jit import entry, kernel
 from gladiator_engine.compiled.records import Array, Record, assign, attach, overwrite, raw
 from gladiator_engine.game import items
 from gladiator_engine.game.observation import FIREBALL, MAX_MOBS
-from gladiator_engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH, RULE_SETS
-from gladiator_engine.game.species import MOB_KEYS, mob_kind
+from gladiator_engine.game.rules import RULE_SETS
+from gladiator_engine.game.species import SUMMONABLE, mob_kind
 from gladiator_engine.game.stage import AIR
 from gladiator_engine.sim import damage
 from gladiator_engine.sim.building import build_world
 from gladiator_engine.sim.client import client_tick
+from gladiator_engine.sim.damage import is_blocking
 from gladiator_engine.sim.effects import add_effect, speed_of
 from gladiator_engine.sim.explosions import explode
-from gladiator_engine.sim.hands import _can_use
+from gladiator_engine.sim.hands import can_use, slow_attacker
 from gladiator_engine.sim.hazards import ignite
 from gladiator_engine.sim.keys import obey
 from gladiator_engine.sim.launching import FIREBALL_THRUST, shoot_fireball
 from gladiator_engine.sim.movement import face
 from gladiator_engine.sim.observing import observe
 from gladiator_engine.sim.player import handle_actions
-from gladiator_engine.sim.rays import length, squared_distance
+from gladiator_engine.sim.rays import Vector, length, squared_distance
 from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.spawning import add_mob, randomise_mob, reset
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
-from gladiator_engine.sim.state.players import Player
+from gladiator_engine.sim.state.players import MAX_PLAYERS, Player
 from gladiator_engine.sim.terrain import block_at, block_id, holds_body, light_at
-from gladiator_engine.sim.tick import server_tick, tick
+from gladiator_engine.sim.tick import hear_report, tick, update_world
 
 # Where each number that can be read lies in a `Trial`. Its reader fills in the indexes.
 _BODY = ("x", "y", "z", "vx", "vy", "vz", "height", "half_width", "eye", "on_ground", "sprinting")
 _FIELDS = {
     **{name: f"creatures.*.{name}" for name in (*_BODY, "id", "health", "fire", "target", "affected")},
+    "absorption": "creatures.*.absorption",
     **{name: f"creatures.*.{name}.*" for name in ("effect_levels", "effect_ticks")},
     **{name: f"creatures.*.traits.{name}" for name in ("armour", "follow_range")},
     "max_health": "creatures.*.traits.health",
-    **{name: f"players.0.{name}" for name in ("food", "saturation", "exhaustion", "using", "wielded")},
-    **{name: f"players.0.inventory.*.{name}" for name in ("kind", "count", "wear")},
-    "shield_ready_at": "players.0.shield_ready_at",
+    **{name: f"players.*.{name}" for name in ("food", "saturation", "exhaustion", "using", "wielded")},
+    **{name: f"players.*.{name}" for name in ("shield_ready_at", "dealt_in_melee")},
+    **{name: f"players.*.inventory.*.{name}" for name in ("kind", "count", "wear")},
+    **{name: f"actors.*.{name}" for name in ("knocked", "blasted", "blocking")},
+    **{name: f"actors.*.{name}.*" for name in ("knock", "blast")},
     **{f"client_{name}": f"players.0.client.body.{name}" for name in _BODY},
     **{f"copy_{name}": f"players.0.seen.mobs.*.{name}" for name in ("id", "x", "y", "z")},
     "tick": "world.tick",
     "kills": "bot.kills",
-    **{name: f"notes.{name}" for name in ("born", "shots", "shot_flies", "shot_stuck", "knocked")},
-    **{name: f"notes.{name}.*" for name in ("shot", "knock")},
+    **{name: f"notes.{name}" for name in ("born", "shots", "shot_flies", "shot_stuck")},
+    "shot": "notes.shot.*",
     **{name: f"survey.{name}" for name in ("zombies", "light")},
     **{name: f"survey.{name}.*" for name in ("fires", "holes", "speeds")},
 }
 Field = tuple[str, tuple[int, ...]]  # a key of `_FIELDS`, and its indexes
 
 _DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
-_ZOMBIE, _CREEPER = mob_kind("zombie"), mob_kind("creeper")
+_ZOMBIE = mob_kind("zombie")
 _OUTSIDER = MAX_MOBS  # the slot of a zombie that is blamed for scripted harm, and is never updated
 _LAYERS = 16
 
@@ -82,16 +86,30 @@ class Newcomer(Record):
     z: float
     yaw: float
     health: float  # 0 for that of its kind
-    is_player: bool
+
+
+class Actor(Record):
+    """A player, as the script has it."""
+
+    free: bool
+    health: float
+    food: int
+    saturation: float
+    x: float  # where it reports itself, unless it is free
+    y: float
+    z: float
+    on_ground: bool
+    blocking: bool
+    knocks: int
+    knocked: bool  # whether the server set the client's velocity in this tick
+    knock: Annotated[Array[float], 3]
+    blasted: bool  # whether an explosion added to it
+    blast: Annotated[Array[float], 3]
 
 
 class Notes(Record):
     """What a run keeps track of, which the world does not."""
 
-    x: float  # where a player that is not free reports itself
-    y: float
-    z: float
-    on_ground: bool
     strikes: int
     struck_at: int
     ticks_without_mobs: int
@@ -103,8 +121,6 @@ class Notes(Record):
     shot_flies: bool
     shot_stuck: bool
     shot: Annotated[Array[float], 6]  # place and velocity
-    knocked: bool  # whether the server set the client's velocity in this tick
-    knock: Annotated[Array[float], 3]
 
 
 class Survey(Record):
@@ -122,21 +138,19 @@ class Trial(Record):
     idle_ticks: int
     ticks: int
     ending: int
-    free: bool
     armed: bool
-    health: float
-    food: int
-    saturation: float
     newcomer_count: int
     newcomers: Annotated[Array[Newcomer], MAX_MOBS]
     bot: Bot
+    first_actors: Annotated[Array[Actor], MAX_PLAYERS]
+    actors: Annotated[Array[Actor], MAX_PLAYERS]
     first_notes: Notes
     notes: Notes
     survey: Survey
     world: World
     # The world's own, which lie here so that probes reach them
     creatures: Annotated[Array[Creature], 1 + MAX_MOBS]
-    players: Annotated[Array[Player], 1]
+    players: Annotated[Array[Player], MAX_PLAYERS]
 
 
 class Probe(Record):
@@ -148,37 +162,36 @@ class Probe(Record):
 
 
 def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
-    player, *others = setup.players
     if rules not in RULE_SETS:
         raise NotSimulated(f"version {rules}")
     if any(one.creative for one in setup.players):
         raise NotSimulated("creative mode")
-    # A player that only stands there, bare, loses health as a mob without armour or mind does.
-    busy = any(action.who != "A" for action in setup.script) or any(map(inventory_of, others))
-    if others and (busy or setup.mobs or setup.regeneration or any(one.free for one in setup.players)):
-        raise NotSimulated("more players")
-    if len(setup.mobs) >= _OUTSIDER:
-        raise NotSimulated(f"more than {_OUTSIDER - 1} mobs")
-    newcomers = [
-        (index_of(MOB_KEYS, kind, "the mob"), x, y, z, yaw, setup.mob_health or 0, False)
-        for kind, x, y, z, yaw in setup.mobs
-    ] + [(_CREEPER, one.x, one.y, one.z, one.yaw, one.health, True) for one in others]
+    if len(setup.players) > MAX_PLAYERS or len(setup.players) + len(setup.mobs) > _OUTSIDER:
+        raise NotSimulated(f"more than {MAX_PLAYERS} players, or {_OUTSIDER} creatures")
+    if setup.hurt_timer not in (1, 20):
+        raise NotSimulated(f"a hurt timer of {setup.hurt_timer}")
+    newcomers = [(_kind_of(kind), x, y, z, yaw, setup.mob_health or 0) for kind, x, y, z, yaw in setup.mobs]
     trials = Trial.many(1)
     trial, world = trials[0], trials[0].world
     build_world(world, stage_of(setup), rules)
     attach(world, "creatures", trial.creatures)
-    attach(world, "players", trial.players)
+    attach(world, "players", raw(trial.players)[: len(setup.players)])
     assign(world, difficulty=index_of(_DIFFICULTIES, setup.difficulty, "the difficulty"))
     assign(world, natural_regeneration=setup.regeneration, mob_spawning=False)
-    world.first_players[PLAYER].client.body.hurt_limit = setup.hurt_timer
     assign(trial, idle_ticks=setup.idle_ticks, ticks=setup.ticks, ending=setup.ending, armed=setup.armed)
-    assign(trial, free=player.free, health=player.health, food=player.food, saturation=player.saturation)
-    assign(trial.first_notes, x=player.x, y=player.y, z=player.z, on_ground=player.y == FLOOR)
+    for actor, player in zip(trial.first_actors, setup.players, strict=False):
+        assign(actor, free=player.free, health=player.health, food=player.food, saturation=player.saturation)
+        assign(actor, x=player.x, y=player.y, z=player.z, on_ground=player.y == FLOOR)
     assign(trial.bot, sword_height=setup.sword_height, bow_height=setup.bow_height)
     trial.bot.kind = index_of(BOTS, setup.bot, "the bot") if setup.bot else 0
     trial.newcomer_count = len(newcomers)
     raw(trial.newcomers)[: len(newcomers)] = np.array(newcomers, Newcomer.dtype)
     return trials
+
+
+def _kind_of(key: str) -> int:
+    index_of(SUMMONABLE, key, "the mob")
+    return mob_kind(key)
 
 
 # Playing it
@@ -222,16 +235,24 @@ def _start(trial: Trial) -> None:
     reset(world)
     start_bot(trial.bot)
     overwrite(notes, trial.first_notes)
-    body, player, held = world.creatures[PLAYER], world.players[PLAYER], not (trial.free and notes.on_ground)
-    body.health = body.traits.health = max(20.0, trial.health)
+    for player in world.players:
+        body, actor = world.creatures[player.index], trial.actors[player.index]
+        overwrite(actor, trial.first_actors[player.index])
+        body.health = body.traits.health = max(20.0, actor.health)
     for _ in range(trial.idle_ticks):
-        if held:
-            _report(world, notes)
+        _hold_players(trial)
         tick(world)
-    if held:
-        _report(world, notes)
-    body.health = world.players[PLAYER].client.life = trial.health
-    player.food, player.saturation, player.exhaustion, player.food_timer = trial.food, trial.saturation, 0, 0
+    _hold_players(trial)
+    for player in world.players:
+        body, actor = world.creatures[player.index], trial.actors[player.index]
+        body.health = player.client.life = actor.health
+        player.food, player.saturation, player.exhaustion, player.food_timer = (
+            actor.food,
+            actor.saturation,
+            0,
+            0,
+        )
+        actor.knocks = player.knocks
     for number in range(trial.newcomer_count):
         _bring_in(world, trial.newcomers[number], trial.armed)
     notes.first_id = notes.newest_mob = world.last_id
@@ -241,12 +262,19 @@ def _start(trial: Trial) -> None:
 
 
 @kernel
+def _hold_players(trial: Trial) -> None:
+    for player in trial.world.players:
+        actor, real = trial.actors[player.index], player.client.body
+        if actor.free and actor.on_ground:
+            real.x, real.z, real.vx, real.vz = actor.x, actor.z, 0.0, 0.0
+        else:
+            _report(trial.world, player, actor)
+
+
+@kernel
 def _bring_in(world: World, newcomer: Newcomer, armed: bool) -> None:
     mob = world.creatures[add_mob(world, newcomer.kind, (newcomer.x, newcomer.y, newcomer.z), newcomer.yaw)]
-    if newcomer.is_player:
-        mob.no_ai, mob.hurt_limit = True, world.creatures[PLAYER].hurt_limit
-        mob.half_width, mob.height = PLAYER_WIDTH / 2, PLAYER_HEIGHT
-    elif armed:
+    if armed:
         randomise_mob(world, mob)
     else:
         mob.persistent = world.rules.drawn_mobs_persist
@@ -257,35 +285,50 @@ def _bring_in(world: World, newcomer: Newcomer, armed: bool) -> None:
 @kernel
 def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
     """The engine's `tick`, with the script's turns between its parts. Returns how many orders are done."""
-    world, notes, real = trial.world, trial.notes, trial.world.players[PLAYER].client.body
+    world, stuck = trial.world, trial.world.stuck_count
     world.tick += 1
-    while done < len(orders) and orders[done].tick == now and orders[done].verb < verbs.MOVE_KEY:
-        if orders[done].verb < verbs.ATTACK:
-            _act_directly(trial, orders[done])
-        else:
-            _send_message(trial, orders[done], now)
+    trial.actors[PLAYER].blasted = False
+    while _is_due(orders, done, now, verbs.ATTACK):
+        _act_directly(trial, orders[done])
         done += 1
-    if not trial.free:
-        _report(world, notes)
-    vx, vy, vz, stuck = real.vx, real.vy, real.vz, world.stuck_count
-    server_tick(world)
-    notes.knocked = vx != real.vx or vy != real.vy or vz != real.vz
-    notes.knock[0], notes.knock[1], notes.knock[2] = real.vx, real.vy, real.vz
+    for player in world.players:
+        world.turns[player.index] = player.index
+        while _is_due(orders, done, now, verbs.MOVE_KEY) and orders[done].who == player.index:
+            _send_message(trial, orders[done], now)
+            done += 1
+        if not trial.actors[player.index].free:
+            _report(world, player, trial.actors[player.index])
+        handle_actions(world, player)
+        hear_report(world, player)
+    update_world(world)
+    for player in world.players:
+        actor, real = trial.actors[player.index], player.client.body
+        actor.knocked, actor.knocks = player.knocks != actor.knocks, player.knocks
+        actor.blocking = is_blocking(world, player)
+        if actor.knocked:
+            actor.knock[0], actor.knock[1], actor.knock[2] = real.vx, real.vy, real.vz
     while done < len(orders) and orders[done].tick == now:
         _press_key(world, orders[done])
         done += 1
-    client_tick(world, world.players[PLAYER])
-    observe(world, world.players[PLAYER])
-    _note_newcomers(world, notes, world.stuck_count > stuck)
+    for player in world.players:
+        client_tick(world, player)
+        observe(world, player)
+    _note_newcomers(world, trial.notes, world.stuck_count > stuck)
     return done
 
 
 @kernel
-def _report(world: World, notes: Notes) -> None:
-    real = world.players[PLAYER].client.body
-    real.x, real.y, real.z, real.on_ground = notes.x, notes.y, notes.z, notes.on_ground
-    real.vx = real.vy = real.vz = 0.0
-    real.sprinting = world.creatures[PLAYER].sprinting
+def _is_due(orders: Array[Order], done: int, now: int, below_verb: int) -> bool:
+    return done < len(orders) and orders[done].tick == now and orders[done].verb < below_verb
+
+
+@kernel
+def _report(world: World, player: Player, actor: Actor) -> None:
+    real = player.client.body
+    real.x, real.y, real.z, real.on_ground = actor.x, actor.y, actor.z, actor.on_ground
+    if player.knocks == actor.knocks:  # else the velocity is yet to be noted
+        real.vx = real.vy = real.vz = 0.0
+    real.sprinting = world.creatures[player.index].sprinting
     real.in_room = holds_body(world.terrain.room, real, real.x, real.y, real.z)
 
 
@@ -294,7 +337,7 @@ def _act_directly(trial: Trial, order: Order) -> None:
     world, verb, values = trial.world, order.verb, order.values
     body, outsider = world.creatures[order.who], world.creatures[_OUTSIDER]
     if verb == verbs.RESTORE:
-        body.health, world.players[PLAYER].food = trial.health, trial.food
+        body.health, world.players[PLAYER].food = trial.actors[PLAYER].health, trial.actors[PLAYER].food
     elif verb == verbs.BOT:  # its answer to the tick before this one acts in the next
         obey(world, world.players[PLAYER], trial.bot.answer)
         answer(trial.bot, world.players[PLAYER].seen)
@@ -313,9 +356,7 @@ def _act_directly(trial: Trial, order: Order) -> None:
     elif verb == verbs.SET_HEALTH:
         body.health = min(values[0], body.traits.health)
     elif verb == verbs.EXPLODE:
-        world.mob_griefing = False
-        explode(world, (values[0], values[1], values[2]), values[3], NOBODY, False)
-        world.mob_griefing = True
+        _explode(trial, (values[0], values[1], values[2]), values[3])
     elif verb == verbs.FIREBALL:
         shoot_fireball(
             world, FIREBALL, outsider, (values[0], values[1], values[2]), (values[3], values[4], values[5])
@@ -326,15 +367,25 @@ def _act_directly(trial: Trial, order: Order) -> None:
 
 
 @kernel
+def _explode(trial: Trial, centre: Vector, power: float) -> None:
+    world, actor, real = trial.world, trial.actors[PLAYER], trial.world.players[PLAYER].client.body
+    vx, vy, vz = real.vx, real.vy, real.vz
+    world.mob_griefing = False
+    explode(world, centre, power, NOBODY, False)
+    world.mob_griefing = actor.blasted = True
+    actor.blast[0], actor.blast[1], actor.blast[2] = real.vx - vx, real.vy - vy, real.vz - vz
+
+
+@kernel
 def _send_message(trial: Trial, order: Order, now: int) -> None:
     world, notes, verb, values = trial.world, trial.notes, order.verb, order.values
-    client = world.players[PLAYER].client
+    player, actor, client = world.players[order.who], trial.actors[order.who], world.players[order.who].client
     if verb == verbs.PLACE:
-        notes.x, notes.y, notes.z, notes.on_ground = values[0], values[1], values[2], values[3] != 0
+        actor.x, actor.y, actor.z, actor.on_ground = values[0], values[1], values[2], values[3] != 0
         return
     using = client.using
     if verb == verbs.AIM:
-        _aim(trial, world.creatures[int(values[0])], values[1])
+        _aim(world, player, actor, world.creatures[int(values[0])], values[1])
     elif verb == verbs.ATTACK:
         client.struck, client.swung = int(values[0]), True
     elif verb == verbs.STRIKE_NEAREST:
@@ -345,23 +396,23 @@ def _send_message(trial: Trial, order: Order, now: int) -> None:
     elif verb == verbs.SWING:
         client.swung = True
     elif verb == verbs.SPRINT:
-        world.creatures[PLAYER].sprinting = True
+        world.creatures[order.who].sprinting = True
     elif verb == verbs.USE or verb == verbs.USE_OFF_HAND:
-        slot = world.players[PLAYER].slot if verb == verbs.USE else items.OFF_HAND_SLOT
-        if world.players[PLAYER].using == NOBODY and _can_use(world, world.players[PLAYER], slot):
+        slot = player.slot if verb == verbs.USE else items.OFF_HAND_SLOT
+        if player.using == NOBODY and can_use(world, player, slot, world.tick):
             client.using, client.started_using = slot, True
     elif verb == verbs.RELEASE:
         client.released = True
     elif verb == verbs.SLOT:
         client.sent_slot = client.slot = client.wanted_slot = int(values[0])
-    handle_actions(world, world.players[PLAYER])  # at once, which keeps the script's order
+    handle_actions(world, player)  # at once, which keeps the script's order
     client.using = using  # the client's keys play no part
 
 
 @kernel
 def _nearest_in_reach(world: World) -> int:
     nearest, least = NOBODY, math.inf
-    for index in range(1, world.creature_count):
+    for index in range(len(world.players), world.creature_count):
         squared = squared_distance(world.creatures[PLAYER], world.creatures[index])
         if world.creatures[index].health > 0 and squared <= 9 and squared < least:
             nearest, least = index, squared
@@ -369,10 +420,10 @@ def _nearest_in_reach(world: World) -> int:
 
 
 @kernel
-def _aim(trial: Trial, target: Creature, height: float) -> None:
-    real = trial.world.players[PLAYER].client.body
-    if not trial.free:
-        _report(trial.world, trial.notes)
+def _aim(world: World, player: Player, actor: Actor, target: Creature, height: float) -> None:
+    real = player.client.body
+    if not actor.free:
+        _report(world, player, actor)
     dx, drop, dz = target.x - real.x, real.y + real.eye - target.y - height, target.z - real.z
     face(real, math.degrees(math.atan2(-dx, dz)))
     real.pitch = math.degrees(math.atan2(drop, math.hypot(dx, dz)))
@@ -389,6 +440,7 @@ def _press_key(world: World, order: Order) -> None:
         client.body.sprinting = True
     elif order.verb == verbs.ATTACK_KEY:
         client.struck, client.swung = int(value), True
+        slow_attacker(world, world.players[PLAYER])
 
 
 @kernel
@@ -396,7 +448,7 @@ def _note_newcomers(world: World, notes: Notes, arrow_stuck: bool) -> None:
     """Mobs and projectiles take their ids from one count."""
     if world.last_id - notes.first_id > notes.born + notes.shots:
         newest = notes.newest_mob
-        for index in range(1, world.creature_count):
+        for index in range(len(world.players), world.creature_count):
             notes.born += world.creatures[index].id > newest
             notes.newest_mob = max(notes.newest_mob, world.creatures[index].id)
         if notes.shots == 0 and world.last_id - notes.first_id > notes.born:
@@ -431,7 +483,7 @@ def _survey(world: World, survey: Survey) -> None:
 def _has_ended(trial: Trial) -> bool:
     world = trial.world
     if trial.ending == setups.MOBS_GONE:
-        for index in range(1, trial.newcomer_count + 1):
+        for index in range(len(world.players), len(world.players) + trial.newcomer_count):
             if 0 < world.creatures[index].id <= trial.notes.first_id:
                 return False
         trial.notes.ticks_without_mobs += 1

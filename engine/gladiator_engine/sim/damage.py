@@ -11,6 +11,7 @@ from gladiator_engine.sim.inventory import held_by, item_in, wear_armour, wear_i
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.players import Player
 
 # A kind of harm is its cause, as the log records it, plus these properties.
 _CAUSE = 15
@@ -103,7 +104,7 @@ def _after_armour(world: World, victim: Creature, amount: float, harm: int) -> f
     points, toughness, flat = victim.traits.armour, victim.toughness, not world.rules.big_hits_pierce_armour
     if victim.is_player:
         player = world.players[victim.index]
-        if player.using != NOBODY and item_in(world, player, player.using).use == SWORD:
+        if world.rules.swords_block and is_blocking(world, player):
             amount = (amount + 1) / 2
         points, toughness = wear_armour(world, player, amount)
         flat = flat or not world.plain_armour
@@ -152,15 +153,19 @@ def forget(world: World, gone: Creature) -> None:
 
 
 @kernel
+def is_blocking(world: World, player: Player) -> bool:
+    if player.using == NOBODY:
+        return False
+    use = item_in(world, player, player.using).use
+    return use == SWORD or (use == SHIELD and player.use_ticks >= _SHIELD_DELAY)
+
+
+@kernel
 def _shield_stops(
     world: World, body: Creature, amount: float, harm: int, attacker: int, x: float, z: float
 ) -> bool:
     player = world.players[body.index]
-    if (
-        player.using == NOBODY
-        or item_in(world, player, player.using).use != SHIELD
-        or player.use_ticks < _SHIELD_DELAY
-    ):
+    if world.rules.swords_block or not is_blocking(world, player):
         return False
     if (x - body.x) * body.facing_x + (z - body.z) * body.facing_z <= 0:
         return False

@@ -33,12 +33,19 @@ def explode(world: World, centre: Vector, power: float, creeper: int, fiery: boo
         if victim.id != 0 and index != creeper and closeness >= 0 and to_eye > 0:
             impact = closeness * _exposure(world, victim, centre)
             hurt(world, victim, blast_damage(world, power, impact), BLAST, creeper, centre[0], centre[2])
-            victim.vx += impact * dx / to_eye
-            victim.vy += impact * (dy + victim.eye) / to_eye
-            victim.vz += impact * dz / to_eye
-            victim.knocked = True
+            push = impact * dx / to_eye, impact * (dy + victim.eye) / to_eye, impact * dz / to_eye
+            _push(victim, push)
+            if victim.is_player:  # its client adds the push, until a full hit replaces its velocity
+                _push(world.players[index].client.body, push)
+            else:
+                victim.knocked = True
     if world.mob_griefing:
         _destroy_blocks(world, centre, power, fiery)
+
+
+@kernel
+def _push(body: Creature, by: Vector) -> None:
+    body.vx, body.vy, body.vz = body.vx + by[0], body.vy + by[1], body.vz + by[2]
 
 
 @kernel

@@ -47,7 +47,7 @@ def _handle_clicks(world: World, player: Player) -> None:
     if client.use_clicked or (client.use_held and client.use_delay == 0):
         client.use_delay, client.sent_slot = _USE_DELAY, client.slot
         for slot in (client.slot, OFF_HAND_SLOT):
-            if _can_use(world, player, slot):
+            if can_use(world, player, slot, world.tick + 1):
                 client.using, client.started_using = slot, True
                 break
 
@@ -85,13 +85,14 @@ def slow_attacker(world: World, player: Player) -> None:
 
 
 @kernel
-def _can_use(world: World, player: Player, slot: int) -> bool:
+def can_use(world: World, player: Player, slot: int, tick: int) -> bool:
+    """`tick` is that in which the server hears of it."""
     use = item_in(world, player, slot).use
     if world.rules.swords_block:  # such a game has neither shields nor an off hand
         if slot == OFF_HAND_SLOT or use == SHIELD or use == SWORD:
             return use == SWORD and slot != OFF_HAND_SLOT
     elif use == SHIELD:
-        return world.tick >= player.shield_ready_at
+        return tick >= player.shield_ready_at
     return use == BOW and arrow_slot(world, player) != NOBODY
 
 

@@ -351,7 +351,7 @@ def test_effects_rules_time_and_difficulty():
         ("chat /fill 0 0 0 1 1 1 stone", "not simulated"),
         ("chat /summon enderman", "mobs are"),
         ("chat /summon zombie 0 4 0 {Health:", "not closed"),
-        ("chat /effect @p levitation", "effects are"),
+        ("chat /effect @p boredom", "effects are"),
         ("chat /give Nobody bow", "no player"),
         ("chat /clear Nobody", "no player"),
         ("chat /kill @p {Health:1}", "use /kill"),

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.results import Result
 from gladiator_engine.runs import exporting
 from gladiator_engine.runs.folders import CHECKPOINT, LOG, SETTINGS, list_runs
 from gladiator_engine.runs.plans import plan_evaluation
@@ -196,7 +197,7 @@ def test_the_log_of_a_copy_that_went_its_own_way_is_noticed(train, tmp_path):
 
 def test_export_and_report_say_what_is_lost(gladiator, train):
     folder = train("run", 20)
-    (folder / LOG).write_bytes((folder / LOG).read_bytes()[:-100])
+    (folder / LOG).write_bytes((folder / LOG).read_bytes()[: -Result.dtype.itemsize - 1])
     export, report = gladiator("export", "run"), gladiator("report", "run")
     assert export.stdout.count("\n") == 1 + 18
     for text in (export.stderr, report.stderr, (gladiator.folder / "report.html").read_text("utf-8")):

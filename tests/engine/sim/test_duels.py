@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from benchmarks import seats
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.rules import BLOW
 from gladiator_engine.game.species import PLAYER_KIND, mob_kind
@@ -102,3 +103,9 @@ def test_no_player_is_always_heard_first(scene):
     orders = game.trace(lambda: game.world.turns[:3].tolist(), 3000)
     counts = np.unique(orders, axis=0, return_counts=True)[1]
     assert counts == approx([500] * 6, abs=4 * math.sqrt(500))
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_neither_seat_wins_more_often(rules, plain):
+    first, second = seats.wins(rules, plain=plain, fights=5000)
+    assert first + second > 4000 and abs(first - second) < 4 * math.sqrt(first + second)
