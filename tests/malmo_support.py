@@ -1,6 +1,7 @@
 """Missions, servers and outside files for the tests of missions and of Malmo."""
 
 import os
+import re
 import socket
 import threading
 import time
@@ -61,6 +62,18 @@ def make_mission(drawing="", opponents=None, **parts):
     """A small mission on a plain whose surface is at y = 4. Its drawing is on line 8."""
     drawing = drawing and f"<DrawingDecorator>{drawing}</DrawingDecorator>"
     return MissionFiles("test.xml", TEMPLATE.format(drawing=drawing, **DEFAULTS | parts), opponents)
+
+
+def with_agents(files, *starts, handlers=None):
+    """The same mission with more agents, named Second, Third and so on. They may have other handlers."""
+    section = files.xml[files.xml.index("  <AgentSection") : files.xml.index("</Mission>")]
+    if handlers:
+        section = re.sub("(?s)(?<=<AgentHandlers>).*(?=</AgentHandlers>)", handlers, section)
+    others = (
+        re.sub("<Placement [^>]*>", f"<Placement {start}/>", section).replace("Tester", name)
+        for name, start in zip(("Second", "Third", "Fourth"), starts, strict=False)
+    )
+    return MissionFiles(files.name, files.xml.replace("</Mission>", "".join(others) + "</Mission>"), None)
 
 
 def cuboid(low, high, block, extra=""):
@@ -128,16 +141,18 @@ SEEING = """<ContinuousMovementCommands/><ChatCommands/><MissionQuitCommands/><O
 class RawAgent(ExitStack):
     """Starts a mission with bare sockets."""
 
-    def __init__(self, server, handlers=SEEING, connect=True):
+    def __init__(self, server, handlers=SEEING, connect=True, xml=None, begins=True, address=None):
         super().__init__()
         names = ("AgentMissionControlPort", "AgentObservationsPort", "AgentRewardsPort", "AgentVideoPort")
         self.listeners = [self.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
         ports = {
             name: listener.getsockname()[1] for name, listener in zip(names, self.listeners, strict=True)
         }
-        mission = parse_xml(make_mission(handlers=handlers, ending="").xml, "test")
-        assert wire.ask(server.address, wire.mission_init(mission, "0.21.0", ports), 5) == wire.OK
+        mission = parse_xml(xml or make_mission(handlers=handlers, ending="").xml, "test")
+        assert wire.ask(address or server.address, wire.mission_init(mission, "0.21.0", ports), 5) == wire.OK
         self.control = self.messages(0)
+        if not begins:
+            return
         port = int(parse_xml(next(self.control).decode(), "echo").findtext(".//ClientCommandsPort"))
         if connect:
             self.commands = self.enter_context(socket.create_connection(("127.0.0.1", port)))

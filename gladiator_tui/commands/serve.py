@@ -11,6 +11,7 @@ from gladiator_tui.terminal import tell
 if TYPE_CHECKING:
     from gladiator_engine.malmo.server.log import LogEntry
 
+MOST_AGENTS = 16
 Switch = Annotated[bool, Parameter(show_default=False)]
 Rules = Annotated[
     str | None, Parameter(metavar="1.8|1.11.2", help="The version of the game. Default: 1.11.2.")
@@ -26,6 +27,7 @@ def serve(
     port: Annotated[
         int, Parameter(metavar="N", validator=validators.Number(gte=0, lte=LAST_PORT))
     ] = DEFAULT_PORT,
+    agents: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=1, lte=MOST_AGENTS))] = 1,
     host: Annotated[str, Parameter(metavar="ADDRESS")] = LOOPBACK,
     speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
     rules: Rules = None,
@@ -34,10 +36,11 @@ def serve(
     headless: Switch = False,
     trace: Switch = False,
 ) -> int:
-    """Play Minecraft's part on a Malmo port, so that a single-agent Malmo script fights in the simulator.
+    """Play Minecraft's part on a Malmo port, so that a Malmo script fights in the simulator.
 
     Args:
         port: The port that scripts connect to. With 0, any free one.
+        agents: How many games to be, on that port and the next ones. A mission needs one for each agent.
         host: The address to listen on. Malmo has no passwords, so whoever reaches it can run missions.
         speed: A multiple of real time, instead of each mission's MsPerTick. max is 1 ms a tick.
         seed: For the mobs' random choices. Default: a random one.
@@ -58,6 +61,7 @@ def serve(
     server = Server(
         address,
         log,
+        agents=agents,
         rules=rules,
         version=malmo_version,
         speed=pace,

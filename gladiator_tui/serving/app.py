@@ -13,7 +13,8 @@ from textual.css.query import NoMatches
 from textual.widgets import Static
 
 from gladiator_engine.malmo.server.log import LogEntry
-from gladiator_engine.malmo.server.server import Server, ServerSnapshot
+from gladiator_engine.malmo.server.server import Server
+from gladiator_engine.malmo.server.snapshots import ServerSnapshot
 from gladiator_tui.monitor import themes
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
@@ -27,10 +28,12 @@ class MissionApp(App[None]):
     """What the screens of `serve` and `run` share."""
 
     ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "next_role", priority=True)]
 
     def __init__(self) -> None:
         super().__init__()
         themes.install(self)
+        self.role = 0  # of the agent whose side is shown
         self._texts: dict[str, str] = {}
 
     def on_mount(self) -> None:
@@ -42,13 +45,26 @@ class MissionApp(App[None]):
     def follow(self) -> None:
         raise NotImplementedError
 
+    def action_next_role(self) -> None:
+        self.role += 1
+
     def show_mission(self, snapshot: ServerSnapshot, notes: tuple[LogEntry, ...]) -> None:
+        self.role %= len(snapshot.agents)
+        agent = snapshot.agents[self.role]
         if snapshot.stage:
-            self.query_one(ArenaPanel).show(snapshot.stage, snapshot.frame)
-        self.query_one(HealthPanel).show(snapshot.frame)
-        self.query_one(CommandsPanel).show(snapshot.commands)
-        self.query_one(RewardsPanel).show(snapshot.rewards, snapshot.total_reward)
+            self.query_one(ArenaPanel).show(snapshot.stage, agent.frame)
+        self.query_one(HealthPanel).show(agent.frame)
+        self.query_one(CommandsPanel).show(agent.commands)
+        self.query_one(RewardsPanel).show(agent.rewards, agent.total_reward)
         self.query_one(NotesPanel).show(notes)
+
+    def side(self, snapshot: ServerSnapshot) -> tuple[str, ...]:
+        """For the status line."""
+        return (
+            (f"as {snapshot.agents[self.role % len(snapshot.agents)].name} (tab: next)",)
+            if snapshot.agents[1:]
+            else ()
+        )
 
     def write(self, line: str, text: str) -> None:
         if self._texts.get(line) != text:
@@ -108,7 +124,7 @@ class ServerApp(MissionApp):
             self.exit()
         log = self.server.log
         self.show_mission(self.server.snapshot, tuple(log.notes))
-        self.write("status", f"serving {self.server.address} · {self._state()}")
+        self.write("status", f"serving {self.server.where} · {self._state()}")
         self.write("latest", next((text for kind, text in list(log.entries)[::-1] if kind == "info"), ""))
 
     def _state(self) -> str:
@@ -117,7 +133,8 @@ class ServerApp(MissionApp):
             return f"compiling the simulator, {self.compiled:.0%}" if self.compiled else "starting"
         if not snapshot.running:
             return "waiting for a Malmo script to connect"
-        return f"mission {snapshot.missions} · {snapshot.ticks_per_second:,.0f} ticks/s · {snapshot.summary}"
+        rate = f"{snapshot.ticks_per_second:,.0f} ticks/s"
+        return " · ".join((f"mission {snapshot.missions}", *self.side(snapshot), rate, snapshot.summary))
 
 
 def show_server(server: Server) -> int:

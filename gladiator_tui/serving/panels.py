@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from gladiator_engine.malmo.script.watching import CURVES
+from gladiator_engine.malmo.script.watching import CURVES, Figures
 from gladiator_engine.malmo.server.log import LogEntry, LoggedCommand, LoggedReward
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, notice
@@ -66,12 +66,15 @@ class OutputPanel(Panel):
 
 
 class MissionCurvePanel(Panel):
-    def draw(self, ended: list[tuple[float, ...]], count: int, curve: int) -> list[Line]:
+    def draw(self, ended: list[Figures], count: int, curve: int, role: int) -> list[Line]:
         title = f"{CURVES[curve]} by mission"
         if not count:
             self.label(title)
             return notice("The curve begins when a mission ends.", *self.size)
-        values, missions = np.array([one[curve] for one in ended[:count]]), np.arange(1.0, count + 1)
+        values, missions = (
+            np.array([one[role % len(one)][curve] for one in ended[:count]]),
+            np.arange(1.0, count + 1),
+        )
         window = max(1, count // 10)
         means = np.cumsum(values)
         means[window:] = means[window:] - means[:-window]

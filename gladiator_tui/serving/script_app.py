@@ -116,7 +116,7 @@ class ScriptApp(MissionApp):
         process, output = self._process, self.query_one(OutputPanel)
         self.show_mission(process.snapshot, process.news.notes)
         output.show(process.output(output.size.height + output.back + 1), len(process.news.notes))
-        self.query_one(MissionCurvePanel).show(process.ended, len(process.ended), self._curve)
+        self.query_one(MissionCurvePanel).show(process.ended, len(process.ended), self._curve, self.role)
         self._clocks.append((time.monotonic(), process.news.seconds))
         self.write("status", " · ".join(filter(None, (self._script, *self._state()))))
 
@@ -132,7 +132,8 @@ class ScriptApp(MissionApp):
             pace = f"max speed, {(seconds - earlier) / max(now - then, 0.1):,.0f}×"
         if not (snapshot := process.snapshot).missions:
             return pace, "no mission yet"
-        return pace, f"mission {snapshot.missions:,}", str(timedelta(seconds=int(seconds))), snapshot.summary
+        clock = str(timedelta(seconds=int(seconds)))
+        return pace, f"mission {snapshot.missions:,}", *self.side(snapshot), clock, snapshot.summary
 
 
 def show_script(script: Path, arguments: list[str], options: ScriptOptions) -> int:

@@ -14,8 +14,8 @@ import msgspec
 from rich.text import Text
 
 from gladiator_engine.malmo.script.options import ScriptOptions, command_for
-from gladiator_engine.malmo.script.watching import News, Orders
-from gladiator_engine.malmo.server.server import ServerSnapshot
+from gladiator_engine.malmo.script.watching import Figures, News, Orders
+from gladiator_engine.malmo.server.snapshots import ServerSnapshot
 
 _KEPT_LINES, _LONGEST_LINE = 1000, 2000
 _PATIENCE_SECONDS = 3.0  # for each way of ending it
@@ -24,7 +24,7 @@ _PATIENCE_SECONDS = 3.0  # for each way of ending it
 class ScriptProcess:
     def __init__(self, script: Path, arguments: list[str], options: ScriptOptions, orders: Orders) -> None:
         self.orders, self.snapshot, self.news = orders, ServerSnapshot(), News(None, (), 0.0, [])
-        self.ended: list[tuple[float, ...]] = []  # the CURVES of each mission
+        self.ended: list[Figures] = []
         self._lines = deque([b""], maxlen=_KEPT_LINES)
         self._link: Connection | None = None
         self._lock = threading.Lock()

@@ -11,6 +11,9 @@ RULES = "the rules of Minecraft "  # `serve` names them when it is asked under N
 OK, BUSY, ERROR = "MALMOOK", "MALMOBUSY", "MALMOERROR"
 WRONG_VERSION = "MALMOERRORVERSIONMISMATCH"
 RESERVE, CANCEL = "MALMO_REQUEST_CLIENT:", "MALMO_CANCEL_REQUEST"
+FIND_SERVER, SERVER_AT = "MALMO_FIND_SERVER", "MALMOS"  # before an experiment's id, and before HOST:PORT
+NO_SERVER, NO_SERVER_YET = "MALMONOSERVER", "MALMONOSERVERYET"
+ABORTED = "MOD_SERVER_ABORTED_MISSION"  # a status
 PLAYER_DIED, DIED = "PLAYER_DIED", "MALMO_AGENT_DIED"  # the status and the quit text of a death
 UNREACHABLE = "MALMO_AGENT_NOT_RESPONDING"  # the quit text when the agent has gone
 PING = b'<?xml version="1.0" encoding="UTF-8"?><ping/>'

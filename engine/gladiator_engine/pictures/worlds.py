@@ -1,4 +1,4 @@
-"""Pictures of live worlds, as their first player sees them. No other file of this package reads a World."""
+"""Pictures of live worlds, as a player sees them. No other file of this package reads a World."""
 
 import math
 
@@ -34,9 +34,9 @@ class WorldCamera(Camera):
         _draw_simulations(self.scenes, simulations, chosen.start, chosen.stop, pictures.ravel())
         return pictures
 
-    def picture(self, world: World) -> Picture:
+    def picture(self, world: World, player: int = 0) -> Picture:
         picture = np.empty((self.height, self.width, 3), np.uint8)
-        _draw_world(self.scenes, world, picture.ravel(), 0)
+        _draw_world(self.scenes, world, player, picture.ravel(), 0)
         return picture
 
 
@@ -46,12 +46,12 @@ def _draw_simulations(
 ) -> None:
     size = 3 * scenes[0].width * scenes[0].height
     for index in range(first, end):
-        _draw_world(scenes, simulations[index].world, rgb, (index - first) * size)
+        _draw_world(scenes, simulations[index].world, 0, rgb, (index - first) * size)
 
 
 @entry
-def _draw_world(scenes: Array[Scene], world: World, rgb: Array[Byte], offset: int) -> None:
-    scene, viewer = scenes[0], world.players[0]
+def _draw_world(scenes: Array[Scene], world: World, index: int, rgb: Array[Byte], offset: int) -> None:
+    scene, viewer = scenes[0], world.players[index]
     seen, client = viewer.seen, viewer.client
     scene.tick, scene.darkness, scene.eye, scene.zoom = (
         world.tick,
@@ -69,8 +69,8 @@ def _draw_world(scenes: Array[Scene], world: World, rgb: Array[Byte], offset: in
         if copy.id != 0:
             mob = _add_body(scene, copy.kind, copy.x, copy.y, copy.z)
             _set_pose(mob, world, creature_seen(world, viewer, slot), copy.life)
-    for index in range(seen.projectile_count):
-        shot = seen.projectiles[index]
+    for slot in range(seen.projectile_count):
+        shot = seen.projectiles[slot]
         body = _add_body(scene, FIRST_PROJECTILE_SHAPE + shot.kind, shot.x, shot.y, shot.z)
         body.yaw = math.degrees(math.atan2(-shot.vx, shot.vz))
         body.pitch = math.degrees(math.atan2(-shot.vy, math.hypot(shot.vx, shot.vz)))

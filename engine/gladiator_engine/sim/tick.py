@@ -29,7 +29,7 @@ def tick(world: World) -> None:
 @inlined
 def server_tick(world: World) -> None:
     if len(world.players) > 1:
-        _shuffle_turns(world)
+        shuffle_turns(world)
     for turn in range(len(world.players)):
         player = world.players[world.turns[turn]]
         handle_actions(world, player)
@@ -38,7 +38,7 @@ def server_tick(world: World) -> None:
 
 
 @rare
-def _shuffle_turns(world: World) -> None:
+def shuffle_turns(world: World) -> None:
     """A server takes its clients' messages as they arrive, so no player is always first."""
     for turn in range(1, len(world.players)):
         other = below(world.turn_chance, turn + 1)

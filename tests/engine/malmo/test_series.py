@@ -169,9 +169,9 @@ def test_a_hung_game_is_reported_and_outlived(python, monkeypatch):
 def test_a_death_is_paid_once_whether_or_not_an_observation_shows_it(python, shown, monkeypatch):
     def tick(session, ordinary=Session.tick):
         if session.ticks == 25:
-            session.state.player.health = 0.0
+            session.agent.creature.health = 0.0
         done = ordinary(session)
-        return done if shown or session.state.alive else done._replace(observation={}, ending=wire.DIED)
+        return done if shown or session.agent.alive else done._replace(observation={}, ending=wire.DIED)
 
     monkeypatch.setattr(Session, "tick", tick)
     with serving() as server, series_at(server.address.port, python, "general", speed=5) as series:

@@ -152,12 +152,6 @@ def test_malmoenvs_client_is_told_apart():
         still_serves(server)
 
 
-def test_a_second_role_is_refused():
-    request = wire.mission_init(parse_xml(make_mission().xml, "test"), wire.VERSION, {})
-    with serving() as server:
-        assert "several agents" in wire.ask(server.address, request.replace("Role>0", "Role>1"), 5)
-
-
 def test_a_speed_beyond_the_fastest_is_named():
     with serving(speed=200) as server:
         wait_until(lambda: "the speed is 50" in said(server.log), 5)

@@ -11,6 +11,7 @@ import numpy as np
 
 from gladiator_engine.compiled.records import attach, raw
 from gladiator_engine.malmo.script.values import FrameType, TimestampedVideoFrame
+from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import PICTURES, picture_size
@@ -24,12 +25,10 @@ _MOVING = ("players", "creatures")  # what a picture needs of a world's attached
 
 
 class Filming:
-    def __init__(self, state: MissionState, lock: AbstractContextManager[Any]) -> None:
+    def __init__(self, state: MissionState, agent: Agent, lock: AbstractContextManager[Any]) -> None:
         """The camera serves one thread at a time, which holds the `lock`."""
-        self._state, self._lock = state, lock
-        self.formats = [
-            _format_of(node) for node in state.mission.handlers.every("*") if node.tag in PICTURES
-        ]
+        self._state, self._agent, self._lock = state, agent, lock
+        self.formats = [_format_of(node) for node in agent.handlers.every("*") if node.tag in PICTURES]
         arrays = (state.worlds, *(getattr(state.world, name) for name in _MOVING))
         self._memory = [raw(array).view(np.uint8) for array in arrays]
         self._cells: tuple[int, Any] = -1, None  # a copy, after that many changes
@@ -38,7 +37,7 @@ class Filming:
         """Of the world as it is now."""
         if (changes := int(self._state.fields["terrain"]["changes"])) != self._cells[0]:
             self._cells = changes, raw(self._state.world.terrain.cells).copy()
-        copies, cells, view = [part.copy() for part in self._memory], self._cells[1], self._state.view()
+        copies, cells, view = [part.copy() for part in self._memory], self._cells[1], self._agent.view()
         drawn: list[bytes] = []
 
         def pixels(index: int) -> bytes:
@@ -57,7 +56,7 @@ class Filming:
     def _video(self) -> "Video":
         from gladiator_engine.malmo.server.video import Video  # slow to load
 
-        return Video(self._state.mission)
+        return Video(self._state.mission, self._agent.role)
 
     def _draw(self, copies: list[Any], cells: Any) -> list[bytes]:
         worlds = World.many(1)

@@ -20,6 +20,7 @@ from gladiator_engine.malmo.script.values import (
 )
 
 if TYPE_CHECKING:
+    from gladiator_engine.malmo.script.guests import Visit
     from gladiator_engine.malmo.script.playing import Role
 
 _FLOOD = 1000  # commands in one tick
@@ -29,7 +30,7 @@ _NOT_CONNECTED = "AgentHost::sendCommand : commands connection is not open. Is t
 class AgentHost(ArgumentParser):
     def __init__(self) -> None:
         self._run, self._inbox = ScriptRun.current(), Inbox()
-        self._role: Role | None = None
+        self._role: Role | Visit | None = None
         super().__init__(f"Malmo version: {self._run.version}")
         self.addOptionalFlag("help,h", "show description of allowed options")
         self.addOptionalFlag("test", "run this as an integration test")
@@ -49,9 +50,10 @@ class AgentHost(ArgumentParser):
             or not isinstance(rest[1], MissionRecordSpec)
         ):
             raise TypeError("startMission takes (mission, record) or (mission, pool, record, role, id).")
-        pool, record, role, _ = rest
+        pool, record, role, experiment = rest
         run = self._run = ScriptRun.current()
-        run.check_limit()
+        if role == 0:
+            run.check_limit()
         if not 0 <= role < (agents := mission.getNumberOfAgents()):
             text = f"Role {role} is invalid: this mission has roles 0 to {agents - 1}."
             raise run.refusal(text, MissionErrorCode.MISSION_BAD_ROLE_REQUEST)
@@ -63,7 +65,10 @@ class AgentHost(ArgumentParser):
         if run.is_playing(self._inbox):
             raise run.refusal("A mission is already running.", MissionErrorCode.MISSION_ALREADY_RUNNING)
         with run.clock.lock:
-            self._role = run.start(mission.text, pool).join(self._inbox, record)
+            if role == 0:
+                self._role = run.start(mission.text, pool, experiment, agents).join(0, self._inbox, record)
+            else:
+                self._role = run.join(experiment, role, self._inbox, record)
             self._inbox.begun = self._inbox.running = False
             self._inbox.empty()
 
@@ -84,11 +89,8 @@ class AgentHost(ArgumentParser):
         if not (role and self._inbox.running):
             self._inbox.errors.append(TimestampedString(clock.epoch + clock.now, _NOT_CONNECTED))
             return
-        role.session.waiting.extend(text.removesuffix("\n").split("\n"))
-        if role.recording:
-            role.recording.add("commands", TimestampedString(clock.epoch + clock.now, text))
-        if len(role.session.waiting) > _FLOOD:  # sending takes time too, or this would never end
-            clock.poll()
+        if role.send(text, clock.epoch + clock.now) > _FLOOD:
+            clock.poll()  # sending takes time too, or this would never end
 
     def setObservationsPolicy(self, policy: ObservationsPolicy) -> None:
         self._inbox.keeps_observations = policy == ObservationsPolicy.KEEP_ALL_OBSERVATIONS

@@ -74,9 +74,9 @@ def install(run: ScriptRun) -> ExitStack:
     return undo
 
 
-def reach_children(options: ScriptOptions) -> None:
+def reach_children(run: ScriptRun) -> None:
     """Have the Python processes that this one starts install a run of their own."""
-    own = msgspec.structs.replace(options, out=None, monitor=None, speed=None)
+    own = msgspec.structs.replace(run.options, key=run.key, out=None, monitor=None, speed=None)
     os.environ[VARIABLE], os.environ[f"{VARIABLE}_PYTHON"] = msgspec.json.encode(own).decode(), sys.prefix
     paths = (str(Path(__file__).with_name("children")), os.environ.get("PYTHONPATH"))
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))

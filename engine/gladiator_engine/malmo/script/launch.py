@@ -59,7 +59,7 @@ class _Launch:
     def run(self) -> int:
         run = self._run
         allow_old_python(install(run), run.options.version in OLD_VERSIONS)
-        reach_children(run.options)
+        reach_children(run)
         run.on_stop, self._began = self._stop, time.monotonic()
         signal.signal(signal.SIGTERM, lambda *_: run.stop("by a signal", TERMINATED))
         try:
@@ -122,7 +122,7 @@ class _Launch:
         with run.clock.lock:
             for mission in run.playing:  # one that the script left for good counts as far as it went
                 if mission.state.ticks and not self._stopped:
-                    mission.end("", {})
+                    mission.end()
             lines = self._summary()
             if self._watching:
                 self._watching.send()

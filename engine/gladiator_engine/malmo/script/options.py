@@ -18,6 +18,7 @@ class ScriptOptions(msgspec.Struct, frozen=True):
     speed: float | None = None  # a multiple of real time; by default, flat out
     out: str | None = None  # a run folder
     monitor: tuple[str, bytes] | None = None  # its address and key
+    key: str | None = None  # by which the processes of one run know each other
 
 
 def command_for(script: Path, arguments: list[str], options: ScriptOptions) -> list[str]:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import secrets
+import threading
 from collections import Counter
 from collections.abc import Callable
 from types import FrameType
@@ -9,21 +10,29 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn, Protocol
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo.script.clock import SECOND, Clock
+from gladiator_engine.malmo.script.guests import Visit, visit
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.options import ScriptOptions
+from gladiator_engine.malmo.script.patches import is_scripts_thread
+from gladiator_engine.malmo.script.recording import MissionRecordSpec
 from gladiator_engine.malmo.script.values import ClientPool, MissionErrorCode, MissionException
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.versions import rules_for
 from gladiator_engine.missions.findings import MissionError
 
 if TYPE_CHECKING:
-    from gladiator_engine.malmo.script.playing import RunningMission
+    from gladiator_engine.malmo.script.playing import Role, RunningMission
     from gladiator_engine.malmo.server.game import Game
 
 MOST_REFUSALS = 100  # of a mission that can never start
 MOST_BUSY_REFUSALS = MOST_IDLE_POLLS = 100_000  # in a row
 _NO_CLIENT = MissionErrorCode.MISSION_INSUFFICIENT_CLIENTS_AVAILABLE
-_CHILD = "A child process plays in a game of its own. Its missions are not shown, counted or saved."
+_HOST_SECONDS = 30.0  # real ones, for another process to start a mission
+_NO_HOST = (
+    "No mission of this experiment is waiting for role {}. Start role 0 first, with the same id. "
+    "Scripts that are started apart need `gladiator serve --agents N`."
+)
+_CHILD = "A child process holds a game of its own. Its missions are not shown, counted or saved."
 
 
 class Watcher(Protocol):
@@ -40,7 +49,8 @@ class ScriptRun:
         self.seed = secrets.randbelow(1 << 31) if options.seed is None else options.seed
         self.clock = Clock(lambda text: self.log.add_once("trap", text))
         self.started = self.ended = 0  # missions
-        self.is_child = False
+        self.is_child = self._roles_meet_here = False
+        self.key = options.key or secrets.token_hex()
         self.watcher: Watcher | None = None
         self.on_ending: list[Callable[[RunningMission], None]] = []
         self.on_stop: Callable[[str, int], None] | None = None
@@ -63,21 +73,49 @@ class ScriptRun:
 
     @property
     def playing(self) -> list["RunningMission"]:
-        return [mission for mission in self._latest.values() if not mission.ended]
+        return [mission for mission in dict.fromkeys(self._latest.values()) if not mission.ended]
+
+    @property
+    def expects_guests(self) -> bool:
+        """Whether a mission's roles may be in several processes."""
+        return not self._roles_meet_here and (self.is_child or bool(multiprocessing.active_children()))
 
     def is_playing(self, inbox: Inbox) -> bool:
-        return any(role.inbox is inbox for mission in self.playing for role in mission.roles)
+        return inbox.running or any(
+            role.inbox is inbox for one in self.playing for role in one.roles.values()
+        )
 
-    def start(self, xml: str, pool: ClientPool) -> "RunningMission":
-        """On the first client of the pool that is free. No address is ever dialled."""
+    def join(self, experiment: str, role: int, inbox: Inbox, record: MissionRecordSpec) -> "Role | Visit":
+        """As any role but the first."""
+        for mission in self.playing:
+            if mission.experiment == experiment and mission.lacks(role):
+                self._roles_meet_here = True
+                self._refusals.clear()
+                return mission.join(role, inbox, record)
+        if self.expects_guests and not self._latest:
+            self.check_limit()
+            alone = not any(map(is_scripts_thread, threading.enumerate()))
+            if found := visit(self, experiment, role, inbox, record, _HOST_SECONDS if alone else 0.5):
+                self.started, self._idle_polls = self.started + 1, 0
+                self._refusals.clear()
+                self.clock.missions.append(found)
+                return found
+            self._refusals[_NO_HOST.format(role)] += alone * MOST_REFUSALS // 2  # each try takes long
+        raise self.refusal(_NO_HOST.format(role), MissionErrorCode.MISSION_SERVER_NOT_FOUND)
+
+    def start(self, xml: str, pool: ClientPool, experiment: str, agents: int) -> "RunningMission":
+        """On the first clients of the pool that are free. No address is ever dialled."""
         from gladiator_engine.malmo.script.playing import RunningMission
 
         for running in self.playing:
             running.end_if_abandoned()
-        clients = [(client.ip_address, client.control_port) for client in pool.clients]
+        clients = dict.fromkeys((client.ip_address, client.control_port) for client in pool.clients)
         free = [client for client in clients if client not in self._latest or self._latest[client].ended]
-        if not free:
-            raise self.refusal("Every client in the pool is busy." if clients else "The pool is empty.")
+        if len(clients) < agents:
+            text = f"The mission has {agents} agents, but the pool has only {len(clients)} clients."
+            raise self.refusal(text if clients else "The pool is empty.")
+        if len(free) < agents:
+            raise self.refusal("Too few clients are free." if free else "Every client in the pool is busy.")
         game = self._game_at(free[0])
         try:
             mission = game.accept(xml)
@@ -89,14 +127,15 @@ class ScriptRun:
             self.log.add_once("trap", _CHILD)
         self.started, self._idle_polls = self.started + 1, 0
         self._refusals.clear()
-        running = self._latest[free[0]] = RunningMission(self, self.started, game.start(mission))
+        running = RunningMission(self, self.started, experiment, game.start(mission))
+        self._latest |= dict.fromkeys(free[:agents], running)
         self.clock.missions.append(running)
         return running
 
     def count(self, mission: "RunningMission") -> None:
-        """It has ended."""
+        """It has ended, or has been given up."""
         self.ended += 1
-        for listener in self.on_ending:
+        for listener in self.on_ending if mission.begun else ():
             listener(mission)
 
     def check_limit(self) -> None:

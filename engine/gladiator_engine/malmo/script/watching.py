@@ -12,11 +12,12 @@ from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.malmo.script.playing import RunningMission
 from gladiator_engine.malmo.script.run import ScriptRun
 from gladiator_engine.malmo.server.log import LogEntry
-from gladiator_engine.malmo.server.server import ServerSnapshot, snapshot_of
+from gladiator_engine.malmo.server.snapshots import ServerSnapshot, snapshot_of
 
 _NEWS_SECONDS = 0.05
 _MOST_LATENESS = 0.25  # seconds that are made up for
 CURVES = ("reward", "kills", "health", "seconds")
+Figures = list[tuple[float, ...]]  # the CURVES of one mission, by role
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class News:
     snapshot: ServerSnapshot | None  # it has a stage only if that is new
     notes: tuple[LogEntry, ...]
     seconds: float  # by the virtual clock
-    ended: list[tuple[float, ...]]  # the CURVES of each newly ended mission
+    ended: list[Figures]  # for each newly ended mission
 
 
 class Watching:
@@ -43,7 +44,7 @@ class Watching:
         self._run, self._monitor = run, monitor
         self._orders = Orders(run.options.speed or math.inf)
         self._due = self._news_at = 0.0  # in real time
-        self._ended: list[tuple[float, ...]] = []
+        self._ended: list[Figures] = []
         self._stage: object = None
         self._mission: RunningMission | None = None
 
@@ -52,9 +53,12 @@ class Watching:
         share = mission.state.ms_per_tick / 1000 / len(self._run.clock.missions)
         self._due = max(self._due + share / self._orders.speed, now - _MOST_LATENESS)
         if last and self._monitor:
-            [row] = mission.results()
+            rows = (mission.results(role)[0] for role in mission.roles)
             self._ended.append(
-                (*(float(row[name]) for name in CURVES[:3]), int(row["ticks"]) / TICKS_PER_SECOND)
+                [
+                    (*(float(row[name]) for name in CURVES[:3]), int(row["ticks"]) / TICKS_PER_SECOND)
+                    for row in rows
+                ]
             )
         if self._monitor and now >= self._news_at:
             self._news_at = now + _NEWS_SECONDS
@@ -68,7 +72,7 @@ class Watching:
             return
         snapshot, mission = None, self._mission
         if mission:
-            snapshot = snapshot_of(mission.state, mission.roles[0].log, mission.number)
+            snapshot = snapshot_of(mission.state, mission.logs, mission.number)
             if snapshot.stage is self._stage:
                 snapshot = replace(snapshot, stage=None)
             self._stage = mission.state.mission.stage

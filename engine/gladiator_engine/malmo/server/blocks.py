@@ -8,7 +8,9 @@ import numpy as np
 
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
-from gladiator_engine.malmo.server.state import MissionState, numbers
+from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.records import numbers
+from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.handlers import TOUCH, describes
 from gladiator_engine.missions.shapes import Cell, Material
@@ -16,8 +18,8 @@ from gladiator_engine.missions.terrain import cell_slices
 
 
 class Blocks:
-    def __init__(self, state: MissionState) -> None:
-        self._body, self._landscape = state.player_fields["client"]["body"], state.mission.stage.landscape
+    def __init__(self, state: MissionState, agent: Agent) -> None:
+        self._body, self._landscape = agent.fields["client"]["body"], state.mission.stage.landscape
         cells = self._landscape.cells
         self._cells = raw(state.world.terrain.cells)[: cells.size].reshape(
             cells.shape

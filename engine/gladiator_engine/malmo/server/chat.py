@@ -17,9 +17,11 @@ from gladiator_engine.game.items import (
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE
 from gladiator_engine.game.stage import Placement
+from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.mob_tags import apply_tags, give_effect
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, parse_tags, whole
-from gladiator_engine.malmo.server.state import DYED, EMPTY, GAME_RULES, ItemStack, MissionState
+from gladiator_engine.malmo.server.stacks import DYED, EMPTY, ItemStack
+from gladiator_engine.malmo.server.state import GAME_RULES, MissionState
 from gladiator_engine.malmo.server.versions import OLD_RULES
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.grammar import CHOICES
@@ -27,7 +29,6 @@ from gladiator_engine.missions.mission import KIND_NAMED, WORLD_EDGE
 from gladiator_engine.missions.names import COLOURS
 from gladiator_engine.sim.damage import forget
 from gladiator_engine.sim.movement import face, yaw_of
-from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.terrain import set_time
 
@@ -49,8 +50,8 @@ Tags = dict[str, Any] | None
 
 
 class Chat:
-    def __init__(self, state: MissionState) -> None:
-        self._state, self._world = state, state.world
+    def __init__(self, state: MissionState, agent: Agent) -> None:
+        self._state, self._agent, self._world = state, agent, state.world
         # Each with its usage, and the numbers of words that it may have before any tags.
         self._commands: dict[str, tuple[Callable[[list[str], Tags], None], str, tuple[int, ...]]] = {
             "summon": (self._summon, "MOB [X Y Z] [TAGS]", (1, 4)),
@@ -82,19 +83,19 @@ class Chat:
     def _summon(self, words: list[str], tags: Tags) -> None:
         if (key := self._mob_key(words[0])) not in SUMMONABLE:
             raise Rejected(f"the simulator's mobs are {', '.join(SUMMONABLE)}")
-        x, y, z = _position(words[1:] or ["~"] * 3, self._state.player)
+        x, y, z = _position(words[1:] or ["~"] * 3, self._agent.creature)
         if mob := self._state.summon(MOB_KEYS.index(key), Placement(x, y, z), rolled=tags is None):
             apply_tags(self._state, mob, tags or {})
 
     def _entitydata(self, words: list[str], tags: Tags) -> None:
         for mob in self._select(words[0]):
-            if mob.id == self._state.player.id:
+            if mob.is_player:
                 self._state.log.add_once("ignored", "As in Minecraft, /entitydata leaves the player alone.")
             else:
                 apply_tags(self._state, mob, tags or {})
 
     def _kill(self, words: list[str], _: Tags) -> None:
-        for creature in self._select(words[0] if words else "@p"):
+        for creature in self._select(words[0] if words else self._agent.name):
             creature.health = 0.0
             forget(self._world, creature)
 
@@ -108,39 +109,41 @@ class Chat:
                 give_effect(self._state, creature, words[1], seconds * TICKS_PER_SECOND, amplifier)
 
     def _give(self, words: list[str], tags: Tags) -> None:
-        given, stacks = self._stack(words[0], words[1:], tags), self._state.stacks()
-        left = given.quantity
+        for agent in self._agents(words[0]):
+            self._add_stack(agent, self._stack(words[1:], tags))
+
+    def _add_stack(self, agent: Agent, given: ItemStack) -> None:
+        stacks, left = agent.stacks(), given.quantity
         for slot in sorted(range(BOOTS_SLOT), key=lambda slot: not stacks[slot].stacks_with(given)):
             held = stacks[slot]
             if (held == EMPTY or held.stacks_with(given)) and (
                 added := min(left, given.limit - held.quantity)
             ) > 0:
-                self._state.put(slot, given._replace(quantity=held.quantity + added))
+                agent.put(slot, given._replace(quantity=held.quantity + added))
                 left -= added
         if left:
             raise Rejected(f"the inventory has no room for {left} of them, and items are not dropped")
 
     def _replaceitem(self, words: list[str], tags: Tags) -> None:
-        slots = _SLOTS | dict.fromkeys(
-            ("slot.weapon", "slot.weapon.mainhand"), self._world.players[PLAYER].client.slot
-        )
-        if words[0] != "entity" or words[2] not in slots:
+        if words[0] != "entity" or words[2] not in (*_SLOTS, "slot.weapon", "slot.weapon.mainhand"):
             raise Rejected(
                 "use /replaceitem entity, with a slot such as slot.hotbar.0 or slot.weapon.offhand"
             )
-        self._state.put(slots[words[2]], self._stack(words[1], words[3:], tags))
+        for agent in self._agents(words[1]):
+            agent.put(_SLOTS.get(words[2], agent.player.client.slot), self._stack(words[3:], tags))
 
     def _clear(self, words: list[str], _: Tags) -> None:
-        self._need_player(words[0] if words else "@p")
-        for slot in range(SLOTS):
-            self._state.put(slot, EMPTY)
+        for agent in self._agents(words[0] if words else self._agent.name):
+            for slot in range(SLOTS):
+                agent.put(slot, EMPTY)
 
-    def _need_player(self, owner: str) -> None:
-        if [creature.id for creature in self._select(owner)] != [self._state.player.id]:
-            raise Rejected("only the player has an inventory. A mob takes HandItems and ArmorItems tags")
+    def _agents(self, target: str) -> list[Agent]:
+        agents = [agent for one in self._select(target) if (agent := self._state.agent_of(one))]
+        if not agents:
+            raise Rejected("this is for players only. A mob takes HandItems and ArmorItems tags")
+        return agents
 
-    def _stack(self, owner: str, words: list[str], tags: Tags) -> ItemStack:
-        self._need_player(owner)
+    def _stack(self, words: list[str], tags: Tags) -> ItemStack:
         if (name := game_id(words[0])) not in CHOICES["item"]:
             raise Rejected(f"there is no item {name[:30]!r}")
         if tags:
@@ -162,7 +165,7 @@ class Chat:
         return ItemStack(name, quantity)
 
     def _tp(self, words: list[str], _: Tags) -> None:
-        target, where = (words[0], words[1:]) if len(words) % 2 == 0 else ("@p", words)
+        target, where = (words[0], words[1:]) if len(words) % 2 == 0 else (self._agent.name, words)
         for creature in self._select(target):
             if len(where) == 1:
                 for other in self._select(where[0])[:1]:
@@ -170,8 +173,9 @@ class Chat:
                 continue
             self._state.teleport(creature, *_position(where[:3], creature))
             # The continuous handler undoes a turn that the player is given in this way.
-            held = self._state.mission.handlers.find("ContinuousMovementCommands") is not None
-            turned = creature if creature.id != self._state.player.id else None if held else self._state.body
+            agent = self._state.agent_of(creature)
+            held = agent and agent.handlers.find("ContinuousMovementCommands") is not None
+            turned = None if held else agent.body if agent else creature
             if where[3:] and turned is None:
                 text = "As in Malmo, <ContinuousMovementCommands> undoes the turn of a /tp. Use setYaw."
                 self._state.log.add_once("trap", text)
@@ -202,31 +206,31 @@ class Chat:
         set_time(self._world, ticks + (self._world.time_of_day if words[0] == "add" else 0))
 
     def _select(self, target: str) -> list[Creature]:
-        state, player = self._state, self._state.player
-        found = re.fullmatch(r"@([parse])(?:\[(.*)\])?", target)
-        if target != state.name and not found:
-            raise Rejected(f"there is no player {target[:30]!r}")
+        state, found = self._state, re.fullmatch(r"@([parse])(?:\[(.*)\])?", target)
         if not found:
-            return [player]
-        living = sorted((one for one in (player, *state.mobs()) if one.health > 0), key=self._distance)
-        chosen = living if found[1] == "e" or (found[1] == "r" and "type=" in target) else [player]
+            if named := [one.creature for one in state.agents if one.name.lower() == target.lower()]:
+                return named
+            raise Rejected(f"there is no player {target[:30]!r}")
+        chosen = [self._agent.creature] if found[1] == "s" else [one.creature for one in state.agents]
+        if found[1] == "e" or (found[1] == "r" and "type=" in target):
+            chosen = [one for one in (*chosen, *state.mobs()) if one.health > 0]
+        chosen.sort(key=lambda one: (self._distance(one), one.id != self._agent.creature.id))
         tests = dict(part.partition("=")[::2] for part in (found[2] or "").split(",") if part)
         for key, value in tests.items():
             wanted, negated = value.removeprefix("!"), value.startswith("!")
             if key == "type":
                 if not negated and game_id(wanted).replace("_", "") in map(str.lower, PROJECTILE_NAMES):
                     raise Rejected("selectors find only players and mobs here, not projectiles")
-                kinds = MOB_KEYS
-                chosen = [one for one in chosen if (kinds[one.kind] == self._mob_key(wanted)) != negated]
+                chosen = [one for one in chosen if (MOB_KEYS[one.kind] == self._mob_key(wanted)) != negated]
             elif key == "name":
                 chosen = [one for one in chosen if (state.name_of(one.id, one.kind) == wanted) != negated]
             elif key in ("r", "rm"):
                 chosen = [one for one in chosen if (self._distance(one) <= number(value)) == (key == "r")]
             elif key != "c":
                 raise Rejected("the simulator's selectors take type, name, r, rm and c")
-        if found[1] == "r" and len(chosen) > 1:
-            raise Rejected("@r picks only players here. Use @e")
-        most = whole(tests.get("c", 0), -1000, 1000)
+        if found[1] == "r":
+            state.chance.shuffle(chosen)
+        most = whole(tests.get("c", int(found[1] in "pr")), -1000, 1000)
         return chosen[most:] if most <= 0 else chosen[:most]
 
     def _mob_key(self, word: str) -> str:
@@ -236,7 +240,7 @@ class Chat:
         return game_id(word)
 
     def _distance(self, creature: Creature) -> float:
-        player = self._state.player
+        player = self._agent.creature
         return math.dist((creature.x, creature.y, creature.z), (player.x, player.y, player.z))
 
 

@@ -7,6 +7,7 @@ from gladiator_engine.compiled.records import raw
 from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.items import SLOTS
+from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.chat import Chat
 from gladiator_engine.malmo.server.discrete import discrete
 from gladiator_engine.malmo.server.endings import Endings
@@ -18,7 +19,6 @@ from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.grammar import VERBS
 from gladiator_engine.missions.handlers import allowed_verbs
 from gladiator_engine.missions.mission import WORLD_EDGE
-from gladiator_engine.sim.simulator import PLAYER
 
 _AXES = {"move": bits.MOVE, "strafe": bits.STRAFE, "turn": bits.TURN, "pitch": bits.PITCH}
 _KEYS = {"jump": bits.JUMP, "crouch": bits.CROUCH}
@@ -33,21 +33,28 @@ Handler = Callable[[Node, str, str], bool]
 
 class Commands:
     def __init__(
-        self, state: MissionState, observer: Observer, endings: Endings, touch: Callable[[], None]
+        self,
+        state: MissionState,
+        agent: Agent,
+        observer: Observer,
+        endings: Endings,
+        touch: Callable[[], None],
     ) -> None:
-        self._state, self._observer, self._endings = state, observer, endings
-        self._controls, self._chat = Controls.new(), Chat(state)
+        self._state, self._agent, self._observer, self._endings = state, agent, observer, endings
+        self._controls, self._chat = Controls.new(), Chat(state, agent)
         self._sent = 0
         self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
         handlers: dict[str, Handler] = {
             "ContinuousMovementCommands": self._continuous,
             "AbsoluteMovementCommands": self._absolute,
-            "DiscreteMovementCommands": lambda node, verb, rest: discrete(state, node, verb, rest, touch),
+            "DiscreteMovementCommands": lambda node, verb, rest: discrete(
+                state, agent, node, verb, rest, touch
+            ),
             "InventoryCommands": self._inventory,
             "ChatCommands": self._say,
             "MissionQuitCommands": self._quit,
         }
-        nodes = [node for node in state.mission.handlers.every("*") if node.tag in handlers]
+        nodes = [node for node in agent.handlers.every("*") if node.tag in handlers]
         if (
             state.version in OLD_VERSIONS
         ):  # they rewrote the mission in the schema's order, which is that above
@@ -78,19 +85,25 @@ class Commands:
     def arrive(self) -> None:
         """Finish the teleport that was asked for a tick ago."""
         if self._destination:
-            body = self._state.body
+            body = self._agent.body
             x, y, z = (
                 old if new is None else new
                 for old, new in zip((body.x, body.y, body.z), self._destination, strict=True)
             )
-            self._state.teleport(self._state.player, x, y, z)
+            self._state.teleport(self._agent.creature, x, y, z)
             self._destination = []
 
     def flush(self) -> None:
         """Hand the keys pressed so far to the simulator."""
         if self._sent:
             raw(self._controls)["sent"], self._sent = self._sent, 0
-            self._state.simulator.obey(self._controls)
+            self._state.simulator.obey(self._controls, self._agent.role)
+
+    def let_go(self) -> None:
+        """Of every key. The body of an agent that has finished stands still while the others play on."""
+        for verb in (*_AXES, *_KEYS, "attack", "use"):
+            self._continuous(self._agent.handlers, verb, "0")
+        self.flush()
 
     def _press(self, sent: int, **values: float) -> bool:
         if self._sent >= sent:  # one Controls takes effect in the order of its bits
@@ -109,9 +122,9 @@ class Commands:
 
     def _absolute(self, _: Node, verb: str, rest: str) -> bool:
         if verb == "setyaw":
-            self._state.body.yaw = math.fmod(number(rest), 36000)
+            self._agent.body.yaw = math.fmod(number(rest), 36000)
         elif verb == "setpitch":
-            self._state.body.pitch = max(-90.0, min(90.0, number(rest)))
+            self._agent.body.pitch = max(-90.0, min(90.0, number(rest)))
         else:
             axes, words = verb.removeprefix("tp") or "xyz", rest.split(" ")
             if len(axes) != len(words):
@@ -122,30 +135,31 @@ class Commands:
         return True
 
     def _inventory(self, _: Node, verb: str, rest: str) -> bool:
-        state = self._state
+        agent = self._agent
         if verb.startswith("hotbar."):
             return rest == "0" or (rest == "1" and self._press(bits.HOTBAR, slot=int(verb[-1]) - 1))
-        stacks = state.stacks()
+        stacks = agent.stacks()
         if verb == "discardcurrentitem":
-            slot = int(state.world.players[PLAYER].client.slot)
-            state.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
+            slot = int(agent.player.client.slot)
+            agent.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
             return True
         if len(words := rest.split(" ")) != 2:
             return False
         first, second = (whole(word.lower().removeprefix("inventory:"), 0, SLOTS - 1) for word in words)
         one, other = stacks[first], stacks[second]
         if verb == "swapinventoryitems" or not one.quantity:
-            state.put(first, other)
-            state.put(second, one)
+            agent.put(first, other)
+            agent.put(second, one)
         elif one.stacks_with(other) and first != second:
             moved = max(0, min(other.quantity, one.limit - one.quantity))
-            state.put(first, one._replace(quantity=one.quantity + moved))
-            state.put(second, other._replace(quantity=other.quantity - moved))
+            agent.put(first, one._replace(quantity=one.quantity + moved))
+            agent.put(second, other._replace(quantity=other.quantity - moved))
         return True
 
     def _say(self, _: Node, verb: str, rest: str) -> bool:
         if not rest.startswith("/"):
-            self._observer.chat.append(f"<{self._state.name}> {rest}")
+            for listener in self._state.agents:
+                listener.chat.append(f"<{self._agent.name}> {rest}")
             return True
         try:
             self._chat.run(rest)

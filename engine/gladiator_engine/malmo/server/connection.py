@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 import msgspec
 
 from gladiator_engine.malmo import wire
-from gladiator_engine.malmo.server.control import Request
+from gladiator_engine.malmo.server.lobby import Request
 from gladiator_engine.malmo.server.video import PORTS, Video
 from gladiator_engine.missions.document import write_xml
 from gladiator_engine.sim.state import World
@@ -34,10 +34,17 @@ class AgentConnection:
         self._unread = bytearray()
         self._next_ping = self._next_picture = 0.0
 
+    def ping(self) -> None:
+        """Once a second, however often it is called."""
+        self._control = self._control or self._dial("AgentMissionControlPort")
+        if (now := time.monotonic()) >= self._next_ping:
+            self._next_ping = now + _PING_SECONDS
+            self._control.sendall(wire.framed(wire.PING))
+
     def connect(self, our_host: str, stopping: threading.Event, world: World) -> None:
         request = self._request
-        self._video, self._world = Video(request.mission), world
-        self._control = self._dial("AgentMissionControlPort")
+        self._video, self._world = Video(request.mission, request.role), world
+        self._control = self._control or self._dial("AgentMissionControlPort")
         with socket.create_server((our_host, request.ports["ClientCommandsPort"])) as listener:
             echo = request.document
             echo.set("SchemaVersion", echo.get("SchemaVersion", ""))  # the official client aborts without it
@@ -76,20 +83,17 @@ class AgentConnection:
             self._observations.sendall(wire.framed(msgspec.json.encode(observation)))
         if rewards:
             self._rewards.sendall(wire.framed(wire.rewards_text(rewards).encode()))
-        now = time.monotonic()
-        if self._pictures and now >= self._next_picture:
+        if self._pictures and time.monotonic() >= self._next_picture:
             for frame in self._video.frames(self._world):
                 if connection := self._pictures.get(frame.kind):
                     connection.sendall(wire.framed(struct.pack(">5f", *view()) + frame.as_sent()))
             self._next_picture = time.monotonic() + _FRAME_SECONDS
-        if self._control and now >= self._next_ping:
-            self._next_ping = now + _PING_SECONDS
-            self._control.sendall(wire.framed(wire.PING))
+        self.ping()
 
     def end(self, status: str, text: str, rewards: Mapping[int, float]) -> None:
         with self._sockets, suppress(OSError):
-            if self._control:
-                self._control.sendall(wire.framed(wire.mission_ended(status, text, rewards)))
+            self._control = self._control or self._dial("AgentMissionControlPort")
+            self._control.sendall(wire.framed(wire.mission_ended(status, text, rewards)))
 
     def _dial(self, port: str) -> socket.socket:
         address = self._request.host, self._request.ports[port]

@@ -8,17 +8,16 @@ import socketserver
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import LAST_PORT, Address
 from gladiator_engine.malmo.server.game import Game
-from gladiator_engine.missions.document import Node, parse_xml, write_xml
+from gladiator_engine.malmo.server.lobby import Lobby, Party, Request
+from gladiator_engine.missions.document import parse_xml, write_xml
 from gladiator_engine.missions.files import MAX_FILE_BYTES
 from gladiator_engine.missions.findings import MissionError
-from gladiator_engine.missions.mission import Mission
 
 _MOST_CONNECTIONS = 64
 _REQUEST_SECONDS = 10.0
@@ -30,17 +29,7 @@ _MALMOENV = (
     "Use MalmoPython, or one of Gladiator's Gymnasium environments."
 )
 _LATER_PORTS = ("AgentDepthPort", "AgentLuminancePort", "AgentColourMapPort")  # than Malmo 0.22
-_SEVERAL_AGENTS = "Missions with several agents are not simulated."
-
-
-@dataclass(frozen=True)
-class Request:
-    """A mission that has been accepted."""
-
-    host: str  # where it came from, which is where Malmo calls back
-    ports: dict[str, int]
-    document: Node  # the whole MissionInit
-    mission: Mission
+_TOO_FEW = "Each agent needs a port of its own: start `gladiator serve` with --agents {}."
 
 
 class ControlPort(socketserver.ThreadingTCPServer):
@@ -49,7 +38,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
     request_queue_size = _MOST_CONNECTIONS
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share the port
 
-    def __init__(self, address: Address, game: Game) -> None:
+    def __init__(self, address: Address, game: Game, lobby: Lobby) -> None:
         try:
             super().__init__(address, socketserver.BaseRequestHandler)
         except (OSError, TypeError) as error:
@@ -57,12 +46,18 @@ class ControlPort(socketserver.ThreadingTCPServer):
             raise GladiatorError(
                 f"Cannot listen on {address}: {why}. Choose another --port or --host."
             ) from None
-        self.requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
+        self.parties: queue.SimpleQueue[Party] = queue.SimpleQueue()  # those that it is to host
+        self.address = Address(address.host, self.server_address[1])
         self.idle = True
-        self._log, self._game = game.log, game
+        self._log, self.game, self._lobby = game.log, game, lobby
         self._reserved_for, self._reserved_until = "", 0.0
         self._lock = threading.Lock()
         self._connections: list[socket.socket] = []  # the oldest first
+
+    def release(self, experiment: str) -> None:
+        """Drop a reservation for a mission that will not take place."""
+        if self._reserved_for == experiment:
+            self._reserved_until = 0.0
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         with self._lock, suppress(OSError):
@@ -92,7 +87,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
         line = data.decode(errors="replace").strip()
         reserved = time.monotonic() < self._reserved_until
         if line.startswith(f"{wire.RESERVE}{wire.NO_VERSION}:"):
-            return f"{wire.WRONG_VERSION} (expected {wire.VERSION}, with {wire.RULES}{self._game.rules})"
+            return f"{wire.WRONG_VERSION} (expected {wire.VERSION}, with {wire.RULES}{self.game.rules})"
         if wanted := re.fullmatch(rf"{wire.RESERVE}[^:]*:([0-9]{{1,12}}):(.*)", line):
             if reserved or not self.idle:
                 return wire.BUSY
@@ -103,13 +98,15 @@ class ControlPort(socketserver.ThreadingTCPServer):
             if not reserved:
                 return f"{wire.ERROR}There is no reservation to cancel."
             self._reserved_until = 0.0
-            self._log.add(
-                "refused", f"An agent withdrew, as one does that needs more games. {_SEVERAL_AGENTS}"
-            )
+            text = "An agent withdrew, as one does that finds too few games. "
+            self._log.add("refused", text + _TOO_FEW.format("N"))
             return wire.OK
-        if line.startswith("MALMO_FIND_SERVER"):
-            self._log.add("refused", f"A second agent asked to join. {_SEVERAL_AGENTS}")
-            return "MALMONOSERVER"
+        if line.startswith(wire.FIND_SERVER):
+            if party := self._lobby.find(experiment := line.removeprefix(wire.FIND_SERVER)):
+                return f"{wire.SERVER_AT}{party.address.host}:{party.address.port}"
+            if self._lobby.ports == 1:
+                self._log.add_once("refused", f"A second agent asked to join. {_TOO_FEW.format('N')}")
+            return wire.NO_SERVER_YET if reserved and self._reserved_for == experiment else wire.NO_SERVER
         if line == "MALMO_KILL_CLIENT":
             return "MALMOERRORNOTKILLABLE"
         if "<MissionInit" in line:
@@ -122,11 +119,14 @@ class ControlPort(socketserver.ThreadingTCPServer):
             document = parse_xml(line, "mission")
             if (root := document.first("Mission")) is None:
                 return self._refuse(["<MissionInit> holds no <Mission>."])
-            mission = self._game.accept(write_xml(root))
+            mission = self.game.accept(write_xml(root))
         except MissionError as error:
             return self._refuse([finding.text for finding in error.findings if finding.fatal])
-        if (role := document.findtext("ClientRole", "0").strip()) != "0":
-            return self._refuse([f"<ClientRole> is {role[:20]!r}, not 0. {_SEVERAL_AGENTS}"])
+        agents = len(mission.root.every("AgentSection"))
+        if agents > self._lobby.ports:
+            return self._refuse([f"The mission has {agents} agents. {_TOO_FEW.format(agents)}"])
+        if (role := document.findtext("ClientRole", "0").strip()) not in map(str, range(agents)):
+            return self._refuse([f"<ClientRole> is {role[:20]!r}, but the roles are 0 to {agents - 1}."])
         if document.get("PlatformVersion") is None:  # any version will do, but there must be one
             return f"{wire.WRONG_VERSION} (got none, expected {wire.VERSION})"
         texts = {
@@ -137,10 +137,19 @@ class ControlPort(socketserver.ThreadingTCPServer):
         for name, text in texts.items():
             if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > LAST_PORT:
                 return self._refuse([f"<{name}> must be a port number, not {text[:20]!r}."])
-        if not self.idle or (reserved and self._reserved_for != document.findtext("ExperimentUID", "")):
+        experiment = document.findtext("ExperimentUID", "")
+        if not self.idle or (reserved and self._reserved_for != experiment):
             return wire.BUSY
+        ports = {name: int(text) for name, text in texts.items()}
+        request = Request(host, ports, document, mission, int(role), experiment, self.address)
         self.idle, self._reserved_until = False, 0.0
-        self.requests.put(Request(host, {name: int(text) for name, text in texts.items()}, document, mission))
+        if request.role == 0:
+            self.parties.put(self._lobby.open(request))
+        elif not self._lobby.join(request):
+            self.idle = True
+            return self._refuse(
+                [f"No mission of this experiment is waiting for role {role}. Start role 0 first."]
+            )
         return wire.OK
 
     def _refuse(self, reasons: list[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
 from gladiator_engine.malmo.server import ray
+from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.observations import BLOCK_REACH
 from gladiator_engine.malmo.server.parsing import number
 from gladiator_engine.malmo.server.state import MissionState
@@ -15,9 +16,11 @@ from gladiator_engine.sim.terrain import holds_body, set_block
 _COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}  # by quarter turns of yaw
 
 
-def discrete(state: MissionState, handler: Node, verb: str, rest: str, touch: Callable[[], None]) -> bool:
+def discrete(
+    state: MissionState, agent: Agent, handler: Node, verb: str, rest: str, touch: Callable[[], None]
+) -> bool:
     """Return whether the command was accepted. `touch` is called where a step fails."""
-    body, up = state.body, verb.startswith("jump")
+    body, up = agent.body, verb.startswith("jump")
     quarter = int((body.yaw + 45) / 90)  # towards zero, as Malmo rounds it
     way = verb.removeprefix("jump") if up else verb
     if way in ("move", "strafe", "turn", "look"):
@@ -30,23 +33,25 @@ def discrete(state: MissionState, handler: Node, verb: str, rest: str, touch: Ca
             body.pitch = max(-90.0, min(90.0, body.pitch + 45 * sign))
         elif sign or up:
             dx, dz = list(_COMPASS.values())[(quarter + (way == "strafe")) % 4]
-            _step(state, handler, dx * sign, up, dz * sign, touch)
+            _step(state, agent, handler, dx * sign, up, dz * sign, touch)
         return bool(sign or up or way in ("turn", "look"))
     if way == "attack":
-        ray.look(state.worlds, ray_hit := ray.RayHit.new())
+        ray.look(state.worlds, agent.role, ray_hit := ray.RayHit.new())
         if ray_hit.what == ray.BLOCK and ray_hit.distance <= BLOCK_REACH:
             set_block(state.world.terrain, ray_hit.cell_x, ray_hit.cell_y, ray_hit.cell_z, AIR)
     elif way == "use":
         state.log.add_once("ignored", f"{verb!r} places a block, which is not simulated.")
     else:
         dx, dz = _COMPASS.get(way.removeprefix("move"), (0, 0))
-        _step(state, handler, dx, up, dz, touch)
+        _step(state, agent, handler, dx, up, dz, touch)
     return True
 
 
-def _step(state: MissionState, handler: Node, dx: int, up: bool, dz: int, touch: Callable[[], None]) -> None:
+def _step(
+    state: MissionState, agent: Agent, handler: Node, dx: int, up: bool, dz: int, touch: Callable[[], None]
+) -> None:
     """Malmo undoes a step that does not end on a block's centre, but counts what it touched."""
-    body, terrain = state.body, state.world.terrain
+    body, terrain = agent.body, state.world.terrain
     x, y, z = body.x + dx, body.y, body.z + dz
     up = up or (handler.flag("autoJump") and not fits(terrain, body, (x, y, z)))
     if up and fits(terrain, body, (body.x, y + 1, body.z)):

@@ -5,25 +5,26 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.mission import ticks_allowed
 
 
 class Endings:
-    def __init__(self, state: MissionState, blocks: Blocks) -> None:
+    def __init__(self, state: MissionState, agent: Agent, blocks: Blocks) -> None:
         self.asked_for: str | None = None  # the quit text, once a command has ended the mission
-        self._state, self._blocks = state, blocks
-        handlers = state.mission.handlers
-        self._deadlines = [
-            (ticks_allowed(node), node.attrib["description"]) for node in state.mission.time_limits
-        ]
+        self._finishes, self._agent, self._blocks = state.finishes, agent, blocks
+        handlers, root = agent.handlers, state.mission.root
+        limits = root.every(".//ServerQuitFromTimeUp") + handlers.every("AgentQuitFromTimeUp")
+        self._deadlines = [(ticks_allowed(node), node.attrib["description"]) for node in limits]
+        self._with_any = root.first(".//ServerQuitWhenAnyAgentFinishes") if state.agents[1:] else None
         self._markers = handlers.every("AgentQuitFromReachingPosition/Marker")
         self._goals = handlers.every("AgentQuitFromTouchingBlockType/Block")
         self._quota = handlers.first("AgentQuitFromReachingCommandQuota")
         self._verbs: Counter[str] = Counter()
         self._last_tick = min((ticks for ticks, _ in self._deadlines), default=math.inf)
-        self._watching = bool(self._markers or self._goals)
+        self._watching = bool(self._markers or self._goals) or self._with_any is not None
 
     def may_come(self, tick: int) -> bool:
         """Whether one might end the mission in that tick."""
@@ -55,6 +56,8 @@ class Endings:
         if not self.may_come(tick):
             return None
         reasons = list(dict.fromkeys(self._reasons(tick)))
+        if not reasons and self._with_any is not None and self._finishes and self._finishes[0].tick < tick:
+            reasons = [self._with_any.get("description", ""), self._finishes[0].text]
         return ";".join(filter(None, reasons)) if reasons else None
 
     def _reasons(self, tick: int) -> Iterator[str]:
@@ -62,6 +65,6 @@ class Endings:
             yield self.asked_for
         yield from (description for ticks, description in self._deadlines if tick > ticks)
         for marker in self._markers:
-            if self._state.distance_to(marker) <= marker.number("tolerance"):
+            if self._agent.distance_to(marker) <= marker.number("tolerance"):
                 yield marker.attrib["description"]
         yield from (block.attrib["description"] for _, block in self._blocks.touching(self._goals))

@@ -46,10 +46,10 @@ class Game:
         return mission
 
     def start(self, mission: Mission) -> list[Session]:
-        """A session for each role. Tick them in this order."""
+        """A session for each role."""
         seed = self._seeds.getrandbits(62)
         self._state = MissionState(mission, self.rules, seed, self.log, self._state, self.version)
-        return [Session(self._state)]
+        return [Session(self._state, agent.role) for agent in self._state.agents]
 
 
 @lru_cache(maxsize=32)

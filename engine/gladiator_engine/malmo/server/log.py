@@ -58,9 +58,11 @@ class LoggedReward(NamedTuple):
 
 
 class MissionLog:
-    """The commands and rewards of one mission. `trace` is given a line for each."""
+    """One agent's commands and rewards in one mission. `trace` is given a line for each."""
 
-    def __init__(self, trace: Callable[[str], None] | None) -> None:
+    def __init__(self, trace: Callable[[str], None] | None, name: str = "") -> None:
+        """`name` is the agent's, where there are several."""
+        self._whose = name and f"{name}: "
         self.total_reward = 0.0  # in dimension 0
         self.ticks_with_commands = 0
         # By tick, and put into words only when somebody looks.
@@ -85,7 +87,7 @@ class MissionLog:
             self.total_reward += rewards.get(0, 0.0)
             self._rewards.append((self._ticks, rewards))
             if self._trace:
-                self._trace(f"tick {self._ticks}: reward {_reward_text(rewards)}")
+                self._trace(f"tick {self._ticks}: {self._whose}reward {_reward_text(rewards)}")
         if commands:
             self._commands.append((self._ticks, commands))
             self.ticks_with_commands, self._sent = self.ticks_with_commands + 1, self._sent + len(commands)
@@ -93,11 +95,20 @@ class MissionLog:
                 self._accepted += accepted
                 if self._trace:
                     text = _logged_command(self._ticks, line, accepted).text
-                    self._trace(f"tick {self._ticks}: {text}{'' if accepted else '  (not accepted)'}")
+                    self._trace(
+                        f"tick {self._ticks}: {self._whose}{text}{'' if accepted else '  (not accepted)'}"
+                    )
 
     def totals(self) -> str:
         declined = f" and {self._sent - self._accepted} not accepted" if self._sent > self._accepted else ""
-        return f"{self._ticks} ticks, {self._accepted} commands{declined}, reward {self.total_reward:g}"
+        commands = f"{self._accepted} commands{declined}"
+        return f"{self._whose}{self._ticks} ticks, {commands}, reward {self.total_reward:g}"
+
+
+def logs_for(mission: "Mission", trace: Callable[[str], None] | None = None) -> list[MissionLog]:
+    """One for each role."""
+    names = [printable(node.text or "") for node in mission.root.every("AgentSection/Name")]
+    return [MissionLog(trace, name if names[1:] else "") for name in names]
 
 
 def _logged_command(tick: int, line: str, accepted: bool) -> LoggedCommand:

@@ -12,7 +12,6 @@ from gladiator_engine.malmo.server.versions import OLD_RULES
 from gladiator_engine.sim.damage import POTION, heal, hurt_by_world
 from gladiator_engine.sim.effects import add_effect, remove_effect
 from gladiator_engine.sim.movement import face
-from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.spawning import make_baby
 from gladiator_engine.sim.state.creatures import Creature
 
@@ -73,8 +72,8 @@ def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, 
             heal(creature, 4 << min(amplifier, 20))
         else:
             hurt_by_world(world, creature, 6 << min(amplifier, 20), POTION)
-    elif name == "saturation" and creature.id == state.player.id:
-        world.players[PLAYER].food, world.players[PLAYER].saturation = 20, 20.0
+    elif name == "saturation" and (agent := state.agent_of(creature)):
+        agent.player.food, agent.player.saturation = 20, 20.0
     else:
         raise Rejected(f"the simulator's effects are {', '.join(_EFFECT_IDS.values())}")
 

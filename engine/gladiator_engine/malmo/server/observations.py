@@ -6,15 +6,18 @@ from typing import Any
 
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.items import HOTBAR_SLOTS, SLOTS
+from gladiator_engine.game.species import PLAYER_KIND
 from gladiator_engine.malmo.server import ray
+from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.blocks import Blocks
-from gladiator_engine.malmo.server.state import ItemStack, MissionState, numbers
+from gladiator_engine.malmo.server.records import numbers
+from gladiator_engine.malmo.server.stacks import ItemStack
+from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import OLD_VERSIONS, as_reported_by
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import grid_corners
 from gladiator_engine.sim.movement import yaw_of
-from gladiator_engine.sim.simulator import PLAYER
 
 Json = dict[str, Any]
 MOB_REACH, BLOCK_REACH = 3.0, 4.5
@@ -25,10 +28,9 @@ _FROM_THE_SERVER = ("FullStats", "Grid", "FullInventory")
 
 
 class Observer:
-    def __init__(self, state: MissionState, blocks: Blocks) -> None:
+    def __init__(self, state: MissionState, agent: Agent, blocks: Blocks) -> None:
         self.commands: list[str] = []  # accepted since the last observation
-        self.chat: list[str] = []
-        self._state, self._blocks = state, blocks
+        self._state, self._agent, self._blocks = state, agent, blocks
         self._ray_hit = ray.RayHit.new()
         self._grids: tuple[object, Json] = None, {}  # and the state that they were read in
         producers: dict[str, Callable[[Node], Json]] = {
@@ -43,11 +45,9 @@ class Observer:
             "RecentCommands": lambda _: (
                 {"CommandsSinceLastObservation": self.commands} if self.commands else {}
             ),
-            "Chat": lambda _: {"Chat": self.chat} if self.chat else {},
+            "Chat": lambda _: {"Chat": agent.chat} if agent.chat else {},
         }
-        named = (
-            (node.tag.removeprefix("ObservationFrom"), node) for node in state.mission.handlers.every("*")
-        )
+        named = ((node.tag.removeprefix("ObservationFrom"), node) for node in agent.handlers.every("*"))
         self._producers = [(name, producers[name], node) for name, node in named if name in producers]
         self._ranges = [
             (
@@ -55,12 +55,12 @@ class Observer:
                 max(1, box.whole("update_frequency")),
                 [box.number(f"{axis}range") for axis in "xyz"],
             )
-            for box in state.mission.handlers.every("ObservationFromNearbyEntities/Range")
+            for box in agent.handlers.every("ObservationFromNearbyEntities/Range")
         ]
         self._never_empty = any(name in ("FullStats", "Grid") for name, _, _ in self._producers) or any(
             every == 1 for _, every, _ in self._ranges
         )
-        if state.mission.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
+        if agent.handlers.find("ObservationFromRay[@includeNBT='true']") is not None:
             state.log.add_once("ignored", "includeNBT adds nothing: signs and chests hold no data here.")
 
     def observe(self, tick: int, wanted: bool = True) -> Json | None:
@@ -72,24 +72,21 @@ class Observer:
                 if tick > 1 or name not in _FROM_THE_SERVER:
                     found = produce(node)
                     observation |= as_reported_by(version, name, found) if version in OLD_VERSIONS else found
-        self.commands, self.chat = [], []
+        self.commands, self._agent.chat = [], []
         return observation
 
     def _full_stats(self, _: Node) -> Json:
-        state = self._state
-        x, y, z, yaw, pitch, life = numbers(
-            state.creature_fields[PLAYER], "x", "y", "z", "yaw", "pitch", "health"
-        )
+        state, agent = self._state, self._agent
+        x, y, z, yaw, pitch, life = numbers(agent.creature_fields, "x", "y", "z", "yaw", "pitch", "health")
         return {
-            **state.statistics(),
-            "PlayersKilled": 0,
+            **agent.statistics(state.ticks),
             "Life": life,
             "Score": 0,
-            "Food": int(state.player_fields["food"]),
+            "Food": int(agent.fields["food"]),
             "XP": 0,
             "IsAlive": True,
             "Air": 300,
-            "Name": state.name,
+            "Name": agent.name,
             "XPos": x,
             "YPos": y,
             "ZPos": z,
@@ -113,19 +110,27 @@ class Observer:
 
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""
-        state, world = self._state, self._state.fields
-        seen = state.player_fields["seen"]
+        state, agent, world = self._state, self._agent, self._state.fields
+        seen = agent.fields["seen"]
         count = int(seen["mob_slots"])
         entities = [
-            self._entity(state.name, 0, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"]))
+            self._entity(
+                agent.name, agent.role + 1, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"])
+            )
         ]
-        bodies = state.creature_fields[1 : count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
-        for (number, kind, x, y, z, life, *_), (vx, vy, vz, east, south) in zip(
+        bodies = state.creature_fields[: count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
+        del bodies[agent.role]
+        for (number, kind, x, y, z, life, yaw, pitch, *_), (vx, vy, vz, east, south) in zip(
             seen["mobs"][:count].tolist(), bodies, strict=True
         ):
-            if number:
-                name, yaw = state.name_of(number, kind), math.degrees(math.atan2(-east, south))
-                entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, 0.0, life=life))
+            if not number:
+                continue
+            if kind == PLAYER_KIND:  # a client is not told of another player's motion
+                vx = vy = vz = 0.0
+            else:
+                yaw, pitch = math.degrees(math.atan2(-east, south)), 0.0
+            name = state.name_of(number, kind)
+            entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, pitch, life=life))
         flying = world["projectiles"][: world["projectile_count"]][["kind", "id", *_MOTION]]
         for kind, number, x, y, z, vx, vy, vz in flying.tolist():
             angles = math.degrees(math.atan2(vx, vz)), math.degrees(math.atan2(vy, math.hypot(vx, vz)))
@@ -137,7 +142,7 @@ class Observer:
         return dict(zip(_ENTITY_KEYS, figures, strict=True), id=uuid, name=name, **more)
 
     def _grid(self, node: Node) -> Json:
-        feet = tuple(map(math.floor, numbers(self._state.creature_fields[PLAYER], "x", "y", "z")))
+        feet = tuple(map(math.floor, numbers(self._agent.creature_fields, "x", "y", "z")))
         if (key := (feet, int(self._state.fields["terrain"]["changes"]))) != self._grids[0]:
             self._grids = (
                 key,
@@ -152,7 +157,7 @@ class Observer:
 
     def _ray(self, _: Node) -> Json:
         state = self._state
-        ray.look(state.worlds, self._ray_hit)
+        ray.look(state.worlds, self._agent.role, self._ray_hit)
         what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._ray_hit).item()
         if what == ray.NOTHING:
             return {}
@@ -164,21 +169,21 @@ class Observer:
             return {"LineOfSight": found | {key: value for key, value in looks.items() if value}}
         if what == ray.MOB:
             mob = state.world.creatures[index]
-            name, yaw = state.name_of(mob.id, mob.kind), yaw_of(mob)
+            name, yaw, pitch = state.name_of(mob.id, mob.kind), yaw_of(mob), float(mob.pitch)
         else:
-            name, yaw = PROJECTILE_NAMES[state.world.projectiles[index].kind], 0.0
+            name, yaw, pitch = PROJECTILE_NAMES[state.world.projectiles[index].kind], 0.0, 0.0
         found |= {
             "hitType": "entity",
             "type": name,
             "yaw": yaw,
-            "pitch": 0.0,
+            "pitch": pitch,
             "inRange": distance <= MOB_REACH,
         }
         return {"LineOfSight": found}
 
     def _flat_stacks(self, prefix: str, slots: int) -> Json:
         found: Json = {}
-        for slot, stack in enumerate(self._state.stacks()[:slots]):
+        for slot, stack in enumerate(self._agent.stacks()[:slots]):
             found[f"{prefix}{slot}_size"], found[f"{prefix}{slot}_item"] = stack.quantity, stack.name
             if stack.colour or stack.variant:
                 found |= {f"{prefix}{slot}_{key}": value for key, value in _looks(stack).items()}
@@ -187,26 +192,26 @@ class Observer:
     def _full_inventory(self, node: Node) -> Json:
         found = {
             "inventoriesAvailable": [{"name": "inventory", "size": SLOTS}],
-            "currentItemIndex": int(self._state.player_fields["slot"]),
+            "currentItemIndex": int(self._agent.fields["slot"]),
         }
         if node.flag("flat"):
             return found | self._flat_stacks("InventorySlot_", SLOTS)
         stacks = [
             {"type": stack.name, "index": slot, "quantity": stack.quantity, "inventory": "inventory"}
             | _looks(stack)
-            for slot, stack in enumerate(self._state.stacks())
+            for slot, stack in enumerate(self._agent.stacks())
             if stack.quantity
         ]
         return found | {"inventory": stacks}
 
     def _distance(self, node: Node) -> Json:
         return {
-            f"distanceFrom{marker.get('name')}": self._state.distance_to(marker)
+            f"distanceFrom{marker.get('name')}": self._agent.distance_to(marker)
             for marker in node.every("Marker")
         }
 
     def _discrete_cell(self, _: Node) -> Json:
-        body = self._state.body
+        body = self._agent.body
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
 
 

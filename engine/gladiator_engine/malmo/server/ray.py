@@ -5,9 +5,9 @@ import math
 from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array, Record
 from gladiator_engine.game.observation import FIREBALL
+from gladiator_engine.sim.creatures import creature_seen
 from gladiator_engine.sim.launching import look_of
 from gladiator_engine.sim.rays import NO_HIT, first_block, span_in_body
-from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.state import World
 
 RAY_LENGTH = 50.0
@@ -28,9 +28,9 @@ class RayHit(Record):
 
 
 @entry
-def look(worlds: Array[World], ray_hit: RayHit) -> None:
+def look(worlds: Array[World], role: int, ray_hit: RayHit) -> None:
     world = worlds[0]
-    body, seen = world.players[PLAYER].client.body, world.players[PLAYER].seen
+    body, seen = world.players[role].client.body, world.players[role].seen
     dx, dy, dz = look_of(body)
     eye, along = (body.x, body.y + body.eye, body.z), (dx * RAY_LENGTH, dy * RAY_LENGTH, dz * RAY_LENGTH)
     nearest = first_block(world.terrain, eye, along)
@@ -40,10 +40,10 @@ def look(worlds: Array[World], ray_hit: RayHit) -> None:
     ray_hit.cell_x, ray_hit.cell_y = math.floor(x + dx * _INTO_BLOCK), math.floor(y + dy * _INTO_BLOCK)
     ray_hit.cell_z = math.floor(z + dz * _INTO_BLOCK)
     for slot in range(seen.mob_slots):
-        copy, mob = seen.mobs[slot], world.creatures[slot + 1]
+        copy, mob = seen.mobs[slot], creature_seen(world, world.players[role], slot)
         enters, leaves = span_in_body(eye, along, (copy.x, copy.y, copy.z), mob.half_width, mob.height, 0.0)
         if copy.id != 0 and enters <= leaves and leaves >= 0 and enters < nearest:
-            ray_hit.what, ray_hit.index, nearest = MOB, slot + 1, max(0.0, enters)
+            ray_hit.what, ray_hit.index, nearest = MOB, mob.index, max(0.0, enters)
             x, y, z = copy.x, copy.y, copy.z
     for index in range(world.projectile_count):
         shot = world.projectiles[index]

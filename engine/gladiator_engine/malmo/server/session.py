@@ -10,7 +10,7 @@ from gladiator_engine.malmo.server.endings import Endings
 from gladiator_engine.malmo.server.observations import Json, Observer
 from gladiator_engine.malmo.server.parsing import Rejected
 from gladiator_engine.malmo.server.rewards import Rewards
-from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.malmo.server.state import Finish, MissionState
 from gladiator_engine.malmo.wire import DIED
 
 _DYING_TICKS = 20
@@ -23,14 +23,20 @@ class Tick(NamedTuple):
 
 
 class Session:
-    def __init__(self, state: MissionState) -> None:
-        self.state = state
+    """Of several, tick all that have no `ending` yet, and then let them obey.
+
+    The mission is over when all have one. What one does reaches the others a tick later, in any order.
+    """
+
+    def __init__(self, state: MissionState, role: int = 0) -> None:
+        self.state, self.agent = state, (agent := state.agents[role])
         self.ticks = 0
+        self.ending: str | None = None
         self.waiting: deque[str] = deque()
-        blocks = Blocks(state)
-        self._observer, self._endings = Observer(state, blocks), Endings(state, blocks)
-        self._rewards = Rewards(state, blocks)
-        self._commands = Commands(state, self._observer, self._endings, self._touch)
+        blocks = Blocks(state, agent)
+        self._observer, self._endings = Observer(state, agent, blocks), Endings(state, agent, blocks)
+        self._rewards = Rewards(state, agent, blocks)
+        self._commands = Commands(state, agent, self._observer, self._endings, self._touch)
         self._dead_for = 0
 
     def tick(self, observed: bool = True) -> Tick:
@@ -38,14 +44,18 @@ class Session:
 
         That is known only of the commands that are `waiting` already.
         """
-        state = self.state
-        state.tick()
         self.ticks += 1
-        self._dead_for += not state.alive
+        if self.state.ticks < self.ticks:
+            self.state.tick()
+        self._dead_for += not self.agent.alive
         ending = DIED if self._dead_for > _DYING_TICKS else self._endings.text(self.ticks)
         observation: Json | None = {}
         if ending is None:
             observation = self._observer.observe(self.ticks, observed or self.may_end_next())
+        else:
+            self.ending = ending
+            self.state.finishes.append(Finish(self.ticks, ending))
+            self._commands.let_go()
         return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
 
     def obey(self, lines: Iterable[str]) -> list[tuple[str, bool]]:

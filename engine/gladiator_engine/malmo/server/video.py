@@ -33,20 +33,21 @@ class VideoFrame(NamedTuple):
 class Video:
     """The frames that a mission asks for. If it asks for none, nothing is compiled."""
 
-    def __init__(self, mission: Mission) -> None:
-        self._producers = [node for node in mission.handlers.every("*") if node.tag in PICTURES]
+    def __init__(self, mission: Mission, role: int = 0) -> None:
+        self._role, handlers = role, mission.root.every("AgentSection/AgentHandlers")[role]
+        self._producers = [node for node in handlers.every("*") if node.tag in PICTURES]
         self.kinds = [PICTURES.index(node.tag) for node in self._producers]
         sizes = {picture_size(node) for node in self._producers}
         self._cameras = {size: WorldCamera(mission.stage, *size) for size in sizes}
-        video = mission.handlers.first("VideoProducer")  # whose viewpoint holds for all
+        video = handlers.first("VideoProducer")  # whose viewpoint holds for all
         for camera in self._cameras.values():
             camera.scene.viewpoint = MALMO_FIRST + (0 if video is None else video.whole("viewpoint"))
-        if (colour_map := mission.handlers.first("ColourMapProducer")) is not None:
+        if (colour_map := handlers.first("ColourMapProducer")) is not None:
             self._flat_colours = _flat_colours(colour_map, mission)
 
     def frames(self, world: World) -> list[VideoFrame]:
         """One for each of `kinds`."""
-        pictures = {size: camera.picture(world) for size, camera in self._cameras.items()}
+        pictures = {size: camera.picture(world, self._role) for size, camera in self._cameras.items()}
         return [
             VideoFrame(kind, self._pixels(node, pictures[picture_size(node)]))
             for kind, node in zip(self.kinds, self._producers, strict=True)
