@@ -25,6 +25,7 @@ COMMANDS = {
     "run": ("run:run", "Run a Malmo script on the simulator, hundreds of times faster than Minecraft."),
     "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),
     "sweep": ("sweep:sweep", "Search a bot's settings over many seeds."),
+    "rank": ("rank:rank", "Rank runs, policies, bots and agents on equal terms."),
     "reproduce": ("reproduce:reproduce", "Rerun the two studies, beside their published results."),
     "list": ("listing:listing", "List bots, missions, mobs and runs, or print a built-in file."),
 }

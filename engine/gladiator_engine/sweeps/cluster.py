@@ -12,8 +12,7 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.sweeps.jobs import Job, JobResult, attempt
-from gladiator_engine.sweeps.pools import RETRIES
+from gladiator_engine.sweeps.pools import RETRIES, TRIALS, Work
 
 _PRIVATE = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -24,7 +23,7 @@ _JOIN = "\nThis machine must be a node of the cluster. Join it first: ray start 
 
 
 class RayPool:
-    def __init__(self, address: str, cores: int) -> None:
+    def __init__(self, address: str, cores: int, work: Work = TRIALS) -> None:
         """The address `local` starts a cluster with that many cores, on loopback."""
         if not find_spec("ray"):
             raise GladiatorError("--ray needs Ray. Install it with: pip install 'gladiator-tui[ray]'")
@@ -50,8 +49,9 @@ class RayPool:
             ray.shutdown()
             raise GladiatorError(f"Cannot use Ray at {address}: {error}{_JOIN * (not local)}") from None
         self._ray: Any = ray
-        self._attempt = self._ray.remote(num_cpus=1, max_retries=RETRIES)(attempt)
-        self._running: dict[Any, Job] = {}
+        self._attempt = self._ray.remote(num_cpus=1, max_retries=RETRIES)(work.attempt)
+        self._failure = work.failure
+        self._running: dict[Any, Any] = {}
         self._undo = ExitStack()
         self._undo.enter_context(redirect_stdout(sys.stderr))  # Ray prints its warnings among our results
         self._undo.callback(ray.shutdown)
@@ -60,28 +60,27 @@ class RayPool:
     def size(self) -> int:
         return max(1, int(self._ray.cluster_resources().get("CPU", 0)))
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: Any) -> None:
         self._running[self._attempt.remote(job)] = job
 
-    def finished(self, timeout: float) -> list[tuple[Job, JobResult]]:
+    def finished(self, timeout: float) -> list[tuple[Any, Any]]:
         ready, _ = self._ray.wait(list(self._running), timeout=timeout)
         return [(self._running.pop(reference), self._result(reference)) for reference in ready]
 
     def close(self) -> None:
         self._undo.close()
 
-    def _result(self, reference: Any) -> JobResult:
+    def _result(self, reference: Any) -> Any:
         errors = self._ray.exceptions
         try:
-            result: JobResult = self._ray.get(reference)
+            return self._ray.get(reference)
         except (errors.RayTaskError, errors.RuntimeEnvSetupError) as error:  # `attempt` itself raises nothing
             cause = str(error).strip().splitlines()[-1]
             raise GladiatorError(
-                f"Ray cannot start a trial: {cause} Install Gladiator on each machine."
+                f"Ray cannot start a job: {cause} Install Gladiator on each machine."
             ) from None
         except errors.RayError as error:
-            return JobResult(error=f"Ray lost it ({type(error).__name__}).")
-        return result
+            return self._failure(f"Ray lost it ({type(error).__name__}).")
 
 
 def _check_reachable(address: str) -> None:

@@ -5,16 +5,27 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Protocol
+from typing import Any, Protocol
 
-from gladiator_engine.sweeps.jobs import Job, JobResult, attempt
+from gladiator_engine.sweeps.jobs import JobResult, attempt
 
 RETRIES = 2  # of a job whose worker dies
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a pool does with its jobs."""
+
+    attempt: Callable[[Any], Any]  # from a job to its result; it raises nothing
+    failure: Callable[[str], Any]  # the result of a job that was lost, from the reason
+
+
+TRIALS = Work(attempt, lambda reason: JobResult(error=reason))
 
 
 class Pool(Protocol):
@@ -22,9 +33,9 @@ class Pool(Protocol):
     def size(self) -> int:
         """How many jobs it can run at once."""
 
-    def submit(self, job: Job) -> None: ...
+    def submit(self, job: Any) -> None: ...
 
-    def finished(self, timeout: float) -> list[tuple[Job, JobResult]]:
+    def finished(self, timeout: float) -> list[tuple[Any, Any]]:
         """Waits at most that many seconds for the first."""
 
     def close(self) -> None:
@@ -39,23 +50,23 @@ def usable_cores() -> int:
 class _Worker:
     process: BaseProcess
     pipe: Connection
-    job: Job | None = None
+    job: Any = None
     deaths: int = 0  # that its job has seen
 
 
 class LocalPool:
     """Use it from the main thread."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, work: Work = TRIALS) -> None:
+        self.size, self._work = size, work
         self._workers: list[_Worker] = []
-        self._waiting: deque[tuple[Job, int]] = deque()
+        self._waiting: deque[tuple[Any, int]] = deque()
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: Any) -> None:
         self._waiting.append((job, 0))
         self._hand_out()
 
-    def finished(self, timeout: float) -> list[tuple[Job, JobResult]]:
+    def finished(self, timeout: float) -> list[tuple[Any, Any]]:
         self._hand_out()  # again, after a death
         ready, done = wait([worker.pipe for worker in self._workers if worker.job], timeout), []
         for worker in [worker for worker in self._workers if worker.pipe in ready]:
@@ -68,7 +79,7 @@ class LocalPool:
                 if worker.deaths < RETRIES:
                     self._waiting.appendleft((job, worker.deaths + 1))
                 else:
-                    done.append((job, JobResult(error=f"Its process died {RETRIES + 1} times.")))
+                    done.append((job, self._work.failure(f"Its process died {RETRIES + 1} times.")))
         self._hand_out()
         return done
 
@@ -89,7 +100,7 @@ class LocalPool:
     def _start(self) -> _Worker:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, self._work.attempt), daemon=True)
         with _ignoring_ctrl_c():
             process.start()
         theirs.close()
@@ -113,7 +124,7 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, attempt: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # which on Windows is not inherited
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):

@@ -1,0 +1,108 @@
+"""Scores with their intervals, and comparisons between neighbours: what `rank --json` prints."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from gladiator_engine.ranking.ranking import Ranking
+from gladiator_engine.runs.summaries import Interval, mean_interval, share_interval
+from gladiator_engine.sweeps.scores import SCORES
+
+MIXED = "points"  # the score when some missions count wins, and others kills
+_FEWEST_DIFFERENCES = 6  # a coin falls the same way five times running more often than once in twenty
+
+Scores = NDArray[np.float64]  # [seed, mission, fight]
+
+
+def summary_of(ranking: Ranking) -> dict[str, Any]:
+    terms, setup = ranking.terms, ranking.terms.setups[0]
+    names = [one.mission.name for one in terms.setups]
+    return {
+        "missions": names,
+        "rules": setup.rules,
+        "mob": setup.mobs,
+        "count": setup.count,
+        "armed": setup.armed,
+        "jitter": setup.jitter,
+        "timing": msgspec.to_builtins(terms.timing),
+        "aim": msgspec.to_builtins(terms.aim),
+        "seed": terms.seed,
+        "fights": terms.fights,
+        "budget": terms.budget,
+        "seeds": terms.seeds,
+        **_standings(ranking, names),
+        "failed": [
+            {"name": entry.name, "error": ranking.errors[entry.name]}
+            for entry in ranking.entries
+            if entry.name in ranking.errors
+        ],
+    }
+
+
+def _standings(ranking: Ranking, missions: list[str]) -> dict[str, Any]:
+    terms = ranking.terms
+    rows: list[dict[str, Any]] = []
+    entries = [entry for entry in ranking.entries if entry.name not in ranking.errors]
+    raw = {entry.name: _scores_of(ranking, entry.name) for entry in entries}
+    score = terms.scores[0] if len(set(terms.scores)) == 1 else MIXED
+    higher = score == MIXED or SCORES[score].higher_is_better
+    best_kills = {
+        mission: max((float(scores[:, place].mean()) for scores in raw.values()), default=0.0)
+        for place, mission in enumerate(missions)
+        if score == MIXED and terms.scores[place] == "kills"
+    }
+    weights = np.array([100 / best_kills[one] if best_kills.get(one) else 1.0 for one in missions])[:, None]
+    scored = {name: scores * weights for name, scores in raw.items()}
+    entries.sort(key=lambda entry: (scored[entry.name].mean() * (-1 if higher else 1), entry.name))
+    for place, entry in enumerate(entries):
+        scores, below = scored[entry.name], entries[place + 1 : place + 2]
+        played = [ranking.played[entry.name, 0, mission] for mission in range(len(missions))]
+        tied = rows and rows[-1]["score"] == float(scores.mean())
+        rows.append(
+            {
+                "rank": rows[-1]["rank"] if tied else place + 1,
+                "name": entry.name,
+                "score": float(scores.mean()),
+                "ci95": interval_of(scores, score),
+                "lead": lead_of(scores, scored[below[0].name], higher) if below else None,
+                "by_mission": dict(zip(missions, scores.mean(axis=(0, 2)).tolist(), strict=True)),
+                "by_seed": scores.mean(axis=(1, 2)).tolist(),
+                "learned": entry.learned,
+                "untrained": played[0].untrained,
+                "replaced": sorted({key for one in played for key in one.replaced}),
+            }
+        )
+    return {"score": score, "higher_is_better": higher, "best_kills": best_kills, "ranking": rows}
+
+
+def _scores_of(ranking: Ranking, name: str) -> Scores:
+    seeds, missions = range(ranking.terms.seeds), range(len(ranking.terms.setups))
+    return np.array([[ranking.played[name, seed, mission].scores for mission in missions] for seed in seeds])
+
+
+def _samples(scores: Scores) -> NDArray[np.float64]:
+    """What varies independently: the seeds if there are several, since a seed's fights share its training."""
+    samples: NDArray[np.float64] = scores.mean(axis=(1, 2) if len(scores) > 1 else (0, 1))
+    return samples
+
+
+def interval_of(scores: Scores, score: str) -> Interval:
+    interval = mean_interval(_samples(scores))
+    assert interval
+    low, high = interval
+    if score != "wins":
+        return max(0.0, low), high
+    least, most = (100 * one for one in share_interval(int(np.count_nonzero(scores)), scores.size))
+    # Seeds that happen to agree do not make their fights any more certain.
+    return (max(0.0, min(low, least)), min(100.0, max(high, most))) if len(scores) > 1 else (least, most)
+
+
+def lead_of(ours: Scores, theirs: Scores, higher_is_better: bool = True) -> dict[str, Any]:
+    """Paired, fight by fight or seed by seed, so the luck that both shared cancels out."""
+    gaps = ours - theirs if higher_is_better else theirs - ours
+    interval = mean_interval(_samples(gaps))
+    assert interval
+    clear = interval[0] > 0 and np.count_nonzero(gaps) >= _FEWEST_DIFFERENCES
+    return {"mean": float(gaps.mean()), "ci95": interval, "clear": bool(clear)}

@@ -1,0 +1,186 @@
+"""A ranking's results: for the terminal, as CSV and as a page."""
+
+import csv
+import io
+import json
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from gladiator_engine.bots.definition import Aim, Timing
+from gladiator_engine.ranking.summary import MIXED
+from gladiator_engine.runs.exporting import _as_text
+from gladiator_engine.runs.storage import write_atomically
+from gladiator_engine.sweeps.scores import SCORES
+from gladiator_tui.reports.charts import Chart, Dots, Mark, Panel, Whiskers
+from gladiator_tui.reports.page import Section, Table, write_page
+from gladiator_tui.terminal import table
+
+CSV, JSON, PAGE = "ranking.csv", "ranking.json", "ranking.html"
+_WIDTH, _MOST_MISSIONS, _MOST_PLOTTED, _LONGEST_LABEL = 100, 4, 60, 24
+
+Summary = dict[str, Any]
+
+
+def describe(summary: Summary) -> str:
+    rows, parts = summary["ranking"], [_wrapped(_method_of(summary))]
+    if rows:
+        missions = summary["missions"] if 1 < len(summary["missions"]) <= _MOST_MISSIONS else []
+        parts += [table(_standings(summary, missions), left=2), _wrapped([_key_of(summary)])]
+    parts.append(_wrapped(_notes_on(summary)))
+    parts.append(describe_failures(summary))
+    return "\n\n".join(filter(None, parts))
+
+
+def describe_failures(summary: Summary) -> str:
+    return "\n".join(f"Failed: {one['name']}: {_brief(one['error'])}" for one in summary["failed"])
+
+
+def write_files(folder: Path, summary: Summary) -> None:
+    for name, text in ((JSON, json.dumps(summary, indent=2) + "\n"), (CSV, _csv_of(summary))):
+        with write_atomically(folder / name) as file:
+            file.write(text.encode(errors="replace"))
+    write_page(folder / PAGE, "Gladiator ranking", _sections_of(summary))
+
+
+def _wrapped(paragraphs: list[str]) -> str:
+    return "\n".join(textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs)
+
+
+def _brief(error: str) -> str:
+    """Of a traceback, the last place and the exception."""
+    first, *rest = error.splitlines() or [""]
+    places = [line.strip().rpartition('", ')[2] for line in rest if line.lstrip().startswith('File "')]
+    return f"{rest[-1][:300]} ({places[-1]})" if places else " ".join([first, *rest])
+
+
+def _method_of(summary: Summary) -> list[str]:
+    missions = summary["missions"]
+    options = [f"--{key} {summary[key]}" for key in ("mob", "count") if summary[key]]
+    options += [f"--{key}" for key in ("armed", "jitter") if summary[key]]
+    terms = ", ".join([f"{summary['rules']} rules", *options, f"seed {summary['seed']}"])
+    each = " in each mission" * (len(missions) > 1)
+    fights = f"Every entry played the same {summary['fights']:,} fights{each}."
+    if summary["budget"]:
+        fights = (
+            f"On each of {summary['seeds']} seeds, every entry that learns trained from nothing for "
+            f"{summary['budget']:,} ticks{each}. All then played the same {summary['fights']:,} fights."
+        )
+    return [
+        f"{', '.join(missions)} ({terms})",
+        fights,
+        f"Timing: {_settings_of(summary['timing'], Timing())}. Aim: {_settings_of(summary['aim'], Aim())}.",
+        _score_of(summary),
+    ]
+
+
+def _settings_of(given: dict[str, Any] | None, usual: Timing | Aim) -> str:
+    if given is None:
+        return "each entry's own"
+    defaults = msgspec.to_builtins(usual)
+    changed = [f"{key}={json.dumps(value)}" for key, value in given.items() if value != defaults[key]]
+    return f"{', '.join(changed) or 'the default'} for all"
+
+
+def _score_of(summary: Summary) -> str:
+    count, score = len(summary["missions"]), summary["score"]
+    text = f"Score: {SCORES['wins' if score == MIXED else score].meaning}"
+    text += f", as a mean over the {count} missions, which count equally." if count > 1 else "."
+    for mission, kills in summary["best_kills"].items():
+        text += (
+            f" {mission} cannot be won, so it counts kills, as a percentage of the best entry's {kills:.1f}."
+        )
+    return text + " Lower is better." * (not summary["higher_is_better"])
+
+
+def _key_of(summary: Summary) -> str:
+    return (
+        f"Intervals are 95%, over the {'seeds' if summary['budget'] else 'fights'}. The lead is over the "
+        "next entry, in the same fights. Where it is not clear, chance could have put them in this order."
+    )
+
+
+def _standings(summary: Summary, missions: list[str]) -> list[list[str]]:
+    """With its header."""
+    digits, rows = 1 if summary["score"] in ("wins", MIXED) else 2, []
+    for row in summary["ranking"]:
+        figures = (row["score"], *row["ci95"], *(row["by_mission"][mission] for mission in missions))
+        score, low, high, *parts = (f"{figure:.{digits}f}" for figure in figures)
+        verdict = ["", ""]
+        if lead := row["lead"]:
+            gap = f"{lead['mean']:.{digits}f} ±{lead['ci95'][1] - lead['mean']:.{digits}f}"
+            verdict = [gap, "yes" if lead["clear"] else "no"]
+        rows.append([str(row["rank"]), row["name"], score, f"{low}–{high}", *verdict, *parts])
+    return [["rank", "entry", summary["score"], "interval", "lead", "clear", *missions], *rows]
+
+
+def _notes_on(summary: Summary) -> list[str]:
+    notes = []
+    for section in ("timing", "aim"):
+        names = [
+            row["name"]
+            for row in summary["ranking"]
+            if any(key.startswith(section) for key in row["replaced"])
+        ]
+        if names:
+            notes.append(f"Played without their own {section} (see --allow {section}): {', '.join(names)}.")
+    if names := [row["name"] for row in summary["ranking"] if row["untrained"]]:
+        notes.append(
+            f"Played untrained: {', '.join(names)}. Put NAME.policy beside NAME.py, write NAME.py=RUN, "
+            "or train every entry with --budget."
+        )
+    return notes
+
+
+def _csv_of(summary: Summary) -> str:
+    missions, out = summary["missions"], io.StringIO()
+    by_mission = [f"score_{mission}" for mission in missions]
+    columns = ["rank", "name", "score", "low", "high", "lead", "lead_low", "lead_high", "clear"]
+    writer = csv.DictWriter(out, [*columns, *by_mission, "error"], lineterminator="\n")
+    writer.writeheader()
+    for row in summary["ranking"]:
+        cells = [row["rank"], _as_text(row["name"]), *(round(one, 4) for one in (row["score"], *row["ci95"]))]
+        if lead := row["lead"]:
+            cells += [*(round(one, 4) for one in (lead["mean"], *lead["ci95"])), str(lead["clear"]).lower()]
+        parts = {f"score_{mission}": round(score, 4) for mission, score in row["by_mission"].items()}
+        writer.writerow(dict(zip(columns, cells, strict=False)) | parts)
+    for one in summary["failed"]:
+        writer.writerow({"name": _as_text(one["name"]), "error": _as_text(_brief(one["error"]))})
+    return out.getvalue()
+
+
+def _sections_of(summary: Summary) -> list[Section]:
+    rows, missions, sections = (
+        summary["ranking"],
+        summary["missions"],
+        [Section("Terms", _method_of(summary))],
+    )
+    if rows:
+        header, *cells = _standings(summary, missions)
+        standings = Table(header[:6], [row[:6] for row in cells])
+        sections.append(
+            Section("Ranking", [_chart_of(summary), standings, _key_of(summary), *_notes_on(summary)])
+        )
+        if len(missions) > 1:
+            parts = Table([header[1], *header[6:]], [[row[1], *row[6:]] for row in cells])
+            sections.append(Section("By mission", [parts]))
+    if failed := [[one["name"], one["error"]] for one in summary["failed"]]:
+        sections.append(Section("Failed", [Table(["entry", "reason"], failed)]))
+    return sections
+
+
+def _chart_of(summary: Summary) -> Chart:
+    rows = summary["ranking"][:_MOST_PLOTTED]
+    low, high = zip(*(row["ci95"] for row in rows), strict=True)
+    marks: list[Mark] = [
+        Whiskers(range(len(rows)), [row["score"] for row in rows], low, high, "95% interval")
+    ]
+    if summary["budget"]:
+        seeds = [(place + 0.15, score) for place, row in enumerate(rows) for score in row["by_seed"]]
+        marks.append(Dots([x for x, _ in seeds], [y for _, y in seeds], "a seed", 1))
+    names = [row["name"] for row in rows]
+    labels = [name if len(name) <= _LONGEST_LABEL else f"…{name[1 - _LONGEST_LABEL :]}" for name in names]
+    caption = f"The best {len(rows)} entries." if len(rows) < len(summary["ranking"]) else ""
+    return Chart([Panel("", marks, y_label=summary["score"], x_ticks=labels)], caption=caption)
