@@ -7,8 +7,9 @@ from gladiator_engine.game.items import ITEMS, OTHER_ITEM, item_id
 from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, whole
-from gladiator_engine.malmo.server.state import MissionState, push
+from gladiator_engine.malmo.server.state import FASTEST, MissionState, push
 from gladiator_engine.malmo.server.versions import OLD_RULES
+from gladiator_engine.missions.mission import WORLD_EDGE
 from gladiator_engine.sim.damage import POTION, heal, hurt_by_world
 from gladiator_engine.sim.effects import add_effect, remove_effect
 from gladiator_engine.sim.movement import face
@@ -32,18 +33,14 @@ _ATTRIBUTES = {
     "generic.followRange": ("follow_range", 0, 2048),
     "generic.armor": ("armour", 0, 30),
 }
-_EFFECT_IDS = {
-    "1": "speed",
-    "2": "slowness",
-    "5": "strength",
-    "6": "instant_health",
-    "7": "instant_damage",
-    "10": "regeneration",
-    "12": "fire_resistance",
-    "18": "weakness",
-    "19": "poison",
-    "23": "saturation",
-}
+# By their numbers, from 1.
+_EFFECT_NAMES = (
+    *("speed", "slowness", "haste", "mining_fatigue", "strength", "instant_health", "instant_damage"),
+    *("jump_boost", "nausea", "regeneration", "resistance", "fire_resistance", "water_breathing"),
+    *("invisibility", "blindness", "night_vision", "hunger", "weakness", "poison", "wither", "health_boost"),
+    *("absorption", "saturation", "glowing", "levitation", "luck", "unluck"),
+)
+_EFFECT_IDS = {str(number): name for number, name in enumerate(_EFFECT_NAMES, 1)}
 _FOR_EVER = 1 << 60
 
 
@@ -52,12 +49,29 @@ def apply_tags(state: MissionState, mob: Creature, tags: dict[str, Any]) -> None
     for name, value in sorted(tags.items(), key=lambda tag: tag[0] != "Attributes"):
         if name in _SWITCHES:
             setattr(mob, _SWITCHES[name], bool(value))
-        elif name not in _LOOKS_AND_DROPS and not _apply(state, mob, name, value):
+        elif name == "Passengers" and value:
+            state.log.add_once("refused", "Riding is not simulated, so Passengers are left out.")
+        elif name not in (*_LOOKS_AND_DROPS, "Passengers") and not _apply(state, mob, name, value):
             hint = " Since Minecraft 1.9 it is called Health." if name == "HealF" else ""
             state.log.add_once(
                 "ignored", f"The tag {name[:30]!r} does nothing to a {MOB_KEYS[mob.kind]} here.{hint}"
             )
     mob.health = min(mob.health, mob.traits.health)
+
+
+def apply_object_tags(state: MissionState, thing: Any, kind: str, tags: dict[str, Any]) -> None:
+    """To a projectile."""
+    for name, value in tags.items():
+        if name == "CustomName":
+            state.custom_names[thing.id] = _text(value)
+        elif name == "Pos":
+            thing.x, thing.y, thing.z = _numbers(value, 3, WORLD_EDGE)
+        elif name == ("direction" if "fireball" in kind else "Motion"):
+            push(thing, _numbers(value, 3))
+        elif name == "power" and "fireball" in kind:
+            thing.thrust_x, thing.thrust_y, thing.thrust_z = _numbers(value, 3, FASTEST)
+        elif name not in _LOOKS_AND_DROPS:
+            state.log.add_once("ignored", f"The tag {name[:30]!r} does nothing to a {kind} here.")
 
 
 def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, amplifier: int) -> None:
@@ -72,10 +86,8 @@ def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, 
             heal(creature, 4 << min(amplifier, 20))
         else:
             hurt_by_world(world, creature, 6 << min(amplifier, 20), POTION)
-    elif name == "saturation" and (agent := state.agent_of(creature)):
-        agent.player.food, agent.player.saturation = 20, 20.0
-    else:
-        raise Rejected(f"the simulator's effects are {', '.join(_EFFECT_IDS.values())}")
+    elif name not in _EFFECT_NAMES:  # the others change nothing in a fight
+        raise Rejected(f"the effects are {', '.join(_EFFECT_NAMES)}")
 
 
 def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
@@ -87,15 +99,17 @@ def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
         face(mob, mob.head_yaw)
     elif name == "Motion":
         push(mob, _numbers(value, 3))
+    elif name == "Pos":
+        state.teleport(mob, *_numbers(value, 3, WORLD_EDGE))
     elif name == "CustomName":
-        state.custom_names[mob.id] = f"{value:g}" if isinstance(value, float) else str(value)
+        state.custom_names[mob.id] = _text(value)
     elif name == "Fire":
         mob.fire = whole(value, -32768, 32767)
     elif name == "Invulnerable":  # as if for ever after a hit that nothing can exceed
         mob.hurt_timer, mob.last_hit = (_FOR_EVER, math.inf) if value else (0, 0.0)
     elif name == "Anger" and key == "zombie_pigman":
         mob.anger = whole(value, 0, 32767)
-    elif name == "IsBaby" and key in ("zombie", "zombie_pigman"):
+    elif name == "IsBaby" and mob.traits.may_be_baby:
         if value and not mob.baby:
             make_baby(mob)
     elif name == "Equipment" and state.rules == OLD_RULES:  # the hand, then the armour from the feet up
@@ -157,7 +171,11 @@ def _compounds(value: Any) -> list[dict[str, Any]]:
     return value
 
 
-def _numbers(value: Any, count: int) -> list[float]:
+def _numbers(value: Any, count: int, largest: float = 1e30) -> list[float]:
     if not isinstance(value, list) or len(value) != count:
         raise Rejected(f"a tag that takes a list of {count} numbers has something else")
-    return [number(one) for one in value]
+    return [number(one, largest) for one in value]
+
+
+def _text(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)

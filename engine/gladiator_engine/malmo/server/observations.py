@@ -134,7 +134,19 @@ class Observer:
         flying = world["projectiles"][: world["projectile_count"]][["kind", "id", *_MOTION]]
         for kind, number, x, y, z, vx, vy, vz in flying.tolist():
             angles = math.degrees(math.atan2(vx, vz)), math.degrees(math.atan2(vy, math.hypot(vx, vz)))
-            entities.append(self._entity(PROJECTILE_NAMES[kind], number, x, y, z, vx, vy, vz, *angles))
+            entities.append(
+                self._entity(
+                    state.custom_names.get(number) or PROJECTILE_NAMES[kind],
+                    number,
+                    x,
+                    y,
+                    z,
+                    vx,
+                    vy,
+                    vz,
+                    *angles,
+                )
+            )
         return entities
 
     def _entity(self, name: str, number: int, *figures: float, **more: float) -> Json:
@@ -171,7 +183,8 @@ class Observer:
             mob = state.world.creatures[index]
             name, yaw, pitch = state.name_of(mob.id, mob.kind), yaw_of(mob), float(mob.pitch)
         else:
-            name, yaw, pitch = PROJECTILE_NAMES[state.world.projectiles[index].kind], 0.0, 0.0
+            shot = state.world.projectiles[index]
+            name, yaw, pitch = state.custom_names.get(shot.id) or PROJECTILE_NAMES[shot.kind], 0.0, 0.0
         found |= {
             "hitType": "entity",
             "type": name,

@@ -8,6 +8,7 @@ from typing import Any
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],:]|[^{}\[\],:"\s][^{}\[\],:"]*|"')
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)[bslfd]?", re.IGNORECASE)
 _CLOSERS = {"{": "}", "[": "]"}
+Tags = dict[str, Any] | None
 
 
 class Rejected(ValueError):

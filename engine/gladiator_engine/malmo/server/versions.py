@@ -42,9 +42,14 @@ def as_reported_by(version: str, producer: str, found: dict[str, Any]) -> dict[s
     return found
 
 
+def shown_name(name: str) -> str:
+    """What the game displays for one that missions call by that name."""
+    return _SHOWN_NAMES.get(name, name)
+
+
 def _old_entity(entity: dict[str, Any], name_key: str, later: tuple[str, ...]) -> dict[str, Any]:
     old = entity.copy()
-    old[name_key] = _SHOWN_NAMES.get(old[name_key], old[name_key])
+    old[name_key] = shown_name(old[name_key])
     for key in later:
         old.pop(key, None)
     return old
