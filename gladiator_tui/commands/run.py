@@ -24,6 +24,7 @@ def run(
     seed: Seed = None,
     out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
     missions: Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=1))] = None,
+    together: Switch = False,
 ) -> int:
     """Run a Malmo script on the simulator, by a virtual clock. It exits with the script's code.
 
@@ -35,6 +36,7 @@ def run(
         seed: For the mobs' random choices. Default: a random one, which is reported.
         out: Save each mission's result in this new folder, for `gladiator report`.
         missions: Stop the script when it asks for one more than this.
+        together: Share missions of several agents with your other runs that are given this option.
     """
     pace, script = speed_of(speed, math.inf if headless else 1.0), user_path(script)
     if script.suffix.casefold() != ".py" or not script.is_file():
@@ -45,7 +47,9 @@ def run(
     from gladiator_engine.malmo.server.versions import rules_for
 
     rules, folder = rules_for(malmo_version, rules), str(user_path(out)) if out else None
-    options = ScriptOptions(rules, malmo_version, seed, missions, pace if pace < math.inf else None, folder)
+    options = ScriptOptions(
+        rules, malmo_version, seed, missions, pace if pace < math.inf else None, folder, together=together
+    )
     if not headless:
         need_terminal("Use --headless to run the script without one.")
     # Python orders a set of strings anew in each process, unless it is told a seed as it starts.
@@ -68,5 +72,7 @@ def with_separator(words: list[str]) -> list[str]:
     """All that follows the script is the script's, even a word that names one of our options."""
     place = 0
     while place < len(words) and words[place].startswith("-") and words[place] != "--":
-        place += 1 if "=" in words[place] or words[place] in ("--headless", "--help", "-h") else 2
+        place += (
+            1 if "=" in words[place] or words[place] in ("--headless", "--together", "--help", "-h") else 2
+        )
     return words if words[place:][:1] in ([], ["--"]) else [*words[:place], "--", *words[place:]]

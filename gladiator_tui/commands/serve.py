@@ -17,7 +17,7 @@ Rules = Annotated[
     str | None, Parameter(metavar="1.8|1.11.2", help="The version of the game. Default: 1.11.2.")
 ]
 MalmoVersion = Annotated[
-    str, Parameter(metavar="VERSION", help="0.21 or 0.22 reports what those did, and plays 1.8.")
+    str, Parameter(metavar="VERSION", help="0.20, 0.21 or 0.22 reports what those did, and plays 1.8.")
 ]
 Seed = Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=0))]
 

@@ -4,6 +4,7 @@ The first role's process holds the world. The others are its guests, and trade c
 """
 
 import hashlib
+import secrets
 import sys
 import tempfile
 import threading
@@ -16,6 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
+from platformdirs import user_cache_path
 
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.recording import MissionRecordSpec
@@ -50,6 +52,18 @@ class _Turn(NamedTuple):
     observed: bool
     keeps_observations: bool
     keeps_frames: bool
+
+
+def users_key() -> str:
+    """The same for all of this user's runs, and unknown to anyone else."""
+    from filelock import FileLock  # slow to load
+
+    path = user_cache_path("gladiator", appauthor=False, ensure_exists=True) / "together.key"
+    with FileLock(f"{path}.lock"):
+        if not path.exists():
+            path.touch(0o600)
+            path.write_text(secrets.token_hex())
+        return path.read_text()
 
 
 def _address(key: str, experiment: str) -> str:

@@ -183,4 +183,6 @@ def _remedy(error: BaseException, version: str) -> str:
         return "If the script was written for Malmo 0.21 or 0.22, add --malmo-version 0.22."
     if version == "0.22" and "argument 'life'" in text:
         return "If the script was written for Malmo 0.21, use --malmo-version 0.21."
+    if "argument 'yaw'" in text or "argument 'pitch'" in text:
+        return "If the script was written before 2017, use --malmo-version 0.20."
     return ""

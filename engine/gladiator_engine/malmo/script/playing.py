@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _FIRST_LOOK = 99 * MILLISECOND  # most scripts sleep for 100 ms until their mission has begun
 _GATHERING_SECONDS = 100  # by the script's clock, for the other roles to join the first
-_APART = " Scripts that are started apart need `gladiator serve --agents N`."
+_APART = " Scripts that are started apart need `gladiator run --together`."
 
 
 @dataclass

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn, Protocol
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo.script.clock import SECOND, Clock
-from gladiator_engine.malmo.script.guests import Visit, visit
+from gladiator_engine.malmo.script.guests import Visit, users_key, visit
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.options import ScriptOptions
 from gladiator_engine.malmo.script.patches import is_scripts_thread
@@ -30,7 +30,7 @@ _NO_CLIENT = MissionErrorCode.MISSION_INSUFFICIENT_CLIENTS_AVAILABLE
 _HOST_SECONDS = 30.0  # real ones, for another process to start a mission
 _NO_HOST = (
     "No mission of this experiment is waiting for role {}. Start role 0 first, with the same id. "
-    "Scripts that are started apart need `gladiator serve --agents N`."
+    "Scripts that are started apart need `gladiator run --together`."
 )
 _CHILD = "A child process holds a game of its own. Its missions are not shown, counted or saved."
 
@@ -50,7 +50,7 @@ class ScriptRun:
         self.clock = Clock(lambda text: self.log.add_once("trap", text))
         self.started = self.ended = 0  # missions
         self.is_child = self._roles_meet_here = False
-        self.key = options.key or secrets.token_hex()
+        self.key = options.key or (users_key() if options.together else secrets.token_hex())
         self.watcher: Watcher | None = None
         self.on_ending: list[Callable[[RunningMission], None]] = []
         self.on_stop: Callable[[str, int], None] | None = None
@@ -78,7 +78,8 @@ class ScriptRun:
     @property
     def expects_guests(self) -> bool:
         """Whether a mission's roles may be in several processes."""
-        return not self._roles_meet_here and (self.is_child or bool(multiprocessing.active_children()))
+        has_company = self.options.together or self.is_child or multiprocessing.active_children()
+        return bool(has_company) and not self._roles_meet_here
 
     def is_playing(self, inbox: Inbox) -> bool:
         return inbox.running or any(

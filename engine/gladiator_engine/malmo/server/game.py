@@ -34,8 +34,8 @@ class Game:
     def accept(self, xml: str) -> Mission:
         """Raises MissionError, with every reason, if the mission cannot be played."""
         mission, findings = _checked(xml)
-        if self.version == "0.21" and (node := mission.root.first(".//RewardForDamagingEntity")) is not None:
-            findings = [*findings, node.finding("error", f"Malmo 0.21 has no <{node.tag}>.")]
+        if self.version <= "0.21" and (node := mission.root.first(".//RewardForDamagingEntity")) is not None:
+            findings = [*findings, node.finding("error", f"Malmo {self.version} has no <{node.tag}>.")]
         if any(finding.fatal for finding in findings):
             raise MissionError("mission", findings)
         for finding in findings:

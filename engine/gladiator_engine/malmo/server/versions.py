@@ -1,4 +1,4 @@
-"""What Malmo 0.21 and 0.22, which ran Minecraft 1.8, did otherwise than 0.37."""
+"""What Malmo 0.20 to 0.22, which ran Minecraft 1.8, did otherwise than 0.37."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.rules import DEFAULT_RULES, rule_column
 from gladiator_engine.game.species import SPECIES
 
-LATEST, OLD_VERSIONS = "0.37", ("0.21", "0.22")
+LATEST, OLD_VERSIONS = "0.37", ("0.20", "0.21", "0.22")
 VERSIONS = (*OLD_VERSIONS, "0.36", LATEST)
 OLD_RULES = "1.8"
 _SHOWN_NAMES = {
@@ -30,12 +30,13 @@ def as_reported_by(version: str, producer: str, found: dict[str, Any]) -> dict[s
     """One producer's part of an observation, in an old version's words."""
     later: tuple[str, ...]
     if producer == "NearbyEntities":
-        later = (*_LATER_ENTITY_KEYS, "life") if version == "0.21" else _LATER_ENTITY_KEYS
+        later = (*_LATER_ENTITY_KEYS, "life") if version <= "0.21" else _LATER_ENTITY_KEYS
+        later += ("yaw", "pitch") if version == "0.20" else ()
         return {box: [_old_entity(one, "name", later) for one in listed] for box, listed in found.items()}
     if producer == "Ray":
-        later = ("distance", "yaw", "pitch") if version == "0.21" else ()
+        later = ("distance", "yaw", "pitch") if version <= "0.21" else ()
         return {key: _old_entity(hit, "type", later) for key, hit in found.items()}
-    if producer == "FullStats" and version == "0.21":
+    if producer == "FullStats" and version <= "0.21":
         return {key: value for key, value in found.items() if key != "DamageDealt"}
     if producer in ("HotBar", "FullInventory"):  # an empty slot has no keys
         return {key: value for key, value in found.items() if found.get(f"{key[:-5]}_size") != 0}
