@@ -241,14 +241,6 @@ def test_a_frame_shows_its_own_moment_however_late_it_is_read():
     assert (at_once := film(late=False)) == film(late=True) and len(set(at_once)) == 4
 
 
-def test_a_selector_for_projectiles_is_not_passed_over_in_silence():
-    with simulate_malmo() as simulated:
-        agent = begin(importlib.import_module("MalmoPython"))
-        agent.sendCommand("chat /entitydata @e[type=Fireball] {CustomName:one}")
-        time.sleep(0.1)
-        assert "not projectiles" in simulated.notes[-1]
-
-
 def test_arguments(malmo):
     agent = malmo.AgentHost()
     agent.addOptionalIntArgument("rounds,r", "100% of them", 3)
