@@ -1,6 +1,7 @@
 """Where a fight takes place: what a mission file comes to once it has been read."""
 
 from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +51,13 @@ class Placement:
     pitch: float = 0.0
 
 
+class SpawnerBlock(NamedTuple):
+    x: int
+    y: int
+    z: int
+    kind: int
+
+
 @dataclass(frozen=True)
 class Seat:
     """How one player starts."""
@@ -77,6 +85,9 @@ class Stage:
     others: tuple[Seat, ...] = ()
     plain_hurt_timer: bool = False  # Malmo cuts a player's from 20 ticks to 1
     plain_armour: bool = False  # under Malmo each point takes off 4%, however big the hit
+    spawning: bool = False  # AllowSpawning
+    allowed_mobs: tuple[str, ...] = ()  # the keys of those that may spawn; if none are listed, all may
+    spawners: tuple[SpawnerBlock, ...] = ()
 
     @property
     def seats(self) -> tuple[Seat, ...]:

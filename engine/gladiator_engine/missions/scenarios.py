@@ -9,7 +9,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.scenario import Lineup, Opponent, Scenario
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.rules import DEFAULT_RULES
-from gladiator_engine.game.species import Species, mob_kind, species_under
+from gladiator_engine.game.species import Species, mob_kind, require_under, species_under
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.endings import time_limit_of, zones_of
 from gladiator_engine.missions.files import MissionFiles
@@ -43,6 +43,8 @@ def build_scenario(
     named = opponents.mobs if mobs is None else mobs
     drawn = tuple(KIND_NAMED[node.attrib["type"]] for node in mission.mobs)
     groups = [drawn or (mob_kind(DEFAULT_MOB),)] if named is None else parse_groups(named)
+    for kind in {kind for group in groups for kind in group}:
+        require_under(kind, rules)
     count = opponents.count if count is None else count
     if not 1 <= (most := count * max(map(len, groups))) <= MAX_MOBS:
         raise GladiatorError(f"A fight takes between 1 and {MAX_MOBS} mobs at once, not {most}.")

@@ -217,6 +217,15 @@ MOBS: dict[str, Shape] = {
         *four_legs(3, 12, 3.4, 8.5, 0x74482A),
     ),
     "husk": biped(0x8C7C58, 0x5E5240, 0x463C30, _UNDEAD_FACE, reaching=True),
+    "mooshroom": (
+        Box(
+            (8, 8, 6), (0, 15, 11), 0xA01414, "...ww... ...w.... kw....wk ........ ........ ..pppp.. ..kppk.."
+        ),
+        Box((12, 10, 18), (0, 11, -1), Texture("patches", 0xA01414, 0xC8C4C0)),
+        Box((1.5, 3, 1.5), (0, 21, -4), 0xD8D4C4),
+        Box((5, 2, 5), (0, 24, -4), Texture("patches", 0xD82820, 0xF4F4F4)),
+        *four_legs(4, 11, 4, 6, 0x8C1010),
+    ),
     "pig": (
         Box(
             (8, 8, 8),
@@ -227,6 +236,13 @@ MOBS: dict[str, Shape] = {
         Box((4, 3, 1), (0, 8, 13.5), 0xDC8484, ".... n..n ...."),
         Box((10, 8, 16), (0, 6, -1), 0xF0A8A4),
         *four_legs(4, 6, 3, 5.5, 0xE09894),
+    ),
+    "rabbit": (
+        Box((4, 3.5, 4), (0, 4, 3), 0x9C7C58, ".... k..k .pp. ...."),
+        *pair(Box((1.2, 4, 0.8), (1.2, 7.5, 2), 0x8C6C48, head=True)),
+        Box((5, 4, 7), (0, 1, -1), 0x9C7C58),
+        Box((2, 2, 1.5), (0, 2.5, -5), 0xF0F0EC),
+        *pair(Box((1.5, 1, 5), (2.2, 0, -1), 0x8C6C48)),
     ),
     "sheep": (
         Box((6, 6, 8), (0, 15, 10), 0xE8E8E4, "...... nnnnnn kwnnwk nnnnnn .nppn. .nppn."),

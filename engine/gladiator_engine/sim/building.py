@@ -18,6 +18,7 @@ from gladiator_engine.sim.mobs.goals import IDLE
 from gladiator_engine.sim.movement import RESTING_FALL, face
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.rooms import find_room
+from gladiator_engine.sim.spawn_tables import build_spawning
 from gladiator_engine.sim.state import MAX_FIRES, MAX_STUCK_ARROWS, StuckArrow, World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature, Place, Traits
 from gladiator_engine.sim.state.players import MAX_PLAYERS, ItemTraits, Player, PlayerState
@@ -46,6 +47,7 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
     _build_terrain(world.terrain, stage.landscape, editable)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)
+    build_spawning(world, stage, rules, editable)
 
     stacks = [stack for seat in seats for stack in seat.inventory.values()]
     arrows = sum(count for name, count in stacks if ITEMS[item_id(name)].use == ARROWS)
@@ -171,6 +173,8 @@ def _write_block(traits: BlockTraits, block: Block) -> None:
         fire=block.name == "fire",
         lava=block.name in ("lava", "flowing_lava"),
         grass=block.name == "grass",
+        mycelium=block.name == "mycelium",
+        bears_monsters=block.opaque and block.name not in ("bedrock", "glowstone", "sea_lantern"),
         stone=block.name == "stone",
         infestable=block.name in ("stone", "cobblestone", "stonebrick"),
         feeds_fire=block.name == "netherrack",

@@ -38,6 +38,11 @@ def move(terrain: Terrain, body: Creature) -> None:
 
 
 @inlined
+def step_height(body: Creature) -> float:
+    return 1.0 if body.traits.steps_high else STEP_HEIGHT
+
+
+@inlined
 def _stop(body: Creature, x_blocked: bool, y_blocked: bool, z_blocked: bool) -> None:
     body.on_ground = y_blocked & (body.vy < 0)
     body.hit_wall = x_blocked | z_blocked
@@ -59,7 +64,7 @@ def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
     dx, dy, dz = _slide(terrain, body, (wanted_x, body.vy, wanted_z))
     y_blocked = dy != body.vy
     if (dx != wanted_x or dz != wanted_z) and (body.on_ground or (y_blocked and body.vy < 0)):
-        over_x, rise, over_z = _slide(terrain, body, (wanted_x, STEP_HEIGHT, wanted_z))
+        over_x, rise, over_z = _slide(terrain, body, (wanted_x, step_height(body), wanted_z))
         if over_x * over_x + over_z * over_z > dx * dx + dz * dz:
             drop = clip(terrain, body, (body.x + over_x, body.y + rise, body.z + over_z), _Y, -rise)
             dx, dy, dz, y_blocked = over_x, rise + drop, over_z, True

@@ -3,6 +3,7 @@
 import math
 
 from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.species import ZOMBIE_KIND
 from gladiator_engine.sim.rays import squared_length
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
@@ -35,6 +36,19 @@ def creature_seen(world: World, player: Player, slot: int) -> Creature:
 def level_of(creature: Creature, effect: int) -> int:
     """0 without the effect."""
     return creature.effect_levels[effect] if creature.affected >> effect & 1 else 0
+
+
+@inlined
+def is_kin(mob: Creature, kind: int) -> bool:
+    """Whether it counts as one of that kind. Husks and zombie villagers count as zombies."""
+    return mob.kind == kind or (kind == ZOMBIE_KIND and mob.traits.hunts_villagers)
+
+
+@inlined
+def boxes_within(one: Creature, other: Creature, across: float, up: float) -> bool:
+    """Whether the other touches the one's box, grown by that much."""
+    gap = max(abs(other.x - one.x), abs(other.z - one.z)) - one.half_width - other.half_width
+    return gap < across and -up - other.height < other.y - one.y < one.height + up
 
 
 @kernel

@@ -8,6 +8,7 @@ from gladiator_engine.game import rules
 from gladiator_engine.game.items import AXE, SHIELD, SWORD
 from gladiator_engine.sim.creatures import is_player, level_of
 from gladiator_engine.sim.inventory import held_by, item_in, wear_armour, wear_item
+from gladiator_engine.sim.mobs.teleporting import teleport_at_random
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
@@ -49,6 +50,11 @@ def hurt_by_world(world: World, victim: Creature, amount: float, harm: int) -> b
 @rare
 def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int, x: float, z: float) -> bool:
     """Returns whether the hit, which comes from x, z, landed."""
+    if victim.traits.teleports and victim.health > 0:
+        if harm == ARROW or harm == FIREBALL or (harm == POTION and attacker != NOBODY):
+            return teleport_at_random(world, victim, 64)
+        if harm & _PIERCING and below(world.chance, 10) != 0:
+            teleport_at_random(world, victim, 1)
     if victim.is_player and harm & _SCALED:
         amount = scaled_by_difficulty(world, amount)
     if victim.traits.gets_angry and is_player(world, attacker):

@@ -101,6 +101,7 @@ def track_fall(world: World, creature: Creature, dy: float) -> None:
 @rare
 def _land(world: World, creature: Creature) -> None:
     safe = 3 + level_of(creature, JUMP_BOOST)
+    creature.fall *= 0.5 if creature.traits.horse else 1.0
     if creature.fall > safe and not (creature.traits.flies or creature.traits.hovers):
         hurt_by_world(world, creature, math.ceil(creature.fall - safe), FALL)
     creature.fuse = min(25, int(creature.fuse + 1.5 * creature.fall))  # only a creeper's matters
@@ -125,8 +126,13 @@ def burn_in_sunlight(world: World, mob: Creature) -> None:
 
 @rare
 def _catch_fire_by_chance(world: World, mob: Creature) -> None:
+    if mob.traits.burns_by_day and not (mob.baby or mob.helmeted) and feels_sunlight(world, mob):
+        ignite(mob, 160)
+
+
+@kernel
+def feels_sunlight(world: World, mob: Creature) -> bool:
+    """By chance, in a tick of the day."""
     sky = packed_light(world.terrain, math.floor(mob.x), math.floor(mob.y + mob.eye), math.floor(mob.z)) >> 4
-    if sky == FULL_LIGHT and mob.traits.burns_by_day and not (mob.baby or mob.helmeted):
-        light = light_on(world, mob)
-        if uniform(world.chance) < (light / (60 - 3 * light) - 0.4) / 15:
-            ignite(mob, 160)
+    light = light_on(world, mob)
+    return sky == FULL_LIGHT and uniform(world.chance) < (light / (60 - 3 * light) - 0.4) / 15

@@ -19,6 +19,7 @@ def _new_projectile(world: World, kind: int, shooter: Creature, start: Vector) -
     shot = world.projectiles[world.projectile_count - 1]
     shot.kind, shot.shooter, shot.shooter_id = kind, shooter.index, shooter.id
     shot.gone, shot.critical = False, False
+    shot.slows = False
     shot.id = world.last_id = world.last_id + 1
     shot.x, shot.y, shot.z = start
     shot.exempt = ARROW_EXEMPTION if kind == FLYING_ARROW or kind == THROWN_POTION else 24

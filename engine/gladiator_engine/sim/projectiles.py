@@ -6,7 +6,7 @@ from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THROWN_POTION
-from gladiator_engine.game.rules import POISONED
+from gladiator_engine.game.rules import POISONED, SLOWNESS
 from gladiator_engine.sim import damage
 from gladiator_engine.sim.creatures import is_player
 from gladiator_engine.sim.damage import POTION, heal, hurt
@@ -132,6 +132,10 @@ def _impact(world: World, shot: Projectile, shooter: int, struck: int, at: float
         elif not hurt(world, victim, arrow_damage(world, shot), damage.ARROW, shooter, shot.x, shot.z):
             shot.vx, shot.vy, shot.vz = -0.1 * shot.vx, -0.1 * shot.vy, -0.1 * shot.vz
             shot.gone, shot.exempt = length(shot.vx, shot.vy, shot.vz) < 0.0316, ARROW_EXEMPTION
+        elif victim.traits.teleports:
+            shot.gone = False
+        elif shot.slows:
+            add_effect(victim, SLOWNESS, 600, 1)
     elif shot.kind == THROWN_POTION:
         _splash(world, shot, shooter, struck)
     elif shot.kind == FIREBALL:

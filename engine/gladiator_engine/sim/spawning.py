@@ -19,6 +19,7 @@ from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.terrain import holds_body, restore_terrain, set_time
 
+FIRST_DELAY = 20  # of a spawner
 _SPIDER_EFFECTS = (SPEED, SPEED, STRENGTH, REGENERATION)
 _FOR_EVER = 2**31 - 1
 _IRON_SWORD, _IRON_SHOVEL = item_id("iron_sword"), item_id("iron_shovel")
@@ -49,6 +50,10 @@ def reset(world: World) -> None:
     world.creature_count = world.last_id = len(world.players)
     for fire in world.first_fires:
         start_ageing(world, fire.x, fire.y, fire.z)
+    spawning = world.spawning
+    world.has_prey, spawning.far_count, spawning.spawner_count = False, 0, spawning.drawn_spawners
+    for index in range(spawning.spawner_count):
+        spawning.spawners[index].delay = FIRST_DELAY
 
 
 @kernel
@@ -99,7 +104,17 @@ def add_mob(world: World, kind: int, feet: Vector, yaw: float) -> int:
     mob.in_room = holds_body(world.terrain.room, mob, mob.x, mob.y, mob.z)
     if traits.calls_reinforcements:
         mob.reinforcement_chance = 0.1 * uniform(world.chance)
+    if traits.horse and world.rules.horses_always_vary:
+        _roll_horse(world, mob)
+    world.has_prey |= traits.villager or traits.livestock
     return index
+
+
+@rare
+def _roll_horse(world: World, mob: Creature) -> None:
+    chance = world.chance
+    mob.health = mob.traits.health = 15 + below(chance, 8) + below(chance, 9)
+    mob.traits.speed = 0.1125 + 0.075 * (uniform(chance) + uniform(chance) + uniform(chance))
 
 
 @rare
@@ -124,9 +139,14 @@ def randomise_mob(world: World, mob: Creature) -> None:
         return
     traits.follow_range *= 1 + 0.05 * normal(chance)
     mob.weapon = traits.weapon
+    traits.melee += traits.extra_melee
+    if traits.horse:
+        _roll_horse(world, mob)
+        if below(chance, 5) == 0:
+            make_baby(mob)
     if traits.may_have_tool and uniform(chance) < (0.05 if hard else 0.01):
         mob.weapon = _IRON_SWORD if below(chance, 3) == 0 else _IRON_SHOVEL
-    if hard and traits.may_have_armour and uniform(chance) < 0.15 * _HARD_REGION:
+    if hard and traits.may_have_armour and not traits.withers and uniform(chance) < 0.15 * _HARD_REGION:
         _roll_armour(world, mob)
     if traits.may_be_baby:
         mob.knockback_resistance = 0.05 * uniform(chance)
@@ -156,5 +176,6 @@ def _roll_armour(world: World, mob: Creature) -> None:
 
 @kernel
 def make_baby(mob: Creature) -> None:
-    mob.baby, mob.half_width, mob.height, mob.eye = True, mob.half_width / 2, mob.height / 2, 0.93
-    mob.traits.speed *= 1.5
+    mob.baby, mob.half_width, mob.height, mob.eye = True, mob.half_width / 2, mob.height / 2, mob.eye / 2
+    if not mob.traits.animal:
+        mob.eye, mob.traits.speed = 0.93, 1.5 * mob.traits.speed

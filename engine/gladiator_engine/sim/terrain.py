@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import raw
+from gladiator_engine.game.grid import LAVA, WATER
 from gladiator_engine.game.stage import AIR, FIRE_BLOCK, WORLD_HEIGHT
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
@@ -15,7 +16,7 @@ from gladiator_engine.sim.state.terrain import BlockTraits, Room, Terrain
 
 OUTSIDE = -1
 FULL_LIGHT = 15
-_BRIGHT = 12
+BRIGHT = 12
 _UNCHANGED, _AIR, _FIRE, _EGG = range(4)  # in `Terrain.overlay`
 
 
@@ -116,6 +117,17 @@ def holds_body(room: Room, body: Creature, x: float, y: float, z: float) -> bool
     return across & (y >= room.y0) & (y <= room.y1 - body.height)
 
 
+@rare
+def touches_liquid(terrain: Terrain, body: Creature, x: float, y: float, z: float) -> bool:
+    """If the body were put there."""
+    for cell_y in range(math.floor(y), math.ceil(y + body.height)):
+        for cell_z in range(math.floor(z - body.half_width), math.ceil(z + body.half_width)):
+            for cell_x in range(math.floor(x - body.half_width), math.ceil(x + body.half_width)):
+                if block_at(terrain, cell_x, cell_y, cell_z).seen_as & (LAVA | WATER):
+                    return True
+    return False
+
+
 @kernel
 def packed_light(terrain: Terrain, x: int, y: int, z: int) -> int:
     index = cell_index(terrain, x, y, z)
@@ -137,7 +149,7 @@ def light_on(world: World, body: Creature) -> int:
 
 @inlined
 def is_bright(world: World, body: Creature) -> bool:
-    return light_on(world, body) >= _BRIGHT
+    return light_on(world, body) >= BRIGHT
 
 
 @rare

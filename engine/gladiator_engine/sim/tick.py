@@ -7,6 +7,7 @@ from gladiator_engine.sim.client import client_tick
 from gladiator_engine.sim.fires import age_fires
 from gladiator_engine.sim.hunger import heal_on_peaceful
 from gladiator_engine.sim.mobs.update import update_mob
+from gladiator_engine.sim.natural_spawning import run_spawning
 from gladiator_engine.sim.observing import observe
 from gladiator_engine.sim.player import accept_report, handle_actions, update_player
 from gladiator_engine.sim.projectiles import fly_all
@@ -71,6 +72,8 @@ def update_world(world: World) -> None:
             update_mob(world, creature)
     if world.projectile_count > 0:
         fly_all(world)
+    if world.spawning.active:
+        run_spawning(world)
     report_mobs(world)
     if len(world.players) > 1:
         report_players(world)

@@ -16,6 +16,20 @@ MOBS = {
     "wolf": ("Wo", "#c9a67f"),
     "zombie": ("Zo", "#6db37a"),
     "zombie_pigman": ("Zp", "#f5a3b5"),
+    "husk": ("Hu", "#c2ad7a"),
+    "stray": ("St", "#a8ccd0"),
+    "wither_skeleton": ("Ws", "#8d8f99"),
+    "zombie_villager": ("Zv", "#8fbf6a"),
+    "enderman": ("Em", "#c77dff"),
+    # Those that never attack are in small letters
+    "chicken": ("ch", "#f2f2ea"),
+    "cow": ("co", "#b5916c"),
+    "horse": ("ho", "#cf9257"),
+    "mooshroom": ("mo", "#e8736b"),
+    "pig": ("pi", "#f3b3b0"),
+    "rabbit": ("ra", "#d2b48c"),
+    "sheep": ("sh", "#e4e4dc"),
+    "villager": ("vi", "#d9a679"),
 }
 
 MARKS = {

@@ -9,7 +9,7 @@ from gladiator_engine.sim.state.creatures import Creature, Place, Route
 
 Cell = tuple[int, int, int]
 
-SWELLING, FLEEING, LEAPING, ATTACKING, WANDERING, IDLE = range(6)
+SWELLING, PANICKING, FLEEING, LEAPING, ATTACKING, WANDERING, IDLE = range(7)
 
 # What `Creature.steering` asks of the next step
 STAND, WALK, STRAFE, JUMP = range(4)

@@ -5,17 +5,21 @@ import math
 from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import NO_ITEM
-from gladiator_engine.game.rules import POISONED
+from gladiator_engine.game.rules import HARD, HUNGRY, NORMAL, POISONED, WITHER
+from gladiator_engine.game.species import mob_kind
 from gladiator_engine.sim.damage import BITE, hurt
 from gladiator_engine.sim.effects import add_effect, melee_damage
 from gladiator_engine.sim.hazards import ignite
 from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, LEAPING, drop_path, has_path, may_start
 from gladiator_engine.sim.mobs.planning import walk_to_creature
+from gladiator_engine.sim.mobs.targeting import HUNTING
 from gladiator_engine.sim.rays import can_see, squared_distance, squared_length
+from gladiator_engine.sim.spawning import add_mob, randomise_mob, remove
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 STRIKE_TICKS = 20
+_ZOMBIE_VILLAGER = mob_kind("zombie_villager")
 _VENOM_TICKS = (0, 0, 140, 300)  # by difficulty
 
 
@@ -28,9 +32,7 @@ def melee(world: World, mob: Creature, pace: float) -> None:
 @kernel
 def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     """Most mobs give up when their path ends, and their cooldown waits until they start again."""
-    stops = mob.goal == ATTACKING and (
-        mob.target == NOBODY or not (mob.traits.chases_without_path or has_path(mob))
-    )
+    stops = mob.goal == ATTACKING and (mob.target == NOBODY or not (has_path(mob) or _is_dogged(world, mob)))
     if stops:
         mob.goal = IDLE
         drop_path(mob)
@@ -45,7 +47,7 @@ def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     target = world.creatures[mob.target]
     squared = squared_distance(mob, target)
     mob.replan_delay -= 1
-    if mob.replan_delay <= 0 and (mob.traits.chases_without_path or can_see(world, mob, target)):
+    if mob.replan_delay <= 0 and (_is_dogged(world, mob) or can_see(world, mob, target)):
         moved = squared_length(target.x - mob.planned_x, target.y - mob.planned_y, target.z - mob.planned_z)
         if moved >= 1 or uniform(world.chance) < 0.05:
             mob.planned_x, mob.planned_y, mob.planned_z = target.x, target.y, target.z
@@ -63,9 +65,17 @@ def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
         bite(world, mob, target)
 
 
+@inlined
+def _is_dogged(world: World, mob: Creature) -> bool:
+    return mob.traits.chases_without_path or (mob.targeting == HUNTING and world.rules.hunts_are_dogged)
+
+
 @rare
 def _start(world: World, mob: Creature, target: Creature, pace: float) -> None:
-    if not (target.is_player or world.rules.monsters_brawl or mob.traits.explodes or mob.traits.animal):
+    fights_mobs = (
+        world.rules.monsters_brawl or mob.traits.explodes or mob.traits.animal or mob.traits.teleports
+    )
+    if not (target.is_player or target.traits.villager or fights_mobs):
         return
     in_reach = not world.rules.melee_needs_path and squared_distance(mob, target) <= _squared_reach(
         mob, target
@@ -90,10 +100,24 @@ def bite(world: World, mob: Creature, target: Creature) -> None:
         return
     if mob.traits.venomous and _VENOM_TICKS[world.difficulty] > 0:
         add_effect(target, POISONED, _VENOM_TICKS[world.difficulty], 1)
+    if mob.traits.withers:
+        add_effect(target, WITHER, 200, 1)
+    regional = world.rules.burning_zombie_scale * world.difficulty
+    if mob.traits.starves and mob.weapon == NO_ITEM and regional >= 1:
+        add_effect(target, HUNGRY, 140 * int(regional), 1)
     if mob.traits.spreads_fire and mob.fire > 0 and mob.weapon == NO_ITEM:
-        regional = world.rules.burning_zombie_scale * world.difficulty
         if uniform(world.chance) < 0.3 * regional and regional >= 1:
             ignite(target, 40 * int(regional))
+    if mob.traits.infects and target.traits.villager and target.health <= 0:
+        _infect(world, target)
+
+
+@rare
+def _infect(world: World, villager: Creature) -> None:
+    if world.difficulty == HARD or (world.difficulty == NORMAL and below(world.chance, 2) == 0):
+        remove(world, villager)
+        risen = add_mob(world, _ZOMBIE_VILLAGER, (villager.x, villager.y, villager.z), 0.0)
+        randomise_mob(world, world.creatures[risen])
 
 
 @kernel

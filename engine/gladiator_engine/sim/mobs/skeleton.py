@@ -106,3 +106,4 @@ def _shoot(world: World, mob: Creature, target: Creature, draw: float, head_star
     aim = (dx, target.y + target.height / 3 - y + 0.2 * flat, dz)
     arrow = throw(world, FLYING_ARROW, mob, start, aim, 1.6, 14 - 4 * world.difficulty)
     arrow.strength = 2 * draw + 0.11 * world.difficulty + 0.25 * normal(world.chance)
+    arrow.slows = mob.traits.slows

@@ -4,7 +4,7 @@ import math
 
 from gladiator_engine.compiled.chance import uniform
 from gladiator_engine.compiled.jit import inlined, rare
-from gladiator_engine.sim.collision import STEP_HEIGHT
+from gladiator_engine.sim.collision import STEP_HEIGHT, step_height
 from gladiator_engine.sim.effects import speed_of
 from gladiator_engine.sim.mobs.footing import (
     cells_across,
@@ -144,5 +144,5 @@ def steer(world: World, mob: Creature) -> None:
 def _jump_if_near(world: World, mob: Creature, squared: float) -> None:
     if world.rules.jumps_to_higher_cells:
         mob.jumping |= mob.steer_y > math.floor(mob.y + 0.5) and squared < 1
-    elif mob.steer_y - mob.y > STEP_HEIGHT and squared < max(1.0, 2 * mob.half_width):
+    elif mob.steer_y - mob.y > step_height(mob) and squared < max(1.0, 2 * mob.half_width):
         mob.jumping, mob.steering = True, JUMP

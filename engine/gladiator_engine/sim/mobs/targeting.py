@@ -1,16 +1,19 @@
-"""Whom a mob is after: noticing a player, retaliating, and calling for help."""
+"""Whom a mob is after: noticing a player, hunting, retaliating, and calling for help."""
 
 import math
 
 from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.sim.creatures import is_kin
 from gladiator_engine.sim.damage import make_angry
 from gladiator_engine.sim.rays import can_see, squared_distance
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 
 # Why it has its target. A mob that was called to help is UNCONCERNED, and so never gives up.
-UNCONCERNED, NOTICING, RETALIATING, HUNTING = range(4)
+UNCONCERNED, NOTICING, RETALIATING, HUNTING, STARED_AT = range(5)
+# Whom it may hunt
+VILLAGERS, LIVESTOCK, SKELETONS = range(3)
 
 REVENGE_TICKS = 100
 
@@ -18,23 +21,24 @@ REVENGE_TICKS = 100
 @inlined
 def choose_target(world: World, mob: Creature, hostile: bool) -> None:
     was = mob.targeting
-    if was != UNCONCERNED and not _keeps_target(world, mob):
+    if was != UNCONCERNED and not keeps_target(world, mob):
         mob.targeting, mob.target = UNCONCERNED, NOBODY
     if not mob.checks:
         return
     stopped = UNCONCERNED if world.rules.goals_restart_at_once else was  # which must wait for the next check
     may_retaliate = not mob.retaliated and mob.targeting != RETALIATING and stopped != RETALIATING
     if not mob.traits.explodes and may_retaliate:
-        _retaliate(world, mob, was != UNCONCERNED and was != RETALIATING)
+        retaliate(world, mob, was != UNCONCERNED and was != RETALIATING)
     free = mob.targeting == UNCONCERNED or (mob.traits.explodes and mob.targeting == RETALIATING)
+    free |= mob.targeting == HUNTING and world.rules.players_outrank_prey
     if hostile and free and stopped != NOTICING and below(world.chance, 10) == 0:
         _notice_player(world, mob)
     if mob.traits.explodes and may_retaliate and mob.targeting == UNCONCERNED:  # it ranks noticing higher
-        _retaliate(world, mob, False)
+        retaliate(world, mob, False)
 
 
 @inlined
-def _keeps_target(world: World, mob: Creature) -> bool:
+def keeps_target(world: World, mob: Creature) -> bool:
     if mob.target == NOBODY and mob.targeting == RETALIATING and not world.rules.forgets_when_hit:
         mob.target = mob.revenge_target
     if mob.target == NOBODY:
@@ -62,8 +66,26 @@ def _notice_player(world: World, mob: Creature) -> None:
             if can_see(world, mob, player):
                 nearest, least = index, squared_distance(mob, player)
     if nearest != NOBODY:  # the goal that it displaces clears the target as it stops
-        mob.target = NOBODY if mob.targeting == RETALIATING else nearest
+        mob.target = nearest if mob.targeting == UNCONCERNED else NOBODY
         mob.targeting, mob.unseen = NOTICING, 0
+
+
+@rare
+def hunt(world: World, mob: Creature, quarry: int) -> None:
+    """At a check. It needs no sight."""
+    if below(world.chance, 10) != 0:
+        return
+    nearest = mob.traits.follow_range**2
+    for index in range(len(world.players), world.creature_count):
+        prey = world.creatures[index]
+        wanted = (prey.traits.villager, prey.traits.livestock, prey.traits.hunted_by_wolves)[quarry]
+        if (
+            wanted
+            and prey.health > 0
+            and within_levels(mob, prey, 4.0)
+            and squared_distance(mob, prey) < nearest
+        ):
+            nearest, mob.targeting, mob.target = squared_distance(mob, prey), HUNTING, index
 
 
 @inlined
@@ -72,7 +94,7 @@ def within_levels(mob: Creature, other: Creature, gap: float) -> bool:
 
 
 @rare
-def _retaliate(world: World, mob: Creature, displaces: bool) -> None:
+def retaliate(world: World, mob: Creature, displaces: bool) -> None:
     if mob.attacker == NOBODY or mob.age - mob.attacked_at > REVENGE_TICKS:
         mob.retaliated = True
         return
@@ -93,7 +115,10 @@ def _call_help(world: World, mob: Creature) -> None:
             and abs(other.y - mob.y) <= 10
         )
         kin = (
-            other.kind == mob.kind and other.health > 0 and index != mob.index and index != mob.revenge_target
+            is_kin(other, mob.kind)
+            and other.health > 0
+            and index != mob.index
+            and index != mob.revenge_target
         )
         if kin and near and other.target == NOBODY:
             other.target = mob.revenge_target

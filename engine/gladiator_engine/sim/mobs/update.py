@@ -47,6 +47,6 @@ def _despawn_if_far(world: World, mob: Creature) -> None:
         return
     monster = not mob.traits.animal
     mob.despawn_ticks += 3 if monster and not mob.traits.flies and is_bright(world, mob) else 1
-    if monster or (world.rules.wolves_despawn and mob.age > 2400):
+    if monster or (world.rules.wolves_despawn and not mob.traits.passive and mob.age > 2400):
         if squared > 128**2 or (mob.despawn_ticks > 600 and below(world.chance, 800) == 0):
             remove(world, mob)

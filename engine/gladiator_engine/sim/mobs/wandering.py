@@ -24,31 +24,36 @@ from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import block_at, light_at
 
+_STROLL = 10  # blocks
+
 
 @inlined
 def wander(world: World, mob: Creature, one_in: int) -> None:
     if mob.goal == WANDERING:
         mob.goal = WANDERING if has_path(mob) else IDLE
     elif may_start(mob, WANDERING) and below(world.chance, one_in) == 0 and mob.despawn_ticks < 100:
-        _start_wandering(world, mob)
+        if walk_at_random(world, mob, _STROLL, 7, mob.traits.wander_pace):
+            mob.goal = WANDERING
 
 
 @rare
-def _start_wandering(world: World, mob: Creature) -> None:
-    found, cell = _pick_cell(world, mob, 10, 0.0, 0.0)
-    if found:
-        mob.goal = WANDERING
-        if not walk_to_cell(world, mob, cell, mob.traits.wander_pace):
-            drop_path(mob)
+def walk_at_random(world: World, mob: Creature, reach: int, rise: int, pace: float) -> bool:
+    """Returns whether it found somewhere to go, even if there is no path to it."""
+    found, cell = _pick_cell(world, mob, reach, rise, 0.0, 0.0)
+    if found and not walk_to_cell(world, mob, cell, pace):
+        drop_path(mob)
+    return found
 
 
 @kernel
-def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: float) -> tuple[bool, Cell]:
+def _pick_cell(
+    world: World, mob: Creature, reach: int, rise: int, away_x: float, away_z: float
+) -> tuple[bool, Cell]:
     """The most appealing of ten at random, leaving out those that lie against the given direction."""
     best, best_appeal = (0, 0, 0), -math.inf
-    aimless = away_x == 0 and away_z == 0
+    strolls = reach == _STROLL and not mob.traits.hides_in_stone
     for _ in range(10):
-        dx, dy = below(world.chance, 2 * reach + 1) - reach, below(world.chance, 15) - 7
+        dx, dy = below(world.chance, 2 * reach + 1) - reach, below(world.chance, 2 * rise + 1) - rise
         dz = below(world.chance, 2 * reach + 1) - reach
         x, y, z = math.floor(mob.x) + dx, math.floor(mob.y) + dy, math.floor(mob.z) + dz
         if dx * away_x + dz * away_z < 0:
@@ -57,13 +62,12 @@ def _pick_cell(world: World, mob: Creature, reach: int, away_x: float, away_z: f
         if world.rules.wanders_over_floor:
             if not block_at(world.terrain, x, y - 1, z).opaque:
                 continue
-            if (
-                aimless and not mob.traits.hides_in_stone
-            ):  # a cell in a block is judged by the ground above it
+            if strolls:  # a cell in a block is judged by the ground above it
                 level = level_above_blocks(world.terrain, x, y, z)
         floor = block_at(world.terrain, x, level - 1, z)
         appeal = light_at(world, x, level, z) * (1 if mob.traits.animal else -1)
-        if (mob.traits.animal and floor.grass) or (mob.traits.hides_in_stone and floor.stone):
+        pasture = floor.mycelium if mob.traits.likes_mycelium else mob.traits.animal and floor.grass
+        if pasture or mob.traits.villager or (mob.traits.hides_in_stone and floor.stone):
             appeal = 100
         if appeal > best_appeal:
             best, best_appeal = (x, y, z), appeal
@@ -83,7 +87,7 @@ def _flee(world: World, mob: Creature, from_wolves: bool) -> None:
         mob.goal = FLEEING if has_path(mob) else IDLE
     else:
         mob.threat = _nearby_threat(world, mob, from_wolves)
-        if mob.threat == NOBODY or not _find_path_away(world, mob, world.creatures[mob.threat]):
+        if mob.threat == NOBODY or not find_path_away(world, mob, world.creatures[mob.threat], 1.0, True):
             return
         if mob.goal == ATTACKING and world.items[mob.weapon].use != BOW:
             drop_path(mob)  # a melee goal does so as it stops, though the path is no longer its own
@@ -114,17 +118,18 @@ def _nearby_threat(world: World, mob: Creature, from_wolves: bool) -> int:
     return NOBODY
 
 
-@inlined
-def _find_path_away(world: World, mob: Creature, threat: Creature) -> bool:
-    found, cell = _pick_cell(world, mob, 16, mob.x - threat.x, mob.z - threat.z)
+@rare
+def find_path_away(world: World, mob: Creature, threat: Creature, pace: float, whole: bool) -> bool:
+    """With `whole`, only a path that gets to the chosen cell will do."""
+    found, cell = _pick_cell(world, mob, 16, 7, mob.x - threat.x, mob.z - threat.z)
     squared = squared_length(cell[0] - threat.x, cell[1] - threat.y, cell[2] - threat.z)
     if not found or squared < squared_distance(mob, threat):
         return False
     route, old_route = mob.route, world.spare[0].route
     overwrite(old_route, route)
-    if walk_to_cell(world, mob, cell, 1.0):
+    if walk_to_cell(world, mob, cell, pace):
         x, _, z = waypoint_at(route, route.length - 1)
-        if x == cell[0] and z == cell[2]:
+        if not whole or (x == cell[0] and z == cell[2]):
             return True
-    overwrite(route, old_route)  # only a path that gets there will do
+    overwrite(route, old_route)
     return False

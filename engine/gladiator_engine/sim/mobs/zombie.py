@@ -5,12 +5,13 @@ import math
 from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.rules import HARD
+from gladiator_engine.game.species import ZOMBIE_KIND
 from gladiator_engine.sim.collision import fits
 from gladiator_engine.sim.creatures import is_player, nearest_player
 from gladiator_engine.sim.hazards import burn_in_sunlight
 from gladiator_engine.sim.mobs.goals import ATTACKING, FLEEING, may_start
 from gladiator_engine.sim.mobs.melee import melee
-from gladiator_engine.sim.mobs.targeting import REVENGE_TICKS, choose_target
+from gladiator_engine.sim.mobs.targeting import REVENGE_TICKS, UNCONCERNED, VILLAGERS, choose_target, hunt
 from gladiator_engine.sim.mobs.wandering import flee, wander
 from gladiator_engine.sim.rays import length
 from gladiator_engine.sim.spawning import add_mob, randomise_mob
@@ -42,6 +43,8 @@ def pigman(world: World, mob: Creature) -> None:
 def _chase_or_wander(world: World, mob: Creature, hostile: bool) -> None:
     burn_in_sunlight(world, mob)
     choose_target(world, mob, hostile)
+    if world.has_prey and mob.checks and mob.targeting == UNCONCERNED and mob.traits.hunts_villagers:
+        hunt(world, mob, VILLAGERS)
     if mob.goal != FLEEING:  # which has the same rank as attacking
         melee(world, mob, 1.0)
     flee(world, mob, may_start(mob, ATTACKING), False)
@@ -62,7 +65,7 @@ def _call_reinforcement(world: World, mob: Creature) -> None:
             and length(x - player.x, y - player.y, z - player.z) >= 7
             and fits(world.terrain, mob, (x, y, z))
         ):
-            index = add_mob(world, mob.kind, (x, y, z), 0.0)
+            index = add_mob(world, ZOMBIE_KIND, (x, y, z), 0.0)
             if index != NOBODY:
                 newcomer = world.creatures[index]
                 randomise_mob(world, newcomer)

@@ -8,6 +8,7 @@ from gladiator_engine.game.observation import MAX_PROJECTILES
 from gladiator_engine.game.rules import Rules
 from gladiator_engine.sim.state.creatures import Creature, Place, Traits
 from gladiator_engine.sim.state.players import MAX_PLAYERS, ItemTraits, Player, PlayerState
+from gladiator_engine.sim.state.spawning import Spawning
 from gladiator_engine.sim.state.terrain import Fire, Terrain
 from gladiator_engine.sim.state.workspace import BlastCell, Search
 
@@ -23,6 +24,7 @@ class Projectile(Record):
     potion: Int8
     gone: bool
     critical: bool
+    slows: bool
     exempt: Int16  # ticks for which it cannot hit its shooter
     x: float
     y: float
@@ -61,11 +63,13 @@ class World(Record):
     natural_regeneration: bool
     mob_spawning: bool
     time_passes: bool
+    has_prey: bool  # whether this fight has had a villager or livestock
     plain_armour: bool
     turn_sin: float  # of the most that a mob turns in a tick
     turn_cos: float
     rules: Rules
     terrain: Terrain
+    spawning: Spawning
 
     # Shared between worlds
     items: Array[ItemTraits]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
+from gladiator_engine.compiled.records import Array, Float32, Int8, Int16, Int32, Record
 from gladiator_engine.game.rules import EFFECTS
 
 NOBODY = -1
@@ -39,7 +39,21 @@ class Traits(Record):
     may_have_armour: bool
     may_have_effect: bool
     may_be_baby: bool
+    passive: bool
+    livestock: bool
+    villager: bool
+    hunts_villagers: bool
+    infects: bool
+    horse: bool
+    likes_mycelium: bool
+    steps_high: bool
+    teleports: bool
+    starves: bool
+    withers: bool
+    slows: bool
+    extra_melee: Int8
     weapon: Int16
+    panic_pace: Float32
     speed: float
     follow_range: float
     health: float

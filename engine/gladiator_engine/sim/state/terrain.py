@@ -15,6 +15,8 @@ class BlockTraits(Record):
     fire: bool
     lava: bool
     grass: bool
+    mycelium: bool
+    bears_monsters: bool  # which may spawn on it
     stone: bool
     infestable: bool
     feeds_fire: bool  # for ever
