@@ -16,16 +16,16 @@ NAMES = "ABCDEFGH"  # of the players
 
 # The verbs of a script, in four groups that take their turns in this order, with their numbers of values.
 _DIRECT = {"restore": 0, "bot": 0, "effect": 3, "hurt": 2, "ignite": 1, "set_health": 1}
-_DIRECT |= {"world explode": 4, "world fireball": 6}
+_DIRECT |= {"world explode": 4, "world fireball": 6, "world clear": 0}
 _MESSAGES = {"attack": 1, "strike_nearest": 2, "swing": 0, "wait": 0, "sprint": 0, "use": 0}
 _MESSAGES |= {"use_off_hand": 0, "release": 0, "slot": 1, "place": 4}
 _LOOKS = {"aim": 2}
 _KEYS = {"client move": 1, "client jump": 1, "client sprint": 0, "client attack": 1, "client wait": 0}
 _GROUPS = (_DIRECT, _MESSAGES, _LOOKS, _KEYS)
 _VERBS = [verb for group in _GROUPS for verb in group]
-RESTORE, BOT, EFFECT, HURT, IGNITE, SET_HEALTH, EXPLODE, FIREBALL = range(8)
-ATTACK, STRIKE_NEAREST, SWING, WAIT, SPRINT, USE, USE_OFF_HAND, RELEASE, SLOT, PLACE = range(8, 18)
-AIM, MOVE_KEY, JUMP_KEY, SPRINT_KEY, ATTACK_KEY = range(18, 23)
+RESTORE, BOT, EFFECT, HURT, IGNITE, SET_HEALTH, EXPLODE, FIREBALL, CLEAR = range(9)
+ATTACK, STRIKE_NEAREST, SWING, WAIT, SPRINT, USE, USE_OFF_HAND, RELEASE, SLOT, PLACE = range(9, 19)
+AIM, MOVE_KEY, JUMP_KEY, SPRINT_KEY, ATTACK_KEY = range(19, 24)
 
 _ZOMBIES_HARMS = {"melee": damage.BITE, "arrow": damage.ARROW, "fireball": damage.FIREBALL}
 _HARMS = _ZOMBIES_HARMS | {"blast": damage.BLAST, "fire": damage.FLAMES, "lava": damage.FLAMES}

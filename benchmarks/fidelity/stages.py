@@ -6,7 +6,8 @@ from xml.sax.saxutils import quoteattr
 
 from benchmarks.fidelity.setups import Cuboid, NotSimulated, Player, Setup
 from gladiator_engine.game.items import BOOTS_SLOT
-from gladiator_engine.game.stage import Placement, Seat, Stage
+from gladiator_engine.game.species import ZOMBIE_KIND
+from gladiator_engine.game.stage import Placement, Seat, SpawnerBlock, Stage
 from gladiator_engine.missions.blocks import missing_mechanic
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.mission import read_mission
@@ -39,10 +40,13 @@ def stage_of(setup: Setup) -> Stage:
         stage = read_mission(xml, "setup").stage
     except MissionError:
         raise NotSimulated("items or blocks that no mission can name") from None
+    spawners = tuple(SpawnerBlock(*one[1:4], ZOMBIE_KIND) for one in setup.blocks if one[0] == "mob_spawner")
     return replace(
         stage,
         time_of_day=setup.time_of_day,
         time_passes=False,
+        spawning=bool(spawners),
+        spawners=spawners,
         turn_speed=setup.turn_speed,
         frame_ticks=setup.frame,
         others=tuple(

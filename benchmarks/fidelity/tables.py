@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Meta, field
 
 from benchmarks.fidelity import series
+from benchmarks.fidelity.births import is_cleared, of_newborn
 from benchmarks.fidelity.comparing import (
     LEAST_CASES,
     Check,
@@ -34,6 +35,7 @@ from benchmarks.fidelity.traces import Trace, Values, where
 
 _IDLE_TICKS = 40
 _RUNS_FOR_A_MEDIAN = 51
+_MOST_TICKS = 720_000  # of all a row's runs, unless the game had more
 _LISTS = ("changes(", "curve(", "velocity(", "blast(")
 _LEAST_MOVE = 0.01
 
@@ -64,6 +66,7 @@ def judge_row(table: dict[str, Any], row: dict[str, Any], rules: str, runs: int,
         elif game[0] >= LEAST_CASES:
             checks[output], has_means = Check(measure, partial(compare_means, game)), True
     inputs = {f"${name}": value for name, value in zip(table["inputs"], row["in"], strict=True)}
+    runs = min(runs, _MOST_TICKS // max(1, _filled(table["spec"], inputs)["ticks"]))
     runs = max(runs, table["runs"]) if has_means else _RUNS_FOR_A_MEDIAN
     return judge(partial(setup_of, _filled(table["spec"], inputs)), rules, checks, runs, seed)
 
@@ -82,10 +85,12 @@ def setup_of(spec: Any) -> Setup:
         raise NotSimulated("drops")
     time_of_day, walls = room_named(table.room)
     alike = ("players", "mobs", "ticks", "armed", "mob_health", "hurt_timer", "difficulty", "regeneration")
+    script = list(_script_of(table))
+    placed = [action for action in script if action[:3] == (1, "world", "spawner")]
     return Setup(
         time_of_day=time_of_day,
-        blocks=walls + table.blocks,
-        script=list(_script_of(table)),
+        blocks=walls + table.blocks + [("mob_spawner", *action.values, *action.values) for action in placed],
+        script=[action for action in script if action not in placed],
         idle_ticks=_IDLE_TICKS,
         **{name: getattr(table, name) for name in alike},
     )
@@ -198,4 +203,6 @@ def _of_births(output: str, trace: Trace) -> Values:
             return born[born > 0]
         case "each(wave_gap)":
             return np.concatenate([np.diff(np.flatnonzero(run > 0)) for run in born]).astype(float)
+    if (newborn := re.fullmatch(r"each\(born_(dx|reach|y|child)\)", output)) and is_cleared(trace.setup):
+        return of_newborn(newborn[1], trace)
     raise NotSimulated(f"the output {output}")

@@ -56,6 +56,8 @@ class Trace:
     def _of_world(self, name: str) -> Values | None:
         if layer := re.fullmatch(r"(fires|holes)(\d|1[0-5])", name):
             return self._read(layer[1], int(layer[2]))
+        if slot := re.fullmatch(r"slot(\d+)_(id|x|y|z|baby)", name):
+            return self._read(slot[2], int(slot[1]))
         known = name in ("shots", "born", "kills", "zombies", "light4")
         return self._read(name.removesuffix("4")) if known else None
 

@@ -42,7 +42,7 @@ from gladiator_engine.sim.observing import observe
 from gladiator_engine.sim.player import handle_actions
 from gladiator_engine.sim.rays import Vector, length, squared_distance
 from gladiator_engine.sim.simulator import PLAYER
-from gladiator_engine.sim.spawning import add_mob, randomise_mob, reset
+from gladiator_engine.sim.spawning import add_mob, randomise_mob, remove, reset
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import MAX_PLAYERS, Player
@@ -53,7 +53,7 @@ from gladiator_engine.sim.tick import hear_report, tick, update_world
 _BODY = ("x", "y", "z", "vx", "vy", "vz", "height", "half_width", "eye", "on_ground", "sprinting")
 _FIELDS = {
     **{name: f"creatures.*.{name}" for name in (*_BODY, "id", "health", "fire", "target", "affected")},
-    "absorption": "creatures.*.absorption",
+    **{name: f"creatures.*.{name}" for name in ("absorption", "baby")},
     **{name: f"creatures.*.{name}.*" for name in ("effect_levels", "effect_ticks")},
     **{name: f"creatures.*.traits.{name}" for name in ("armour", "follow_range")},
     "max_health": "creatures.*.traits.health",
@@ -127,6 +127,7 @@ class Survey(Record):
     """What takes time to work out, and so is worked out only if it is read."""
 
     wanted: bool
+    layers_wanted: bool
     zombies: int
     light: int
     fires: Annotated[Array[int], _LAYERS]
@@ -239,6 +240,7 @@ def _start(trial: Trial) -> None:
         body, actor = world.creatures[player.index], trial.actors[player.index]
         overwrite(actor, trial.first_actors[player.index])
         body.health = body.traits.health = max(20.0, actor.health)
+    world.spawning.spawner_count = 0  # as they are placed in tick 1
     for _ in range(trial.idle_ticks):
         _hold_players(trial)
         tick(world)
@@ -253,6 +255,7 @@ def _start(trial: Trial) -> None:
             0,
         )
         actor.knocks = player.knocks
+    world.spawning.spawner_count = world.spawning.drawn_spawners
     for number in range(trial.newcomer_count):
         _bring_in(world, trial.newcomers[number], trial.armed)
     notes.first_id = notes.newest_mob = world.last_id
@@ -342,6 +345,10 @@ def _act_directly(trial: Trial, order: Order) -> None:
         obey(world, world.players[PLAYER], trial.bot.answer)
         answer(trial.bot, world.players[PLAYER].seen)
         obey(world, world.players[PLAYER], trial.bot.summon)
+    elif verb == verbs.CLEAR:
+        for index in range(len(world.players), world.creature_count):
+            if world.creatures[index].id > trial.notes.first_id:
+                remove(world, world.creatures[index])
     elif body.id == 0:
         return
     elif verb == verbs.EFFECT:
@@ -470,7 +477,7 @@ def _survey(world: World, survey: Survey) -> None:
     for index in range(world.creature_count):
         survey.speeds[index] = speed_of(world.creatures[index])
         survey.zombies += world.creatures[index].id != 0 and world.creatures[index].kind == _ZOMBIE
-    for y in range(_LAYERS):
+    for y in range(_LAYERS * survey.layers_wanted):
         survey.fires[y] = survey.holes[y] = 0
         for z in range(8, 23):
             for x in range(8, 23):
@@ -516,6 +523,7 @@ class Game:
             offset, kind = _locate(field)
             assign(probe, width=0 if kind == np.float64 else kind.itemsize, offset=offset)
         self._trials[0].survey.wanted = any(_FIELDS[name].startswith("survey") for name, _ in fields)
+        self._trials[0].survey.layers_wanted = any(name in ("fires", "holes") for name, _ in fields)
         out, lengths = np.full((len(fields), runs, self._ticks + 1), np.nan), np.zeros(runs, np.int64)
         floats, wholes = memory.view(np.float64), memory.view(np.int64)
         play(self._trials, self._orders, probes, floats, wholes, seed, lengths, out.ravel())

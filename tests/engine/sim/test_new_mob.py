@@ -1,4 +1,4 @@
-"""The manual's husk, added as one row to a copy of the engine."""
+"""The manual's vindicator, added as one row to a copy of the engine."""
 
 import os
 import re
@@ -17,23 +17,22 @@ SCRIPT = """
 import gymnasium, gladiator_tui
 
 for bot, count in (("general", 1), ("champion-horde", 6)):
-    (policy, zombies), (husk_policy, husks) = (
+    (policy, zombies), (new_policy, newcomers) = (
         gladiator_tui.train(bot, mob=mob, count=count, armed=True, fights=300, seed=1)
-        for mob in ("zombie", "husk")
+        for mob in ("zombie", "vindication_illager")
     )
-    assert set(husks["mob"]) != set(zombies["mob"]) and husks.dtype.names == zombies.dtype.names
-    for column in ("ticks", "reward", "damage_taken", "damage_dealt"):
-        assert (husks[column] == zombies[column]).all(), column
-    husk_policy.save(f"{bot}.policy")
+    assert set(newcomers["mob"]) != set(zombies["mob"]) and newcomers.dtype.names == zombies.dtype.names
+    assert newcomers["damage_taken"].mean() > zombies["damage_taken"].mean()
+    new_policy.save(f"{bot}.policy")
 for name in ("Duel", "Horde", "Arena"):
-    env = gymnasium.make(f"Gladiator/{name}-v0", mob="husk")
+    env = gymnasium.make(f"Gladiator/{name}-v0", mob="vindication_illager")
     assert env.observation_space.contains(env.reset(seed=0)[0])
     print(env.observation_space, env.action_space)
 """
 
 
-def test_the_husk_fights_as_a_zombie_and_changes_no_space_or_format(tmp_path):
-    row = re.search(r' +Species\("husk".*\n', (ROOT / "docs/architecture.md").read_text())[0]
+def test_the_new_mob_fights_with_its_own_figures_and_changes_no_space_or_format(tmp_path):
+    row = re.search(r' +Species\("vindication_illager".*\n', (ROOT / "docs/architecture.md").read_text())[0]
     engine = shutil.copytree(Path(gladiator_engine.__file__).parent, tmp_path / "engine/gladiator_engine")
     shutil.copytree(ROOT / "missions", tmp_path / "missions")
     species = engine / "game/species.py"

@@ -75,7 +75,11 @@ def check_a_fight(game, seed, walled, steps=40):
         for body in bodies(game):
             assert all(np.isfinite(raw(body)[name]) for name in BODY)
             assert fits(game.world.terrain, body, (body.x, body.y, body.z))
-            assert not walled or (-14 < body.x < 15 and -14 < body.z < 15 and body.y < 12)
+            assert (
+                not walled
+                or body.traits.teleports
+                or (-14 < body.x < 15 and -14 < body.z < 15 and body.y < 12)
+            )
         flying = raw(game.world.projectiles)[: game.world.projectile_count]
         assert all(np.isfinite(flying[name]).all() for name in BODY[:6])
         assert game.lost == approx(full - game.player.health, abs=1e-6)

@@ -73,7 +73,10 @@ def _look_for_stare(world: World, mob: Creature) -> None:
     for index in range(len(world.players)):
         player = world.creatures[index]
         squared, reach = squared_distance(mob, player), mob.traits.follow_range * (1 - 0.2 * player.sneaking)
-        if player.health > 0 and squared < min(least, reach * reach) and _is_stared_at(world, mob, player):
+        if player.health <= 0 or squared >= min(least, reach * reach):
+            continue
+        early = not world.rules.endermen_bear_grudges  # then the stare need only begin in the next tick
+        if can_see(world, mob, player) if early else _is_stared_at(world, mob, player):
             least, mob.threat, mob.stage, mob.timer = squared, index, _STARE_TICKS, 0
             mob.targeting, mob.target = STARED_AT, NOBODY
 
