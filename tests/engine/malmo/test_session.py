@@ -349,7 +349,7 @@ def test_effects_rules_time_and_difficulty():
         ("move fast", "not a usable number"),
         ("move nan", "not a usable number"),
         ("chat /fill 0 0 0 1 1 1 stone", "not simulated"),
-        ("chat /summon enderman", "mobs are"),
+        ("chat /summon slime", "mobs are"),
         ("chat /summon zombie 0 4 0 {Health:", "not closed"),
         ("chat /effect @p boredom", "effects are"),
         ("chat /give Nobody bow", "no player"),

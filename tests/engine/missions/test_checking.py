@@ -44,7 +44,7 @@ def ending_reward(description):
         ({"drawing": cuboid((5, 1, 5), (6, 1, 6), "water")}, "ignored", "out of the player's way"),
         ({"drawing": cuboid((5, 3, 5), (6, 3, 6), "water")}, "refused", "swimming"),
         ({"drawing": cuboid((5, 4, 5), (5, 4, 5), "lava")}, "refused", "flowing lava"),
-        ({"drawing": entity("Enderman", 3, 4, 3)}, "refused", "Enderman"),
+        ({"drawing": entity("Slime", 3, 4, 3)}, "refused", "Slime"),
         ({"generator": "<DefaultWorldGenerator/>"}, "refused", "only flat worlds"),
         ({"handlers": QUIT + '<ContinuousMovementCommands turnSpeedDegs="0"/>'}, "refused", "turnSpeedDegs"),
         (
