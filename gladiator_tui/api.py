@@ -23,7 +23,6 @@ from gladiator_engine.python_agents.agent import Agent
 from gladiator_engine.python_agents.loading import as_agent, policy_of
 from gladiator_engine.runs.exporting import KILLERS
 from gladiator_engine.runs.plans import (
-    DEFAULT_BOT,
     Learned,
     evaluation_fights,
     find_policy,
@@ -33,7 +32,7 @@ from gladiator_engine.runs.plans import (
 from gladiator_engine.runs.policies import SavedPolicy, save_policy
 from gladiator_engine.runs.run import Run
 from gladiator_tui.keywords import name_from, options_from
-from gladiator_tui.tables import Fixed, Tables
+from gladiator_tui.tables import Copies, Fixed, Tables
 
 Source = str | os.PathLike[str]
 
@@ -53,10 +52,11 @@ class Policy:
         policy, layout = saved.policy, saved.policy.layout
         names = [table.name for table in layout.tables]
         labels = [(feature.name, feature.labels) for feature in layout.features]
+        tables = Copies if policy.bot.agent else Tables
         vars(self).update(
             _saved=saved,
-            values=Tables({name: policy.values(index) for index, name in enumerate(names)}),
-            visits=Tables({name: policy.visits(index) for index, name in enumerate(names)}),
+            values=tables({name: policy.values(index) for index, name in enumerate(names)}),
+            visits=tables({name: policy.visits(index) for index, name in enumerate(names)}),
             actions=Fixed({table.name: table.actions for table in layout.tables}),
             features=Fixed(
                 {table.name: Fixed(labels[index] for index in table.features) for table in layout.tables}
@@ -100,10 +100,10 @@ def train(
 ) -> tuple[Policy, NDArray[Any]]:
     """Train a bot or an agent. Returns its policy and a row for each fight; with `out`, also saves a run."""
     if agent is None:
-        agent = DEFAULT_BOT if bot is None else bot
+        agent = bot
     elif bot is not None:
         options["bot"] = bot
-    source = _agent_or_name(agent, "bot", options)
+    source = None if agent is None else _agent_or_name(agent, "bot", options)
     plan = plan_training(source, options_from(options), _learned(start_from))
     with Run(plan) if out is None else Run.create(plan, user_path(out)) as run:
         rows = _play(run, fights)

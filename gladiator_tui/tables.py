@@ -46,3 +46,15 @@ class Tables(Fixed):
                 f"The table {name} takes {'whole numbers from 0' if counts else 'finite numbers'}."
             )
         own[:] = fitted
+
+
+class Copies(Fixed):
+    """The tables of an agent in Python, which never reads them."""
+
+    def __init__(self, arrays: dict[str, Any]) -> None:
+        super().__init__(arrays)
+        for array in arrays.values():
+            array.flags.writeable = False
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        raise GladiatorError("These tables only show what the agent has learned. Change the agent itself.")

@@ -232,6 +232,8 @@ def test_a_sweep_searches_its_settings(gladiator, mine):
     assert not summary["failed"] and len(summary["ranking"]) == 2
     assert "--bot mine.py" in gladiator.error("sweep", "--resume", "sweep")
     assert "--set alpha=" in gladiator("sweep", "--resume", "sweep", "--bot", mine).stdout
+    Path(mine).write_text(DOUBLE_Q.replace("< 0.5", "< 0.9"))
+    assert "has changed since" in gladiator.error("sweep", "--resume", "sweep", "--bot", mine)
 
 
 def test_it_fights_through_malmo(gladiator, mine):
@@ -366,3 +368,17 @@ def test_settings_that_an_agent_adds_or_sets_at_its_start_are_resumed(mine):
         assert (
             run.series.agent.policy.code.settings.items() >= {"starts": 7, "alpha": 0.3, "added": 2}.items()
         )
+
+
+def test_the_tables_that_show_an_agent_cannot_be_changed(mine):
+    policy, _ = train(mine, fights=1)
+    with pytest.raises(GladiatorError, match="Change the agent itself"):
+        policy.values["action"] = np.zeros_like(policy.values["action"])
+    with pytest.raises(ValueError, match="read-only"):
+        policy.values["action"][0] = 1
+
+
+def test_without_a_bot_training_takes_the_one_that_it_starts_from(compiled):
+    learned, _ = train("gladiator", fights=1)
+    assert "gladiator" in repr(train(start_from=learned, fights=1)[0])
+    assert "general" in repr(train(fights=1)[0])

@@ -19,7 +19,7 @@ from gladiator_engine.runs.carrying import need_no_code
 from gladiator_engine.runs.plans import plan_training
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.runs.storage import load_json, reading
-from gladiator_engine.sweeps.records import DESIGN, MAX_SEEDS, MAX_TRIALS, Design
+from gladiator_engine.sweeps.records import DESIGN, MAX_SEEDS, MAX_TRIALS, Design, read_trials
 from gladiator_engine.sweeps.scores import score_named
 from gladiator_engine.sweeps.space import grid_size, parse_space
 
@@ -95,6 +95,13 @@ def check_agent(folder: Path, agent: AgentFile | None) -> None:
     ):
         raise GladiatorError(
             f"{folder} is a sweep of {bot.name} with other settings than {agent.path.name}'s."
+        )
+    if named.agent.checksum != bot.agent.checksum and any(
+        not trial.error for trial in read_trials(folder, design).values()
+    ):
+        raise GladiatorError(
+            f"{agent.path.name} has changed since {folder} began, so new trials would not compare with "
+            "its earlier ones. Start a new sweep."
         )
 
 
