@@ -126,9 +126,9 @@ def test_each_fight_starts_clean_in_a_reused_world(python):
     with serving() as server, series_at(server.address.port, python) as series:
         assert [(one["outcome"], one["ticks"]) for one in play(series, 1)] == [(TIMEOUT, 30)]
         wait_until(lambda: not server.snapshot.running)
-        left = server._state
+        left = server._ports[0].game._state
         left.summon(mob_kind("zombie"), Placement(30, 4, 30))
-        add_effect(left.player, POISONED, 9990, 1)
+        add_effect(left.agents[0].creature, POISONED, 9990, 1)
         [result] = play(series, 1)
         assert "Mobs left" in said(server.log)
         assert (result["kills"], result["damage_taken"], len(series.frame().mobs)) == (0, 0, 1)

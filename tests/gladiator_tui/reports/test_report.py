@@ -32,7 +32,7 @@ def rows_of(folder):
 
 
 def test_the_lines_are_the_means_of_the_log(train):
-    folder = train("run", 240)
+    folder = train("run", 240, settings=["epsilon=1"])  # so that it loses some
     charts, rows = charts_of(folder), rows_of(folder)
     moving, overall = marks(charts["Fight by fight: general"].panels[1], Line)
     actions = rows["decisions"]
