@@ -8,7 +8,7 @@ from typing import Any
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.worker import Worker
-from gladiator_engine.missions.checking import notes_on
+from gladiator_engine.missions.checking import differences_in_minecraft, notes_on
 from gladiator_engine.plugins.loading import plugin_options
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Setup
@@ -87,6 +87,8 @@ def _what_is_saved(run: Run) -> str:
 def tell_notes(run: Run, speed: float) -> None:
     for note in run.plan.notes:
         tell(note)
+    for note in differences_in_minecraft(run.setup.mission) if run.game else ():
+        tell(note)
     if run.game and speed != 1:
         from gladiator_engine.malmo.addresses import SPEED_WARNING
 
@@ -102,6 +104,7 @@ def describe(summary: dict[str, Any], *, learning: bool, agent: str = "") -> str
     fights = "1 fight" if summary["fights"] == 1 else f"{summary['fights']:,} fights"
     policy = f", policy {name}" if (name := summary["policy_name"]) else ""
     place = f"{summary['mission']} ({summary['rules']} rules)"
+    place += f" versus {', '.join(names)}" if (names := summary.get("versus")) else ""
     lines = [
         f"{summary['bot']} in {place}{policy}, seed {summary['seed']}",
         f"{fights} and {summary['decisions']:,} decisions in {summary['seconds']:.2f} s",
@@ -112,6 +115,8 @@ def describe(summary: dict[str, Any], *, learning: bool, agent: str = "") -> str
         mobs = mobs | {"all": summary["overall"]} if len(mobs) > 1 else mobs
         rows = [[mob, *cells_of(figures)] for mob, figures in mobs.items()]
         lines += ["", table([["mob", *HEADINGS], *rows]), "", NOTE]
+    if "rating" in summary:
+        lines.append(f"Its latest self is rated {summary['rating']:,.0f}; the first was 1,000.")
     if summary["run"] and learning:
         folder = shlex.quote(summary["run"])
         lines.append(

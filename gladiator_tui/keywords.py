@@ -10,7 +10,7 @@ import numpy as np
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.runs.setup import Options
 
-_KEYWORDS = ("mission", "mob", "count", "armed", "rules", "jitter", "seed", "set")
+_KEYWORDS = ("mission", "mob", "count", "armed", "rules", "jitter", "seed", "set", "versus", "versus_from")
 
 
 def options_from(keywords: Mapping[str, Any]) -> Options:
@@ -23,6 +23,11 @@ def options_from(keywords: Mapping[str, Any]) -> Options:
         settings = list(_settings_in(settings))
     if isinstance(given.get("mob"), list):
         given["mob"] = ",".join(map(str, given["mob"]))
+    if not isinstance(versus := given.get("versus", []), list):
+        versus = [versus]
+    given["versus"] = [_player_from(one) for one in versus]
+    if "versus_from" in given:
+        given["versus_from"] = _player_from(given["versus_from"])
     if isinstance(given.get("rules"), float):
         given["rules"] = str(given["rules"])
     try:
@@ -38,6 +43,16 @@ def name_from(source: Any, what: str) -> str:
     if not isinstance(source, str | os.PathLike):
         raise GladiatorError(f"A {what} is given by its name or path, not by a {type(source).__name__}.")
     return str(os.fspath(source))
+
+
+def _player_from(source: Any) -> Any:
+    """A name or a path, a `Policy`, or an agent in Python."""
+    if isinstance(source, str):
+        return source
+    from gladiator_engine.python_agents.loading import as_agent, policy_of
+    from gladiator_tui.api import Policy
+
+    return source._saved if isinstance(source, Policy) else policy_of(as_agent(source))
 
 
 def _settings_in(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

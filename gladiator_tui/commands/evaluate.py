@@ -6,12 +6,14 @@ from cyclopts import Parameter
 from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
+    NO_VERSUS,
     SIMULATOR,
     FightOptions,
     Fights,
     Json,
     MalmoOptions,
     StartFrom,
+    VersusOptions,
     headless_speed,
 )
 
@@ -27,6 +29,7 @@ def evaluate(
     speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
     headless: Annotated[bool, Parameter(show=False)] = True,
     options: FightOptions = NO_FIGHT_OPTIONS,
+    players: VersusOptions = NO_VERSUS,
     minecraft: MalmoOptions = SIMULATOR,
 ) -> int:
     """Play greedy fights without learning or screen, and print the means with their 95% intervals.
@@ -47,7 +50,7 @@ def evaluate(
     game = minecraft.game()
     pace, plan = (
         headless_speed(speed, game),
-        plan_evaluation(policy, options_in(game, options.for_engine()), start_from),
+        plan_evaluation(policy, options_in(game, players.added_to(options)), start_from),
     )
     with Run.create(plan, user_path(out), game=game) if out else Run(plan, game=game) as run:
         fights = fights or evaluation_fights(run.series.scenario)

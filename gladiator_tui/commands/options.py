@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter, validators
@@ -29,7 +29,7 @@ Json = Annotated[bool, Parameter(help="Print the results as one JSON object.", s
 @dataclass(frozen=True, kw_only=True)
 class FightOptions:
     mission: Annotated[str | None, Parameter(metavar="NAME|FILE")] = None
-    """duel, arena, horde or a Malmo XML file. Default: the bot's or the policy's."""
+    """duel, arena, horde, pit or a Malmo XML file. Default: the bot's or the policy's."""
     mob: Annotated[list[str] | None, Parameter(metavar="NAME[,NAME]|all")] = None
     """The opponents, taken in turn. zombie+skeleton puts both in one fight."""
     count: Annotated[int | None, Parameter(metavar="N")] = None
@@ -66,7 +66,19 @@ class FightOptions:
         )
 
 
-@Parameter(name="*", group=Group("Minecraft", sort_key=2))
+@Parameter(name="*", group=Group("Other players", sort_key=2))
+@dataclass(frozen=True, kw_only=True)
+class VersusOptions:
+    versus: Annotated[list[str] | None, Parameter(metavar="POLICY|self")] = None
+    """Who plays the mission's other agent; with no such mission, in the pit. Repeat it for several."""
+    versus_from: Annotated[str | None, Parameter(metavar="RUN|POLICY")] = None
+    """If that is a .py file, play what it learned there."""
+
+    def added_to(self, options: FightOptions) -> Options:
+        return replace(options.for_engine(), versus=self.versus or (), versus_from=self.versus_from)
+
+
+@Parameter(name="*", group=Group("Minecraft", sort_key=3))
 @dataclass(frozen=True, kw_only=True)
 class MalmoOptions:
     malmo: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None
@@ -86,7 +98,7 @@ class MalmoOptions:
         return MalmoSettings.parse(self.malmo, self.malmo_python, self.listen)
 
 
-NO_FIGHT_OPTIONS, SIMULATOR = FightOptions(), MalmoOptions()
+NO_FIGHT_OPTIONS, NO_VERSUS, SIMULATOR = FightOptions(), VersusOptions(), MalmoOptions()
 
 
 def speed_of(text: str | None, default: float = 1.0) -> float:

@@ -4,6 +4,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
+    NO_VERSUS,
     SIMULATOR,
     FightOptions,
     Fights,
@@ -11,6 +12,7 @@ from gladiator_tui.commands.options import (
     Paused,
     Speed,
     StartFrom,
+    VersusOptions,
     need_terminal,
     speed_of,
 )
@@ -27,6 +29,7 @@ def watch(
     speed: Speed = None,
     paused: Paused = False,
     options: FightOptions = NO_FIGHT_OPTIONS,
+    players: VersusOptions = NO_VERSUS,
     minecraft: MalmoOptions = SIMULATOR,
 ) -> None:
     """Show a policy fighting, without learning. A run that another process is training is followed.
@@ -46,7 +49,8 @@ def watch(
 
     options.load_plugins()
     path, pace = user_path(policy), speed_of(speed)
-    as_it_is = fights is None and not start_from and options == NO_FIGHT_OPTIONS and minecraft == SIMULATOR
+    usual = (options, players, minecraft) == (NO_FIGHT_OPTIONS, NO_VERSUS, SIMULATOR)
+    as_it_is = fights is None and not start_from and usual
     if is_replay(path):
         if not as_it_is or options.plugin:
             raise GladiatorError("A replay shows a fight as it was, so it takes only --speed and --paused.")
@@ -58,7 +62,7 @@ def watch(
     else:
         game = minecraft.game()
         with Run(
-            plan_evaluation(policy, options_in(game, options.for_engine()), start_from),
+            plan_evaluation(policy, options_in(game, players.added_to(options)), start_from),
             explain=True,
             game=game,
         ) as run:

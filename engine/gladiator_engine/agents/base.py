@@ -35,12 +35,18 @@ class BaseAgent(ABC):
     def greedy(self) -> "BaseAgent":
         """An agent that plays what this one has learned, and neither learns nor disturbs it."""
 
+    def frozen(self) -> "BaseAgent":
+        """A greedy copy with tables of its own, which stays as it is until `take_on`."""
+        twin = self.greedy()
+        twin.policy.cells = twin.policy.copy().cells
+        return twin
+
     def catch_up(self) -> None:  # noqa: B027
         """Between fights, have a `greedy` agent take on what its original has learned since."""
 
     def take_on(self, policy: Policy) -> None:
         """Go on from what another policy has learned, whose tables mean the same."""
-        self.policy.cells[:] = policy.cells
+        self.policy.cells.view("u8")[:] = policy.cells.view("u8")  # far faster than field by field
 
     def store(self) -> None:  # noqa: B027
         """Bring `policy` up to date, before it is saved."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.bots.definition import Bot
-from gladiator_engine.bots.layout import Layout, layout_of
+from gladiator_engine.bots.layout import FeatureLayout, Layout, layout_of
 from gladiator_engine.bots.state import Cell
 
 
@@ -25,12 +25,15 @@ class Policy:
         cells = np.zeros(layout_of(bot).size, Cell.dtype)
         if value := _initial_value(bot):
             cells["value"] = value
-        return cls(bot, cells, code=code)
+        policy = cls(bot, cells, code=code)
+        policy._write_script()
+        return policy
 
     def retune(self, bot: Bot) -> None:
         """Take a bot whose tables mean the same."""
         earlier, self.bot, self.layout = self.bot, bot, layout_of(bot)
         self.restart_untried(earlier)
+        self._write_script()
 
     def restart_untried(self, earlier: Bot) -> None:
         """Actions that still have another bot's initial value get that of this one."""
@@ -53,9 +56,29 @@ class Policy:
         # NumPy copies records field by field, and plain numbers far faster.
         return type(self)(self.bot, self.cells.view(np.uint64).copy().view(Cell.dtype), self.arrays)
 
+    def _write_script(self) -> None:
+        """Where its `when` holds, an action is worth more than any later one with another `when`."""
+        for index, table in enumerate(self.bot.tables.values()):
+            conditions, shape = [action.when for action in table.actions.values()], self.layout.tables[index]
+            if self.bot.agent or not any(conditions):
+                continue
+            values = np.zeros((*shape.bin_counts, len(conditions)), np.float32)
+            for action, when in enumerate(conditions):
+                bins = [_bins_in(self.layout.features[feature], when or {}) for feature in shape.features]
+                values[np.ix_(*bins, [action])] = len(conditions) - conditions.index(when)
+            self.values(index)[:] = values.reshape(shape.states, -1)
+
     def _table(self, index: int) -> NDArray[Any]:
         table = self.layout.tables[index]
         return self.cells[table.offset : table.end].reshape(table.states, len(table.actions))
+
+
+def _bins_in(feature: FeatureLayout, when: dict[str, str | tuple[str, ...]]) -> list[int]:
+    labels = [label.casefold() for label in feature.labels]
+    wanted = when.get(feature.name, labels)
+    return [
+        at for at, label in enumerate(labels) if label in ([wanted] if isinstance(wanted, str) else wanted)
+    ]
 
 
 def _initial_value(bot: Bot) -> np.float32:

@@ -42,3 +42,6 @@ class TabularAgent(BaseAgent):
 
     def greedy(self) -> "TabularAgent":
         return TabularAgent(self.policy, learning=False)
+
+    def frozen(self) -> "TabularAgent":
+        return TabularAgent(self.policy.copy(), learning=False)

@@ -13,7 +13,8 @@ def carry_out(command: ActionCommands, memory: Memory, seen: Observation, contro
     """Adds to `controls`, so that several tables act at once."""
     own = command.controls
     controls.sent |= own.sent
-    controls.move = own.move if own.sent & MOVE else controls.move
+    if own.sent & MOVE:
+        controls.move, memory.legs.sprint = own.move, command.sprint
     controls.strafe = own.strafe if own.sent & STRAFE else controls.strafe
     controls.turn = own.turn if own.sent & TURN else controls.turn
     controls.pitch = own.pitch if own.sent & PITCH else controls.pitch

@@ -28,7 +28,7 @@ def set_up_continuous(fighter: Fighter) -> None:
     commands["wields"], commands["targeting"], commands["compass_side"] = SAME_ITEM, SAME_RULE, False
     commands["side"] = NO_SIDE
     attach(fighter, "tables", tables)
-    fighter.continuous = True
+    fighter.continuous, fighter.sprints = True, False
     fighter.aiming.yaw.automatic = fighter.aiming.pitch.automatic = False
 
 

@@ -51,6 +51,7 @@ class Timing(Settings, frozen=True):
     ticks: Ticks = 4  # from one decision to the next
     late_share: Share = 0.0  # of decisions that come a tick later
     action_lag: bool = False  # carry out each choice one decision late
+    reaction: Annotated[int, Meta(ge=0, le=40)] = 0  # ticks until it notices what the others do
     rest: Annotated[int, Meta(ge=0, le=1200)] = 0  # ticks without a decision whenever a mob is summoned
 
 
@@ -83,6 +84,7 @@ class Action(Settings, frozen=True):
     strafe: Input | None = None
     turn: Input | None = None
     pitch: Input | None = None
+    sprint: bool | None = None  # in place of `move`
     jump: bool | None = None
     crouch: bool | None = None
     use: bool | None = None
@@ -91,6 +93,8 @@ class Action(Settings, frozen=True):
     target: Literal["nearest", "weakest", "same", "next"] | None = None
     step: Literal["south", "west", "north", "east"] | None = None
     after: tuple[str, ...] = ()  # available only after one of these; by default, always
+    # For a scripted bot: the bins that each feature must be in. The first action that fits is taken.
+    when: dict[str, str | tuple[str, ...]] | None = None
     side: Side | None = None  # the one that the `bump` reward checks; by default, the way it moves
 
 

@@ -3,6 +3,7 @@
 from gladiator_engine.bots.acting import carry_out, runs_into_wall
 from gladiator_engine.bots.continuous import take_inputs
 from gladiator_engine.bots.features import bin_of
+from gladiator_engine.bots.reacting import react_late
 from gladiator_engine.bots.rewards import amount_of
 from gladiator_engine.bots.senses import clear_memory, remember, start_interval
 from gladiator_engine.bots.state import AT_DECISIONS, EVERY_TICK, NEVER, Fighter, Pick, Step
@@ -26,17 +27,27 @@ def pick_at(fighter: Fighter, number: int, table: int) -> Pick:
 def reset_fighter(fighter: Fighter, seed: int, fight: int) -> None:
     reseed(fighter.clock, seed, fight, CLOCK_STREAM)
     clear_memory(fighter.memory)
-    fighter.controls.sent = fighter.aiming.tick = 0
+    fighter.controls.sent = fighter.aiming.tick = fighter.reaction.count = 0
+    fighter.reaction.over = False
     fighter.first_step, fighter.next_decision, fighter.total_reward = fighter.next_step, fighter.rest, 0.0
 
 
 @inlined
 def perceive(fighter: Fighter, seen: Observation) -> None:
     """Every observation goes through here."""
-    remember(fighter.memory, fighter.aiming, seen)
+    if fighter.reaction.ticks:
+        react_late(fighter.reaction, seen)
+    view = view_of(fighter, seen)
+    remember(fighter.memory, fighter.aiming, view)
     if fighter.tracking == EVERY_TICK:
-        track(fighter.memory, seen)
+        track(fighter.memory, view)
         size_up_target(fighter.memory)
+
+
+@inlined
+def view_of(fighter: Fighter, seen: Observation) -> Observation:
+    """What the bot goes by, once it has perceived that observation."""
+    return fighter.reaction.noticed[0] if fighter.reaction.ticks else seen
 
 
 @inlined

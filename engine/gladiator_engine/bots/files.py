@@ -31,12 +31,29 @@ def load_bot(name_or_path: str) -> Bot:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise GladiatorError("A bot file may have 1 MB at most.")
-        bot = bot_from_data(parse_toml(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()))
+        bot = bot_from_data(_with_base(parse_toml(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read())))
         if bot.agent:
             raise GladiatorError("A bot file cannot name an agent in Python. Name the .py file itself.")
     beside = path.parent / bot.mission
     mission = str(beside) if beside.suffix and beside.is_file() else bot.mission
     return msgspec.structs.replace(bot, name=bot.name or path.stem, mission=mission)
+
+
+def _with_base(data: dict[str, Any]) -> dict[str, Any]:
+    """With `based_on`, a file gives only what differs from that built-in bot."""
+    own = _folded(data, "")
+    if (name := own.pop("based_on", None)) is None:
+        return data
+    if not (base := built_in_bots().get(str(name).strip().casefold())):
+        raise unknown("built-in bot for based_on:", str(name), built_in_bots())
+    return dict(_merged(_with_base(parse_toml(base.read_text("utf-8"))), own, ""))
+
+
+def _merged(base: Any, own: Any, place: str) -> Any:
+    if not (isinstance(base, dict) and isinstance(own, dict)):
+        return own
+    parts = _folded(own, place).items()
+    return base | {key: _merged(base.get(key), value, f"{place}{key}.") for key, value in parts}
 
 
 def bot_from_data(data: Any) -> Bot:

@@ -60,6 +60,7 @@ def layout_of(bot: Bot) -> Layout:
         _check_actions(bot, name, table)
         _check_rewards(bot, name, table)
         used = _features_of(bot, name, table)
+        _check_conditions(bot, name, table, [features[index] for index in used])
         counts = tuple(len(features[index].labels) for index in used)
         tables.append(TableLayout(name, tuple(table.actions), used, counts, tables[-1].end if tables else 0))
     if (size := tables[-1].end) > MAX_VALUES:
@@ -144,6 +145,20 @@ def _check_rewards(bot: Bot, name: str, table: Table) -> None:
         raise unknown(f"part of [reward] in tables.{name}.rewards:", part, bot.reward)
 
 
+def _check_conditions(bot: Bot, name: str, table: Table, features: list[FeatureLayout]) -> None:
+    known = {feature.name: [label.casefold() for label in feature.labels] for feature in features}
+    for action_name, action in table.actions.items():
+        place = f"tables.{name}.actions.{action_name}.when"
+        if action.when is not None and bot.learner.rule != "none":
+            raise GladiatorError(f'{place} is for a scripted bot. Set learner.rule = "none".')
+        for feature, wanted in (action.when or {}).items():
+            if feature not in known:
+                raise unknown(f"feature of this table in {place}:", feature, known)
+            for label in {wanted} if isinstance(wanted, str) else wanted:
+                if label not in known[feature]:
+                    raise unknown(f"bin of {feature} in {place}:", label, known[feature])
+
+
 def _check_actions(bot: Bot, name: str, table: Table) -> None:
     for action_name, action in table.actions.items():
         place = f"tables.{name}.actions.{action_name}"
@@ -151,6 +166,8 @@ def _check_actions(bot: Bot, name: str, table: Table) -> None:
             raise unknown(f"action in {place}.after:", earlier, table.actions)
         if not any(not other.after or action_name in other.after for other in table.actions.values()):
             raise GladiatorError(f"{place}: no action may follow it. Name it in another's `after`.")
+        if action.sprint and action.move not in (None, 1):
+            raise GladiatorError(f"{place}: a sprint is always at full speed. Leave out move.")
         for turns, axis in ((action.turn, "yaw"), (action.pitch, "pitch")):
             if turns is not None and getattr(bot.aim, axis):
                 raise GladiatorError(f"{place} turns the view, as the aim does. Set aim.{axis} = false.")

@@ -27,7 +27,9 @@ def clear_memory(memory: Memory) -> None:
     memory.dealt = memory.taken = memory.healed = memory.earlier_taken = 0.0
     memory.total_dealt = memory.total_taken = 0.0
     memory.new_kills = memory.kills = memory.escapes = memory.listed = memory.departed_count = 0
-    memory.bumped = False
+    memory.total_kills = memory.legs.taps = memory.legs.easing_ticks = memory.legs.slow_ticks = 0
+    memory.legs.move = memory.legs.forward = memory.legs.dealt = 0.0
+    memory.bumped = memory.legs.sprint = False
     memory.held, memory.slot, memory.history.tick = PLAIN, 0, 0
     memory.loyalty, memory.health_weight = _LOYALTY, 0.0
     for table in range(len(memory.last_actions)):
@@ -51,7 +53,7 @@ def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
         mob, known = seen.mobs[slot], memory.mobs[slot]
         if mob.id != known.id or mob.life != known.life:
             _note_change(memory, known, mob)
-        if mob.id != 0 and mob.life > aiming.dead_at:
+        if mob.id != 0 and mob.life > aiming.dead_at and not mob.ally:
             if memory.mob_slots == 1:
                 best = slot
                 break
@@ -69,20 +71,23 @@ def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
 
 @rare
 def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
-    if mob.id == known.id:
+    if mob.id == known.id and not mob.ally:
         loss = max(0.0, known.life - mob.life) if mob.id != 0 else 0.0
         memory.dealt += loss
         memory.total_dealt += loss
         memory.new_kills += loss > 0 and mob.life <= 0
-    else:
-        if known.id != 0:
+        memory.total_kills += loss > 0 and mob.life <= 0
+    elif mob.id != known.id:
+        was_hostile = known.id != 0 and not known.ally
+        if was_hostile:
             memory.kills += known.life <= 0
             memory.escapes += known.life > 0
             if memory.departed_count < MAX_MOBS:
                 memory.departed[memory.departed_count] = known.kind
                 memory.departed_count += 1
-        memory.listed += int(mob.id != 0) - int(known.id != 0)
-    known.id, known.kind, known.life = mob.id, mob.kind, mob.life
+        memory.listed += int(mob.id != 0 and not mob.ally) - int(was_hostile)
+    known.id, known.life, known.ally = mob.id, mob.life, mob.ally
+    known.kind = mob.kind
 
 
 @rare
@@ -102,7 +107,7 @@ def next_mob(memory: Memory, seen: Observation) -> int:
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
         distance = (mob.x - seen.x) ** 2 + (mob.z - seen.z) ** 2
-        if mob.id != 0 and mob.life > 0 and slot != memory.target and distance < best_distance:
+        if is_threat(mob) and slot != memory.target and distance < best_distance:
             best, best_distance = slot, distance
     return best
 
@@ -115,6 +120,12 @@ def start_interval(memory: Memory, seen: Observation) -> None:
     memory.dealt = memory.taken = memory.healed = 0.0
     memory.new_kills = 0
     memory.bumped = False
+
+
+@inlined
+def is_threat(mob: SeenMob) -> bool:
+    """A living mob or hostile player."""
+    return mob.id != 0 and mob.life > 0 and not mob.ally
 
 
 @inlined

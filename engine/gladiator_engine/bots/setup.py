@@ -3,12 +3,14 @@
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
 from gladiator_engine.bots import state
 from gladiator_engine.bots.definition import Action, Bot, Table
 from gladiator_engine.bots.features import MEASURES, function_number
 from gladiator_engine.bots.layout import TableLayout, layout_of
 from gladiator_engine.bots.measures.registry import SIDES
+from gladiator_engine.bots.reacting import PACE_TICKS
 from gladiator_engine.bots.rewards import REWARDS
 from gladiator_engine.bots.state import (
     NO_SIDE,
@@ -17,11 +19,13 @@ from gladiator_engine.bots.state import (
     Aiming,
     Binning,
     Fighter,
+    Glimpse,
     RewardPart,
 )
 from gladiator_engine.compiled.records import assign, attach
 from gladiator_engine.game import controls, items
-from gladiator_engine.game.rules import TICKS_PER_SECOND
+from gladiator_engine.game.observation import Observation
+from gladiator_engine.game.rules import TICKS_PER_SECOND, rule_values
 from gladiator_engine.game.species import mob_kind, species_under
 from gladiator_engine.plugins.registry import plugin_code
 
@@ -63,17 +67,24 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
     added = plugin_code(bot).values()  # first, as it may be refused
     built_in = [MEASURES[one.measure] for one in layout.features if one.measure not in bot.plugins.measures]
     fields = {name for code in added for name in code.names}
-    tracks = bot.aim.predict or "history" in fields or any(one.tracked for one in built_in)
+    sprints = any(action.sprint for table in bot.tables.values() for action in table.actions.values())
+    tracks = sprints or bot.aim.predict or "history" in fields or any(one.tracked for one in built_in)
     assign(
         fighter,
         tracking=state.EVERY_TICK if tracks else state.NEVER,
         reads_grid="grid" in fields or any(one.grid for one in built_in),
+        sprints=sprints,
         decision_ticks=timing.ticks,
         irregular=timing.action_lag or timing.late_share > 0,
         late_share=timing.late_share,
         action_lag=timing.action_lag,
         rest=timing.rest,
     )
+    fighter.memory.attacks_charge = bool(rule_values(rules)["attacks_charge"])
+    if fighter.reaction.ticks != timing.reaction:
+        assign(fighter.reaction, ticks=timing.reaction, count=0)
+        attach(fighter.reaction, "noticed", Observation.many(min(1, timing.reaction)))
+        attach(fighter.reaction, "past", Glimpse.many(timing.reaction and timing.reaction + PACE_TICKS + 1))
     rewards = RewardPart.many(len(bot.reward))
     for record, (part, price) in zip(rewards, bot.reward.items(), strict=True):
         record.price = price
@@ -143,8 +154,9 @@ def _set_up_table(record: ActionTable, table: Table, shape: TableLayout) -> None
         features=shape.features,
         place_values=[math.prod(shape.bin_counts[index + 1 :]) for index in range(len(shape.features))],
     )
-    actions = list(table.actions.values())
-    for command, (name, action) in zip(record.commands, table.actions.items(), strict=False):
+    actions = [replace(one, move=1.0) if one.sprint else one for one in table.actions.values()]
+    for command, name, action in zip(record.commands, table.actions, actions, strict=False):
+        command.sprint = bool(action.sprint)
         _set_up_command(command, action, [action] if table.sticky else actions)
         command.followers = sum(
             1 << i for i, other in enumerate(actions) if not other.after or name in other.after

@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.bots.senses import bearing_of
+from gladiator_engine.bots.senses import bearing_of, is_threat
 from gladiator_engine.compiled.angles import wrapped
 from gladiator_engine.compiled.jit import kernel
 from gladiator_engine.game.observation import NORTH, SOUTH, WEST, Observation
@@ -25,7 +25,7 @@ def widest_gap(seen: Observation) -> tuple[float, float]:
     blocked = 0  # a bit for each sector, clockwise from the view
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
-        if mob.id != 0 and mob.life > 0:
+        if is_threat(mob):
             blocked |= 1 << (math.floor(bearing_of(seen, mob.x, mob.z) / _SECTOR + 0.5) & (_SECTORS - 1))
     for side in range(4):
         nearness = 1 - wall_distance_to(seen, side) / _WALL_RANGE

@@ -6,7 +6,7 @@ from gladiator_engine.bots.definition import MAX_ACTIONS, MAX_BINS, MAX_FEATURES
 from gladiator_engine.compiled.chance import Chance
 from gladiator_engine.compiled.records import Array, Byte, Float32, Int32, Record, UInt32
 from gladiator_engine.game.controls import Controls
-from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.observation import MAX_MOBS, Observation, SeenMob
 
 NEVER, AT_DECISIONS, EVERY_TICK = range(3)  # when `memory.history` is brought up to date
 SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET = range(5)  # ways to choose a target
@@ -51,7 +51,8 @@ class Step(Record):
 
 class KnownMob(Record):
     id: int
-    kind: int
+    kind: Int32
+    ally: bool
     life: float
 
 
@@ -89,6 +90,35 @@ class Estimates(Record):
     mobs: Annotated[Array[Track], MAX_MOBS]
 
 
+class Legs(Record):
+    """What `sprinting.py` knows."""
+
+    sprint: bool  # the latest action asks for it
+    move: float  # the latest that was sent
+    easing_ticks: int
+    forward: float
+    taps: int
+    slow_ticks: int
+    dealt: float
+
+
+class Glimpse(Record):
+    """What `reacting.py` keeps of an observation."""
+
+    tick: int
+    mob_slots: int
+    projectile_count: int
+    mobs: Annotated[Array[SeenMob], MAX_MOBS]
+
+
+class Reaction(Record):
+    ticks: int  # if 0, the arrays are empty
+    count: int  # of this fight's observations
+    over: bool  # the fight's last one is seen as it is
+    noticed: Array[Observation]  # one
+    past: Array[Glimpse]
+
+
 class Memory(Record):
     """What a bot has gathered from this fight's observations and its own actions."""
 
@@ -119,6 +149,7 @@ class Memory(Record):
     total_dealt: float
     total_taken: float
     kills: int  # counted when the corpse has gone
+    total_kills: int  # counted at once
     escapes: int  # mobs that went while alive
     listed: int  # mobs and corpses in sight now
     departed_count: int
@@ -126,6 +157,8 @@ class Memory(Record):
     mobs: Annotated[Array[KnownMob], MAX_MOBS]
     history: Estimates
     departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
+    legs: Legs
+    attacks_charge: bool  # under these rules
 
 
 class Axis(Record):
@@ -167,6 +200,7 @@ class ActionCommands(Record):
     controls: Controls
     wields: int  # the use of the item to take in hand, or SAME_ITEM
     targeting: int
+    sprint: bool
     side: int  # quarter turns to the right of the view, or NO_SIDE
     compass_side: bool  # `side` counts from the south instead
     followers: int  # a bit for each action that may come next
@@ -194,6 +228,7 @@ class Fighter(Record):
     tracking: int
     reads_grid: bool
     continuous: bool  # see `continuous.py`
+    sprints: bool  # see `sprinting.py`
     decision_ticks: int
     next_decision: int
     total_reward: float
@@ -209,6 +244,7 @@ class Fighter(Record):
     steps: Array[Step]
     picks: Array[Pick]  # for each step, one for each table
 
+    reaction: Reaction
     features: Array[Binning]
     rewards: Array[RewardPart]
     tables: Array[ActionTable]

@@ -2,7 +2,7 @@
 
 import math
 
-from gladiator_engine.bots.senses import USE_OF_ITEM, clearance_on, flat_distance
+from gladiator_engine.bots.senses import USE_OF_ITEM, clearance_on, flat_distance, is_threat
 from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.angles import clamped, sin_cos
 from gladiator_engine.compiled.jit import inlined, kernel
@@ -125,7 +125,7 @@ def _write_thing(
 def nearest_mob(seen: Observation, shown: int) -> int:
     nearest, least = NOBODY, math.inf
     for slot in range(seen.mob_slots):
-        if not shown >> slot & 1 and seen.mobs[slot].id != 0 and seen.mobs[slot].life > 0:
+        if not shown >> slot & 1 and is_threat(seen.mobs[slot]):
             distance = flat_distance(seen, slot)
             if distance < least:
                 nearest, least = slot, distance

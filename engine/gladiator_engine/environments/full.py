@@ -8,6 +8,7 @@ import numpy as np
 
 from gladiator_engine.bots import vectors
 from gladiator_engine.bots.measures.sight import can_see
+from gladiator_engine.bots.senses import is_threat
 from gladiator_engine.bots.state import NOBODY
 from gladiator_engine.bots.vectors import MOB_PARTS, nearest_incoming, nearest_mob, write_mob
 from gladiator_engine.compiled.angles import clamped, sin_cos
@@ -74,7 +75,7 @@ def write_full(match: Match, seen: Observation) -> None:
         slot = nearest_mob(seen, shown)
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
-        if not shown >> slot & 1 and mob.id != 0 and mob.life > 0:
+        if not shown >> slot & 1 and is_threat(mob):
             out[_OTHERS + mob.kind] = min(1.0, out[_OTHERS + mob.kind] + 1 / 8)
     nearest = nearest_incoming(seen)
     if nearest != NOBODY:

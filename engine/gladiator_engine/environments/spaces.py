@@ -44,6 +44,8 @@ class BotSpaces:
         self.observation, self.continuous = observation, actions == "continuous"
         if self.continuous and bot.timing.action_lag:
             raise GladiatorError("Continuous actions cannot go with timing.action_lag. Set that to false.")
+        if bot.timing.reaction and observation not in ("vector", "state"):
+            raise GladiatorError('timing.reaction is for the observations "vector" and "state". Set it to 0.')
         if picture_size is not None and observation != "pixels":
             raise GladiatorError('picture_size is for observation="pixels". Add that, or leave it out.')
         tables = layout_of(bot).tables

@@ -42,6 +42,8 @@ class Worlds:
         whole = all(isinstance(number, int | np.integer) for number in (count, threads))
         if not (whole and 1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
+        if scenario.stage.others:
+            raise GladiatorError("An environment needs a mission with one agent.")
         self.scenario, self._bot, self._threads = scenario, bot, min(threads, count)
         keys = [lineup_key(lineup) for lineup in scenario.lineups]
         self.mob_keys = list(dict.fromkeys(keys))

@@ -76,4 +76,6 @@ def _marked(figure: Figure, world: World, own: Any) -> Figure:
     }
     effects = (name for effect, name in enumerate(EFFECTS) if affected >> effect & 1)
     fuse = float(fuse_of(own))
-    return replace(figure, marks=(*effects, *(name for name, holds in states.items() if holds)), fuse=fuse)
+    return replace(
+        figure, marks=(*figure.marks, *effects, *(name for name, holds in states.items() if holds)), fuse=fuse
+    )

@@ -45,8 +45,8 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     z: float
     life: float
     full_life: float
-    # Only the simulator knows these.
-    marks: tuple[str, ...] = ()  # effects, and: burning, baby, calm, drawing, drinking, charging
+    # Only the simulator knows these, besides the mark `ally`.
+    marks: tuple[str, ...] = ()  # effects, and: ally, burning, baby, calm, drawing, drinking, charging
     fuse: float = 0.0  # from 0 to 1
     yaw: float | None = None
     stride: float = 0.0  # the angle of its legs, in degrees

@@ -24,8 +24,8 @@ def frame_of(seen: Observation, fight: int, kills: int, slot: int) -> Frame:
         food=int(own["food"]),
         held=ITEMS[own["hotbar"][slot]].name,
         mobs=tuple(
-            Figure(SPECIES[kind].key, x, y, z, life, max(life, SPECIES[kind].health))
-            for present, kind, x, y, z, life, *_ in mobs
+            Figure(SPECIES[kind].key, x, y, z, life, max(life, SPECIES[kind].health), ("ally",) * ally)
+            for present, kind, x, y, z, life, _, _, ally, *_ in mobs
             if present
         ),
         target=None,

@@ -1,9 +1,11 @@
 """What a series asks of the place where its fights happen: the simulator, or Minecraft."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import Array
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match
@@ -13,6 +15,7 @@ from gladiator_engine.game.observation import Observation
 class Game(ABC):
     scenario: Scenario
     seen: Observation  # the latest
+    role = 0  # whose observation that is
     broken_off = 0  # fights that the game cut short, which have no result
 
     @property
@@ -30,6 +33,13 @@ class Game(ABC):
 
         It may return sooner. Returns how many fights ended, whose results are then in `match.results`.
         """
+
+    def as_seen_by(self, role: int) -> "Game":
+        """To look at, not to play."""
+        raise GladiatorError("A mission with several agents can be fought only in the simulator.")
+
+    def take_roles(self, matches: Sequence[Array[Match]]) -> None:  # noqa: B027
+        """One match for each player. `play` then plays them all, as `roles.py` lays down."""
 
     def check(self, scenario: Scenario) -> None:  # noqa: B027
         """Raise GladiatorError if the game cannot bring on those opponents."""

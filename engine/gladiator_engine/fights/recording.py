@@ -22,24 +22,30 @@ from gladiator_engine.fights.step import RECORDED
 
 
 @dataclass(frozen=True)
+class RecordedPlayer:
+    bot: Bot
+    rings: tuple[NDArray[Any], ...]  # the fight's rows of its steps and picks
+
+
+@dataclass(frozen=True)
 class RecordedFight:
     scenario: Scenario
-    bot: Bot
     seed: int
     fight: int
-    rings: tuple[NDArray[Any], ...]  # its rows of the fighter's steps and picks
+    players: tuple[RecordedPlayer, ...]
 
     def series(self) -> Series:
         """Its first fight is the recorded one. It must not be advanced past that fight."""
         lineups = self.scenario.lineups
         game = SimulatedGame(replace(self.scenario, lineups=(lineups[(self.fight - 1) % len(lineups)],)))
-        agent = TabularAgent(Policy.untrained(self.bot), learning=False)
-        series = Series(game, agent, self.seed, explain=True, fights_done=self.fight - 1)
-        series.match.decider = RECORDED
-        for ring, rows in zip(_rings_of(series.fighter), self.rings, strict=True):
-            ring[: len(rows)] = rows
-        if self.bot.agent and self.bot.agent.actions == "continuous":
-            set_up_continuous(series.fighter)
+        agent, *others = (TabularAgent(Policy.untrained(one.bot), learning=False) for one in self.players)
+        series = Series(game, agent, self.seed, others=others, explain=True, fights_done=self.fight - 1)
+        for side, player in zip((series, *series.others), self.players, strict=True):
+            side.match.decider = RECORDED
+            for ring, rows in zip(_rings_of(side.fighter), player.rings, strict=True):
+                ring[: len(rows)] = rows
+            if player.bot.agent and player.bot.agent.actions == "continuous":
+                set_up_continuous(side.fighter)
         return series
 
     def frames(self, ticks: int, most: int) -> Iterator[Frame]:
@@ -56,14 +62,25 @@ def recorded_fight(series: Series, results: Results, index: int) -> RecordedFigh
     fighter, fight = series.fighter, int(results["fight"][index])
     lengths = results["decisions"][index:].astype(np.int64) + 1
     first = (fighter.first_step if series.in_fight else fighter.next_step) - lengths.sum()
-    if not series.explains or fighter.next_step - first >= KEPT_STEPS:
+    if not series.explains:
         return None
-    rings = tuple(
-        ring.take(np.arange(first, first + lengths[0]), 0, mode="wrap") for ring in _rings_of(fighter)
+    spans = [(series, first, first + lengths[0])]
+    for other in series.others:
+        starts, is_latest = other.match.first_steps, fight == other.fights_done and not other.in_fight
+        end = other.fighter.next_step if is_latest else starts[(fight + 1) % KEPT_STEPS]
+        spans.append((other, starts[fight % KEPT_STEPS], end))
+    if any(side.fighter.next_step - start >= KEPT_STEPS for side, start, _ in spans):
+        return None
+    players = tuple(
+        RecordedPlayer(
+            side.agent.bot,
+            tuple(ring.take(np.arange(start, end), 0, mode="wrap") for ring in _rings_of(side.fighter)),
+        )
+        for side, start, end in spans
     )
     changed_after, earlier = series.earlier_scenario
     scenario = earlier if fight <= changed_after else series.game.scenario
-    return RecordedFight(scenario, series.agent.bot, series.seed, fight, rings)
+    return RecordedFight(scenario, series.seed, fight, players)
 
 
 def _rings_of(fighter: Fighter) -> list[NDArray[np.uint8]]:

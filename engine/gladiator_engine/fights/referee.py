@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from gladiator_engine.bots.state import NOBODY, Memory
-from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed
+from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, assign, attach, overwrite, raw
 from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
@@ -59,10 +59,18 @@ class Referee(Record):
     ordered: Array[OpponentRow]
     start_order: StartRow  # for the next fight
     start: StartRow  # of this one
+    # With several players
+    role: int
+    team: int
+    against_players: bool
+    alive: bool
+    was_alive: bool  # a tick ago
+    starts: Array[StartRow]  # one is drawn for each fight, and it is the same one for every role
+    scatter: float
     opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with
 
 
-def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int]) -> None:
+def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int], role: int = 0) -> None:
     """Between fights. `keys` has one for each lineup."""
     assign(referee, time_limit=scenario.time_limit, respawn=scenario.respawn, keep_away=scenario.keep_away)
     assign(referee, start_x=scenario.stage.start.x, start_z=scenario.stage.start.z)
@@ -70,8 +78,14 @@ def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int]) ->
     lineups, opponents = LineupRow.many(len(sizes)), _rows_of(sum(scenario.lineups, ()), scenario.armed)
     for index, key in enumerate(keys):
         assign(lineups[index], key=key, first=sum(sizes[:index]), count=sizes[index])
-    zones = ZoneRow.many(len(scenario.zones))
-    for record, zone in zip(zones, scenario.zones, strict=True):
+    assign(referee, role=role, team=scenario.teams[role], against_players=scenario.against_players)
+    starts, referee.scatter = StartRow.many(len(scenario.starts)), scenario.scatter
+    for start, places in zip(starts, scenario.starts, strict=True):
+        _write_start(start, places[role])
+    attach(referee, "starts", starts, shared=True)
+    own_zones = (scenario.zones, *scenario.other_zones)[role] if scenario.other_zones else scenario.zones
+    zones = ZoneRow.many(len(own_zones))
+    for record, zone in zip(zones, own_zones, strict=True):
         assign(record, box=zone.box, radius=zone.radius)
     for name, array in (("lineups", lineups), ("opponents", opponents), ("zones", zones)):
         attach(referee, name, array, shared=True)
@@ -89,8 +103,12 @@ def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario:
 
 def order_start(referee: Referee, at: Placement) -> None:
     """Have the player start the next fight there."""
-    assign(referee.start_order, ordered=True, pitch=at.pitch)
-    assign(referee.start_order.place, x=at.x, y=at.y, z=at.z, yaw=at.yaw)
+    _write_start(referee.start_order, at)
+
+
+def _write_start(start: StartRow, at: Placement) -> None:
+    assign(start, ordered=True, pitch=at.pitch)
+    assign(start.place, x=at.x, y=at.y, z=at.z, yaw=at.yaw)
 
 
 def _rows_of(opponents: Lineup, armed: bool) -> Array[OpponentRow]:
@@ -105,16 +123,30 @@ def _rows_of(opponents: Lineup, armed: bool) -> Array[OpponentRow]:
 @kernel
 def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
     reseed(referee.chance, seed, fight, REFEREE_STREAM)
-    referee.cleared_at = 0
+    referee.cleared_at, referee.alive = 0, True
     in_turn = referee.lineups[(fight - 1) % len(referee.lineups)]
     overwrite(referee.lineup, referee.order if referee.order.count else in_turn)
     overwrite(referee.start, referee.start_order)
     referee.order.count, referee.start_order.ordered = 0, False
+    if len(referee.starts):
+        _draw_start(referee)
     place = referee.start.place
     x, z = (place.x, place.z) if referee.start.ordered else (referee.start_x, referee.start_z)
     for index in range(referee.lineup.count):
         opponent = _opponent(referee, index)
         overwrite(referee.opening[index], _draw_place(referee, opponent, x, z))
+
+
+@rare
+def _draw_start(referee: Referee) -> None:
+    drawn, start = referee.starts[below(referee.chance, len(referee.starts))], referee.start
+    dx = dz = 0.0
+    for _ in range(referee.role + 1):  # so that each role has numbers of its own
+        dx, dz = 2 * uniform(referee.chance) - 1, 2 * uniform(referee.chance) - 1
+    if not start.ordered:
+        overwrite(start, drawn)
+        start.place.x += dx * referee.scatter
+        start.place.z += dz * referee.scatter
 
 
 @kernel
@@ -127,16 +159,21 @@ def _opponent(referee: Referee, index: int) -> OpponentRow:
 def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
     if seen.life <= 0:
         return DEATH
-    must_end = seen.tick >= referee.time_limit or (len(referee.zones) > 0 and _in_a_zone(referee, seen))
-    if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or must_end):
+    is_last = must_end(referee, seen)
+    if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or is_last):
         corpses = memory.listed
         if memory.kills + memory.escapes + corpses >= referee.lineup.count:
             referee.cleared_at = referee.cleared_at or seen.tick
-            if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not must_end:
+            if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not is_last:
                 return UNDECIDED
             memory.kills += corpses
             return SELF_DESTRUCT if memory.escapes else WIN
-    return TIMEOUT if must_end else UNDECIDED
+    return TIMEOUT if is_last else UNDECIDED
+
+
+@inlined
+def must_end(referee: Referee, seen: Observation) -> bool:
+    return seen.tick >= referee.time_limit or (len(referee.zones) > 0 and _in_a_zone(referee, seen))
 
 
 @rare

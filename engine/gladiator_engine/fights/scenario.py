@@ -38,8 +38,28 @@ class Scenario:
     armed: bool = False
     jitter: bool = False
     zones: tuple[Zone, ...] = ()  # at most MAX_ZONES
+    # With several players
+    other_zones: tuple[tuple[Zone, ...], ...] = ()  # for each after the first
+    starts: tuple[tuple[Placement, ...], ...] = ()  # one is drawn for each fight: a place for each player
+    scatter: float = 0.0  # the most by which each of those is then moved, along x and along z
+
+    @property
+    def teams(self) -> tuple[int, ...]:
+        """Each player's, as the role of its first member."""
+        names = [seat.team for seat in self.stage.seats]
+        return tuple(role if name is None else names.index(name) for role, name in enumerate(names))
+
+    @property
+    def against_players(self) -> bool:
+        return any(self.teams)
+
+    @property
+    def keys(self) -> list[str]:
+        """The names that results are filed under, one for each lineup."""
+        players = ["player"] if self.against_players else []
+        return ["+".join(filter(None, [*players, lineup_key(lineup)])) for lineup in self.lineups]
 
 
 def lineup_key(lineup: Lineup) -> str:
-    """The name that results are filed under, such as `zombie` or `skeleton+zombie`."""
+    """Such as `zombie` or `skeleton+zombie`."""
     return "+".join(sorted({MOB_KEYS[opponent.kind] for opponent in lineup}))

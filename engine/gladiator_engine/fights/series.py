@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from gladiator_engine.fights.framing import frame_of, listed_slots
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.referee import set_up_referee
 from gladiator_engine.fights.results import Result, Results, no_results
-from gladiator_engine.fights.scenario import Scenario, lineup_key
+from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import OUTSIDE, TABULAR, new_match
 from gladiator_engine.game.outcomes import OUTCOMES
 
@@ -37,11 +38,15 @@ class Series:
         agent: BaseAgent,
         seed: int,
         *,
+        others: Sequence[BaseAgent] = (),
         explain: bool = False,
         fights_done: int = 0,
         mob_keys: Sequence[str] = (),
     ) -> None:
-        """`explain` keeps what frames and replays need. To resume, give the last two."""
+        """`explain` keeps what frames and replays need. To resume, give the last two.
+
+        `others` play the scenario's other players; by default, greedy copies of the agent do.
+        """
         if not 0 <= seed <= MAX_SEED:
             raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
         self.game, self.agent, self.seed, self.explains = game, agent, seed, explain
@@ -51,16 +56,26 @@ class Series:
         self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
         self._ended: list[Results] = []
         steps = KEPT_STEPS if explain else _LEARNER_STEPS
-        self._matches = new_match(
-            agent.bot, game.scenario, steps, 1 if self._outside else _MOST_FIGHTS_A_CALL
-        )
+        results = 1 if self._outside else _MOST_FIGHTS_A_CALL
+        self._matches = new_match(agent.bot, game.scenario, steps, results, game.role)
         self.match = self._matches[0]
         self.fighter, self._results = self.match.fighter, raw(self.match.results)
         assign(self.match, seed=seed, fights_done=fights_done, decider=OUTSIDE if self._outside else TABULAR)
         attach(self.match, "learner", agent.learner)
         if not self._outside:
             agent.learner[0].explains = explain
+        if explain and game.role:
+            attach(self.match, "first_steps", np.zeros(KEPT_STEPS, np.int64))
         self._set_up_referee()
+        # Each other player has a series too, which is only looked at: this one advances them all.
+        self.others: list[Series] = []
+        if game.role == 0 and (seats := game.scenario.stage.others):
+            options: dict[str, Any] = {"explain": explain, "fights_done": fights_done, "mob_keys": mob_keys}
+            views = [game.as_seen_by(role + 1) for role in range(len(seats))]
+            for view, other in zip(views, others or [agent.greedy() for _ in seats], strict=True):
+                self.others.append(Series(view, other, seed, **options))
+            game.take_roles([side._matches for side in (self, *self.others)])
+        self._outsiders = [(side, side._outside) for side in (self, *self.others) if side._outside]
 
     def advance(
         self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
@@ -73,8 +88,12 @@ class Series:
             fights = min(fights, 1)
         elif self._refereed is not self.scenario:
             self.earlier_scenario = (self.fights_done, self._refereed)
-            self.game.set_scenario(self.scenario)
-            self._set_up_referee()
+            for side in (self, *self.others):
+                side.scenario = self.scenario
+                side.game.set_scenario(self.scenario)
+                side._set_up_referee()
+        if self.others and self._outsiders:
+            return self._advance_in_company(ticks, decisions, fights)
         if self._outside:
             return self._advance_outside(self._outside, ticks, decisions, fights)
         before = self.fights_done
@@ -112,6 +131,36 @@ class Series:
             play(matches, 0, 0, 1)  # which only carries out the decision
         return self.unreturned()
 
+    def _advance_in_company(self, ticks: int, decisions: int, fights: int) -> Results:
+        """The same, where there are several players and any of them decides in Python."""
+        play, fighter, seen = self.game.play, raw(self.fighter), raw(self.game.seen)
+        tick, last_step = int(seen["tick"]) if self.in_fight else 0, int(fighter["next_step"]) + decisions
+        sides = [(side, agent, raw(side.match)) for side, agent in self._outsiders]
+        self.game.prepare(lambda share: None)
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while ticks > 0 and len(self._ended) < fights and time.monotonic() < deadline:
+            ended = play(self._matches, ticks, last_step - int(fighter["next_step"]), 1)
+            earlier, tick = tick, int(seen["tick"])
+            ticks, waiting = ticks - max(0, tick - earlier), [side for side in sides if side[2]["waiting"]]
+            if ended:
+                if self._outside:
+                    self._results["epsilon"] = self._outside.epsilon
+                self._ended.append(self._copy_of(1))
+                for side, agent, _ in sides:
+                    if side.decisions_made:
+                        with agent.running():
+                            agent.end_fight()
+                tick = 0
+            elif not waiting:
+                break
+            for side, agent, match in waiting:
+                with agent.running():
+                    if match["fighter"]["next_step"] == match["fighter"]["first_step"]:
+                        agent.start_fight(side.fights_done + 1)
+                    agent.decide()
+        play(self._matches, 0, 0, 1)  # which only carries out the decisions
+        return self.unreturned()
+
     def unreturned(self) -> Results:
         """The fights that ended in an `advance` which then raised an exception."""
         batches, self._ended = self._ended, []
@@ -133,6 +182,11 @@ class Series:
         return int(self.match.fights_done)
 
     @property
+    def failed(self) -> bool:
+        """An agent cannot finish the fight in progress."""
+        return any(side.agent.failed for side in (self, *self.others))
+
+    @property
     def in_fight(self) -> bool:
         return bool(self.match.in_fight) or self.game.engaged
 
@@ -144,9 +198,8 @@ class Series:
     def retune(self, bot: Bot) -> None:
         """Take on, at once, any settings that leave the tables' meaning alone."""
         check_same_meaning(self.agent.bot, bot)
-        set_up_fighter(
-            self.fighter, bot, rules=self.scenario.rules, turn_speed=self.scenario.stage.turn_speed
-        )
+        seat = self.scenario.stage.seats[self.game.role]
+        set_up_fighter(self.fighter, bot, rules=self.scenario.rules, turn_speed=seat.turn_speed)
         self.agent.retune(bot)  # last, as a plugin's code may be refused
         self._connect()
 
@@ -171,9 +224,10 @@ class Series:
         return self.game.with_detail(frame)
 
     def _set_up_referee(self) -> None:
-        keys = [lineup_key(lineup) for lineup in self.scenario.lineups]
+        keys = self.scenario.keys
         self.mob_keys += [key for key in dict.fromkeys(keys) if key not in self.mob_keys]
-        set_up_referee(self.match.referee, self.scenario, [self.mob_keys.index(key) for key in keys])
+        numbers = [self.mob_keys.index(key) for key in keys]
+        set_up_referee(self.match.referee, self.scenario, numbers, self.game.role)
         self._refereed = self.scenario
         self._connect()
 

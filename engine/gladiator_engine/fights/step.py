@@ -3,14 +3,16 @@
 For each fight, a game calls `start_fight`, then `respond` with each observation until the fight has an
 outcome, and then `end_fight`. A compiled agent decides within `respond`. For any other, `respond` stops with
 the match `waiting`, and is called again with the same observation once the actions are in `match.outside`.
+With several players, `roles.py` judges between the two halves of `respond`.
 """
 
 from gladiator_engine.agents.learning import count_visits, decay_epsilon, learn_and_choose, start_learning
 from gladiator_engine.agents.state import TabularLearner
 from gladiator_engine.bots.aim import aim
 from gladiator_engine.bots.definition import Bot
-from gladiator_engine.bots.fighter import act, assess, perceive, reset_fighter
+from gladiator_engine.bots.fighter import act, assess, perceive, reset_fighter, view_of
 from gladiator_engine.bots.setup import set_up_fighter
+from gladiator_engine.bots.sprinting import keep_sprinting
 from gladiator_engine.bots.state import Fighter, Pick, Step
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, attach
@@ -23,28 +25,31 @@ from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.outcomes import UNDECIDED
 
 TABULAR, OUTSIDE, RECORDED = range(3)  # who decides; the last finds its actions in the steps
+_ROLE_SEED = 0x9E3779B97F4A7C1  # so that two copies of a bot do not draw the same numbers
 
 
 class Match(Record):
-    """All of a series that is not the game."""
+    """All of one player's series that is not the game."""
 
-    seed: int
+    seed: int  # the same for every role
     fights_done: int
     in_fight: bool
     waiting: bool
+    informed: bool  # among several players: it is alive, and this tick's observation has reached it
     decider: int
     learner: Array[TabularLearner]  # one, or none
     results: Array[Result]  # of the fights that end in one call
+    first_steps: Array[int]  # of the latest fights, by their numbers; empty unless replays need them
     outside: Outside
     fighter: Fighter
     referee: Referee
 
 
-def new_match(bot: Bot, scenario: Scenario, steps: int, results: int) -> Array[Match]:
+def new_match(bot: Bot, scenario: Scenario, steps: int, results: int, role: int = 0) -> Array[Match]:
     """An array of one, which keeps that many steps and results. Its referee and decider are yet to be set."""
     matches = Match.many(1)
     fighter = matches[0].fighter
-    set_up_fighter(fighter, bot, rules=scenario.rules, turn_speed=scenario.stage.turn_speed)
+    set_up_fighter(fighter, bot, rules=scenario.rules, turn_speed=scenario.stage.seats[role].turn_speed)
     attach(fighter, "steps", Step.many(steps))
     attach(fighter, "picks", Pick.many(steps * len(bot.tables)))
     attach(matches[0], "results", Result.many(results))
@@ -55,15 +60,33 @@ def new_match(bot: Bot, scenario: Scenario, steps: int, results: int) -> Array[M
 def start_fight(match: Match) -> None:
     """Afterwards, `referee.opening` holds the mobs that the game must start with."""
     fight, match.in_fight, match.waiting = match.fights_done + 1, True, False
-    reset_fighter(match.fighter, match.seed, fight)
+    own_seed = match.seed ^ match.referee.role * _ROLE_SEED
+    reset_fighter(match.fighter, own_seed, fight)
+    if len(match.first_steps):
+        match.first_steps[fight % len(match.first_steps)] = match.fighter.first_step
     choose_opponents(match.referee, match.seed, fight)
     if match.decider == TABULAR:
-        start_learning(match.learner[0], match.fighter, match.seed, fight)
+        start_learning(match.learner[0], match.fighter, own_seed, fight)
 
 
 @inlined
 def respond(match: Match, seen: Observation) -> bool:
     """Fill in `fighter.controls`, and return whether the fight is over."""
+    fighter = match.fighter
+    if not match.waiting:
+        look(match, seen)
+        fighter.memory.outcome = verdict(match.referee, fighter.memory, view_of(fighter, seen))
+    return answer(match, view_of(fighter, seen))
+
+
+@inlined
+def look(match: Match, seen: Observation) -> None:
+    match.fighter.controls.sent = 0
+    perceive(match.fighter, seen)
+
+
+@inlined
+def answer(match: Match, seen: Observation) -> bool:
     fighter, memory, due = match.fighter, match.fighter.memory, match.waiting
     if match.waiting:
         match.waiting = False
@@ -71,9 +94,6 @@ def respond(match: Match, seen: Observation) -> bool:
         if len(match.learner):
             count_visits(match.learner[0], fighter)
     else:
-        fighter.controls.sent = 0
-        perceive(fighter, seen)
-        memory.outcome = verdict(match.referee, memory, seen)
         due = seen.tick >= fighter.next_decision or memory.outcome != UNDECIDED
         if due and match.decider != RECORDED:
             _decide(match, seen)
@@ -85,6 +105,8 @@ def respond(match: Match, seen: Observation) -> bool:
         fighter.next_step += 1
     if due or fighter.aiming.every_tick:
         aim(fighter.aiming, memory, seen, fighter.controls)
+    if fighter.sprints:
+        keep_sprinting(memory, seen, fighter.controls)
     if memory.departed_count > 0 and match.referee.respawn:
         _respawn(match, seen, due)
     return memory.outcome != UNDECIDED

@@ -43,7 +43,8 @@ class RandomBaseline:
             if isinstance(run.game, SimulatedGame) and not (bot.agent and bot.agent.actions == "continuous"):
                 agent = TabularAgent(Policy.untrained(replace(bot, agent=None)), learning=False)
                 agent.epsilon = 1.0
-                self._series = Series(SimulatedGame(run.scenario), agent, seed=0)
+                others = [other.agent.frozen() for other in run.others]
+                self._series = Series(SimulatedGame(run.scenario), agent, seed=0, others=others)
         if not (series := self._series):
             return False
         began, fights = time.perf_counter(), FIGHTS * len(series.scenario.lineups)

@@ -1,5 +1,7 @@
 """Fights that are only for looking at: greedy, unlogged, and never learned from."""
 
+from collections.abc import Sequence
+
 from gladiator_engine.agents.base import BaseAgent
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.fights.frames import Frame
@@ -13,8 +15,9 @@ from gladiator_engine.live.pacing import END_PAUSE_TICKS, Clock
 class Demo:
     """It reads the policy's own tables, and so is always up to date."""
 
-    def __init__(self, game: Game, agent: BaseAgent, seed: int) -> None:
-        self.series = Series(game, agent.greedy(), MAX_SEED - seed, explain=True)
+    def __init__(self, game: Game, agent: BaseAgent, seed: int, others: Sequence[BaseAgent] = ()) -> None:
+        copies = [other.greedy() for other in others]
+        self.series = Series(game, agent.greedy(), MAX_SEED - seed, others=copies, explain=True)
         self.frame: Frame | None = None
         self._bot = agent.bot
         self._clock = Clock()
@@ -42,5 +45,6 @@ class Demo:
 
     def advance(self, **limits: int) -> Results:
         if not self.series.in_fight:
-            self.series.agent.catch_up()
+            for side in (self.series, *self.series.others):
+                side.agent.catch_up()
         return self.series.advance(**limits)

@@ -89,7 +89,8 @@ class SimulatorDriver(Driver):
 
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:
         followed = self.shown and speed <= FASTEST_TO_FOLLOW
-        self.run.series.agent.explains = followed
+        for side in (self.run.series, *self.run.series.others):
+            side.agent.explains = followed
         results, wait = self._train(speed, fights, followed) if fights else (no_results(), IDLE_SECONDS)
         if self.shown and (greedy or not followed):
             wait = min(wait, self._current_demo().play(speed if followed else 1.0))
@@ -137,7 +138,9 @@ class SimulatorDriver(Driver):
 
     def _current_demo(self) -> Demo:
         series = self.run.series
-        self._demo = self._demo or Demo(SimulatedGame(series.scenario), series.agent, series.seed)
+        self._demo = self._demo or Demo(
+            SimulatedGame(series.scenario), series.agent, series.seed, self.run.named_others
+        )
         self._demo.keep_up_with(series.scenario, series.agent.policy)
         return self._demo
 
@@ -157,7 +160,7 @@ class MalmoDriver(Driver):
 
     @cached_property
     def _demo(self) -> Demo:
-        return Demo(self._game, self.run.series.agent, self.run.series.seed)
+        return Demo(self._game, self.run.series.agent, self.run.series.seed, self.run.named_others)
 
     @property
     def shown_series(self) -> Series:

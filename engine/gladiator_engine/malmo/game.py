@@ -69,6 +69,8 @@ class MalmoGame(Game):
         return self.client.requested
 
     def check(self, scenario: Scenario) -> None:
+        if scenario.stage.others:
+            raise GladiatorError("A mission with several agents can be fought only in the simulator.")
         for mob in (SPECIES[opponent.kind] for lineup in scenario.lineups for opponent in lineup):
             if scenario.armed and mob.neutral and not mob.gets_angry:
                 raise GladiatorError(

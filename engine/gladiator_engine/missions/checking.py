@@ -50,6 +50,15 @@ def notes_on(files: MissionFiles, scenario: Scenario) -> list[str]:
     return [finding.describe(files.name) for finding in sorted(findings)]
 
 
+def differences_in_minecraft(files: MissionFiles) -> list[str]:
+    """What the TOML file asks for that only the simulator can give."""
+    opponents = read_opponents(files)
+    parts = {"hurt timer": opponents.plain_hurt_timer, "armour": opponents.plain_armour}
+    asked = " and ".join(name for name, plain in parts.items() if plain)
+    text = f"{files.name} asks for the plain game's {asked}, which Malmo changes. The real fight will differ."
+    return [text] if asked else []
+
+
 def _unused_keys(files: MissionFiles, mission: Mission, scenario: Scenario) -> Iterator[Finding]:
     choice = any(len(opponent.places) > 1 for lineup in scenario.lineups for opponent in lineup)
     if read_opponents(files).keep_away and not choice:

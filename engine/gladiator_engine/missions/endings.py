@@ -20,7 +20,9 @@ MAX_TIME_LIMIT = 365 * 24 * 3600 * TICKS_PER_SECOND  # results count ticks in 32
 
 
 def time_limit_of(mission: Mission) -> int:
-    return min(mission.time_limit or DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT)
+    """A fight ends for all when it does for any agent."""
+    limits = filter(None, (role.time_limit for role in mission.roles))
+    return min(min(limits, default=DEFAULT_TIME_LIMIT), MAX_TIME_LIMIT)
 
 
 def zones_of(mission: Mission) -> tuple[Zone, ...]:
@@ -36,7 +38,7 @@ def ending_findings(mission: Mission) -> Iterator[Finding]:
             yield node.finding("trap", text)
         elif ticks_allowed(node) == mission.time_limit and ticks_allowed(node) > MAX_TIME_LIMIT:
             yield node.finding("ignored", "A bot's fight stops after 365 days, before this limit.", "bots")
-    if mission.time_limit is None:
+    if mission.role == 0 and not any(role.time_limit for role in mission.roles):
         seconds = DEFAULT_TIME_LIMIT // TICKS_PER_SECOND
         text = (
             f"There is no time limit, so a bot's fight stops after {seconds} s. "

@@ -26,11 +26,11 @@ _FREE_KILL = "Its death counts as a kill, even for a bot that stands still."
 
 
 def hazards(mission: Mission, scenario: Scenario) -> Iterator[Finding]:
-    """One for the player, and one for each kind of opponent, at most."""
+    """One for each player, and one for each kind of opponent, at most."""
     stage, species = scenario.stage, species_under(scenario.rules)
-    if fate := _fate_at(stage.landscape, _PLAYER, stage.start):
-        start = mission.root.every("AgentSection/AgentStart")[0]
-        yield start.finding("trap", f"The player {fate} at the start, whatever a bot does.")
+    for start, seat in zip(mission.root.every("AgentSection/AgentStart"), stage.seats, strict=True):
+        if fate := _fate_at(stage.landscape, _PLAYER, seat.start):
+            yield start.finding("trap", f"The player {fate} at the start, whatever a bot does.")
     places: dict[int, dict[Placement, None]] = {}
     for lineup in scenario.lineups:
         for opponent in lineup:

@@ -1,15 +1,15 @@
 """A mission file, read: its checked XML, the stage that it draws and the mobs that it leaves there."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 import numpy as np
 
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.species import PLAYER_KIND, SPECIES
-from gladiator_engine.game.stage import Placement, Stage
+from gladiator_engine.game.stage import Placement, Seat, Stage
 from gladiator_engine.missions.document import Node, parse_xml
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.shapes import CLASSIC_FLAT, Cuboid, cuboids, flat_layers
@@ -19,6 +19,7 @@ from gladiator_engine.missions.validation import validate
 MS_PER_TICK = 1000 // TICKS_PER_SECOND
 MAX_SHAPES = 250_000  # a line counts once for each block, and a sphere once for each row
 MAX_DRAWN_ENTITIES = 1000
+MAX_AGENTS = 8
 WORLD_EDGE = 30_000_000
 KIND_NAMED = {species.malmo_name: kind for kind, species in enumerate(SPECIES) if kind != PLAYER_KIND}
 
@@ -31,11 +32,22 @@ class Mission:
     shapes: tuple[Cuboid, ...]
     entities: tuple[Node, ...]  # the DrawEntity elements whose entity is there at the start
     erased: tuple[tuple[Node, Node], ...]  # the others, each with the later element that removes it
+    role: int = 0  # the agent that `agent`, `handlers` and the stage's own start and inventory are of
+
+    @cached_property
+    def roles(self) -> tuple["Mission", ...]:
+        """The mission as each agent has it. Only the first one's stage lists the other players."""
+        others = enumerate(self.stage.others, 1)
+        stages = ((role, replace(self.stage, **vars(seat), others=())) for role, seat in others)
+        return self, *(replace(self, stage=stage, role=role) for role, stage in stages)
+
+    @property
+    def agent(self) -> Node:
+        return self.root.every("AgentSection")[self.role]
 
     @property
     def handlers(self) -> Node:
-        """Those of the first agent."""
-        return self.root.every("AgentSection/AgentHandlers")[0]
+        return self.agent.every("AgentHandlers")[0]
 
     @property
     def time_limits(self) -> list[Node]:
@@ -59,14 +71,20 @@ def read_mission(xml: str, file: str) -> Mission:
 def mission_from(root: Node, file: str) -> Mission:
     if errors := validate(root):
         raise MissionError(file, errors)
-    server, agent = root.every("ServerSection/ServerHandlers")[0], root.every("AgentSection")[0]
+    server, agents = root.every("ServerSection/ServerHandlers")[0], root.every("AgentSection")
+    for node in agents[MAX_AGENTS : MAX_AGENTS + 1]:
+        text = f"The simulator holds {MAX_AGENTS} agents, and this is one more."
+        raise MissionError(file, [node.finding("refused", text)])
     drawing = server.every("DrawingDecorator/*")
     generator = server.first("FlatWorldGenerator")
     flat = None if generator is None else flat_layers(generator.attrib["generatorString"])
     flat = CLASSIC_FLAT if flat is None else flat
-    placed = agent.first("AgentStart/Placement")
-    start = Placement(0.5, len(flat), 0.5) if placed is None else placement(placed)
-    for node in (*server.every("DrawingDecorator/DrawEntity"), *agent.every("AgentStart/Placement")):
+    first, *others = (_seat(agent, len(flat)) for agent in agents)
+    start = first.start
+    for node in (
+        *server.every("DrawingDecorator/DrawEntity"),
+        *root.every("AgentSection/AgentStart/Placement"),
+    ):
         if max(map(abs, node.point())) > WORLD_EDGE:
             raise MissionError(file, [node.finding("refused", f"The world ends at ±{WORLD_EDGE:,}.")])
     try:
@@ -77,20 +95,30 @@ def mission_from(root: Node, file: str) -> Mission:
         terrain = draw_terrain(flat, shapes, (math.floor(start.x), math.floor(start.y), math.floor(start.z)))
     except TooMuchDrawing as error:
         raise MissionError(file, [server.finding("refused", str(error))]) from None
-    wheels = agent.first("AgentHandlers/ContinuousMovementCommands")
     stage = Stage(
         terrain.landscape,
-        start,
+        **vars(first),
+        others=tuple(others),
+        time_of_day=int(root.findtext(".//Time/StartTime", "0")),
+        time_passes=root.findtext(".//Time/AllowPassageOfTime", "true") == "true",
+    )
+    return Mission(root, stage, terrain, shapes, entities, erased)
+
+
+def _seat(agent: Node, ground: int) -> Seat:
+    placed, wheels = (
+        agent.first("AgentStart/Placement"),
+        agent.first("AgentHandlers/ContinuousMovementCommands"),
+    )
+    return Seat(
+        Placement(0.5, ground, 0.5) if placed is None else placement(placed),
         {
             stack.whole("slot"): (stack.attrib["type"], stack.whole("quantity"))
             for stack in agent.every("AgentStart/Inventory/*")
         },
         turn_speed=180.0 if wheels is None else wheels.number("turnSpeedDegs"),
-        time_of_day=int(root.findtext(".//Time/StartTime", "0")),
-        time_passes=root.findtext(".//Time/AllowPassageOfTime", "true") == "true",
         may_dig=agent.get("mode") != "Adventure",
     )
-    return Mission(root, stage, terrain, shapes, entities, erased)
 
 
 def placement(node: Node) -> Placement:

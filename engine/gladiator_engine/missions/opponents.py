@@ -30,6 +30,12 @@ class Opponents(Struct, forbid_unknown_fields=True):
     spread: bool = False  # the mobs of a fight take the places in turn, instead of at random
     respawn: bool = False
     keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
+    # Of the players
+    teams: list[int | str] = []
+    swap_places: bool | None = None
+    scatter: Annotated[float, Meta(ge=0, le=16)] = 0.0
+    plain_hurt_timer: bool = False
+    plain_armour: bool = False
 
 
 def opponents_file(files: MissionFiles) -> str:

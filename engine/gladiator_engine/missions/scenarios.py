@@ -18,6 +18,7 @@ from gladiator_engine.missions.mission import KIND_NAMED, placement, read_missio
 from gladiator_engine.missions.opponents import opponents_file, parse_groups, read_opponents
 from gladiator_engine.missions.places import NoRoom, falls_to_death, floor_around, make_room, usual_places
 from gladiator_engine.missions.support import unsupported
+from gladiator_engine.missions.teams import starts_of, with_teams
 
 DEFAULT_MOB = "zombie"
 
@@ -32,7 +33,10 @@ def build_scenario(
     armed: bool = False,
     jitter: bool = False,
 ) -> Scenario:
-    """Opponents are `mobs` (the text of --mob), else the TOML file's, else the drawn ones, else a zombie."""
+    """Opponents are `mobs` (the text of --mob), else the TOML file's, else the drawn ones, else a zombie.
+
+    Players who fight each other get no zombie.
+    """
     mission, opponents, species = (
         read_mission(files.xml, files.name),
         read_opponents(files),
@@ -42,12 +46,22 @@ def build_scenario(
         raise MissionError(files.name, unsupported(mission))
     named = opponents.mobs if mobs is None else mobs
     drawn = tuple(KIND_NAMED[node.attrib["type"]] for node in mission.mobs)
-    groups = [drawn or (mob_kind(DEFAULT_MOB),)] if named is None else parse_groups(named)
+    try:
+        stage = with_teams(mission.stage, opponents, has_mobs=named is not None or bool(drawn))
+        starts = starts_of(stage, opponents)
+    except GladiatorError as error:
+        raise GladiatorError(f"{opponents_file(files)}: {error}") from None
+    alone = all(stage.team is not None and seat.team == stage.team for seat in stage.others)
+    groups = [drawn or (mob_kind(DEFAULT_MOB),) * alone] if named is None else parse_groups(named)
     for kind in {kind for group in groups for kind in group}:
         require_under(kind, rules)
-    count = opponents.count if count is None else count
-    if not 1 <= (most := count * max(map(len, groups))) <= MAX_MOBS:
-        raise GladiatorError(f"A fight takes between 1 and {MAX_MOBS} mobs at once, not {most}.")
+    if not groups[0] and (count is not None or armed):
+        raise GladiatorError(
+            f"{files.name} has no mobs. Name some with --mob, or leave out --count and --armed."
+        )
+    count, room = opponents.count if count is None else count, MAX_MOBS - len(stage.others)
+    if not bool(groups[0]) <= (most := count * max(map(len, groups))) <= room:
+        raise GladiatorError(f"A fight takes between 1 and {room} mobs at once, not {most}.")
 
     places = [Placement(place.x, place.y, place.z, place.yaw) for place in opponents.places]
     for kind, place in product(sorted({kind for group in groups for kind in group}), places):
@@ -71,7 +85,7 @@ def build_scenario(
             f"{files.name} has no room for {'every' if most > 1 else 'a'} {error}. {remedy}"
         ) from None
     return Scenario(
-        mission.stage,
+        stage,
         rules,
         tuple(lineups[group] for group in groups),
         time_limit_of(mission),
@@ -80,6 +94,9 @@ def build_scenario(
         armed=armed,
         jitter=jitter,
         zones=zones_of(mission),
+        other_zones=tuple(map(zones_of, mission.roles[1:])),
+        starts=starts,
+        scatter=opponents.scatter,
     )
 
 

@@ -28,7 +28,8 @@ PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapPro
 
 
 def unsupported(mission: Mission) -> list[Finding]:
-    return [*_world(mission), *_blocks(mission), *_kindling(mission), *_entities(mission), *_agent(mission)]
+    agents = (finding for role in mission.roles for finding in _agent(role))
+    return [*_world(mission), *_blocks(mission), *_kindling(mission), *_entities(mission), *agents]
 
 
 def redraws_itself(mission: Mission) -> bool:
@@ -136,13 +137,12 @@ def _beside_air(cells: NDArray[np.uint8], sideways: bool) -> NDArray[np.bool_]:
 
 def _near_start(mission: Mission) -> NDArray[np.bool_]:
     """The open cells that can be reached from the start, and the blocks that touch them."""
-    landscape, start = mission.stage.landscape, mission.stage.start
+    landscape = mission.stage.landscape
     is_open = np.array([block.boxes != (CUBE,) for block in landscape.palette])[landscape.cells]
-    x, y, z = (
-        math.floor(at) - low for at, low in zip((start.x, start.y, start.z), landscape.origin, strict=True)
-    )
     reached = np.zeros(is_open.shape, np.int8)
-    reached[max(0, min(y, len(reached) - 1)), z, x] = 1
+    for start in (seat.start for seat in mission.stage.seats):
+        cell = (np.floor([start.x, start.y, start.z]).astype(int) - landscape.origin)[[1, 2, 0]]
+        reached[tuple(cell.clip(0, np.array(reached.shape) - 1))] = 1
     for _ in range(NEAR):
         reached = brightest_neighbour(reached) * is_open
     return brightest_neighbour(reached) > 0
@@ -163,11 +163,7 @@ def _entities(mission: Mission) -> Iterator[Finding]:
 
 
 def _agent(mission: Mission) -> Iterator[Finding]:
-    agent, *others = mission.root.every("AgentSection")
-    if others:
-        yield others[0].finding(
-            "refused", f"The mission has {len(others) + 1} agents, and the simulator has one."
-        )
+    agent = mission.agent
     if agent.get("mode") in ("Creative", "Spectator"):
         yield agent.finding(
             "refused", f"{agent.get('mode')} mode is not simulated. Use Survival or Adventure."

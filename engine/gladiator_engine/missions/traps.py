@@ -22,18 +22,14 @@ _DRAWN_MOBS = {
 
 
 def traps(mission: Mission) -> list[Finding]:
-    return [
-        *fight_traps(mission),
-        *_bare_mobs(mission),
-        *_hotbar(mission),
-        *_commands(mission),
-        *_rewards(mission),
-    ]
+    own = (found for role in mission.roles for found in (*_hotbar(role), *_commands(role), *_rewards(role)))
+    return [*fight_traps(mission), *_bare_mobs(mission), *own]
 
 
 def fight_traps(mission: Mission) -> list[Finding]:
     """Those that a bot meets as a script does."""
-    return [*_mobs(mission), *_start(mission), *ending_findings(mission)]
+    own = (found for role in mission.roles for found in (*_start(role), *ending_findings(role)))
+    return [*_mobs(mission), *dict.fromkeys(own)]
 
 
 def _bare_mobs(mission: Mission) -> Iterator[Finding]:
@@ -57,7 +53,7 @@ def _mobs(mission: Mission) -> Iterator[Finding]:
 
 
 def _start(mission: Mission) -> Iterator[Finding]:
-    start = mission.root.every("AgentSection/AgentStart")[0]
+    start = mission.agent.every("AgentStart")[0]
     if in_blocks(mission.stage.landscape, body(mission.stage.start, PLAYER_WIDTH, PLAYER_HEIGHT)):
         yield (start.every("Placement") or [start])[0].finding(
             "trap", "The player starts inside a block, and may suffocate."
@@ -86,7 +82,7 @@ def _hotbar(mission: Mission) -> Iterator[Finding]:
 
 
 def _stacks(mission: Mission) -> dict[int, Node]:
-    start = mission.root.every("AgentSection/AgentStart")[0]
+    start = mission.agent.every("AgentStart")[0]
     return {node.whole("slot"): node for node in start.every("Inventory/*")}
 
 

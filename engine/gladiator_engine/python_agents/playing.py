@@ -183,7 +183,7 @@ class PythonAgent(OutsideAgent):
         """A copy, since an agent may keep things from one step to the next."""
         with self.running():
             twin = copy.deepcopy(self._unstarted if defines(self._user, "state") else self._user)
-        policy = Policy(without_exploring(self.bot), self.policy.cells, code=twin)
+        policy = Policy(without_exploring(self.bot), self.policy.cells, self.policy.arrays, twin)
         agent = PythonAgent(policy, learning=False, seed=self._seed + 1, output=Output())
         agent.explains, agent._original = True, self
         return agent

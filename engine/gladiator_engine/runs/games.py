@@ -1,5 +1,6 @@
 """The series that carries out a plan: in the simulator, or in Minecraft."""
 
+import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.runs.headers import Progress
 from gladiator_engine.runs.plans import Plan
+from gladiator_engine.runs.rivals import SELF, Rival
 from gladiator_engine.runs.setup import Options
 
 if TYPE_CHECKING:
@@ -41,9 +43,15 @@ def agent_for(policy: Policy, learning: bool, seed: int, *, shown: bool = False)
     return PythonAgent(policy, learning=learning, seed=seed, output=Output() if shown else None)
 
 
+def rivals_by_role(plan: Plan) -> list[Rival]:
+    """One for each of the other agents."""
+    rivals, count = list(plan.rivals or [Rival(SELF)]), len(plan.setup.scenario().stage.others)
+    return (rivals * count)[:count]
+
+
 def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress: Progress | None) -> Series:
     scenario, agent = plan.setup.scenario(), agent_for(plan.policy, plan.learning, plan.seed, shown=explain)
-    explain |= bool(plan.policy.bot.agent)  # for its latest replay
+    shown, explain = explain, explain or bool(plan.policy.bot.agent)  # for its latest replay
     place: Game
     if game:
         from gladiator_engine.malmo.game import MalmoGame
@@ -51,9 +59,26 @@ def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress
         place = MalmoGame(scenario, game, plan.setup.mission)
     else:
         place = SimulatedGame(scenario)
+    others = [
+        agent_for(_own_copy(rival.saved.policy), False, plan.seed + role, shown=shown)
+        if rival.saved
+        else agent.frozen()
+        for role, rival in enumerate(rivals_by_role(plan), 1)
+    ]
     if not progress:
-        return Series(place, agent, plan.seed, explain=explain)
+        return Series(place, agent, plan.seed, others=others, explain=explain)
     agent.epsilon = progress.epsilon
     return Series(
-        place, agent, plan.seed, explain=explain, fights_done=progress.fights, mob_keys=progress.mob_keys
+        place,
+        agent,
+        plan.seed,
+        others=others,
+        explain=explain,
+        fights_done=progress.fights,
+        mob_keys=progress.mob_keys,
     )
+
+
+def _own_copy(policy: Policy) -> Policy:
+    """An agent in Python keeps things between steps, so no two players may share one."""
+    return replace(policy.copy(), code=copy.deepcopy(policy.code)) if policy.code else policy

@@ -40,7 +40,7 @@ class Settings(Struct, frozen=True):
 class Change(Struct, frozen=True):
     fight: Count  # the first that it touched
     tick: Count  # how many of that fight's ticks had passed
-    key: str  # a key of --set, or `mob`, `count`, `armed`, `jitter`, `game` or `policy`
+    key: str  # a key of --set, or `mob`, `count`, `armed`, `jitter`, `versus`, `game` or `policy`
     value: str
 
     def __str__(self) -> str:

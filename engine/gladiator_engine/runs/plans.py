@@ -4,9 +4,12 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
+from typing import Any
+
+from msgspec import structs
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.builtin import built_in_bots
@@ -16,7 +19,7 @@ from gladiator_engine.bots.layout import check_same_meaning, layout_of
 from gladiator_engine.bots.unused import unused_settings
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.scenario import Scenario
-from gladiator_engine.game.species import MOB_KEYS, study_mob_like
+from gladiator_engine.game.species import MOB_KEYS, PLAYER_KIND, study_mob_like
 from gladiator_engine.missions.checking import notes_on
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.paths import user_path
@@ -30,9 +33,11 @@ from gladiator_engine.runs.carrying import (
 )
 from gladiator_engine.runs.folders import CHECKPOINT, POLICY_SUFFIX, list_runs
 from gladiator_engine.runs.policies import SavedPolicy, load_policy
-from gladiator_engine.runs.setup import Options, Setup
+from gladiator_engine.runs.rivals import SELF, Rival
+from gladiator_engine.runs.setup import PIT, Options, Setup
 from gladiator_engine.runs.shipped import mission_like, shipped_policies
 from gladiator_engine.runs.storage import reading
+from gladiator_engine.runs.versus import choose_rivals, rivals_in
 
 DEFAULT_BOT = "general"
 EVALUATION_FIGHTS = 100  # against each mob
@@ -50,6 +55,7 @@ class Plan:
     source: str = ""  # the name or path of the policy that it plays, or starts from
     policy_name: str = ""  # which policy that is, as a built-in bot may ship with several
     warnings: tuple[str, ...] = ()  # notes that do not follow from the bot and the mission
+    rivals: tuple[Rival, ...] = ()  # one for all the mission's other agents, or one each; by default, itself
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -78,7 +84,7 @@ def plan_training(source: str | Bot | Policy | None, options: Options, start_fro
     name = start_from if isinstance(start_from, str) else ""
     if start_from is not None:
         carry_over(_saved(start_from, options, setup).policy, policy, name or "That policy")
-    return Plan(policy, setup, _seed(options), True, (*options.settings,), name)
+    return _with_rivals(Plan(policy, setup, _seed(options), True, (*options.settings,), name), options)
 
 
 def plan_evaluation(source: str | SavedPolicy | Policy, options: Options, start_from: Learned = None) -> Plan:
@@ -111,7 +117,46 @@ def plan_evaluation(source: str | SavedPolicy | Policy, options: Options, start_
     setup = options.applied_to(saved.setup)
     _check_agreement(bot, setup, options.settings)
     policy = replace(saved.policy, bot=bot)
-    return Plan(policy, setup, _seed(options), False, (*options.settings,), name, policy_name, warnings)
+    plan = Plan(policy, setup, _seed(options), False, (*options.settings,), name, policy_name, warnings)
+    return _with_rivals(plan, options, start_from if isinstance(start_from, str) else name)
+
+
+def find_rival(setup: Setup, source: Any, learned: Learned) -> SavedPolicy:
+    """As `eval` would play it. Of a built-in bot's policies, the one that suits the setup."""
+    if isinstance(source, str) and not is_agent_file(source):
+        source = _named_policy(source, Options(), setup)[0]
+        need_no_code(source.policy.bot, "use --versus {file} --versus-from RUN")
+    elif isinstance(source, str):
+        source = untrained_policy(source)
+    if isinstance(source, SavedPolicy):
+        policy = replace(source.policy.copy(), code=source.policy.code)
+        if not policy.code:
+            need_no_code(policy.bot, "give {file} as versus")
+    else:
+        policy = (
+            source if learned is None else with_code(_saved(learned, Options()).policy, source, str(learned))
+        )
+    return SavedPolicy(replace(policy, bot=without_exploring(policy.bot)), setup)
+
+
+def _with_rivals(plan: Plan, options: Options, run: str = "") -> Plan:
+    """`run` is where the policy came from, which may keep those that it was trained against."""
+    names, find, stored = plan.setup.versus, partial(find_rival, plan.setup), tuple[Rival, ...]()
+    if names and not options.versus:
+        with reading(path := user_path(run)):
+            is_file = bool(run) and (path.is_file() or (path / CHECKPOINT).exists())
+        stored = rivals_in(path, names) if is_file else ()
+        if not stored and all(name == SELF or name in built_in_bots() for name in names):
+            stored = tuple(Rival(name, None if name == SELF else find(name, None)) for name in names)
+    rivals, warnings = choose_rivals(plan.setup, options, find, stored), plan.warnings
+    if rivals and not (options.versus or stored):
+        warnings += (f"{plan.policy.bot.name} plays the other side too. To choose another, use --versus.",)
+    for rival in rivals:
+        if rival.saved and (other := rival.saved.policy).code and other.bot.learns and not other.arrays:
+            if is_agent_file(rival.name):
+                warnings += (f"{rival.name} has learned nothing yet. Add --versus-from RUN.",)
+    setup = structs.replace(plan.setup, versus=tuple(rival.name for rival in rivals))
+    return replace(plan, setup=setup, rivals=rivals, warnings=warnings)
 
 
 def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
@@ -167,7 +212,7 @@ def find_policy(name_or_path: str, options: Options) -> SavedPolicy:
     return _named_policy(name_or_path, options)[0]
 
 
-def _named_policy(name_or_path: str, options: Options) -> tuple[SavedPolicy, str]:
+def _named_policy(name_or_path: str, options: Options, setup: Setup | None = None) -> tuple[SavedPolicy, str]:
     path = user_path(name_or_path)
     with reading(path):
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -176,16 +221,16 @@ def _named_policy(name_or_path: str, options: Options) -> tuple[SavedPolicy, str
     if is_agent_file(name_or_path):
         raise GladiatorError(f"{path} is code, not what it has learned. Name a run or a policy file here.")
     if path.suffix.casefold() == ".toml" or (not holds_policy and name_or_path.casefold() in built_in_bots()):
-        return _ready_bot(name_or_path, options)
+        return _ready_bot(name_or_path, options, setup)
     if exists or path.suffix == POLICY_SUFFIX:
         return load_policy(path), name_or_path
     runs = [str(listing.folder) for listing in list_runs(path.parent) + list_runs()]
     raise unknown("policy", name_or_path, [*built_in_bots(), *runs[:50]])
 
 
-def _ready_bot(name: str, options: Options) -> tuple[SavedPolicy, str]:
+def _ready_bot(name: str, options: Options, setup: Setup | None) -> tuple[SavedPolicy, str]:
     bot = find_bot(name)
-    setup = _setup_for(bot, options)
+    setup = setup or _setup_for(bot, options)
     if not bot.learns:
         return SavedPolicy(Policy.untrained(bot), setup), bot.name
     shipped = shipped_policies(name.casefold())
@@ -193,8 +238,9 @@ def _ready_bot(name: str, options: Options) -> tuple[SavedPolicy, str]:
         raise GladiatorError(
             f"{name} has to be trained first. Run `gladiator train --bot {name}`, then name the run's folder."
         )
-    like = mission_like(setup.scenario())
-    nearest = max(shipped, key=lambda key: (key[0] == like, key[0] == bot.mission, key[1] == setup.rules))
+    scenario = setup.scenario()
+    wanted = [PIT] * scenario.against_players + [mission_like(scenario), bot.mission]
+    nearest = max(shipped, key=lambda key: (*(key[0] == name for name in wanted), key[1] == setup.rules))
     saved = load_policy(shipped[nearest])
     return SavedPolicy(saved.policy, setup, saved.fights, saved.epsilon), shipped[nearest].stem
 
@@ -202,7 +248,7 @@ def _ready_bot(name: str, options: Options) -> tuple[SavedPolicy, str]:
 def _unknown_mobs(bot: Bot, scenario: Scenario) -> Iterator[str]:
     """A policy's bins for the kinds of mob are those that there were when it was trained."""
     kinds = sorted({opponent.kind for lineup in scenario.lineups for opponent in lineup})
-    for feature, kind in product(layout_of(bot).features, kinds):
+    for feature, kind in product(layout_of(bot).features, kinds + [PLAYER_KIND] * scenario.against_players):
         known = min(kind, len(feature.up_to)) if feature.measure == "any_mob" else study_mob_like(kind)
         if feature.measure in ("mob", "any_mob") and known != kind:
             yield f"{bot.name} has no bin for a {MOB_KEYS[kind]}, and takes it for a {MOB_KEYS[known]}."

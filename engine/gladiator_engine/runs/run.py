@@ -2,25 +2,35 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from msgspec.structs import replace
+
+from gladiator_engine.agents.base import BaseAgent
 from gladiator_engine.bots.files import setting_name, setting_path
 from gladiator_engine.bots.layout import check_same_meaning
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.recording import recorded_fight
 from gladiator_engine.fights.results import Results, no_results
 from gladiator_engine.fights.series import UNLIMITED
+from gladiator_engine.python_agents.agent import defines
 from gladiator_engine.runs.folders import CHECKPOINT
-from gladiator_engine.runs.games import series_for
+from gladiator_engine.runs.games import rivals_by_role, series_for
 from gladiator_engine.runs.headers import Change, Progress
 from gladiator_engine.runs.log import FightLog
-from gladiator_engine.runs.plans import Plan, retuned
+from gladiator_engine.runs.plans import Plan, find_rival, retuned
 from gladiator_engine.runs.policies import SavedPolicy, load_policy
+from gladiator_engine.runs.pool import Pool, Rating
 from gladiator_engine.runs.replays import LATEST_TICKS
+from gladiator_engine.runs.rivals import rival_member, stored_rivals
 from gladiator_engine.runs.saved import resumed_policy
+from gladiator_engine.runs.selfplay import SelfPlay
 from gladiator_engine.runs.setup import Options, Setup
+from gladiator_engine.runs.storage import reading
 from gladiator_engine.runs.summaries import Totals
+from gladiator_engine.runs.versus import resumed_rivals
 from gladiator_engine.runs.writer import RunWriter
 
 if TYPE_CHECKING:
@@ -42,9 +52,12 @@ class Run:
         explain: bool = False,
         game: "MalmoSettings | None" = None,
         progress: Progress | None = None,
+        pool: Pool | None = None,
     ) -> None:
         self.plan, self.setup, self.game = plan, plan.setup, game
         self.series = series_for(plan, game, explain, progress)
+        self._pool = pool or Pool({})
+        self._self_play = self._start_self_play()
         self.changes = list(progress.changes if progress else ())
         self.totals = Totals()  # of the fights played since it was opened
         self.saved_fights, self.saved_at = self.series.fights_done, time.monotonic()
@@ -67,7 +80,9 @@ class Run:
         bot = plan.policy.bot  # before an agent in Python has changed any setting
         run = cls(plan, explain=explain, game=game)
         run.series.agent.store()
-        run._writer = RunWriter.create(folder, plan, run._progress(), minecraft=game is not None, bot=bot)
+        run._writer = RunWriter.create(
+            folder, plan, run._progress(), run._versus(), minecraft=game is not None, bot=bot
+        )
         run._new, run._unnamed = True, folder is None
         return run
 
@@ -87,8 +102,12 @@ class Run:
             options = options or Options()
             policy = resumed_policy(stored, options, bot, in_minecraft=game is not None)
             setup = options.applied_to(stored.saved.setup)
-            plan = Plan(policy, setup, stored.settings.seed, learning=True)
-            run = cls(plan, explain=explain, game=game, progress=stored.progress)
+            with reading(folder / CHECKPOINT):
+                rivals, pool = stored_rivals(setup.versus, stored.versus), Pool(stored.versus)
+            rivals = resumed_rivals(setup, options, partial(find_rival, setup), rivals)
+            setup = replace(setup, versus=tuple(rival.name for rival in rivals))
+            plan = Plan(policy, setup, stored.settings.seed, learning=True, rivals=rivals)
+            run = cls(plan, explain=explain, game=game, progress=stored.progress, pool=pool)
             run._record_setup(stored.saved.setup)
             run._record_game(stored.settings.minecraft)
             run.change(options.settings)
@@ -126,6 +145,17 @@ class Run:
         return self._writer.log if self._writer else None
 
     @property
+    def named_others(self) -> list[BaseAgent]:
+        """Who plays each other agent, with the learner as it is now in place of an earlier self."""
+        sides = zip(self.series.others, rivals_by_role(self.plan), strict=True)
+        return [side.agent if rival.saved else self.series.agent for side, rival in sides]
+
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        """Of the selves that it has trained against."""
+        return self._pool.ratings if self.series.scenario.against_players else ()
+
+    @property
     def fights_played(self) -> int:
         return self.totals.fights
 
@@ -154,7 +184,7 @@ class Run:
         self._closed = True
         try:
             try:
-                while self._writer and self.series.in_fight and not (self.game or self.series.agent.failed):
+                while self._writer and self.series.in_fight and not (self.game or self.series.failed):
                     self._play(_TICKS_A_SLICE, UNLIMITED, 1)
             finally:
                 self._save()
@@ -170,6 +200,8 @@ class Run:
         """Apply settings such as `epsilon=0.3` or `reward.dealt=20` at once: all of them, or none."""
         bot = retuned(self.series.agent.bot, settings)
         self.series.retune(bot)
+        if self._self_play and settings:
+            self._self_play.retune()
         for key, _, value in (setting.partition("=") for setting in settings):
             path = setting_path(key, bot)
             if path == ["learner", "epsilon"]:
@@ -179,7 +211,11 @@ class Run:
     def change_opponents(self, mobs: str | None, count: int | None, armed: bool) -> None:
         """From the next fight on."""
         earlier = self.setup
-        setup = Setup(earlier.mission, earlier.rules, mobs, count, armed, earlier.jitter)
+        setup = replace(earlier, mobs=mobs, count=count, armed=armed)
+        if setup.scenario().teams != self.series.scenario.teams:
+            raise GladiatorError(
+                "That would change who is on whose side. Name teams in the mission's TOML file."
+            )
         self.series.set_opponents(setup.scenario())
         self.setup = setup
         self._record_setup(earlier)
@@ -211,6 +247,8 @@ class Run:
             "bot": self.series.agent.bot.name,
             "mission": self.setup.mission.name,
             "rules": self.setup.rules,
+            **({"versus": list(self.setup.versus)} if self.setup.versus else {}),
+            **({"rating": self.ratings[-1].elo} if self.ratings else {}),
             "seed": self.series.seed,
             "fights": self.totals.fights,
             "broken_off": self.series.game.broken_off,
@@ -227,6 +265,8 @@ class Run:
         }
 
     def _play(self, ticks: int, decisions: int, fights: int) -> Results:
+        if self._self_play:
+            fights = min(fights, self._self_play.prepare(self.setup))
         try:
             results = self.series.advance(ticks=ticks, decisions=decisions, fights=fights)
         except BaseException:
@@ -242,6 +282,21 @@ class Run:
             if self._writer:
                 self._writer.log.add(results)
 
+    def _start_self_play(self) -> SelfPlay | None:
+        policy, rivals = self.plan.policy, rivals_by_role(self.plan)
+        sides = [side for side, rival in zip(self.series.others, rivals, strict=True) if not rival.saved]
+        if not (sides and self.plan.learning and policy.bot.learns):
+            return None
+        if policy.code and not defines(policy.code, "state"):
+            raise GladiatorError(
+                f"To fight its earlier selves, {policy.bot.name} needs state and restore. Or use --versus."
+            )
+        return SelfPlay(self.series, sides, self._pool)
+
+    def _versus(self) -> dict[str, bytes]:
+        rivals = {rival_member(index): one.packed for index, one in enumerate(self.plan.rivals) if one.saved}
+        return rivals | self._pool.members()
+
     def _progress(self) -> Progress:
         series = self.series
         return Progress(series.fights_done, series.agent.epsilon, (*series.mob_keys,), (*self.changes,))
@@ -250,7 +305,7 @@ class Run:
         # KeyboardInterrupt can come between playing fights and logging them. The last checkpoint then stands.
         if self._writer and self._writer.log.holds(self.series.fights_done):
             began = time.monotonic()
-            self._writer.checkpoint(self.policy_now(), self._progress())
+            self._writer.checkpoint(self.policy_now(), self._progress(), self._versus())
             self.saved_fights = self.series.fights_done
             if self.series.agent.bot.agent and len(self._latest) and not self.game:
                 self._save_latest_fight(self._writer)
@@ -289,6 +344,8 @@ class Run:
             self._record("game", game)
 
     def _record_setup(self, earlier: Setup) -> None:
+        if self.setup.versus != earlier.versus:
+            self._record("versus", ",".join(self.setup.versus), next_fight=True)
         for field in ("mobs", "count", "armed", "jitter", "rules"):
             if (value := getattr(self.setup, field)) != getattr(earlier, field):
                 self._record(

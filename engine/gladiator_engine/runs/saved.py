@@ -16,6 +16,7 @@ from gladiator_engine.runs.headers import Progress, Settings
 from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.plans import untrained_policy
 from gladiator_engine.runs.policies import SavedPolicy, read_policy
+from gladiator_engine.runs.rivals import Members, versus_members
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.runs.storage import load_json, read_json, reading
 
@@ -27,6 +28,7 @@ class SavedRun:
     progress: Progress
     saved: SavedPolicy
     log: FightLog
+    versus: Members  # its rivals and its pool, still packed
 
 
 def read_run(folder: Path) -> SavedRun:
@@ -35,7 +37,7 @@ def read_run(folder: Path) -> SavedRun:
     with reading(checkpoint), zipfile.ZipFile(checkpoint) as archive:
         progress = read_json(archive, "progress.json", Progress)
         log = FightLog.read(folder / LOG, archive, progress)
-        return SavedRun(folder, settings, progress, read_policy(archive), log)
+        return SavedRun(folder, settings, progress, read_policy(archive), log, versus_members(archive))
 
 
 def resumed_policy(run: SavedRun, options: Options, bot: str | None, *, in_minecraft: bool) -> Policy:
@@ -46,6 +48,8 @@ def resumed_policy(run: SavedRun, options: Options, bot: str | None, *, in_minec
     if options.seed not in (None, run.settings.seed):
         raise _refusal(run, "seed", str(run.settings.seed))
     if wanted.mission != was.mission:
+        if options.mission is None:
+            raise GladiatorError(f"{run.folder} has one agent. For --versus, start a new run with --from.")
         raise _refusal(run, "mission", was.mission.name)
     if wanted.rules != was.rules and not in_minecraft:
         raise _refusal(run, "rules", was.rules)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,8 @@ from gladiator_engine.missions.files import MissionFiles, find_mission
 
 if TYPE_CHECKING:
     from gladiator_engine.fights.scenario import Scenario
+
+PIT = "pit"
 
 
 class Setup(Struct, frozen=True):
@@ -22,6 +24,7 @@ class Setup(Struct, frozen=True):
     count: int | None = None
     armed: bool = False
     jitter: bool = False
+    versus: tuple[str, ...] = ()  # who plays the other agents; only names, which are never opened as code
 
     def scenario(self) -> "Scenario":
         from gladiator_engine.missions.scenarios import (
@@ -50,11 +53,15 @@ class Options:
     jitter: bool | None = None
     seed: int | None = None
     settings: Sequence[str] = ()  # as for --set
+    versus: Sequence[Any] = ()  # names or, from Python, policies
+    versus_from: Any = None
 
     def applied_to(self, setup: Setup) -> Setup:
-        """Another mission brings its own opponents."""
-        if self.mission is not None and (mission := find_mission(self.mission)) != setup.mission:
-            setup = replace(setup, mission=mission, mobs=None, count=None)
+        """Another mission brings its own opponents. `versus` brings the pit, if it has nobody to play."""
+        name = PIT if self.mission is None and self.versus and not _has_other_agents(setup) else self.mission
+        if name is not None and (mission := find_mission(name)) != setup.mission:
+            armed = setup.armed and not _has_other_agents(replace(setup, mission=mission))
+            setup = replace(setup, mission=mission, mobs=None, count=None, armed=armed, versus=())
         given = {
             "mobs": self.mob,
             "count": self.count,
@@ -63,3 +70,9 @@ class Options:
             "jitter": self.jitter,
         }
         return replace(setup, **{key: value for key, value in given.items() if value is not None})
+
+
+def _has_other_agents(setup: Setup) -> bool:
+    from gladiator_engine.missions.mission import read_mission
+
+    return bool(read_mission(setup.mission.xml, setup.mission.name).stage.others)

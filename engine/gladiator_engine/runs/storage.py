@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and reading our archives without trusting them."""
 
+import io
 import os
 import time
 import zipfile
@@ -81,10 +82,21 @@ def _replace(draft: Path, path: Path) -> None:
 
 
 def write_archive(path: Path, members: Mapping[str, bytes | memoryview], level: int) -> None:
-    """Members named *.rows are not compressed: that would take longer than playing their fights."""
-    with write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with write_atomically(path) as file:
+        _write_members(file, members, level)
+
+
+def pack(members: Mapping[str, bytes | memoryview]) -> bytes:
+    """An archive, to be a member of another."""
+    _write_members(file := io.BytesIO(), members, level=1)
+    return file.getvalue()
+
+
+def _write_members(file: BinaryIO, members: Mapping[str, bytes | memoryview], level: int) -> None:
+    """A *.policy is compressed already. To compress *.rows would take longer than playing their fights."""
+    with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
-            method = zipfile.ZIP_STORED if name.endswith(".rows") else zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_STORED if name.endswith((".rows", ".policy")) else zipfile.ZIP_DEFLATED
             archive.writestr(zipfile.ZipInfo(name), content, method, level)
 
 

@@ -20,6 +20,7 @@ from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.plans import Plan
 from gladiator_engine.runs.policies import SavedPolicy, policy_members, save_policy
 from gladiator_engine.runs.replays import ReplayHeader, write_replay
+from gladiator_engine.runs.rivals import NO_MEMBERS, Members
 from gladiator_engine.runs.saved import SavedRun, read_run
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.storage import encode, write_archive, write_json, writing
@@ -37,7 +38,14 @@ class RunWriter:
 
     @classmethod
     def create(
-        cls, folder: Path | None, plan: Plan, progress: Progress, *, minecraft: bool, bot: Bot | None = None
+        cls,
+        folder: Path | None,
+        plan: Plan,
+        progress: Progress,
+        versus: Members = NO_MEMBERS,
+        *,
+        minecraft: bool,
+        bot: Bot | None = None,
     ) -> Self:
         """`bot` is as the user gave it, if the plan's has changed since."""
         bot, setup = bot or plan.policy.bot, plan.setup
@@ -49,7 +57,7 @@ class RunWriter:
         def fill(place: Path) -> None:
             write_json(place / SETTINGS, settings)
             first = SavedPolicy(plan.policy, setup, 0, progress.epsilon)
-            _write_checkpoint(place, first, progress, FightLog(place / LOG))
+            _write_checkpoint(place, first, progress, FightLog(place / LOG), versus)
 
         folder = folder or folders.new_folder(bot.name, Path(setup.mission.name).stem)
         return cls(folders.claim_new(folder, fill), settings, FightLog(folder / LOG))
@@ -69,14 +77,14 @@ class RunWriter:
     def folder(self) -> Path:
         return self._lock.folder
 
-    def checkpoint(self, saved: SavedPolicy, progress: Progress) -> None:
+    def checkpoint(self, saved: SavedPolicy, progress: Progress, versus: Members = NO_MEMBERS) -> None:
         self._move_if_lost()
         try:
-            _write_checkpoint(self.folder, saved, progress, self.log)
+            _write_checkpoint(self.folder, saved, progress, self.log, versus)
         except GladiatorError:
             if not self._move_if_lost():  # it may have gone in the middle of this save
                 raise
-            _write_checkpoint(self.folder, saved, progress, self.log)
+            _write_checkpoint(self.folder, saved, progress, self.log, versus)
         self._stamp = self._checkpoint_stamp()
 
     def save_policy(self, saved: SavedPolicy, name: str | None) -> Path:
@@ -130,6 +138,8 @@ class RunWriter:
         return lost
 
 
-def _write_checkpoint(folder: Path, saved: SavedPolicy, progress: Progress, log: FightLog) -> None:
+def _write_checkpoint(
+    folder: Path, saved: SavedPolicy, progress: Progress, log: FightLog, versus: Members
+) -> None:
     members = policy_members(saved) | {"progress.json": encode(replace(progress, log=log.index))} | log.save()
-    write_archive(folder / CHECKPOINT, members, level=1)
+    write_archive(folder / CHECKPOINT, {**members, **versus}, level=1)

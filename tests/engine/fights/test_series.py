@@ -103,5 +103,5 @@ def test_jitter_drops_a_tenth_of_the_observations_and_delays_a_tenth_of_the_comm
         answered = series.fighter.controls.sent != 0
         series.advance(ticks=1)
         dropped += series.in_fight and series.fighter.memory.history.tick != series.game.seen.tick
-        seen, delayed = seen + answered, delayed + (answered and simulation.slipped.sent != 0)
+        seen, delayed = seen + answered, delayed + (answered and simulation.slipped[0].sent != 0)
     assert (dropped / 4000, delayed / seen) == pytest.approx((0.1, 0.1), abs=0.02)

@@ -84,8 +84,9 @@ def test_verdicts_on_other_peoples_missions():
     found = {path.stem: check_mission(find_mission(path)) for path in WILD.glob("*.xml")}
     fatal = {name: [one.text for one in findings if one.fatal] for name, findings in found.items()}
     assert len(found) == 12
-    assert {name for name, reasons in fatal.items() if reasons} == set(REFUSED_IN_THE_WILD)
-    assert all(words in fatal[name][0] for name, words in REFUSED_IN_THE_WILD.items())
+    refused = {name: words for name, words in REFUSED_IN_THE_WILD.items() if "agents" not in words}
+    assert {name for name, reasons in fatal.items() if reasons} == set(refused)
+    assert all(words in fatal[name][0] for name, words in refused.items())
     traps = {
         "fight-club-spiders": "description 'quit'",
         "open-field-zombie": "`quit`",

@@ -1,13 +1,17 @@
 """Measures of the player."""
 
+import numpy as np
+
 from gladiator_engine.bots.measures.registry import NO_YES, measure
 from gladiator_engine.bots.senses import USE_OF_ITEM
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.bots.tracking import on_ground
 from gladiator_engine.compiled.angles import sin_cos
-from gladiator_engine.game.items import AXE, BOW, SWORD
+from gladiator_engine.game.items import AXE, BOW, ITEMS, SWORD
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
+
+_CHARGE_TICKS = np.ceil([TICKS_PER_SECOND / item.attacks_per_second - 0.5 for item in ITEMS])
 
 
 @measure(5, 10, 15)
@@ -75,6 +79,13 @@ def arrows(memory: Memory, seen: Observation) -> float:
 def charge(memory: Memory, seen: Observation) -> float:
     """Ticks since the last click or change of item. Under 1.11.2 a sword is strong from 11 and full at 13."""
     return seen.tick - memory.history.swung_at
+
+
+@measure(0, 2, 6, tracked=True)
+def recharge(memory: Memory, seen: Observation) -> float:
+    """Ticks until the item in hand hits at full strength. Always 0 under 1.8."""
+    full = _CHARGE_TICKS[seen.hotbar[memory.slot]] if memory.attacks_charge else 0.0
+    return max(0.0, full - (seen.tick - memory.history.swung_at))
 
 
 @measure(0, 7, 11, 15, 19, tracked=True)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gladiator_engine.bots.measures.registry import NO_YES, measure
-from gladiator_engine.bots.senses import FAR
+from gladiator_engine.bots.senses import FAR, is_threat
 from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.angles import sin_cos, wrapped
 from gladiator_engine.compiled.jit import inlined, kernel
@@ -30,7 +30,7 @@ def mobs_in_sight(memory: Memory, seen: Observation) -> float:
     """How many living mobs are in sight."""
     count = 0
     for slot in range(seen.mob_slots):
-        count += seen.mobs[slot].id != 0 and seen.mobs[slot].life > 0 and can_see(seen, slot, seen.x, seen.z)
+        count += is_threat(seen.mobs[slot]) and can_see(seen, slot, seen.x, seen.z)
     return count
 
 

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.bots.measures.registry import measure
-from gladiator_engine.bots.senses import FAR, bearing_of, flat_distance, next_mob
+from gladiator_engine.bots.senses import FAR, bearing_of, flat_distance, is_threat, next_mob
 from gladiator_engine.bots.spacing import widest_gap
 from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.angles import sin_cos
@@ -18,7 +18,7 @@ def mobs_alive(memory: Memory, seen: Observation) -> float:
     """How many living mobs there are."""
     alive = 0
     for slot in range(seen.mob_slots):
-        alive += seen.mobs[slot].id != 0 and seen.mobs[slot].life > 0
+        alive += is_threat(seen.mobs[slot])
     return alive
 
 
@@ -42,7 +42,7 @@ def crowd(memory: Memory, seen: Observation, side: int) -> float:
     total = 0.0
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
-        if mob.id != 0 and mob.life > 0 and slot != memory.target:
+        if is_threat(mob) and slot != memory.target:
             dx, dz = mob.x - seen.x, mob.z - seen.z
             total += (dz * cos - dx * sin) / (dx * dx + dz * dz + 0.1)
     return total

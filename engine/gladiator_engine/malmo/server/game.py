@@ -36,6 +36,9 @@ class Game:
         mission, findings = _checked(xml)
         if self.version <= "0.21" and (node := mission.root.first(".//RewardForDamagingEntity")) is not None:
             findings = [*findings, node.finding("error", f"Malmo {self.version} has no <{node.tag}>.")]
+        for node in (agents := mission.root.every("AgentSection"))[1:2]:
+            text = f"The mission has {len(agents)} agents, and scripts can play only missions with one."
+            findings = [*findings, node.finding("refused", text)]
         if any(finding.fatal for finding in findings):
             raise MissionError("mission", findings)
         for finding in findings:
