@@ -67,11 +67,13 @@ class WorldsLog:
         plan = Plan(Policy.untrained(bot), plan.setup, plan.seed, learning=True, overrides=plan.overrides)
         self._key = os.getpid(), folder.resolve()
         if not (run := _open_runs.get(self._key)):
-            if holds_run(folder):
-                raise GladiatorError(
-                    f"{folder} already holds a run. Give `out` a new folder, and each process one of its own."
-                )
-            run = _open_runs[self._key] = _SharedRun(folder, plan, minecraft)
+            try:
+                run = _open_runs[self._key] = _SharedRun(folder, plan, minecraft)
+            except GladiatorError:
+                if not holds_run(folder):
+                    raise
+                remedy = "Give `out` a new folder, and each process one of its own."
+                raise GladiatorError(f"{folder} already holds a run. {remedy}") from None
         elif (run.plan.policy.bot, run.plan.setup) != (bot, plan.setup):
             raise GladiatorError(
                 f"{folder} logs an environment with other keywords. Give each its own folder."

@@ -64,7 +64,7 @@ def checkpoint_in(folder: Path) -> Path:
             raise GladiatorError("This is a file, not a run. Name the run's folder.")
         if (folder / SWEEP).is_file():
             raise GladiatorError(
-                f"This is a sweep, not a run. Its runs go into {folder / RUNS} when it ends."
+                f"This is a sweep, not a run. A finished sweep has its runs in {folder / RUNS}."
             )
     if nearby and not exists:
         raise unknown("run", str(folder), sorted(nearby)[-50:])
