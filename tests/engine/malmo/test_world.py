@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.malmo.test_session import Script
+from tests.engine.malmo.test_session import SMOOTH, Script
 from tests.malmo_support import said
 
 POSTS = [f"chat /summon zombie {x} 4 8 {{NoAI:1,CustomName:at{x}}}" for x in (0, 4, 8)]
@@ -68,3 +68,22 @@ def test_a_minecart_is_refused_by_name():
     script = Script()
     script.play("chat /summon minecart 0 4 0 {Passengers:[{id:ghast}]}")
     assert "minecarts are not simulated" in said(script.log)
+
+
+def test_the_new_creatures_are_seen_and_paid_for_by_malmos_names():
+    pay = '<RewardForDamagingEntity><Mob type="Pig ZombieVillager" reward="1"/></RewardForDamagingEntity>'
+    for key, name, paid in (("pig", "Pig", 1), ("zombie_villager", "ZombieVillager", 0)):
+        script = Script(SMOOTH + pay, start='x="0.5" y="4" z="0.5" pitch="25"')
+        assert script.play(f"chat /summon {key} 0 4 2 {{NoAI:1}}")["LineOfSight"]["type"] == name
+        assert script.play("attack 1")["DamageDealt"] > 50 and script.paid() == paid
+
+
+def test_the_old_game_has_its_own_names_and_lacks_the_husk():
+    script = Script(rules="1.8")
+    mobs = ("EntityHorse 5 4 5", "Skeleton 5 4 9 {SkeletonType:1}", "Zombie 9 4 5 {IsVillager:1}", "husk")
+    assert names(script.play(*(f"chat /summon {mob}" for mob in mobs))) == [
+        "Horse",
+        "WitherSkeleton",
+        "ZombieVillager",
+    ]
+    assert "1.8 has no husk" in said(script.log)

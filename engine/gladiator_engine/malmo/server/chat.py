@@ -1,10 +1,11 @@
 """Minecraft 1.11.2's slash commands, as far as a fight needs them."""
 
 from collections.abc import Callable
+from typing import Any
 
 from gladiator_engine.compiled.records import assign, raw
 from gladiator_engine.game.rules import TICKS_PER_SECOND
-from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE
+from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE, exists_under
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.item_commands import ItemCommands
@@ -12,11 +13,11 @@ from gladiator_engine.malmo.server.mob_tags import apply_object_tags, apply_tags
 from gladiator_engine.malmo.server.parsing import Rejected, Tags, number, parse_tags, whole
 from gladiator_engine.malmo.server.selectors import CREATURE, Entity, Selectors, entity_id
 from gladiator_engine.malmo.server.state import GAME_RULES, MissionState
-from gladiator_engine.malmo.server.versions import OLD_VERSIONS
+from gladiator_engine.malmo.server.versions import OLD_RULES, OLD_VERSIONS
 from gladiator_engine.missions.mission import WORLD_EDGE
 from gladiator_engine.sim.damage import forget
 from gladiator_engine.sim.movement import face, yaw_of
-from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import set_time
 
 MAX_CHAT, OLD_MAX_CHAT = 256, 100
@@ -32,6 +33,7 @@ _IDLE_RULES = (
     "doWeatherCycle",
     "showDeathMessages",
 )
+_OLD_KINDS = {("skeleton", "SkeletonType"): "wither_skeleton", ("zombie", "IsVillager"): "zombie_villager"}
 _TAKE_TAGS = ("summon", "entitydata", "give", "replaceitem")
 
 
@@ -74,6 +76,12 @@ class Chat:
     def _summon(self, words: list[str], tags: Tags) -> None:
         if "minecart" in (key := entity_id(words[0], self._state.rules)):
             raise Rejected("minecarts are not simulated")
+        if self._state.rules == OLD_RULES and tags:
+            key = next(
+                (kind for (plain, tag), kind in _OLD_KINDS.items() if plain == key and tags.pop(tag, 0)), key
+            )
+        if key in SUMMONABLE and not exists_under(MOB_KEYS.index(key), self._state.rules):
+            raise Rejected(f"Minecraft {self._state.rules} has no {key}")
         if key not in SUMMONABLE:
             raise Rejected(f"the simulator's mobs are {', '.join(SUMMONABLE)}")
         x, y, z = _position(words[1:] or ["~"] * 3, self._agent.creature)
@@ -93,15 +101,15 @@ class Chat:
                 apply_tags(self._state, entity.record, tags or {})
 
     def _kill(self, words: list[str], _: Tags) -> None:
-        for entity in self._select.entities(words[0] if words else None):
+        for entity in self._select.entities(words[0] if words else None, far=True):
             if entity.family == CREATURE:
                 entity.record.health = 0.0
                 forget(self._world, entity.record)
             else:
-                entity.record.gone = True
-        flying = raw(self._world.projectiles)[: self._world.projectile_count]
-        self._world.projectile_count = len(kept := flying[~flying["gone"]])
-        flying[: len(kept)] = kept
+                entity.record.kind = NOBODY
+        world, spawning = self._world, self._world.spawning
+        world.projectile_count = _close_gaps(world.projectiles, world.projectile_count)
+        spawning.far_count = _close_gaps(spawning.far_mobs, spawning.far_count)
 
     def _effect(self, words: list[str], _: Tags) -> None:
         seconds = whole(words[2], 0, 1_000_000) if len(words) > 2 else 30
@@ -168,6 +176,14 @@ class Chat:
         if words[0] not in ("set", "add"):
             raise Rejected("use /time set or /time add")
         set_time(self._world, ticks + (self._world.time_of_day if words[0] == "add" else 0))
+
+
+def _close_gaps(records: Any, count: int) -> int:
+    """Drops those of the first `count` whose kind is NOBODY. Returns how many are left."""
+    used = raw(records)[:count]
+    kept = used[used["kind"] != NOBODY]
+    used[: len(kept)] = kept
+    return len(kept)
 
 
 def _position(words: list[str], origin: Creature) -> tuple[float, float, float]:

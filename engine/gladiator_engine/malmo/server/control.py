@@ -122,7 +122,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
             mission = self.game.accept(write_xml(root))
         except MissionError as error:
             return self._refuse([finding.text for finding in error.findings if finding.fatal])
-        agents = len(mission.root.every("AgentSection"))
+        agents = len(mission.roles)
         if agents > self._lobby.ports:
             return self._refuse([f"The mission has {agents} agents. {_TOO_FEW.format(agents)}"])
         if (role := document.findtext("ClientRole", "0").strip()) not in map(str, range(agents)):

@@ -16,7 +16,7 @@ class Endings:
         self.asked_for: str | None = None  # the quit text, once a command has ended the mission
         self._finishes, self._agent, self._blocks = state.finishes, agent, blocks
         handlers, root = agent.handlers, state.mission.root
-        limits = root.every(".//ServerQuitFromTimeUp") + handlers.every("AgentQuitFromTimeUp")
+        limits = state.mission.roles[agent.role].time_limits
         self._deadlines = [(ticks_allowed(node), node.attrib["description"]) for node in limits]
         self._with_any = root.first(".//ServerQuitWhenAnyAgentFinishes") if state.agents[1:] else None
         self._markers = handlers.every("AgentQuitFromReachingPosition/Marker")

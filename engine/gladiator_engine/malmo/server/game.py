@@ -4,6 +4,7 @@ import random
 from functools import lru_cache
 
 from gladiator_engine.compiled.cache import Progress
+from gladiator_engine.game.species import exists_under
 from gladiator_engine.malmo.server import ray
 from gladiator_engine.malmo.server.hits import play_tick
 from gladiator_engine.malmo.server.log import Log
@@ -12,7 +13,7 @@ from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import LATEST, OLD_VERSIONS, rules_for
 from gladiator_engine.missions.checking import findings_of
 from gladiator_engine.missions.findings import Finding, MissionError
-from gladiator_engine.missions.mission import Mission, read_mission
+from gladiator_engine.missions.mission import KIND_NAMED, Mission, read_mission
 from gladiator_engine.sim.simulator import Simulator
 
 
@@ -36,9 +37,13 @@ class Game:
         mission, findings = _checked(xml)
         if self.version <= "0.21" and (node := mission.root.first(".//RewardForDamagingEntity")) is not None:
             findings = [*findings, node.finding("error", f"Malmo {self.version} has no <{node.tag}>.")]
-        for node in (agents := mission.root.every("AgentSection"))[1:2]:
-            text = f"The mission has {len(agents)} agents, and scripts can play only missions with one."
-            findings = [*findings, node.finding("refused", text)]
+        for node in (
+            one for one in mission.mobs if not exists_under(KIND_NAMED[one.attrib["type"]], self.rules)
+        ):
+            findings = [
+                *findings,
+                node.finding("error", f"Minecraft {self.rules} has no {node.get('type')}."),
+            ]
         if any(finding.fatal for finding in findings):
             raise MissionError("mission", findings)
         for finding in findings:

@@ -28,7 +28,7 @@ class Party:
     def __init__(self, first: Request) -> None:
         self.requests = {0: first}  # by role
         self.experiment, self.address = first.experiment, first.address
-        self.size = len(first.mission.root.every("AgentSection"))
+        self.size = len(first.mission.roles)
 
     @property
     def is_whole(self) -> bool:

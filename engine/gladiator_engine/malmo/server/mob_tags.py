@@ -24,6 +24,9 @@ _LOOKS_AND_DROPS = (
     "HandDropChances",
     "ArmorDropChances",
     "DeathLootTable",
+    "Color",
+    "Variant",
+    "Profession",
 )
 # Each attribute's trait, least and most. Speed has a far lower limit than the game's.
 _ATTRIBUTES = {
@@ -109,8 +112,8 @@ def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
         mob.hurt_timer, mob.last_hit = (_FOR_EVER, math.inf) if value else (0, 0.0)
     elif name == "Anger" and key == "zombie_pigman":
         mob.anger = whole(value, 0, 32767)
-    elif name == "IsBaby" and mob.traits.may_be_baby:
-        if value and not mob.baby:
+    elif (name == "IsBaby" and mob.traits.may_be_baby) or (name == "Age" and mob.traits.animal):
+        if (number(value) < 0 if name == "Age" else value) and not mob.baby:
             make_baby(mob)
     elif name == "Equipment" and state.rules == OLD_RULES:  # the hand, then the armour from the feet up
         _apply(state, mob, "HandItems", _compounds(value)[:1])

@@ -10,9 +10,9 @@ from gladiator_engine.malmo.server.agent import Agent, Share
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.parsing import Rejected, number
 from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.malmo.server.versions import shown_name
 from gladiator_engine.malmo.wire import DIED
 from gladiator_engine.missions.document import Node
-from gladiator_engine.missions.handlers import NEVER_PAID_FOR
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.weapons import charge_of, damage_factor
 
@@ -114,7 +114,7 @@ class Rewards:
 
     def _for_hit(self, handler: Node, mob: Creature, damage: float) -> None:
         name = SPECIES[mob.kind].malmo_name
-        if not mob.is_player and name not in NEVER_PAID_FOR and self._state.name_of(mob.id, mob.kind) == name:
+        if not mob.is_player and shown_name(self._state.name_of(mob.id, mob.kind)) == name:
             for wanted in handler.every("Mob"):
                 if name in wanted.attrib["type"].split():
                     self._pay_case(handler, wanted, damage)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gladiator_engine.game.observation import FIREBALL
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import MOB_KEYS, SPECIES
 from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, whole
 from gladiator_engine.malmo.server.state import MissionState
@@ -16,7 +16,7 @@ from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.mission import KIND_NAMED, WORLD_EDGE
 from gladiator_engine.sim.state.creatures import Creature
 
-CREATURE, PROJECTILE = "creature", "projectile"
+CREATURE, PROJECTILE, FAR_MOB = "creature", "projectile", "far mob"
 _PROJECTILE_IDS = ("arrow", "fireball", "small_fireball", "potion")  # as PROJECTILE_NAMES
 _OLD_IDS = {name: MOB_KEYS[kind] for name, kind in KIND_NAMED.items()} | dict(
     zip(PROJECTILE_NAMES, _PROJECTILE_IDS, strict=True), EntityHorse="horse"
@@ -58,8 +58,8 @@ class Selectors:
     def creatures(self, target: str | None) -> list[Creature]:
         return [one.record for one in self.entities(target) if one.family == CREATURE]
 
-    def entities(self, target: str | None) -> list[Entity]:
-        """Without a target, the sender."""
+    def entities(self, target: str | None, far: bool = False) -> list[Entity]:
+        """Without a target, the sender. `far` adds the mobs that have spawned too far off to have a body."""
         state, sender = self._state, self._sender.creature
         if target in (None, "@s"):
             return [self._creature(sender)]
@@ -69,7 +69,7 @@ class Selectors:
             raise Rejected(f"there is no player {target[:30]!r}")
         kind, tests = found[1], self._tests(found[2] or "")
         if kind == "e" or (kind == "r" and "type" in tests):
-            chosen = self._all_but_corpses()
+            chosen = self._all_but_corpses() + (self._far_mobs() if far else [])
         else:
             chosen = [self._creature(one.creature) for one in state.agents]
         x, y, z = (tests.get(axis, getattr(sender, axis)) for axis in "xyz")
@@ -81,7 +81,7 @@ class Selectors:
             chosen = list(
                 filter(partial(_in_box, middle, [tests.get(f"d{axis}", 0) for axis in "xyz"]), chosen)
             )
-        chosen.sort(key=lambda one: (math.dist(one.position, origin), one.record.id != sender.id))
+        chosen.sort(key=lambda one: (math.dist(one.position, origin), one.name != self._sender.name))
         if kind == "r":
             state.chance.shuffle(chosen)
         most = tests.get("c", int(kind in "pr"))
@@ -122,6 +122,14 @@ class Selectors:
             size = 1.0 if shot.kind == FIREBALL else 0.5
             found.append(Entity(PROJECTILE, shot, _PROJECTILE_IDS[shot.kind], name, size / 2, size))
         return found
+
+    def _far_mobs(self) -> list[Entity]:
+        spawning = self._state.world.spawning
+        mobs = ((mob, SPECIES[mob.kind]) for mob in spawning.far_mobs[: spawning.far_count])
+        return [
+            Entity(FAR_MOB, mob, one.key, shown_name(one.malmo_name), one.width / 2, one.height)
+            for mob, one in mobs
+        ]
 
     def _creature(self, one: Creature) -> Entity:
         name = shown_name(self._state.name_of(one.id, one.kind))

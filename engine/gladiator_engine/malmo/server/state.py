@@ -106,13 +106,14 @@ class MissionState:
 
     def lineup_key(self) -> str:
         """The name that its result is filed under, such as `skeleton+zombie`."""
-        return "+".join(sorted(SPECIES[kind].key for kind in self._kinds_met)) or "none"
+        kinds = self._kinds_met.union(mob.kind for mob in self.mobs())
+        return "+".join(sorted(SPECIES[kind].key for kind in kinds)) or "none"
 
     def results(self, agent: Agent) -> Results:
-        """One row, of what the world knows. It is a win to be left alive, with a kill and no other living."""
+        """One row, of what the world knows. It is a win to be left alive, with a kill and no enemy left."""
         player, results = agent.player, np.zeros(1, Result.dtype)
         others = [*self.mobs(), *(other.creature for other in self.agents if other is not agent)]
-        won = player.kills and not any(other.health > 0 for other in others)
+        won = player.kills and not any(other.health > 0 and not other.traits.passive for other in others)
         figures = {
             "kills": player.kills,
             "ticks": self.ticks,

@@ -13,6 +13,7 @@ _SHOWN_NAMES = {
     **{species.malmo_name: species.key.replace("_", " ").title() for species in SPECIES},
     "SmallFireball": "Small Fireball",
 }
+_OLD_NAMES = _SHOWN_NAMES | {"WitherSkeleton": "Skeleton", "ZombieVillager": "Zombie"}
 _LATER_ENTITY_KEYS = ("id", "motionX", "motionY", "motionZ")
 
 
@@ -50,7 +51,7 @@ def shown_name(name: str) -> str:
 
 def _old_entity(entity: dict[str, Any], name_key: str, later: tuple[str, ...]) -> dict[str, Any]:
     old = entity.copy()
-    old[name_key] = shown_name(old[name_key])
+    old[name_key] = _OLD_NAMES.get(old[name_key], old[name_key])
     for key in later:
         old.pop(key, None)
     return old

@@ -34,7 +34,7 @@ class Video:
     """The frames that a mission asks for. If it asks for none, nothing is compiled."""
 
     def __init__(self, mission: Mission, role: int = 0) -> None:
-        self._role, handlers = role, mission.root.every("AgentSection/AgentHandlers")[role]
+        self._role, handlers = role, mission.roles[role].handlers
         self._producers = [node for node in handlers.every("*") if node.tag in PICTURES]
         self.kinds = [PICTURES.index(node.tag) for node in self._producers]
         sizes = {picture_size(node) for node in self._producers}
