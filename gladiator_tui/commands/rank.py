@@ -23,7 +23,7 @@ def _number(metavar: str, least: float, most: float) -> Parameter:
 @dataclass(frozen=True, kw_only=True)
 class RankOptions(FightOptions):
     mission: Annotated[list[str] | None, Parameter(metavar="NAME|FILE[,...]")] = None  # type: ignore[assignment]
-    """One or more, which count equally. Default: duel."""
+    """One or more, which count equally. One for two, such as pit, is a round robin. Default: duel."""
     rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None
     """The version of the game. Default: 1.11.2."""
     set: Annotated[list[str] | None, Parameter(metavar="KEY=VALUE")] = None
@@ -53,7 +53,7 @@ def rank(
     Args:
         entries: Runs, policies, bots, agents' .py files, or folders of them. An agent plays the policy or
             run of the same name beside it, or the one in FILE.py=RUN.
-        fights: In each mission. Default: 300.
+        fights: In each mission (default 300), or for each pair in a round robin (default 100).
         score: wins, kills, seconds, health or damage. Default: wins, or kills where mobs respawn.
         allow: Let each entry keep its own timing, aim or both.
         budget: First train each entry from nothing for this many game ticks, in each mission.
@@ -99,7 +99,7 @@ def rank(
             return code
         summary, folder = summary_of(ranking), user_path(out) if out else None
         if not summary["ranking"]:
-            raise GladiatorError(f"Every entry failed.\n{describe_failures(summary)}")
+            raise GladiatorError(f"Too few entries are left to rank.\n{describe_failures(summary)}")
         if not json:  # first, in case the files cannot be written
             show(describe(summary))
         folder = folder or new_folder("ranking")
@@ -114,8 +114,8 @@ def rank(
 
 def _play(ranking: "Ranking", jobs: int | None, ray: str | None) -> int:
     """Returns the exit code of the signal that stopped it, or 0."""
-    from gladiator_engine.fights.simulation import play
-    from gladiator_engine.ranking.isolation import WORK
+    from gladiator_engine.ranking.jobs import prepare_simulator
+    from gladiator_engine.ranking.pairings import WORK
     from gladiator_engine.sweeps.cluster import RayPool
     from gladiator_engine.sweeps.pools import LocalPool, usable_cores
     from gladiator_tui.progress import ProgressBar, stopping_on_signals
@@ -126,7 +126,7 @@ def _play(ranking: "Ranking", jobs: int | None, ray: str | None) -> int:
         ProgressBar() as bar,
     ):
         if ray in (None, "local"):
-            play.prepare(bar.compiling)
+            prepare_simulator(ranking.terms.setups[0].scenario(), bar.compiling)
         with stopping_on_signals(ranking.stop) as codes:
             ranking.run(pool, lambda: bar.update("Ranking", ranking.jobs_done, ranking.jobs, "series"))
     return codes[0] if codes else 0

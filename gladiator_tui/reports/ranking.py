@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ import msgspec
 
 from gladiator_engine.bots.definition import Aim, Timing
 from gladiator_engine.ranking.summary import MIXED
+from gladiator_engine.ranking.terms import RATING
 from gladiator_engine.runs.exporting import _as_text
+from gladiator_engine.runs.pool import FIRST_RATING
 from gladiator_engine.runs.storage import write_atomically
 from gladiator_engine.sweeps.scores import SCORES
 from gladiator_tui.reports.charts import Chart, Dots, Mark, Panel, Whiskers
@@ -19,7 +22,8 @@ from gladiator_tui.reports.page import Section, Table, write_page
 from gladiator_tui.terminal import table
 
 CSV, JSON, PAGE = "ranking.csv", "ranking.json", "ranking.html"
-_WIDTH, _MOST_MISSIONS, _MOST_PLOTTED, _LONGEST_LABEL = 100, 4, 60, 24
+_WIDTH, _MOST_MISSIONS, _MOST_NAMED = 100, 4, 6  # in the terminal
+_MOST_PLOTTED, _LONGEST_LABEL = 60, 24
 
 Summary = dict[str, Any]
 
@@ -29,13 +33,13 @@ def describe(summary: Summary) -> str:
     if rows:
         missions = summary["missions"] if 1 < len(summary["missions"]) <= _MOST_MISSIONS else []
         parts += [table(_standings(summary, missions), left=2), _wrapped([_key_of(summary)])]
-    parts.append(_wrapped(_notes_on(summary)))
+    parts.append(_wrapped(_notes_on(summary, _MOST_NAMED)))
     parts.append(describe_failures(summary))
     return "\n\n".join(filter(None, parts))
 
 
 def describe_failures(summary: Summary) -> str:
-    return "\n".join(f"Failed: {one['name']}: {_brief(one['error'])}" for one in summary["failed"])
+    return "\n".join(f"Failed: {one['name']}: {_reason_of(one)}" for one in summary["failed"])
 
 
 def write_files(folder: Path, summary: Summary) -> None:
@@ -49,11 +53,14 @@ def _wrapped(paragraphs: list[str]) -> str:
     return "\n".join(textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs)
 
 
-def _brief(error: str) -> str:
-    """Of a traceback, the last place and the exception."""
-    first, *rest = error.splitlines() or [""]
-    places = [line.strip().rpartition('", ')[2] for line in rest if line.lstrip().startswith('File "')]
-    return f"{rest[-1][:300]} ({places[-1]})" if places else " ".join([first, *rest])
+def _reason_of(failed: Summary) -> str:
+    """On one line. Of a traceback, the exception and the last place."""
+    error = failed["error"].removeprefix(f"{Path(failed['name']).name}: ").removeprefix(f"{failed['name']}: ")
+    lines = error.splitlines()
+    places = [found for line in lines if (found := re.match(r' +File "(.*)", (line \d+)', line))]
+    if not places:
+        return " ".join(lines)
+    return f"{lines[-1][:300]} ({places[-1][2]} of {Path(places[-1][1]).name})"
 
 
 def _method_of(summary: Summary) -> list[str]:
@@ -63,10 +70,12 @@ def _method_of(summary: Summary) -> list[str]:
     terms = ", ".join([f"{summary['rules']} rules", *options, f"seed {summary['seed']}"])
     each = " in each mission" * (len(missions) > 1)
     fights = f"Every entry played the same {summary['fights']:,} fights{each}."
+    if summary["score"] == RATING:
+        fights = f"Every pair played the same {summary['fights']:,} fights, half from each side."
     if summary["budget"]:
         fights = (
             f"On each of {summary['seeds']} seeds, every entry that learns trained from nothing for "
-            f"{summary['budget']:,} ticks{each}. All then played the same {summary['fights']:,} fights."
+            f"{summary['budget']:,} ticks{each}. {fights}"
         )
     return [
         f"{', '.join(missions)} ({terms})",
@@ -86,6 +95,11 @@ def _settings_of(given: dict[str, Any] | None, usual: Timing | Aim) -> str:
 
 def _score_of(summary: Summary) -> str:
     count, score = len(summary["missions"]), summary["score"]
+    if score == RATING:
+        return (
+            f"Score: an Elo rating, with a mean of {FIRST_RATING:,.0f}. An entry that is 400 above another "
+            "should beat it ten times to one. A draw counts as half a win."
+        )
     text = f"Score: {SCORES['wins' if score == MIXED else score].meaning}"
     text += f", as a mean over the {count} missions, which count equally." if count > 1 else "."
     for mission, kills in summary["best_kills"].items():
@@ -104,19 +118,22 @@ def _key_of(summary: Summary) -> str:
 
 def _standings(summary: Summary, missions: list[str]) -> list[list[str]]:
     """With its header."""
-    digits, rows = 1 if summary["score"] in ("wins", MIXED) else 2, []
+    digits, rows = {RATING: 0, "wins": 1, MIXED: 1}.get(summary["score"], 2), []
     for row in summary["ranking"]:
         figures = (row["score"], *row["ci95"], *(row["by_mission"][mission] for mission in missions))
         score, low, high, *parts = (f"{figure:.{digits}f}" for figure in figures)
         verdict = ["", ""]
         if lead := row["lead"]:
-            gap = f"{lead['mean']:.{digits}f} ±{lead['ci95'][1] - lead['mean']:.{digits}f}"
+            gap = "{:.{n}f} ({:.{n}f} to {:.{n}f})".format(lead["mean"], *lead["ci95"], n=digits)
             verdict = [gap, "yes" if lead["clear"] else "no"]
-        rows.append([str(row["rank"]), row["name"], score, f"{low}–{high}", *verdict, *parts])
+        rows.append([str(row["rank"]), row["name"], score, f"{low} to {high}", *verdict, *parts])
     return [["rank", "entry", summary["score"], "interval", "lead", "clear", *missions], *rows]
 
 
-def _notes_on(summary: Summary) -> list[str]:
+def _notes_on(summary: Summary, most: int) -> list[str]:
+    def listed(names: list[str]) -> str:
+        return ", ".join(names) if len(names) <= most else f"{len(names)} entries, which the page names"
+
     notes = []
     for section in ("timing", "aim"):
         names = [
@@ -125,10 +142,10 @@ def _notes_on(summary: Summary) -> list[str]:
             if any(key.startswith(section) for key in row["replaced"])
         ]
         if names:
-            notes.append(f"Played without their own {section} (see --allow {section}): {', '.join(names)}.")
+            notes.append(f"Played without their own {section} (see --allow {section}): {listed(names)}.")
     if names := [row["name"] for row in summary["ranking"] if row["untrained"]]:
         notes.append(
-            f"Played untrained: {', '.join(names)}. Put NAME.policy beside NAME.py, write NAME.py=RUN, "
+            f"Played untrained: {listed(names)}. Put NAME.policy beside NAME.py, write NAME.py=RUN, "
             "or train every entry with --budget."
         )
     return notes
@@ -147,7 +164,7 @@ def _csv_of(summary: Summary) -> str:
         parts = {f"score_{mission}": round(score, 4) for mission, score in row["by_mission"].items()}
         writer.writerow(dict(zip(columns, cells, strict=False)) | parts)
     for one in summary["failed"]:
-        writer.writerow({"name": _as_text(one["name"]), "error": _as_text(_brief(one["error"]))})
+        writer.writerow({"name": _as_text(one["name"]), "error": _as_text(_reason_of(one))})
     return out.getvalue()
 
 
@@ -161,21 +178,36 @@ def _sections_of(summary: Summary) -> list[Section]:
         header, *cells = _standings(summary, missions)
         standings = Table(header[:6], [row[:6] for row in cells])
         sections.append(
-            Section("Ranking", [_chart_of(summary), standings, _key_of(summary), *_notes_on(summary)])
+            Section(
+                "Ranking", [_chart_of(summary), standings, _key_of(summary), *_notes_on(summary, len(rows))]
+            )
         )
         if len(missions) > 1:
             parts = Table([header[1], *header[6:]], [[row[1], *row[6:]] for row in cells])
             sections.append(Section("By mission", [parts]))
-    if failed := [[one["name"], one["error"]] for one in summary["failed"]]:
+        if summary["score"] == RATING:
+            sections.append(_pairs_of(rows))
+    if failed := [[one["name"], _reason_of(one)] for one in summary["failed"]]:
         sections.append(Section("Failed", [Table(["entry", "reason"], failed)]))
     return sections
+
+
+def _pairs_of(rows: list[Summary]) -> Section:
+    def against(row: Summary, other: Summary) -> str:
+        return "–" if row is other else f"{row['against'][other['name']]:.0f}"
+
+    cells = [
+        [str(place), row["name"], *(against(row, one) for one in rows)] for place, row in enumerate(rows, 1)
+    ]
+    key = "The percentage of fights that the row's entry won against the column's. A draw counts half."
+    return Section("Pair by pair", [key, Table(["", "entry", *(row[0] for row in cells)], cells)])
 
 
 def _chart_of(summary: Summary) -> Chart:
     rows = summary["ranking"][:_MOST_PLOTTED]
     low, high = zip(*(row["ci95"] for row in rows), strict=True)
     marks: list[Mark] = [
-        Whiskers(range(len(rows)), [row["score"] for row in rows], low, high, "95% interval")
+        Whiskers(range(len(rows)), [row["score"] for row in rows], low, high, "score, with its 95% interval")
     ]
     if summary["budget"]:
         seeds = [(place + 0.15, score) for place, row in enumerate(rows) for score in row["by_seed"]]

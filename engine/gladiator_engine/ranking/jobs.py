@@ -1,34 +1,28 @@
 """One entry in one mission, from one seed. A job carries all that it needs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.agents.policy import Policy
+from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.files import load_bot
+from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.results import Results
+from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.scenario import Scenario
-from gladiator_engine.fights.series import UNLIMITED, Series
-from gladiator_engine.fights.simulation import SimulatedGame
-from gladiator_engine.plugins.loading import Plugin, loaded_plugins, run_plugin
+from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame, play
+from gladiator_engine.plugins.loading import Plugin, loaded_plugins
+from gladiator_engine.python_agents.agent import defines
 from gladiator_engine.ranking.entries import Entry
+from gladiator_engine.ranking.playing import Timer, play_until
 from gladiator_engine.ranking.terms import Terms
 from gladiator_engine.runs.carrying import with_code, without_exploring
-from gladiator_engine.runs.games import agent_for
+from gladiator_engine.runs.games import agent_for, series_for
+from gladiator_engine.runs.plans import Plan
 from gladiator_engine.sweeps.scores import SCORES
-
-WATCHED_TICKS = 1000
-
-
-class Timer(Protocol):
-    """Ends a process whose entry hangs."""
-
-    def restart(self) -> None: ...
-
-    def stop(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,9 @@ class Played:
     scores: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # of each fight
     replaced: tuple[str, ...] = ()  # the entry's settings that gave way to the ranking's
     untrained: bool = False  # it could learn, and has not
+    policy: Policy | None = None  # ready for a round robin, whose fights come later
     error: str | None = None
+    blamed: tuple[str, ...] = ()  # by default, every entry in the job
 
 
 def failure(reason: str) -> Played:
@@ -72,36 +68,41 @@ def play_job(job: Job, timer: Timer | None = None) -> Played:
 
 
 def _play(job: Job, timer: Timer | None) -> Played:
-    for plugin in job.plugins:
-        run_plugin(plugin)
     terms, own = job.terms, _policy_of(job.entry)
-    scenario, policy = terms.setups[job.mission].scenario(), replace(own, bot=terms.applied_to(own.bot))
-
-    if timer and own.bot.agent:
+    setup, policy = terms.setups[job.mission], replace(own, bot=terms.applied_to(own.bot))
+    scenario = setup.scenario()
+    if timer:
         timer.stop()
-        _compile_for(own.bot.agent.observation, scenario)
+        _compile_for(own.bot, scenario)
         timer.restart()
-
-    def series_of(policy: Policy, learning: bool) -> Series:
-        seed = terms.seed_for("training" if learning else "scoring", job.mission, job.index)
-        return Series(SimulatedGame(scenario), agent_for(policy, learning, seed), seed)
-
     if terms.budget and policy.bot.learns:
-        training = series_of(Policy.untrained(policy.bot, policy.code), True)
-        _advance(training, timer, ticks=terms.budget)
-        policy = replace(training.agent.policy, bot=training.agent.bot)
-        if not np.isfinite(policy.cells["value"]).all():
-            raise GladiatorError("The Q-values overflowed.")
-    greedy, score = (
-        series_of(replace(policy, bot=without_exploring(policy.bot)), False),
-        terms.scores[job.mission],
-    )
-    scores = []
-    _advance(
-        greedy, timer, fights=terms.fights, keep=lambda rows: scores.append(SCORES[score].of(rows, scenario))
-    )
+        policy = _trained(job, Policy.untrained(policy.bot, policy.code), timer)
+    policy = replace(policy, bot=without_exploring(policy.bot))
     untrained = own.bot.learns and not (terms.budget or job.entry.policies)
-    return Played(np.concatenate(scores, dtype=np.float64), terms.replaced_in(own.bot), untrained)
+    played = Played(replaced=terms.replaced_in(own.bot), untrained=untrained)
+    seed = terms.seed_for("scoring", job.mission, job.index)
+    others = [agent_for(Policy.untrained(load_bot("random")), False, seed) for _ in scenario.stage.others]
+    greedy = Series(SimulatedGame(scenario), agent_for(policy, False, seed), seed, others=others)
+    # Before a round robin, one fight shows the faults that could not be pinned on either side of a pair.
+    batches = list(play_until(greedy, setup, timer, fights=1 if terms.round_robin else terms.fights))
+    if terms.round_robin:
+        return replace(played, policy=replace(policy, code=None))
+    scores = [SCORES[terms.scores[job.mission]].of(rows, scenario) for rows in batches]
+    return replace(played, scores=np.concatenate(scores, dtype=np.float64))
+
+
+def _trained(job: Job, policy: Policy, timer: Timer | None) -> Policy:
+    terms, setup = job.terms, job.terms.setups[job.mission]
+    if terms.round_robin and policy.code and not defines(policy.code, "state"):
+        raise GladiatorError("To train for a round robin, an agent needs state and restore.")
+    seed = terms.seed_for("training", job.mission, job.index)
+    series = series_for(Plan(policy, setup, seed, learning=True), None, False, None)
+    for _ in play_until(series, setup, timer, ticks=terms.budget or 0):
+        pass
+    if not np.isfinite(policy.cells["value"]).all():
+        raise GladiatorError("The Q-values overflowed.")
+    series.agent.store()
+    return series.agent.policy
 
 
 def _policy_of(entry: Entry) -> Policy:
@@ -111,8 +112,14 @@ def _policy_of(entry: Entry) -> Policy:
     return with_code(entry.policies[0], named, entry.learned) if entry.learned else named
 
 
-def _compile_for(observation: str, scenario: Scenario) -> None:
+def prepare_simulator(scenario: Scenario, progress: Progress = lambda share: None) -> None:
+    (play_in_company if scenario.stage.others else play).prepare(progress)
+
+
+def _compile_for(bot: Bot, scenario: Scenario) -> None:
     """On a first launch this takes a while, which is not the entry's fault."""
+    prepare_simulator(scenario)
+    observation = bot.agent and bot.agent.observation
     if observation == "full":
         from gladiator_engine.environments.full import write_full_of_one
 
@@ -122,24 +129,3 @@ def _compile_for(observation: str, scenario: Scenario) -> None:
 
         game = SimulatedGame(scenario)
         Pixels((1, 1)).camera(scenario.stage).pictures(game.simulations)
-
-
-def _advance(
-    series: Series,
-    timer: Timer | None,
-    *,
-    ticks: int = UNLIMITED,
-    fights: int = UNLIMITED,
-    keep: Callable[[Results], None] = lambda rows: None,
-) -> None:
-    """To the first of the limits, even if that is in the middle of a fight."""
-    ended = spent = reported = 0
-    while spent < ticks and series.fights_done < fights:
-        most = min(ticks - spent, WATCHED_TICKS if timer else UNLIMITED)
-        if len(rows := series.advance(ticks=most, fights=fights - series.fights_done)):
-            ended += int(rows["ticks"].sum())
-            keep(rows)
-        spent = ended + (int(series.game.seen.tick) if series.in_fight else 0)
-        if timer and spent - reported >= WATCHED_TICKS:
-            timer.restart()
-            reported = spent

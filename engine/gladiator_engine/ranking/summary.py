@@ -1,12 +1,16 @@
 """Scores with their intervals, and comparisons between neighbours: what `rank --json` prints."""
 
+from itertools import combinations, product
 from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from gladiator_engine.ranking.entries import Entry
 from gladiator_engine.ranking.ranking import Ranking
+from gladiator_engine.ranking.ratings import Ratings
+from gladiator_engine.ranking.terms import RATING
 from gladiator_engine.runs.summaries import Interval, mean_interval, share_interval
 from gladiator_engine.sweeps.scores import SCORES
 
@@ -32,7 +36,7 @@ def summary_of(ranking: Ranking) -> dict[str, Any]:
         "fights": terms.fights,
         "budget": terms.budget,
         "seeds": terms.seeds,
-        **_standings(ranking, names),
+        **(_rated(ranking) if terms.round_robin else _standings(ranking, names)),
         "failed": [
             {"name": entry.name, "error": ranking.errors[entry.name]}
             for entry in ranking.entries
@@ -44,7 +48,7 @@ def summary_of(ranking: Ranking) -> dict[str, Any]:
 def _standings(ranking: Ranking, missions: list[str]) -> dict[str, Any]:
     terms = ranking.terms
     rows: list[dict[str, Any]] = []
-    entries = [entry for entry in ranking.entries if entry.name not in ranking.errors]
+    entries = ranking.ranked
     raw = {entry.name: _scores_of(ranking, entry.name) for entry in entries}
     score = terms.scores[0] if len(set(terms.scores)) == 1 else MIXED
     higher = score == MIXED or SCORES[score].higher_is_better
@@ -58,23 +62,56 @@ def _standings(ranking: Ranking, missions: list[str]) -> dict[str, Any]:
     entries.sort(key=lambda entry: (scored[entry.name].mean() * (-1 if higher else 1), entry.name))
     for place, entry in enumerate(entries):
         scores, below = scored[entry.name], entries[place + 1 : place + 2]
-        played = [ranking.played[entry.name, 0, mission] for mission in range(len(missions))]
-        tied = rows and rows[-1]["score"] == float(scores.mean())
-        rows.append(
-            {
-                "rank": rows[-1]["rank"] if tied else place + 1,
-                "name": entry.name,
-                "score": float(scores.mean()),
-                "ci95": interval_of(scores, score),
-                "lead": lead_of(scores, scored[below[0].name], higher) if below else None,
-                "by_mission": dict(zip(missions, scores.mean(axis=(0, 2)).tolist(), strict=True)),
-                "by_seed": scores.mean(axis=(1, 2)).tolist(),
-                "learned": entry.learned,
-                "untrained": played[0].untrained,
-                "replaced": sorted({key for one in played for key in one.replaced}),
-            }
-        )
+        figures = {
+            "ci95": interval_of(scores, score),
+            "lead": lead_of(scores, scored[below[0].name], higher) if below else None,
+            "by_mission": dict(zip(missions, scores.mean(axis=(0, 2)).tolist(), strict=True)),
+            "by_seed": scores.mean(axis=(1, 2)).tolist(),
+        }
+        rows.append(_row(ranking, entry, float(scores.mean()), rows) | figures)
     return {"score": score, "higher_is_better": higher, "best_kills": best_kills, "ranking": rows}
+
+
+def _rated(ranking: Ranking) -> dict[str, Any]:
+    """An entry that has failed is left out of every rating, even for the fights that it finished."""
+    terms, entries = ranking.terms, sorted(ranking.ranked, key=lambda entry: entry.name)
+    rows: list[dict[str, Any]] = []
+    result = {"score": RATING, "higher_is_better": True, "best_kills": {}, "ranking": rows}
+    if len(entries) < 2:
+        return result
+    points = np.zeros((terms.seeds, len(entries), len(entries), terms.fights // 2))
+    for seed, (one, other) in product(range(terms.seeds), combinations(range(len(entries)), 2)):
+        own = ranking.pairings[entries[one].name, entries[other].name, seed].scores.sum(0)
+        points[seed, one, other], points[seed, other, one] = own, 2 - own
+    ratings, shares = Ratings(points), 50 * points.mean(axis=(0, 3))
+    means = ratings.means.round(6).tolist()  # so that equal entries tie
+    order = sorted(range(len(entries)), key=lambda one: -means[one])
+    for one, below in zip(order, [*order[1:], None], strict=True):
+        lead = None
+        if below is not None:
+            interval = ratings.interval(one, below)
+            lead = {"mean": means[one] - means[below], "ci95": interval, "clear": interval[0] > 0}
+        figures = {
+            "ci95": ratings.interval(one),
+            "lead": lead,
+            "by_mission": {terms.setups[0].mission.name: means[one]},
+            "by_seed": ratings.by_seed[:, one].tolist(),
+            "against": {entries[other].name: float(shares[one, other]) for other in order if other != one},
+        }
+        rows.append(_row(ranking, entries[one], means[one], rows) | figures)
+    return result
+
+
+def _row(ranking: Ranking, entry: Entry, score: float, above: list[dict[str, Any]]) -> dict[str, Any]:
+    played = [ranking.played[entry.name, 0, mission] for mission in range(len(ranking.terms.setups))]
+    return {
+        "rank": above[-1]["rank"] if above and above[-1]["score"] == score else len(above) + 1,
+        "name": entry.name,
+        "score": score,
+        "learned": entry.learned,
+        "untrained": played[0].untrained,
+        "replaced": sorted({key for one in played for key in one.replaced}),
+    }
 
 
 def _scores_of(ranking: Ranking, name: str) -> Scores:

@@ -22,6 +22,7 @@ from gladiator_engine.sweeps.scores import score_named
 MISSION_LISTS: dict[str, tuple[str, ...]] = {}
 
 DEFAULT_MISSION, FIGHTS, SEEDS = "duel", 300, 5
+FIGHTS_A_PAIR, RATING = 100, "rating"  # in a round robin
 SECTIONS = ("timing", "aim")  # of a bot, which the ranking sets
 MOST_FIGHTS = 1_000_000  # of one entry, since each fight's score is kept for the comparisons
 
@@ -37,6 +38,10 @@ class Terms:
     seeds: int
     timing: Timing | None  # None lets each entry keep its own
     aim: Aim | None
+
+    @property
+    def round_robin(self) -> bool:
+        return RATING in self.scores
 
     def seed_for(self, purpose: str, mission: int, index: int) -> int:
         """Other missions and entries make no difference to it."""
@@ -81,13 +86,20 @@ def set_terms(
             raise GladiatorError(f"Two missions are called {name}. Leave one out, or rename its file.")
     if seeds and not budget:
         raise GladiatorError("--seeds is for training. Add --budget TICKS, or ask for more --fights.")
+    scores = tuple(_score_in(setup, score) for setup in setups)
+    if RATING in scores:
+        if len(setups) > 1:
+            raise GladiatorError(
+                f"{names[scores.index(RATING)]} is played as a round robin. Rank it by itself."
+            )
+        if (fights := fights or FIGHTS_A_PAIR) % 2:
+            raise GladiatorError("A round robin plays each fight from both sides. Make --fights even.")
     fights, seeds = fights or FIGHTS, (seeds or SEEDS) if budget else 1
     if fights * seeds * len(setups) > MOST_FIGHTS:
         raise GladiatorError(f"An entry may be scored on {MOST_FIGHTS:,} fights in all. Lower --fights.")
     seed = secrets.randbelow(1_000_000_000) if options.seed is None else options.seed
     if not 0 <= seed <= MAX_SEED:
         raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
-    scores = tuple(_score_in(setup, score) for setup in setups)
     timing, aim = _timing_and_aim(options.settings, [word.casefold() for word in _listed(allow)])
     return Terms((*names,), (*setups,), scores, seed, fights, budget, seeds, timing, aim)
 
@@ -100,6 +112,14 @@ def _listed(texts: Sequence[str]) -> list[str]:
 
 def _score_in(setup: Setup, name: str | None) -> str:
     scenario = setup.scenario()
+    if scenario.stage.others:
+        if len(scenario.teams) > 2 or not scenario.against_players:
+            raise GladiatorError(
+                f"{setup.mission.name} is not for one player, or for two who fight each other."
+            )
+        if name:
+            raise GladiatorError("A round robin is ranked by ratings. Leave out --score.")
+        return RATING
     if (score := score_named(name or ("kills" if scenario.respawn else "wins"), scenario)) == "reward":
         raise GladiatorError("Each entry sets its own rewards, so they cannot rank it. Choose another score.")
     return score

@@ -9,8 +9,11 @@ from gladiator_engine.bots.files import load_bot
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.ranking import jobs
 from gladiator_engine.ranking.entries import read_entries
-from gladiator_engine.ranking.jobs import Limits, play_job
+from gladiator_engine.ranking.jobs import Limits
+from gladiator_engine.ranking.pairings import attempt
+from gladiator_engine.ranking.playing import play_until
 from gladiator_engine.ranking.ranking import Ranking
+from gladiator_engine.ranking.ratings import Ratings
 from gladiator_engine.ranking.summary import interval_of, lead_of, summary_of
 from gladiator_engine.ranking.terms import MISSION_LISTS, set_terms
 from gladiator_engine.runs.setup import Options
@@ -23,7 +26,7 @@ class HerePool:
         self.job = job
 
     def finished(self, timeout):
-        return [(self.job, play_job(self.job))]
+        return [(self.job, attempt(self.job))]
 
 
 def ranked(*names, missions=("duel",), settings=(), fights=24, **more):
@@ -70,15 +73,15 @@ def test_missions_count_equally_and_do_not_change_each_others_fights(compiled, m
 
 @pytest.mark.parametrize("budget", [1, 777, 30_001])
 def test_a_budget_is_spent_to_the_tick_and_from_nothing(train, monkeypatch, budget):
-    spent, advance = [], jobs._advance
+    spent = []
 
-    def counting(series, timer, **limits):
-        rows = []
-        advance(series, timer, **{"keep": rows.append} | limits)
+    def counting(series, *more, **limits):
+        rows = list(play_until(series, *more, **limits))
         if series.agent.learning:
             spent.append(sum(one["ticks"].sum() for one in rows) + series.in_fight * series.game.seen.tick)
+        return rows
 
-    monkeypatch.setattr(jobs, "_advance", counting)
+    monkeypatch.setattr(jobs, "play_until", counting)
     summary = ranked(train("run", 200), "general", budget=budget, seeds=2, score="seconds")
     assert spent == [budget] * 4
     first, second = summary["ranking"]
@@ -117,6 +120,10 @@ def test_a_folder_of_submissions(train, tmp_path, monkeypatch):
     ("keywords", "message"),
     [
         ({"score": "reward"}, "own rewards"),
+        ({"missions": ["duel,pit"]}, "by itself"),
+        ({"missions": ["pit"], "fights": 5}, "even"),
+        ({"missions": ["pit"], "score": "kills"}, "Leave out --score"),
+        ({"missions": ["pit"]}, "from 2"),
         ({"seeds": 3}, "--budget"),
         ({"allow": ["aims"]}, "Did you mean 'aim'"),
         ({"settings": ["alpha=0.1"]}, "only timing and aim"),
@@ -155,3 +162,37 @@ def test_an_interval_of_wins_has_width_and_holds_the_score(seeds, wins):
     values = 100.0 * np.tile(wins, (seeds, 1, 1))
     low, high = interval_of(values, "wins")
     assert 0 <= low <= values.mean() <= high <= 100 and high - low > 1
+
+
+def test_a_round_robin_is_fair_to_both_sides(tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.toml").write_text('based_on = "rusher"')
+    summary = ranked(tmp_path, "random", missions=["pit"])
+    one, two, last = summary["ranking"]
+    assert one["score"] == two["score"] and one["against"][two["name"]] == 50 and not one["lead"]["clear"]
+    assert last["name"] == "random" and two["lead"]["clear"]
+    assert np.mean(list(scores(summary).values())) == pytest.approx(1000)
+
+
+def test_a_round_robin_plays_what_the_budget_has_taught():
+    little, much = (ranked("novice", "random", missions=["pit"], budget=n, seeds=2) for n in (1, 100_000))
+    assert scores(much)["novice"] > scores(little)["novice"] + 50
+
+
+def test_ratings_find_the_true_ones_within_their_intervals():
+    rng, true = np.random.default_rng(1), np.array([1200, 1000, 950, 850])
+    chance, upper = 1 / (1 + 10 ** ((true - true[:, None]) / 400)), np.triu(np.ones((4, 4)), 1)[..., None]
+    covered = []
+    for _ in range(100):
+        wins = rng.binomial(2, chance[..., None], (4, 4, 50))
+        ratings = Ratings((wins * upper + ((2 - wins) * upper).swapaxes(0, 1))[None])
+        covered += [
+            low < one < high for one, (low, high) in zip(true, map(ratings.interval, range(4)), strict=True)
+        ]
+    assert 0.9 < np.mean(covered) < 0.99
+
+
+def test_an_entry_that_wins_everything_has_a_finite_rating():
+    ratings = Ratings(np.triu(np.full((30, 30), 2.0), 1)[None, ..., None].repeat(50, -1))
+    assert (np.diff(ratings.means) < 0).all()
+    assert all(np.isfinite(ratings.interval(one)).all() for one in range(30))

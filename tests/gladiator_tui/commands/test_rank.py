@@ -19,6 +19,15 @@ def act(seen):
     print("thinking")
     return random.randrange(2), 1
 """
+LATE = """
+import os, gladiator_tui
+class Late(gladiator_tui.Agent):
+    observation, fights = "raw", 0
+    def act(self, seen):
+        self.fights += seen["tick"] < getattr(self, "tick", 0)
+        self.tick = seen["tick"]
+        return os._exit(3) if self.fights else (1, 1)
+"""
 FAULTS = {
     "raises": ("def act(seen):\n    return 1 / 0", "ZeroDivisionError"),
     "hangs": ("import re\ndef act(seen):\n    re.match('(a*)*b', 'a' * 99)", "hung, at line 3"),
@@ -101,3 +110,21 @@ def test_ray_gives_the_same_ranking(gladiator, compiled):
     here = gladiator.json(*words)
     gladiator.environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.urandom(32).hex()}
     assert gladiator.json(*words, "--ray", "local")["ranking"] == here["ranking"] and not here["failed"]
+
+
+def test_in_a_round_robin_a_fault_is_not_the_opponents(gladiator):
+    write_class(gladiator.folder / "class")
+    for name in ("raises", "hangs"):
+        (gladiator.folder / f"{name}.py").write_text(FAULTS[name][0])
+    (gladiator.folder / "late.py").write_text(LATE)
+    (gladiator.folder / "blind.py").write_text("observation = 'nothing'\nact = print")
+    words = ("--mission", "pit", "--fights", 4, "--timeout", 5, "--seed", 1, "--out", "out")
+    summary = gladiator.json(
+        "rank", "class/*/agent.py", "rusher", "raises.py", "hangs.py", "blind.py", "late.py", *words
+    )
+    raises, hangs, blind, late = summary["failed"]
+    assert "Unknown observation" in blind["error"] and "exit code 3" in late["error"]
+    assert FAULTS["raises"][1] in raises["error"] and FAULTS["hangs"][1] in hangs["error"]
+    scores = {row["name"]: row["score"] for row in summary["ranking"]}
+    assert scores["class/ada/agent.py"] == scores["class/bob/agent.py"] != scores["rusher"]
+    assert "Pair by pair" in (gladiator.folder / "out" / "ranking.html").read_text("utf-8")
