@@ -51,8 +51,9 @@ def rank(
     """Score entries in the same fights, under the same rules, timing and aim, and rank them.
 
     Args:
-        entries: Runs, policies, bots, agents' .py files, or folders of them. An agent plays the policy or
-            run of the same name beside it, or the one in FILE.py=RUN.
+        entries: Runs, policies, bots, agents' .py files, or folders of them.
+            NAME.py plays the NAME.policy or the run NAME beside it.
+            FILE.py=RUN pairs it with any other.
         fights: In each mission (default 300), or for each pair in a round robin (default 100).
         score: wins, kills, seconds, health or damage. Default: wins, or kills where mobs respawn.
         allow: Let each entry keep its own timing, aim or both.

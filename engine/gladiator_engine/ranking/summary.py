@@ -85,12 +85,13 @@ def _rated(ranking: Ranking) -> dict[str, Any]:
         points[seed, one, other], points[seed, other, one] = own, 2 - own
     ratings, shares = Ratings(points), 50 * points.mean(axis=(0, 3))
     means = ratings.means.round(6).tolist()  # so that equal entries tie
+    enough = terms.seeds * (len(entries) - 1) * (terms.fights // 2) >= _FEWEST_DIFFERENCES
     order = sorted(range(len(entries)), key=lambda one: -means[one])
     for one, below in zip(order, [*order[1:], None], strict=True):
         lead = None
         if below is not None:
             interval = ratings.interval(one, below)
-            lead = {"mean": means[one] - means[below], "ci95": interval, "clear": interval[0] > 0}
+            lead = {"mean": means[one] - means[below], "ci95": interval, "clear": enough and interval[0] > 0}
         figures = {
             "ci95": ratings.interval(one),
             "lead": lead,

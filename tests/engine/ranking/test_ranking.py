@@ -172,6 +172,7 @@ def test_a_round_robin_is_fair_to_both_sides(tmp_path):
     assert one["score"] == two["score"] and one["against"][two["name"]] == 50 and not one["lead"]["clear"]
     assert last["name"] == "random" and two["lead"]["clear"]
     assert np.mean(list(scores(summary).values())) == pytest.approx(1000)
+    assert not ranked("rusher", "random", missions=["pit"], fights=4)["ranking"][0]["lead"]["clear"]
 
 
 def test_a_round_robin_plays_what_the_budget_has_taught():
