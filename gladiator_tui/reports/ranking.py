@@ -13,7 +13,7 @@ import msgspec
 from gladiator_engine.bots.definition import Aim, Timing
 from gladiator_engine.ranking.summary import MIXED
 from gladiator_engine.ranking.terms import RATING
-from gladiator_engine.runs.exporting import _as_text
+from gladiator_engine.runs.exporting import as_text
 from gladiator_engine.runs.pool import FIRST_RATING
 from gladiator_engine.runs.storage import write_atomically
 from gladiator_engine.sweeps.scores import SCORES
@@ -158,13 +158,13 @@ def _csv_of(summary: Summary) -> str:
     writer = csv.DictWriter(out, [*columns, *by_mission, "error"], lineterminator="\n")
     writer.writeheader()
     for row in summary["ranking"]:
-        cells = [row["rank"], _as_text(row["name"]), *(round(one, 4) for one in (row["score"], *row["ci95"]))]
+        cells = [row["rank"], as_text(row["name"]), *(round(one, 4) for one in (row["score"], *row["ci95"]))]
         if lead := row["lead"]:
             cells += [*(round(one, 4) for one in (lead["mean"], *lead["ci95"])), str(lead["clear"]).lower()]
         parts = {f"score_{mission}": round(score, 4) for mission, score in row["by_mission"].items()}
         writer.writerow(dict(zip(columns, cells, strict=False)) | parts)
     for one in summary["failed"]:
-        writer.writerow({"name": _as_text(one["name"]), "error": _as_text(_reason_of(one))})
+        writer.writerow({"name": as_text(one["name"]), "error": as_text(_reason_of(one))})
     return out.getvalue()
 
 

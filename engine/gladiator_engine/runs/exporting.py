@@ -47,7 +47,7 @@ def write_aggregates(run: SavedRun, out: TextIO) -> None:
 
 
 def write_changes(run: SavedRun, out: TextIO) -> None:
-    rows = ([c.fight, c.tick, _as_text(c.key), _as_text(c.value)] for c in run.progress.changes)
+    rows = ([c.fight, c.tick, as_text(c.key), as_text(c.value)] for c in run.progress.changes)
     _write(out, [["fight", "tick", "key", "value"], *rows])
 
 
@@ -59,10 +59,10 @@ def write_tables(policy: Policy, out: TextIO) -> None:
         )
     features, own = policy.layout.features, ("table", "state", "action", "value", "visits")
     names = [f"feature_{feature.name}" if feature.name in own else feature.name for feature in features]
-    _write(out, [[*own[:2], *map(_as_text, names), *own[2:]]])
+    _write(out, [[*own[:2], *map(as_text, names), *own[2:]]])
     for index, table in enumerate(policy.layout.tables):
-        name, actions = _as_text(table.name), [_as_text(action) for action in table.actions]
-        labels = [[_as_text(label) for label in features[used].labels] for used in table.features]
+        name, actions = as_text(table.name), [as_text(action) for action in table.actions]
+        labels = [[as_text(label) for label in features[used].labels] for used in table.features]
         places = [table.features.index(i) if i in table.features else -1 for i in range(len(features))]
         values, visits = policy.values(index), policy.visits(index)
         for state, bins in enumerate(itertools.product(*labels, [""])):
@@ -75,7 +75,7 @@ def _write(out: TextIO, rows: Iterable[Iterable[Any]]) -> None:
     csv.writer(out, lineterminator="\n").writerows(rows)
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """Keeps a spreadsheet from running a user's label as a formula, and a terminal from obeying it."""
     text = "".join(letter if letter.isprintable() else " " for letter in text)
     return f"'{text}" if _FORMULA.match(text) else text
