@@ -8,23 +8,27 @@ import math
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
+from types import FrameType
 from typing import NamedTuple, Protocol
 
 SECOND, MILLISECOND = 10**9, 10**6
 _READING = 1000  # what a look at the clock takes, so that no two readings are equal
 _SHORTEST_SLEEP = MILLISECOND // 10
 _IDLE_POLL = 50 * MILLISECOND
-# A script that polls, or reads the clock, more often than this without a sleep is waiting for something.
+# A script that polls at one place, or reads the clock, more often than this without a sleep is waiting.
 _FREE_POLLS, _FREE_READINGS = 8, 200
+_UNTRACED_POLLS = 2  # after a sleep, since most scripts poll no more often
 # In real seconds: how long the others wait for a thread that stands at one place, and for one that computes.
 _BLOCKED_SECONDS, _BUSY_SECONDS, _CHECK_SECONDS = 1.0, 10.0, 0.002
 _LEFT_BEHIND = (
     "A thread was blocked, or busy for long, and the game went on without it. Such a run may not repeat "
     "exactly. Threads keep in step if they wait by sleep, join, Event or Queue."
 )
+_Place = tuple[int, ...]  # who polls, and from where: the whole chain of calls
 
 
 class Ticking(Protocol):
@@ -58,7 +62,8 @@ class Clock:
         self.interrupt: Callable[[], None] | None = None  # called at each wait, so that it may raise
         self._note = note
         self._polls = self._readings = 0
-        self._looping_at: object = None
+        self._looping_at: _Place | None = None
+        self._polled_at: Counter[_Place] = Counter()  # since the last wait
         self._blocking_places: set[object] = set()
         self.forget_threads()
 
@@ -77,18 +82,31 @@ class Clock:
             self.now += _READING
         return self.now
 
-    def poll(self, place: object = None) -> None:
-        """Once a `place` in the script has been found in a loop that never sleeps, each pass takes a tick."""
+    def poll(self, host: object = None, frame: FrameType | None = None) -> None:
+        """In a loop that never sleeps each pass takes a tick, however many polls it holds."""
         self._polls += 1
-        if self._polls > _FREE_POLLS or (place and place == self._looping_at):
-            self._polls, self._readings, self._looping_at = 0, 0, place
-            self.wait(min([mission.due for mission in self.missions], default=self.now + _IDLE_POLL))
+        if self._polls <= _UNTRACED_POLLS:
+            return
+        calls = [id(host)]
+        while frame:
+            calls.append(id(frame.f_code) + frame.f_lasti)
+            frame = frame.f_back
+        if (place := tuple(calls)) != self._looping_at:
+            self._polled_at[place] += 1
+            if self._polled_at[place] + _UNTRACED_POLLS <= _FREE_POLLS:
+                return
+            # The outermost of those that recur is the likeliest to come once in each pass.
+            self._looping_at = min((one for one, count in self._polled_at.items() if count > 1), key=len)
+        self._readings = 0
+        self._polled_at.clear()
+        self.wait(min([mission.due for mission in self.missions], default=self.now + _IDLE_POLL))
 
     def sleep(self, seconds: float) -> None:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
         if (length := round(seconds * SECOND)) >= MILLISECOND:
             self._polls, self._readings, self._looping_at = 0, 0, None
+            self._polled_at.clear()
         self.wait(self.now + max(length, _SHORTEST_SLEEP))
 
     def wait_for(self, ready: Callable[[], bool], seconds: float | None) -> bool:

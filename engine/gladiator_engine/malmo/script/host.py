@@ -73,12 +73,12 @@ class AgentHost(ArgumentParser):
             self._inbox.empty()
 
     def peekWorldState(self) -> WorldState:
-        self._run.poll(sys._getframe(1))
+        self._run.poll(self, sys._getframe(1))
         with self._run.clock.lock:
             return self._inbox.state()
 
     def getWorldState(self) -> WorldState:
-        self._run.poll(sys._getframe(1))
+        self._run.poll(self, sys._getframe(1))
         with self._run.clock.lock:
             state = self._inbox.state()
             self._inbox.empty()

@@ -11,6 +11,7 @@ import re
 import sys
 from collections import abc
 from contextlib import ExitStack
+from functools import cmp_to_key
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -23,7 +24,7 @@ from gladiator_engine.malmo.script.callers import is_library
 from gladiator_engine.malmo.script.patches import replace
 
 _ORDERINGS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
-_COMPARE = "__compare_as_python_2__"
+_COMPARE, _SORT = "__compare_as_python_2__", "__sort_as_python_2__"
 _NUMPY_NAMES = {
     **{kind.__name__: kind for kind in (int, float, object, str)},
     **{"bool8": np.bool_, "float_": np.float64, "Inf": np.inf, "NaN": np.nan, "product": np.prod},
@@ -69,10 +70,18 @@ class _Orderings(ast.NodeTransformer):
         arguments = [ast.Constant(name), node.left, node.comparators[0]]
         return ast.copy_location(ast.Call(ast.Name(_COMPARE, ast.Load()), arguments, []), node)
 
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if getattr(node.func, "attr", None) == "sort" or getattr(node.func, "id", None) == "sorted":
+            node.func, node.args = ast.Name(_SORT, ast.Load()), [node.func, *node.args]
+        return node
+
 
 def allow_old_python(undo: ExitStack, orders_none: bool) -> None:
     replace(undo, ScriptLoader, "orders_none", orders_none)
     replace(undo, builtins, _COMPARE, _compare)
+    replace(undo, builtins, _SORT, _sort)
+    replace(undo, builtins, "cmp", lambda left, right: (left > right) - (left < right))
     replace(undo, os, "fdopen", _unbuffered_text)
     replace(
         undo, pickle, "dump", lambda obj, file, *args, **kwargs: _dump(obj, _binary(file), *args, **kwargs)
@@ -94,6 +103,18 @@ def _compare(name: str, left: Any, right: Any) -> Any:
     if left is None or right is None:
         left, right = left is not None, right is not None
     return getattr(operator, name)(left, right)
+
+
+def _sort(sort: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """It took a function that compares two items."""
+    if sort is sorted or type(getattr(sort, "__self__", None)) is list:
+        own = int(sort is sorted)
+        kwargs |= dict(zip(("cmp", "key", "reverse"), args[own:], strict=False))
+        if (compare := kwargs.pop("cmp", None)) is not None:
+            key = kwargs.get("key") or (lambda item: item)
+            kwargs["key"] = lambda item: cmp_to_key(compare)(key(item))
+        args = args[:own]
+    return sort(*args, **kwargs)
 
 
 def _unbuffered_text(fd: int, mode: str = "r", buffering: int = -1, *args: Any, **kwargs: Any) -> Any:

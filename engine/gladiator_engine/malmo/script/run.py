@@ -146,14 +146,13 @@ class ScriptRun:
                 self.stop("as --missions asks", 0)
             raise self.refusal("The last of --missions is still running.")
 
-    def poll(self, caller: FrameType) -> None:
+    def poll(self, host: object, caller: FrameType) -> None:
         if not self.clock.missions:
             self._idle_polls += 1
             if self._idle_polls > MOST_IDLE_POLLS:
                 self._idle_polls = 0
                 self.stop("because it kept waiting for news, although no mission was running", 1)
-        # With the caller's caller, since many scripts look through one function of their own.
-        self.clock.poll((caller.f_code, caller.f_lasti, caller.f_back and caller.f_back.f_lasti))
+        self.clock.poll(host, caller)
 
     def refusal(self, text: str, code: MissionErrorCode = _NO_CLIENT) -> MissionException:
         """Stops a script that would ask for ever."""

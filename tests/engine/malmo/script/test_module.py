@@ -289,3 +289,19 @@ def test_old_versions_report_what_they_did(version):
     assert [key for key in seen if "Hotbar" in key] == ["Hotbar_0_size", "Hotbar_0_item"]
     with pytest.raises(GladiatorError, match=r"ran Minecraft 1\.8"):
         simulate_malmo(malmo_version=version, rules="1.11.2")
+
+
+def test_a_pass_with_many_polls_takes_one_tick(malmo):
+    agent, passes = begin(malmo), 0
+
+    def look():
+        return agent.getWorldState()
+
+    def look_thrice():
+        return look(), look(), look()
+
+    while agent.peekWorldState().is_mission_running:
+        passes += 1
+        for _ in range(3):
+            look_thrice(), look_thrice(), look_thrice()
+    assert 195 < passes < 210
