@@ -10,9 +10,11 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
 from gladiator_engine.live.pacing import FASTEST_TO_PLAY
 from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_player import ReplayPlayer
+from gladiator_engine.live.sides import Sides
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.python_agents.errors import AgentError
 
@@ -40,6 +42,7 @@ class BaseWorker:
         self._listener: Callable[[RunSnapshot], None] = lambda snapshot: None
         self._published_at = 0.0
         self._player: ReplayPlayer | None = None
+        self._sides = Sides()
 
     def work(self, on_snapshot: Callable[[RunSnapshot], None] = lambda snapshot: None) -> None:
         """Go on until stopped. Whatever happens, all that can be saved is saved."""
@@ -102,12 +105,22 @@ class BaseWorker:
     def replay(self, replay: Replay | None) -> None:
         self._player = ReplayPlayer(replay) if replay else None
 
+    def switch_side(self) -> None:
+        """Have the panels show the next player."""
+        if self._player or not (series := self._shown_series()):
+            raise GladiatorError("A replay shows the fight from one side.")
+        self._sides.switch(series)
+
     def seek(self, index: int, relative: bool = False) -> None:
         if not self._player:
             raise GladiatorError(NO_REPLAY)
         self._player.seek(index + relative * self._player.index)
 
     # What each kind of worker does in its own way
+
+    def _shown_series(self) -> Series | None:
+        """The one that the frames are of, unless they are a replay's."""
+        return None
 
     def _step(self) -> None:
         """Play one decision."""
@@ -135,6 +148,7 @@ class BaseWorker:
             return snapshot
         policy = player.policy_over(snapshot.policy)
         frame, decisions = player.frame, player.decisions
+        snapshot = replace(snapshot, other_side=None, side=0)
         return replace(
             snapshot, policy=policy, frame=frame, decisions=decisions, demo=False, position=player.position
         )

@@ -27,7 +27,9 @@ class Demo:
             self.series.agent.take_on(policy)
         if policy.bot is not self._bot:
             self._bot = policy.bot
-            self.series.retune(policy.bot)
+            for side in (self.series, *self.series.others):
+                if side.agent.policy.cells is self.series.agent.policy.cells:
+                    side.retune(policy.bot)
         if scenario is not self.series.scenario:
             self.series.set_opponents(scenario)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.live.base import IDLE_SECONDS, BaseWorker
 from gladiator_engine.live.decisions import LiveDecisions
@@ -18,8 +19,11 @@ from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.plugins.registry import missing_plugins
 from gladiator_engine.runs.carrying import missing_code
 from gladiator_engine.runs.folders import checkpoint_stamp, is_training
+from gladiator_engine.runs.pool import Rating, stored_ratings
+from gladiator_engine.runs.rivals import stored_rivals
 from gladiator_engine.runs.saved import SavedRun, read_run
 from gladiator_engine.runs.spans import Span
+from gladiator_engine.runs.storage import reading
 
 _POLL_SECONDS = 1.0
 
@@ -31,6 +35,8 @@ class Follower(BaseWorker):
         self._scenario = self._run.saved.setup.scenario()
         policy = self._run.saved.policy
         self._notes: tuple[str, ...] = ()
+        self._stand_ins: tuple[str, ...] = ()
+        self._ratings: tuple[Rating, ...] = ()
         self._fights: Demo | LatestFights
         if policy.bot.agent:
             remedy = f"run `gladiator watch {{file}} --from {shlex.quote(str(folder))}`"
@@ -40,7 +46,8 @@ class Follower(BaseWorker):
             self._notes, self._fights = (missing,), LatestFights(folder)
         else:
             agent = TabularAgent(policy, learning=False)
-            self._fights = Demo(SimulatedGame(self._scenario), agent, self._run.settings.seed)
+            seed, others = self._run.settings.seed, self._others(agent)
+            self._fights = Demo(SimulatedGame(self._scenario), agent, seed, others)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._stamp: tuple[int, int] | None = None
         self._polled_at, self._saved_at = 0.0, time.monotonic()
@@ -57,6 +64,22 @@ class Follower(BaseWorker):
         self._poll()
         if isinstance(self._fights, Demo):
             self._fights.series.game.prepare(self._compiling)
+
+    def _others(self, agent: TabularAgent) -> list[TabularAgent]:
+        """Those that the run keeps. The bot itself stands in for any that needs code."""
+        with reading(self._run.folder):
+            rivals = stored_rivals(self._run.saved.setup.versus, self._run.versus)
+        others, count = [], len(self._scenario.stage.others)
+        for rival in rivals:
+            policy = rival.saved.policy if rival.saved else agent.policy
+            if policy.bot.agent or missing_plugins(policy.bot):
+                self._stand_ins += (f"A run holds no code, so the bot fights itself here, not {rival.name}.",)
+                policy = agent.policy
+            others.append(TabularAgent(policy, learning=False))
+        return (others * count)[:count]
+
+    def _shown_series(self) -> Series | None:
+        return self._fights.series if isinstance(self._fights, Demo) else None
 
     def _step(self) -> None:
         self._fights.step()
@@ -97,18 +120,22 @@ class Follower(BaseWorker):
             self._history = self._history.plus(run.log.parts(after), mob_keys)
         if run.saved.setup != known.saved.setup:
             self._scenario = run.saved.setup.scenario()
-        self._run = run
+        with reading(run.folder):
+            self._run, self._ratings = (
+                run,
+                stored_ratings(run.versus) if self._scenario.against_players else (),
+            )
         if isinstance(self._fights, Demo):
             self._fights.keep_up_with(self._scenario, run.saved.policy)
 
     def _describe(self) -> RunSnapshot:
-        run, fights = self._run, self._fights
+        run, fights, series = self._run, self._fights, self._shown_series()
         return RunSnapshot(
             role="following",
             policy=run.saved.policy,
             setup=run.saved.setup,
             stage=self._scenario.stage,
-            most_mobs=max(map(len, self._scenario.lineups)),
+            most_mobs=max(map(len, self._scenario.lineups)) + len(self._scenario.stage.others),
             winnable=not self._scenario.respawn,
             folder=run.folder,
             phase="compiling" if not self._ready else "paused" if self.paused else "running",
@@ -125,8 +152,11 @@ class Follower(BaseWorker):
             if isinstance(fights, Demo)
             else fights.decisions,
             demo=isinstance(fights, Demo),
-            notes=self._notes,
+            notes=self._notes + self._stand_ins,
             replays=() if isinstance(fights, Demo) else fights.replays,
             history=self._history,
             changes=run.progress.changes,
+            ratings=self._ratings,
+            other_side=series and self._sides.other(fights.frame, series, run.saved.setup.versus),
+            side=self._sides.shown,
         )

@@ -1,6 +1,6 @@
 """What a worker publishes for the screen or the progress bar."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,7 +12,9 @@ from gladiator_engine.live.history import RunHistory
 from gladiator_engine.live.learning import LearningHistory
 from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_player import ReplayPosition
+from gladiator_engine.live.sides import Side
 from gladiator_engine.runs.headers import Change
+from gladiator_engine.runs.pool import Rating
 from gladiator_engine.runs.setup import Setup
 
 Phase = Literal["compiling", "running", "paused", "done"]
@@ -60,6 +62,17 @@ class RunSnapshot:
     changes: tuple[Change, ...] = ()
     replays: tuple[Replay, ...] = ()
     output: tuple[str, ...] = ()  # the latest lines that an agent in Python has printed
+
+    ratings: tuple[Rating, ...] = ()  # of the learner's earlier selves, in self-play
+    other_side: Side | None = None  # in the same tick as `frame`
+    side: int = 0  # the role that the panels are to show
+
+    @property
+    def shown(self) -> "RunSnapshot":
+        """With the policy, the frame and the decisions of that role."""
+        if not (self.side and (other := self.other_side)):
+            return self
+        return replace(self, policy=other.policy, frame=other.frame, decisions=other.decisions)
 
     @property
     def agent_settings(self) -> dict[str, Any] | None:

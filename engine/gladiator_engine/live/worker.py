@@ -12,7 +12,7 @@ from gladiator_engine.bots.files import with_settings
 from gladiator_engine.bots.layout import layout_of
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.results import Results
-from gladiator_engine.fights.series import UNLIMITED
+from gladiator_engine.fights.series import UNLIMITED, Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.live.base import IDLE_SECONDS, BaseWorker
 from gladiator_engine.live.baseline import RandomBaseline
@@ -131,6 +131,9 @@ class Worker(BaseWorker):
             self._count()  # before any new fight is logged, which fixes where the earlier ones end
         self.run.series.game.prepare(self._compiling)
 
+    def _shown_series(self) -> Series:
+        return self._driver.shown_series
+
     def _step(self) -> None:
         if not (self.greedy or self._fights_left):
             raise GladiatorError(
@@ -228,4 +231,7 @@ class Worker(BaseWorker):
             changes=tuple(run.changes),
             replays=driver.recorder.replays,
             output=series.agent.output,
+            ratings=run.ratings,
+            other_side=self._sides.other(driver.frame, driver.shown_series, run.setup.versus),
+            side=self._sides.shown,
         )

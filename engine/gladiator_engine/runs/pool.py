@@ -47,7 +47,7 @@ class EarlierSelf:
 class Pool:
     def __init__(self, members: Members) -> None:
         """As a checkpoint has it, or else empty. Call it within `reading`."""
-        stored = decode(members[_RATINGS], _Stored) if _RATINGS in members else _Stored((), ())
+        stored = _stored(members)
         self.ratings = stored.ratings
         self.selves = [EarlierSelf(one, Rival(SELF, unpack(members[_member(one)]))) for one in stored.kept]
 
@@ -80,6 +80,14 @@ class Pool:
         if chance.random() < 0.5:
             return self.selves[-1]
         return self.selves[int(chance.random() * len(self.selves))]
+
+
+def stored_ratings(members: Members) -> tuple[Rating, ...]:
+    return _stored(members).ratings
+
+
+def _stored(members: Members) -> _Stored:
+    return decode(members[_RATINGS], _Stored) if _RATINGS in members else _Stored((), ())
 
 
 def elo_from(score: float, fights_each: int, elos: Sequence[float]) -> float:
