@@ -99,9 +99,11 @@ def test_what_2to3_leaves_of_python_2_runs(gladiator, tmp_path):
     with open("table.p", "w") as file:
         pickle.dump({"a": 1}, file)
     print(tabs.best(-5), pickle.load(open("table.p")), 1 / 2)
+    (numbers := [1, 3, 2]).sort(lambda a, b: cmp(b, a))
+    print(numbers, sorted("bA", cmp=cmp, key=str.lower), sorted([2, 1]))
     """
     done = gladiator("run", "--headless", "--malmo-version", "0.22", write(tmp_path, text))
-    assert done.stdout == "True {'a': 1} 0.5\n"
+    assert done.stdout == "True {'a': 1} 0.5\n[3, 2, 1] ['A', 'b'] [1, 2]\n"
 
 
 @needs_official
