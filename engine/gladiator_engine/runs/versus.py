@@ -44,7 +44,7 @@ def resumed_rivals(
     setup: Setup, options: Options, find: Finder, stored: Sequence[Rival]
 ) -> tuple[Rival, ...]:
     """The same names as before mean the run's own copies, whatever has become of the originals."""
-    names = [name_of(one) for one in options.versus]
+    names = [name_of(one) if isinstance(one, str) else None for one in options.versus]
     if names != [rival.name for rival in stored] or options.versus_from is not None:
         return choose_rivals(setup, options, find, stored)
     rivals = list(stored)
@@ -68,8 +68,8 @@ def rivals_in(path: Path, names: tuple[str, ...]) -> tuple[Rival, ...]:
 def name_of(source: Any) -> str:
     if isinstance(source, str):
         return SELF if source.strip().casefold() == SELF else source
-    name: str = (source.policy if isinstance(source, SavedPolicy) else source).bot.name
-    return f"{name} (a copy)" if name == SELF else name
+    policy = source.policy if isinstance(source, SavedPolicy) else source
+    return f"{policy.bot.name} (from Python)"  # never to be taken for a built-in bot of that name
 
 
 def _rival(source: Any, learned: Any, find: Finder) -> Rival:

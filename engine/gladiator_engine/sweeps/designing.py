@@ -48,6 +48,8 @@ def design_sweep(
         mission = str(user_path(mission).resolve())
     bot = with_settings(replace(bot, mission=mission), [f"rules='{plan.setup.rules}'"])
     axes, score = parse_space(bot, space), score_named(budget.score, scenario)
+    if scenario.against_players:
+        raise GladiatorError("A sweep needs a mission against mobs: each trial would only fight itself.")
     if scenario.respawn and score in ("wins", "seconds"):
         raise GladiatorError(f"Mobs respawn here, so no fight is won and --score {score} would rank nothing.")
     keys = {axis.key for axis in axes}

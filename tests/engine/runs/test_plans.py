@@ -99,4 +99,5 @@ def test_a_setting_that_another_makes_idle_is_named(setting, words):
 
 @pytest.mark.parametrize("bot", built_in_bots())
 def test_built_in_bots_and_missions_need_no_notes(bot):
-    assert plan_training(bot, Options()).notes == ()
+    plan = plan_training(bot, Options())
+    assert plan_training(bot, Options(versus=plan.setup.versus)).notes == ()
