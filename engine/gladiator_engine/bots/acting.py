@@ -1,7 +1,7 @@
 """Turns a chosen action into Malmo commands."""
 
 from gladiator_engine.bots.senses import USE_OF_ITEM, clearance_on, set_targeting
-from gladiator_engine.bots.state import NO_SIDE, SAME_ITEM, SAME_RULE, ActionCommands, Memory
+from gladiator_engine.bots.state import NO_SIDE, SAME_ITEM, SAME_LOOK, SAME_RULE, ActionCommands, Memory
 from gladiator_engine.compiled.jit import inlined
 from gladiator_engine.game.controls import CROUCH, HOTBAR, JUMP, MOVE, PITCH, STEP, STRAFE, TURN, Controls
 from gladiator_engine.game.items import HOTBAR_SLOTS
@@ -22,6 +22,9 @@ def carry_out(command: ActionCommands, memory: Memory, seen: Observation, contro
     controls.crouch = own.crouch if own.sent & CROUCH else controls.crouch
     if own.sent & STEP:
         controls.step_x, controls.step_z = own.step_x, own.step_z
+    if own.sent & HOTBAR:
+        controls.slot, memory.slot, memory.held = own.slot, own.slot, USE_OF_ITEM[seen.hotbar[own.slot]]
+    memory.look = memory.look if command.look == SAME_LOOK else command.look
     if command.targeting != SAME_RULE:
         set_targeting(memory, seen, command.targeting)
     if command.wields != SAME_ITEM:

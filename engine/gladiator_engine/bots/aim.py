@@ -6,7 +6,7 @@ the view is heading, and only leans that towards what it sees, which stays stead
 
 import math
 
-from gladiator_engine.bots.state import NOBODY, Aiming, Axis, Memory
+from gladiator_engine.bots.state import NO_LOOK, NOBODY, Aiming, Axis, Memory
 from gladiator_engine.bots.tracking import COMMAND_DELAY, offset_ahead
 from gladiator_engine.compiled.angles import arctangent, clamped, wrapped, yaw_towards
 from gladiator_engine.compiled.jit import inlined, kernel
@@ -37,6 +37,7 @@ def aim(aiming: Aiming, memory: Memory, seen: Observation, controls: Controls) -
         controls.turn = _steer(aiming, aiming.yaw, wrapped(yaw - aiming.yaw.intended))
     if aiming.pitch.automatic:
         controls.sent |= PITCH
+        pitch = pitch if memory.look == NO_LOOK else memory.look
         controls.pitch = _steer(aiming, aiming.pitch, pitch - aiming.pitch.intended)
 
 

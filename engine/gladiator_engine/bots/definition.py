@@ -87,10 +87,12 @@ class Action(Settings, frozen=True):
     sprint: bool | None = None  # in place of `move`
     jump: bool | None = None
     crouch: bool | None = None
-    use: bool | None = None
+    use: bool | Literal["tap"] | None = None
     attack: Literal["tap", "hold", "release"] | None = None
     item: Literal["sword", "axe", "bow", "shield", "hand"] | None = None
-    target: Literal["nearest", "weakest", "same", "next"] | None = None
+    slot: Annotated[int, Meta(ge=0, le=8)] | None = None  # of the hotbar, in place of `item`
+    look: Annotated[float, Meta(ge=-90, le=90)] | None = None  # a pitch for the aim to hold; 90 is down
+    target: Literal["nearest", "weakest", "same", "next", "guard"] | None = None
     step: Literal["south", "west", "north", "east"] | None = None
     after: tuple[str, ...] = ()  # available only after one of these; by default, always
     # For a scripted bot: the bins that each feature must be in. The first action that fits is taken.

@@ -12,6 +12,7 @@ from gladiator_engine.bots.senses import (
     bearing_of,
     flat_distance,
     health_band,
+    is_bystander,
     whole_blocks,
 )
 from gladiator_engine.bots.spacing import widest_gap
@@ -19,7 +20,7 @@ from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.jit import call_at, inlined, kernel, switch
 from gladiator_engine.game.items import SWORD
 from gladiator_engine.game.observation import Observation
-from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, WIN
+from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
 
 Function = Callable[[Memory, Observation], float]
 
@@ -118,6 +119,28 @@ def bump(memory: Memory, seen: Observation) -> float:
 def kill(memory: Memory, seen: Observation) -> float:
     """Each mob that dies."""
     return memory.new_kills
+
+
+@reward
+def bystander_hurt(memory: Memory, seen: Observation) -> float:
+    """Each health point that a bystander loses, whoever hurt it."""
+    return memory.bystander_loss
+
+
+@reward
+def bystander_death(memory: Memory, seen: Observation) -> float:
+    """Each bystander that dies."""
+    return memory.bystander_deaths
+
+
+@reward
+def bystander_saved(memory: Memory, seen: Observation) -> float:
+    """Each bystander that is alive when the fight ends, unless the player has died."""
+    saved = 0
+    if memory.outcome != UNDECIDED and memory.outcome != DEATH:
+        for slot in range(seen.mob_slots):
+            saved += is_bystander(memory, seen.mobs[slot])
+    return saved
 
 
 @reward

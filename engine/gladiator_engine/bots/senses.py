@@ -4,7 +4,17 @@ import math
 
 import numpy as np
 
-from gladiator_engine.bots.state import NEXT_TARGET, NOBODY, SAME_TARGET, WEAKEST, Aiming, KnownMob, Memory
+from gladiator_engine.bots.state import (
+    GUARD,
+    NEXT_TARGET,
+    NO_LOOK,
+    NOBODY,
+    SAME_TARGET,
+    WEAKEST,
+    Aiming,
+    KnownMob,
+    Memory,
+)
 from gladiator_engine.compiled.angles import quarter_of, wrapped, yaw_towards
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import ITEMS, PLAIN
@@ -30,6 +40,7 @@ def clear_memory(memory: Memory) -> None:
     memory.total_kills = memory.legs.taps = memory.legs.easing_ticks = memory.legs.slow_ticks = 0
     memory.legs.move = memory.legs.forward = memory.legs.dealt = 0.0
     memory.bumped = memory.legs.sprint = False
+    memory.bystander_loss, memory.bystander_deaths, memory.look = 0.0, 0, NO_LOOK
     memory.held, memory.slot, memory.history.tick = PLAIN, 0, 0
     memory.loyalty, memory.health_weight = _LOYALTY, 0.0
     for table in range(len(memory.last_actions)):
@@ -51,7 +62,7 @@ def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
     best, best_distance = NOBODY, math.inf
     for slot in range(memory.mob_slots):
         mob, known = seen.mobs[slot], memory.mobs[slot]
-        if mob.id != known.id or mob.life != known.life:
+        if mob.id != known.id or mob.life != known.life or mob.ally != known.ally:
             _note_change(memory, known, mob)
         if mob.id != 0 and mob.life > aiming.dead_at and not mob.ally:
             if memory.mob_slots == 1:
@@ -71,6 +82,12 @@ def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
 
 @rare
 def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
+    if known.id != 0 and known.life > 0 and memory.bystander_kinds >> known.kind & 1:
+        life = mob.life if mob.id == known.id else 0.0  # a villager that rises as a zombie leaves no corpse
+        memory.bystander_loss += max(0.0, known.life - life)
+        memory.bystander_deaths += life <= 0
+    if mob.id == known.id and mob.id != 0:
+        memory.listed += int(known.ally) - int(mob.ally)
     if mob.id == known.id and not mob.ally:
         loss = max(0.0, known.life - mob.life) if mob.id != 0 else 0.0
         memory.dealt += loss
@@ -94,8 +111,11 @@ def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
 def set_targeting(memory: Memory, seen: Observation, rule: int) -> None:
     """It holds from the next observation."""
     memory.health_weight = FAR if rule == WEAKEST else 0.0
-    memory.loyalty = math.inf if rule == SAME_TARGET or rule == NEXT_TARGET else _LOYALTY
+    memory.loyalty = math.inf if rule == SAME_TARGET or rule == NEXT_TARGET or rule == GUARD else _LOYALTY
     slot = next_mob(memory, seen) if rule == NEXT_TARGET else NOBODY
+    if rule == GUARD:
+        slot = nearest_threat_to(seen, nearest_bystander(memory, seen))[0]
+        memory.loyalty = _LOYALTY if slot == NOBODY else memory.loyalty
     if slot != NOBODY:
         memory.target_id = seen.mobs[slot].id
 
@@ -113,12 +133,33 @@ def next_mob(memory: Memory, seen: Observation) -> int:
 
 
 @kernel
+def nearest_bystander(memory: Memory, seen: Observation) -> int:
+    best = NOBODY
+    for slot in range(seen.mob_slots):
+        if is_bystander(memory, seen.mobs[slot]) and flat_distance(seen, slot) < flat_distance(seen, best):
+            best = slot
+    return best
+
+
+@kernel
+def nearest_threat_to(seen: Observation, ward: int) -> tuple[int, float]:
+    """Its slot, and its distance from the creature in the slot `ward`."""
+    best, best_distance = NOBODY, FAR
+    for slot in range(0 if ward == NOBODY else seen.mob_slots):
+        mob = seen.mobs[slot]
+        distance = math.sqrt((mob.x - seen.mobs[ward].x) ** 2 + (mob.z - seen.mobs[ward].z) ** 2)
+        if is_threat(mob) and distance < best_distance:
+            best, best_distance = slot, distance
+    return best, best_distance
+
+
+@kernel
 def start_interval(memory: Memory, seen: Observation) -> None:
     """At a decision, what has happened since the last one becomes the past."""
     memory.earlier_life, memory.earlier_taken = seen.life, memory.taken
     memory.earlier_target_id, memory.earlier_distance = memory.target_id, flat_distance(seen, memory.target)
     memory.dealt = memory.taken = memory.healed = 0.0
-    memory.new_kills = 0
+    memory.new_kills, memory.bystander_loss, memory.bystander_deaths = 0, 0.0, 0
     memory.bumped = False
 
 
@@ -126,6 +167,12 @@ def start_interval(memory: Memory, seen: Observation) -> None:
 def is_threat(mob: SeenMob) -> bool:
     """A living mob or hostile player."""
     return mob.id != 0 and mob.life > 0 and not mob.ally
+
+
+@inlined
+def is_bystander(memory: Memory, mob: SeenMob) -> bool:
+    """A living one."""
+    return mob.id != 0 and mob.life > 0 and memory.bystander_kinds >> mob.kind & 1 == 1
 
 
 @inlined

@@ -35,6 +35,7 @@ _TARGETS = {
     "weakest": state.WEAKEST,
     "same": state.SAME_TARGET,
     "next": state.NEXT_TARGET,
+    "guard": state.GUARD,
 }
 _INPUTS = {
     "move": controls.MOVE,
@@ -49,6 +50,12 @@ _ATTACKS = {
     "tap": controls.ATTACK_DOWN | controls.ATTACK_UP,
     "hold": controls.ATTACK_DOWN,
     "release": controls.ATTACK_UP,
+}
+_USES = {
+    None: controls.USE_UP,
+    False: controls.USE_UP,
+    True: controls.USE_DOWN,
+    "tap": controls.USE_DOWN | controls.USE_UP,
 }
 _ITEMS = {
     None: state.SAME_ITEM,
@@ -171,7 +178,12 @@ def _set_up_command(command: ActionCommands, action: Action, replaced: list[Acti
             sent |= bit
             setattr(command.controls, name, getattr(action, name) or 0)
     if any(other.use is not None for other in replaced):
-        sent |= controls.USE_DOWN if action.use else controls.USE_UP
+        sent |= _USES[action.use]
+    if action.slot is not None:
+        sent |= controls.HOTBAR
+        command.controls.slot = action.slot
+    looks = any(other.look is not None for other in replaced)
+    command.look = state.SAME_LOOK if not looks else state.NO_LOOK if action.look is None else action.look
     if action.step:
         sent |= controls.STEP
         command.controls.step_x, command.controls.step_z = _STEPS[action.step]

@@ -9,10 +9,11 @@ from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.observation import MAX_MOBS, Observation, SeenMob
 
 NEVER, AT_DECISIONS, EVERY_TICK = range(3)  # when `memory.history` is brought up to date
-SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET = range(5)  # ways to choose a target
+SAME_RULE, NEAREST, WEAKEST, SAME_TARGET, NEXT_TARGET, GUARD = range(6)  # ways to choose a target
 NOBODY = -1
 NO_SIDE = -1
 SAME_ITEM = -1
+SAME_LOOK, NO_LOOK = 360.0, 180.0  # no pitch is above 90
 INPUTS = ("move", "strafe", "turn", "pitch", "jump", "sword", "draw")  # of a continuous action
 
 
@@ -136,12 +137,15 @@ class Memory(Record):
     taken: float
     healed: float
     new_kills: int
+    bystander_loss: float
+    bystander_deaths: int
     # At the last decision
     earlier_life: float
     earlier_taken: float
     earlier_target_id: int
     earlier_distance: float
     bumped: bool
+    look: float  # the pitch that it chose in place of the aim's, or NO_LOOK
     held: int  # the use of the item that it chose, such as `items.BOW`
     slot: int  # of the hotbar
     last_actions: Annotated[Array[int], MAX_TABLES]
@@ -158,6 +162,7 @@ class Memory(Record):
     history: Estimates
     departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
     legs: Legs
+    bystander_kinds: int  # a bit for each, in this fight
     attacks_charge: bool  # under these rules
 
 
@@ -199,6 +204,7 @@ class ActionCommands(Record):
 
     controls: Controls
     wields: int  # the use of the item to take in hand, or SAME_ITEM
+    look: float
     targeting: int
     sprint: bool
     side: int  # quarter turns to the right of the view, or NO_SIDE

@@ -43,6 +43,10 @@ def unused_settings(bot: Bot, learning: bool) -> Iterator[str]:
         for key, action in table.actions.items():
             if action.side and action.step:
                 yield f"tables.{name}.actions.{key}.side does nothing beside step."
+            if action.slot is not None and action.item:
+                yield f"tables.{name}.actions.{key}.slot counts only if the hotbar has no {action.item}."
+            if action.look is not None and not aim.pitch:
+                yield f"tables.{name}.actions.{key}.look does nothing while aim.pitch is false."
     for (first, one), (second, other) in combinations(bot.tables.items(), 2):
         for key in _INPUTS:
             if _sets(one, key) and _sets(other, key) and not other.sticky:

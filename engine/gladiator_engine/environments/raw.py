@@ -65,6 +65,7 @@ def raw_space() -> spaces.Dict:
             "slot": spaces.Discrete(HOTBAR_SLOTS),
             "hotbar": spaces.Tuple(word() for _ in range(HOTBAR_SLOTS)),
             "mobs": things(**counts("id"), **numbers("life")),
+            "allies": things(**counts("id"), **numbers("life")),
             "projectiles": things(),
             "cell": spaces.Box(-_LARGEST, _LARGEST, (3,), np.int64),
             "grid": spaces.Box(0, _CELL_KINDS - 1, (LEVELS, side, side), np.uint8),
@@ -76,12 +77,14 @@ def raw_observation(memory: Memory, seen: Observation) -> Raw:
     fields = raw(seen)
     own: Raw = {name: float(fields[name]) for name in _FLOATS} | {name: int(fields[name]) for name in _COUNTS}
     own["yaw"] = _wrapped(own["yaw"])
-    mobs, tracks = [], raw(memory.history.mobs)
+    mobs: list[Raw] = []
+    allies: list[Raw] = []
+    tracks = raw(memory.history.mobs)
     for slot, row in enumerate(fields["mobs"][: fields["mob_slots"]].tolist()):
         mob = dict(zip(SeenMob.dtype.names or (), row, strict=True))
         if mob["id"] and mob["life"] > 0:
             mob |= {name: tracks[name].item(slot) for name in _MOTION}
-            mobs.append(_thing(own, mob, MOB_KEYS, "id", "life"))
+            (allies if mob["ally"] else mobs).append(_thing(own, mob, MOB_KEYS, "id", "life"))
     projectiles = [
         _thing(own, dict(zip(SeenProjectile.dtype.names or (), row, strict=True)), PROJECTILES)
         for row in fields["projectiles"][: fields["projectile_count"]].tolist()
@@ -93,6 +96,7 @@ def raw_observation(memory: Memory, seen: Observation) -> Raw:
         "hotbar": tuple(ITEMS[item].name for item in fields["hotbar"].tolist()),
         "target": int(memory.target_id),
         "mobs": tuple(sorted(mobs, key=itemgetter("distance"))),
+        "allies": tuple(sorted(allies, key=itemgetter("distance"))),
         "projectiles": tuple(sorted(projectiles, key=itemgetter("distance"))),
         "cell": np.array((x, y, z), np.int64),
         "grid": _CELL_NUMBERS.take(columns >> _SHIFTS & len(_CELL_NUMBERS) - 1),

@@ -6,7 +6,7 @@ from typing import Annotated
 from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
-from gladiator_engine.compiled.records import Array, Record, assign, attach, overwrite, raw
+from gladiator_engine.compiled.records import Array, Int32, Record, assign, attach, overwrite, raw
 from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from gladiator_engine.game.controls import SUMMON, Controls, Spawn
 from gladiator_engine.game.observation import MAX_MOBS, Observation
@@ -41,6 +41,22 @@ class StartRow(Record):
     pitch: float
 
 
+class Crowd(Record):
+    """What `bystanders.py` goes by. A set of kinds or of slots has a bit for each."""
+
+    mixed: bool  # creatures other than the opponents may be seen
+    has_wild: bool
+    usual_kinds: int  # of bystanders
+    drawn: Array[Spawn]
+    # In this fight
+    kinds: int
+    summoned: int  # the slots of the lineup's mobs
+    engaged: int  # the slots of those that have come near
+    awaited: Int32  # of the lineup's mobs: those that have been summoned but not yet seen
+    missing: Int32  # and those that have gone and not been replaced
+    ids: Annotated[Array[Int32], MAX_MOBS]
+
+
 class Referee(Record):
     """A `Scenario` as compiled code reads it, and how far the present fight has come."""
 
@@ -67,7 +83,9 @@ class Referee(Record):
     was_alive: bool  # a tick ago
     starts: Array[StartRow]  # one is drawn for each fight, and it is the same one for every role
     scatter: float
-    opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with
+    crowd: Crowd
+    opening_count: int
+    opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with, and its bystanders
 
 
 def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int], role: int = 0) -> None:
@@ -89,6 +107,10 @@ def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int], ro
         assign(record, box=zone.box, radius=zone.radius)
     for name, array in (("lineups", lineups), ("opponents", opponents), ("zones", zones)):
         attach(referee, name, array, shared=True)
+    wild, drawn = scenario.has_wild_mobs, raw(_rows_of(scenario.bystanders, False))["places"][:, 0].copy()
+    assign(referee.crowd, mixed=wild or len(drawn) > 0, has_wild=wild)
+    assign(referee.crowd, usual_kinds=sum(1 << kind for kind in scenario.bystander_kinds))
+    attach(referee.crowd, "drawn", drawn, shared=True)
 
 
 def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario: Scenario, key: int) -> None:
@@ -133,8 +155,25 @@ def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
     place = referee.start.place
     x, z = (place.x, place.z) if referee.start.ordered else (referee.start_x, referee.start_z)
     for index in range(referee.lineup.count):
-        opponent = _opponent(referee, index)
+        opponent = opponent_at(referee, index)
         overwrite(referee.opening[index], _draw_place(referee, opponent, x, z))
+    referee.opening_count, referee.crowd.kinds = referee.lineup.count, 0
+    if referee.crowd.mixed:
+        _add_bystanders(referee, referee.crowd)
+
+
+@rare
+def _add_bystanders(referee: Referee, crowd: Crowd) -> None:
+    crowd.kinds, crowd.awaited = crowd.usual_kinds, referee.lineup.count
+    crowd.summoned = crowd.engaged = crowd.missing = 0
+    for slot in range(MAX_MOBS):
+        crowd.ids[slot] = 0
+    for index in range(referee.lineup.count):
+        crowd.kinds &= ~(1 << referee.opening[index].kind)
+    for index in range(len(crowd.drawn)):
+        if crowd.kinds >> crowd.drawn[index].kind & 1 and referee.opening_count < MAX_MOBS:
+            overwrite(referee.opening[referee.opening_count], crowd.drawn[index])
+            referee.opening_count += 1
 
 
 @rare
@@ -150,7 +189,7 @@ def _draw_start(referee: Referee) -> None:
 
 
 @kernel
-def _opponent(referee: Referee, index: int) -> OpponentRow:
+def opponent_at(referee: Referee, index: int) -> OpponentRow:
     first = referee.lineup.first
     return referee.ordered[index] if first == _ORDERED else referee.opponents[first + index]
 
@@ -162,7 +201,7 @@ def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
     is_last = must_end(referee, seen)
     if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or is_last):
         corpses = memory.listed
-        if memory.kills + memory.escapes + corpses >= referee.lineup.count:
+        if memory.kills + memory.escapes + corpses >= referee.lineup.count > 0:  # spawners never run out
             referee.cleared_at = referee.cleared_at or seen.tick
             if memory.escapes and seen.tick < referee.cleared_at + _AFTERMATH and not is_last:
                 return UNDECIDED
@@ -191,10 +230,14 @@ def _in_a_zone(referee: Referee, seen: Observation) -> bool:
 @kernel
 def replace_departed(referee: Referee, memory: Memory, seen: Observation, controls: Controls) -> None:
     """Summon one mob in place of one that has gone."""
+    crowd = referee.crowd
     memory.departed_count -= 1
     for index in range(referee.lineup.count):
-        opponent = _opponent(referee, index)
+        opponent = opponent_at(referee, index)
         if opponent.places[0].kind == memory.departed[memory.departed_count]:
+            if crowd.has_wild and crowd.missing == 0:  # it was a wild one
+                return
+            crowd.missing, crowd.awaited = crowd.missing - 1, crowd.awaited + 1
             overwrite(controls.summon, _draw_place(referee, opponent, seen.x, seen.z))
             controls.sent |= SUMMON
             return

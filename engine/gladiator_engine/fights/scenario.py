@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gladiator_engine.game.spawners import working_spawners
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.game.stage import Box, Placement, Stage
 
@@ -38,6 +39,8 @@ class Scenario:
     armed: bool = False
     jitter: bool = False
     zones: tuple[Zone, ...] = ()  # at most MAX_ZONES
+    bystanders: tuple[Opponent, ...] = ()  # those that the mission draws, each with its one place
+    bystander_kinds: frozenset[int] = frozenset()  # except in a fight whose lineup has that kind
     # With several players
     other_zones: tuple[tuple[Zone, ...], ...] = ()  # for each after the first
     starts: tuple[tuple[Placement, ...], ...] = ()  # one is drawn for each fight: a place for each player
@@ -57,7 +60,14 @@ class Scenario:
     def keys(self) -> list[str]:
         """The names that results are filed under, one for each lineup."""
         players = ["player"] if self.against_players else []
-        return ["+".join(filter(None, [*players, lineup_key(lineup)])) for lineup in self.lineups]
+        kinds = {spawner.kind for spawner in working_spawners(self.stage, self.rules)} - self.bystander_kinds
+        spawned = "+".join(sorted(MOB_KEYS[kind] for kind in kinds))
+        return ["+".join(filter(None, [*players, lineup_key(lineup) or spawned])) for lineup in self.lineups]
+
+    @property
+    def has_wild_mobs(self) -> bool:
+        """Whether any may spawn by themselves."""
+        return self.stage.spawning or bool(working_spawners(self.stage, self.rules))
 
 
 def lineup_key(lineup: Lineup) -> str:

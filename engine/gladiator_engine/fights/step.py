@@ -16,6 +16,7 @@ from gladiator_engine.bots.sprinting import keep_sprinting
 from gladiator_engine.bots.state import Fighter, Pick, Step
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, attach
+from gladiator_engine.fights.bystanders import mark_bystanders
 from gladiator_engine.fights.outside import Outside, report_result, report_step, take_actions
 from gladiator_engine.fights.referee import Referee, choose_opponents, replace_departed, verdict
 from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
@@ -65,6 +66,7 @@ def start_fight(match: Match) -> None:
     if len(match.first_steps):
         match.first_steps[fight % len(match.first_steps)] = match.fighter.first_step
     choose_opponents(match.referee, match.seed, fight)
+    match.fighter.memory.bystander_kinds = match.referee.crowd.kinds
     if match.decider == TABULAR:
         start_learning(match.learner[0], match.fighter, own_seed, fight)
 
@@ -82,6 +84,8 @@ def respond(match: Match, seen: Observation) -> bool:
 @inlined
 def look(match: Match, seen: Observation) -> None:
     match.fighter.controls.sent = 0
+    if match.referee.crowd.mixed:
+        mark_bystanders(match.referee, seen)
     perceive(match.fighter, seen)
 
 

@@ -40,7 +40,7 @@ def enter(simulation: Simulation, match: Match, player: Player) -> None:
 
 @kernel
 def summon_lineup(simulation: Simulation, match: Match) -> None:
-    for index in range(match.referee.lineup.count):
+    for index in range(match.referee.opening_count):
         summon_opponent(simulation.world, match.referee.opening[index])
 
 

@@ -7,6 +7,7 @@ from gladiator_engine.game.items import HOTBAR_SLOTS
 
 MAX_MOBS = 32
 MAX_PROJECTILES = 128
+WILD_RANGE = 48  # blocks within which a mob that spawned naturally is seen; further than any notices a player
 
 # Indexes of `Observation.clearance`, in the order of yaw 0, 90, 180 and 270.
 SOUTH, WEST, NORTH, EAST = range(4)
@@ -30,7 +31,7 @@ class SeenMob(Record):
     life: float  # 0 for a corpse
     yaw: Float32  # of a player only, as is the pitch
     pitch: Float32
-    ally: bool  # a player of the same team; any other is hostile
+    ally: bool  # a player of the same team, or a creature that is no opponent; any other is hostile
 
 
 class SeenProjectile(Record):

@@ -156,6 +156,7 @@ _UNDER_1_8: dict[str, dict[str, Any]] = {
 
 MOB_KEYS = tuple(species.key for species in SPECIES)
 PLAYER_KIND = MOB_KEYS.index("player")  # another player is seen among the mobs
+KIND_NAMED = {species.malmo_name: kind for kind, species in enumerate(SPECIES) if kind != PLAYER_KIND}
 ZOMBIE_KIND = MOB_KEYS.index("zombie")
 SUMMONABLE = tuple(key for key in MOB_KEYS if key != "player")
 # The duel study's twelve. `--mob all`, the measure `mob` and the `-v0` environments keep to them.

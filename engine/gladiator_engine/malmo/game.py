@@ -1,7 +1,9 @@
 """Fights in Minecraft, or in anything else that answers on a Malmo port. Each fight is one mission."""
 
+import math
 import time
 from collections.abc import Iterator
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from gladiator_engine.compiled.cache import Progress
@@ -11,7 +13,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
-from gladiator_engine.game.observation import Observation
+from gladiator_engine.game.observation import WILD_RANGE, Observation
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.addresses import SPEED_WARNING, MalmoSettings
@@ -135,7 +137,7 @@ class MalmoGame(Game):
         )
 
     def _fight(self) -> Waiting[None]:
-        client, reader = self.client, ObservationReader(self.seen)
+        client, reader = self.client, ObservationReader(self.seen, self._reach())
         yield from self._summon_opponents(reader)
         self.status, passed = "", 1
         while True:
@@ -154,17 +156,26 @@ class MalmoGame(Game):
         client.requested = False
         yield
 
+    def _reach(self) -> float:
+        """Natural spawning fills the land with mobs, of which the simulator too shows only the near ones."""
+        scenario, start = self.scenario, self.scenario.stage.start
+        if not scenario.stage.spawning:
+            return math.inf
+        places = [at for one in chain(scenario.bystanders, *scenario.lineups) for at in one.places]
+        return max([WILD_RANGE, *(math.hypot(at.x - start.x, at.z - start.z) + 4 for at in places)])
+
     def _summon_opponents(self, reader: ObservationReader) -> Waiting[None]:
         self.status, referee = "Summoning the opponents", self._match.referee
         yield from self.client.observe(reader)
         _answer(self._match, self.seen)
         self._match.fighter.controls.slot = 0
-        opening = [referee.opening[index] for index in range(referee.lineup.count)]
-        self._new_world = not self._redraws and any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
+        opening = [referee.opening[index] for index in range(referee.opening_count)]
+        changes = self.scenario.has_wild_mobs or any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
+        self._new_world = changes and not self._redraws
         self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
         for _ in range(MOST_MISSED_TICKS):
             yield from self.client.observe(reader)
-            if reader.mob_count >= len(opening):
+            if reader.has_seen([int(spawn.kind) for spawn in opening]):
                 return
         raise Interruption("did not summon the opponents")
 

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.game.rules import DEFAULT_RULES
+from gladiator_engine.game.spawners import why_idle
+from gladiator_engine.game.species import SPECIES
 from gladiator_engine.missions.files import MissionFiles
 from gladiator_engine.missions.findings import Finding, MissionError
 from gladiator_engine.missions.hazards import hazards
 from gladiator_engine.missions.mission import Mission, read_mission
 from gladiator_engine.missions.opponents import opponents_file, read_opponents
 from gladiator_engine.missions.scenarios import build_scenario
+from gladiator_engine.missions.spawning import spawned_by
 from gladiator_engine.missions.support import unsupported
 from gladiator_engine.missions.traps import fight_traps, traps
 
@@ -34,7 +37,7 @@ def check_mission(
     if any(finding.fatal for finding in findings):
         return findings
     scenario = build_scenario(files, rules=rules, mobs=mobs, count=count, armed=armed)
-    return sorted([*findings, *hazards(mission, scenario), *_unused_keys(files, mission, scenario)])
+    return sorted([*findings, *hazards(mission, scenario), *_of_opponents(files, mission, scenario)])
 
 
 def notes_on(files: MissionFiles, scenario: Scenario) -> list[str]:
@@ -44,7 +47,7 @@ def notes_on(files: MissionFiles, scenario: Scenario) -> list[str]:
         *unsupported(mission),
         *fight_traps(mission),
         *hazards(mission, scenario),
-        *_unused_keys(files, mission, scenario),
+        *_of_opponents(files, mission, scenario),
         *_left_to_scripts(mission),
     ]
     return [finding.describe(files.name) for finding in sorted(findings)]
@@ -57,6 +60,25 @@ def differences_in_minecraft(files: MissionFiles) -> list[str]:
     asked = " and ".join(name for name, plain in parts.items() if plain)
     text = f"{files.name} asks for the plain game's {asked}, which Malmo changes. The real fight will differ."
     return [text] if asked else []
+
+
+def _of_opponents(files: MissionFiles, mission: Mission, scenario: Scenario) -> Iterator[Finding]:
+    yield from _unused_keys(files, mission, scenario)
+    sources = {spawned_by(shape.material): shape.node for shape in reversed(mission.shapes)}
+    for spawner in {one.kind: one for one in scenario.stage.spawners}.values():
+        if reason := why_idle(spawner, scenario.stage, scenario.rules):
+            node = sources.get(SPECIES[spawner.kind].malmo_name, mission.root)
+            yield node.finding("trap", f"This spawner makes nothing: {reason}.")
+    unhurt = {SPECIES[kind].malmo_name for kind in scenario.bystander_kinds}
+    unhurt -= {SPECIES[opponent.kind].malmo_name for lineup in scenario.lineups for opponent in lineup}
+    unhurt &= {node.attrib["type"] for node in mission.mobs}
+    for node in mission.handlers.every("RewardForDamagingEntity/Mob"):
+        if node.number("reward") > 0 and (hunted := unhurt.intersection(node.attrib["type"].split())):
+            text = (
+                f"To a bot, a {min(hunted)} is a bystander. "
+                f"To have it hunted, write bystanders = [] in {opponents_file(files)}."
+            )
+            yield node.finding("ignored", text, "bots")
 
 
 def _unused_keys(files: MissionFiles, mission: Mission, scenario: Scenario) -> Iterator[Finding]:
@@ -74,4 +96,6 @@ def _left_to_scripts(mission: Mission) -> Iterator[Finding]:
     for node in mission.handlers.every("*/ModifierList")[:1]:
         yield node.finding("ignored", "<ModifierList> limits a script's commands, not a bot's actions.")
     for node in [mob for mob in mission.mobs if any(mob.number(f"{axis}Vel") for axis in "xyz")][:1]:
-        yield node.finding("ignored", "A bot's opponents start at rest, whatever their drawn velocity.")
+        yield node.finding(
+            "ignored", "In a bot's fight, creatures start at rest, whatever their drawn velocity."
+        )

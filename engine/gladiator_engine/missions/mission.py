@@ -8,11 +8,13 @@ from itertools import chain, islice
 import numpy as np
 
 from gladiator_engine.game.rules import TICKS_PER_SECOND
-from gladiator_engine.game.species import PLAYER_KIND, SPECIES
+from gladiator_engine.game.species import KIND_NAMED as KIND_NAMED
+from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement, Seat, Stage
 from gladiator_engine.missions.document import Node, parse_xml
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.shapes import CLASSIC_FLAT, Cuboid, cuboids, flat_layers
+from gladiator_engine.missions.spawning import with_spawning
 from gladiator_engine.missions.terrain import Terrain, TooMuchDrawing, draw_terrain
 from gladiator_engine.missions.validation import validate
 
@@ -21,7 +23,6 @@ MAX_SHAPES = 250_000  # a line counts once for each block, and a sphere once for
 MAX_DRAWN_ENTITIES = 1000
 MAX_AGENTS = 8
 WORLD_EDGE = 30_000_000
-KIND_NAMED = {species.malmo_name: kind for kind, species in enumerate(SPECIES) if kind != PLAYER_KIND}
 
 
 @dataclass(frozen=True)
@@ -93,10 +94,11 @@ def mission_from(root: Node, file: str) -> Mission:
             raise TooMuchDrawing(f"The drawing has more than {MAX_SHAPES:,} parts.")
         entities, erased = _survivors(drawing, shapes)
         terrain = draw_terrain(flat, shapes, (math.floor(start.x), math.floor(start.y), math.floor(start.z)))
+        spawning = with_spawning(Stage(terrain.landscape, start), root, terrain)
     except TooMuchDrawing as error:
         raise MissionError(file, [server.finding("refused", str(error))]) from None
-    stage = Stage(
-        terrain.landscape,
+    stage = replace(
+        spawning,
         **vars(first),
         others=tuple(others),
         time_of_day=int(root.findtext(".//Time/StartTime", "0")),

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
 from gladiator_engine.game.observation import MAX_MOBS
-from gladiator_engine.game.species import STUDY_MOBS, mob_kind
+from gladiator_engine.game.species import SPECIES, STUDY_MOBS, mob_kind
 from gladiator_engine.missions.files import MissionFiles
 from gladiator_engine.missions.mission import WORLD_EDGE
 from gladiator_engine.toml_text import parse_toml
@@ -30,6 +30,7 @@ class Opponents(Struct, forbid_unknown_fields=True):
     spread: bool = False  # the mobs of a fight take the places in turn, instead of at random
     respawn: bool = False
     keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
+    bystanders: str | list[str] | None = None  # the kinds; by default, animals and villagers
     # Of the players
     teams: list[int | str] = []
     swap_places: bool | None = None
@@ -54,10 +55,19 @@ def read_opponents(files: MissionFiles) -> Opponents:
         opponents = msgspec.convert(table, Opponents, strict=False)
         if opponents.mobs is not None:
             parse_groups(opponents.mobs)
+        bystander_kinds(opponents)
     except (msgspec.DecodeError, GladiatorError, RecursionError) as error:
         problem = str(error).replace("`", "").replace("- at $.", "for ")
         raise GladiatorError(f"{opponents_file(files)}: {problem}") from None
     return opponents
+
+
+def bystander_kinds(opponents: Opponents) -> frozenset[int]:
+    names = opponents.bystanders
+    if names is None:
+        return frozenset(kind for kind, species in enumerate(SPECIES) if species.passive)
+    names = (names if isinstance(names, str) else ",".join(names)).split(",")
+    return frozenset(mob_kind(name.strip()) for name in names if name.strip())
 
 
 def _folded(value: Any) -> Any:

@@ -9,13 +9,14 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.scenario import Lineup, Opponent, Scenario
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.rules import DEFAULT_RULES
-from gladiator_engine.game.species import Species, mob_kind, require_under, species_under
+from gladiator_engine.game.spawners import working_spawners
+from gladiator_engine.game.species import KIND_NAMED, Species, mob_kind, require_under, species_under
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.endings import time_limit_of, zones_of
 from gladiator_engine.missions.files import MissionFiles
 from gladiator_engine.missions.findings import MissionError
-from gladiator_engine.missions.mission import KIND_NAMED, placement, read_mission
-from gladiator_engine.missions.opponents import opponents_file, parse_groups, read_opponents
+from gladiator_engine.missions.mission import placement, read_mission
+from gladiator_engine.missions.opponents import bystander_kinds, opponents_file, parse_groups, read_opponents
 from gladiator_engine.missions.places import NoRoom, falls_to_death, floor_around, make_room, usual_places
 from gladiator_engine.missions.support import unsupported
 from gladiator_engine.missions.teams import starts_of, with_teams
@@ -35,7 +36,7 @@ def build_scenario(
 ) -> Scenario:
     """Opponents are `mobs` (the text of --mob), else the TOML file's, else the drawn ones, else a zombie.
 
-    Players who fight each other get no zombie.
+    Players who fight each other get no zombie, and nor does a mission whose spawners bring opponents.
     """
     mission, opponents, species = (
         read_mission(files.xml, files.name),
@@ -45,33 +46,44 @@ def build_scenario(
     if any(finding.fatal for finding in unsupported(mission)):
         raise MissionError(files.name, unsupported(mission))
     named = opponents.mobs if mobs is None else mobs
-    drawn = tuple(KIND_NAMED[node.attrib["type"]] for node in mission.mobs)
+    spared = bystander_kinds(opponents)
+    creatures = [Opponent(KIND_NAMED[node.attrib["type"]], (placement(node),)) for node in mission.mobs]
+    bystanders = tuple(one for one in creatures if one.kind in spared)
+    drawn = tuple(one.kind for one in creatures if one.kind not in spared)
+    spawned = any(spawner.kind not in spared for spawner in working_spawners(mission.stage, rules))
     try:
-        stage = with_teams(mission.stage, opponents, has_mobs=named is not None or bool(drawn))
+        stage = with_teams(mission.stage, opponents, has_mobs=named is not None or bool(drawn) or spawned)
         starts = starts_of(stage, opponents)
     except GladiatorError as error:
         raise GladiatorError(f"{opponents_file(files)}: {error}") from None
     alone = all(stage.team is not None and seat.team == stage.team for seat in stage.others)
-    groups = [drawn or (mob_kind(DEFAULT_MOB),) * alone] if named is None else parse_groups(named)
-    for kind in {kind for group in groups for kind in group}:
+    groups = (
+        [drawn or (mob_kind(DEFAULT_MOB),) * (alone and not spawned)]
+        if named is None
+        else parse_groups(named)
+    )
+    fought = {kind for group in groups for kind in group}
+    for kind in fought | {one.kind for one in bystanders}:
         require_under(kind, rules)
     if not groups[0] and (count is not None or armed):
         raise GladiatorError(
             f"{files.name} has no mobs. Name some with --mob, or leave out --count and --armed."
         )
     count, room = opponents.count if count is None else count, MAX_MOBS - len(stage.others)
+    room -= sum(not all(one.kind in group for group in groups) for one in bystanders)
     if not bool(groups[0]) <= (most := count * max(map(len, groups))) <= room:
         raise GladiatorError(f"A fight takes between 1 and {room} mobs at once, not {most}.")
 
     places = [Placement(place.x, place.y, place.z, place.yaw) for place in opponents.places]
-    for kind, place in product(sorted({kind for group in groups for kind in group}), places):
+    for kind, place in product(sorted(fought), places):
         if falls_to_death(mission.stage.landscape, species[kind], place):  # which would count as a kill
             raise GladiatorError(
                 f"{opponents_file(files)}: A {species[kind].key} at ({place.x:g}, {place.y:g}, {place.z:g}) "
                 f"would fall to its death. The player starts at y = {mission.stage.start.y:g}."
             )
-    spread = opponents.spread or (not places and bool(drawn))
-    places = places or [placement(node) for node in mission.mobs] or usual_places(mission.stage)
+    drawn_places = [one.places[0] for one in creatures if one.kind in fought or one.kind not in spared]
+    spread = opponents.spread or (not places and bool(drawn_places))
+    places = places or drawn_places or usual_places(mission.stage)
     try:
         lineups = {group: _line_up(mission.stage, species, group * count, places, spread) for group in groups}
     except NoRoom as error:
@@ -97,6 +109,8 @@ def build_scenario(
         other_zones=tuple(map(zones_of, mission.roles[1:])),
         starts=starts,
         scatter=opponents.scatter,
+        bystanders=bystanders,
+        bystander_kinds=spared,
     )
 
 

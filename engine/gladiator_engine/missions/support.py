@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 
 from gladiator_engine.game.items import OTHER_ITEM, item_id
 from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.game.species import KIND_NAMED
 from gladiator_engine.game.stage import CUBE
 from gladiator_engine.missions import grammar
 from gladiator_engine.missions.blocks import BURNING, matches, missing_mechanic
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.findings import Finding
 from gladiator_engine.missions.light import brightest_neighbour
-from gladiator_engine.missions.mission import KIND_NAMED, Mission
+from gladiator_engine.missions.mission import Mission
+from gladiator_engine.missions.names import CREATURES
 from gladiator_engine.missions.shapes import flat_layers, generated_features
+from gladiator_engine.missions.spawning import spawned_by
 from gladiator_engine.missions.terrain import cell_slices
 
 NEAR = 48  # steps through open cells from the start, within which a block can change the fight
@@ -29,7 +32,14 @@ PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapPro
 
 def unsupported(mission: Mission) -> list[Finding]:
     agents = (finding for role in mission.roles for finding in _agent(role))
-    return [*_world(mission), *_blocks(mission), *_kindling(mission), *_entities(mission), *agents]
+    return [
+        *_world(mission),
+        *_blocks(mission),
+        *_spawners(mission),
+        *_kindling(mission),
+        *_entities(mission),
+        *agents,
+    ]
 
 
 def redraws_itself(mission: Mission) -> bool:
@@ -70,8 +80,8 @@ def _world(mission: Mission) -> Iterator[Finding]:
                     "ignored", f"Generated features ({features}) are left out of the flat world."
                 )
     for node in mission.root.every("ServerSection/ServerInitialConditions/*"):
-        if node.tag == "AllowSpawning" and node.text == "true":
-            yield node.finding("ignored", "No mobs spawn naturally: there are only drawn and summoned ones.")
+        if node.tag == "AllowedMobs" and mission.stage.spawning and "slime" in mission.stage.allowed_mobs:
+            yield node.finding("ignored", "Slimes are not simulated, so none spawns.")
         elif node.tag == "Weather" and node.text in ("rain", "thunder"):
             yield node.finding(
                 "ignored", "The weather is always clear, so no rain puts out fires or hurts blazes."
@@ -87,21 +97,21 @@ def _world(mission: Mission) -> Iterator[Finding]:
 def _blocks(mission: Mission) -> Iterator[Finding]:
     landscape = mission.stage.landscape
     cells, names = landscape.cells, [block.name for block in landscape.palette]
-    spawning = mission.root.findtext(".//AllowSpawning") == "true"
     near = None
     for name in dict.fromkeys(names):
-        lack = "spawners" if name == "mob_spawner" and spawning else missing_mechanic(name)
-        if not lack and not matches(name, "*lava sand gravel"):
+        lack = missing_mechanic(name)
+        if not lack and not matches(name, "*lava *water sand gravel"):
             continue
         found = np.array([one == name for one in names])[cells]
         if not lack:
-            lack = "flowing lava" if "lava" in name else "falling blocks"
-            found &= _beside_air(cells, sideways="lava" in name)
+            flows = matches(name, "*lava *water")
+            lack = f"flowing {name.removeprefix('flowing_')}" if flows else "falling blocks"
+            found &= _beside_air(cells, sideways=flows)
         if not found.any():
             continue
         near = _near_start(mission) if near is None else near
         node = _source_of(mission, name)
-        if (found & near).any() or lack == "spawners":
+        if (found & near).any():
             yield node.finding(
                 "refused", f"The simulator has no {lack}, which this {name} would bring into the fight."
             )
@@ -109,6 +119,14 @@ def _blocks(mission: Mission) -> Iterator[Finding]:
             yield node.finding(
                 "ignored", f"The simulator has no {lack}. This {name} is out of the player's way."
             )
+
+
+def _spawners(mission: Mission) -> Iterator[Finding]:
+    sources = {spawned_by(shape.material): shape.node for shape in reversed(mission.shapes)}
+    for name, node in sources.items():
+        if name and name not in KIND_NAMED:
+            text = f"{name} is not simulated, so this spawner makes nothing."
+            yield node.finding("refused" if mission.stage.spawning else "ignored", text)
 
 
 def _kindling(mission: Mission) -> Iterator[Finding]:
@@ -153,7 +171,8 @@ def _entities(mission: Mission) -> Iterator[Finding]:
         node.attrib["type"]: node for node in reversed(mission.entities) if node.get("type") not in KIND_NAMED
     }
     for name, node in others.items():
-        yield node.finding("refused", f"{name} is not simulated. The mobs are {', '.join(KIND_NAMED)}.")
+        known = f" The creatures are {', '.join(KIND_NAMED)}." if name in CREATURES else ""
+        yield node.finding("refused", f"{name} is not simulated.{known}")
     for node in mission.mobs[MAX_MOBS : MAX_MOBS + 1]:
         yield node.finding("refused", f"The simulator holds {MAX_MOBS} mobs at once, and this is one more.")
     for node in mission.root.every(".//DrawItem")[:1]:

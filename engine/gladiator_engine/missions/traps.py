@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from gladiator_engine.game.items import ARMOUR, BOOTS_SLOT, HOTBAR_SLOTS, ITEMS, PLAIN, item_id
 from gladiator_engine.game.rules import PLAYER_HEIGHT, PLAYER_WIDTH
-from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.species import KIND_NAMED, SPECIES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.endings import ending_findings
 from gladiator_engine.missions.findings import Finding
 from gladiator_engine.missions.handlers import NEVER_PAID_FOR, allowed_verbs
-from gladiator_engine.missions.mission import KIND_NAMED, Mission, placement
+from gladiator_engine.missions.mission import Mission, placement
 from gladiator_engine.missions.places import body, in_blocks
 
 _PIECES = ("boots", "leggings", "chestplate", "helmet")
@@ -17,6 +17,9 @@ _DRAWN_MOBS = {
     "Skeleton": "A drawn skeleton has no bow, and fights hand to hand. For an archer, send "
     "`chat /summon skeleton X Y Z` with no tags, or use --armed.",
     "PigZombie": "A drawn pigman has no sword, and stays calm until it is hit.",
+    "Stray": "A drawn stray has no bow, and fights hand to hand. For an archer, use /summon or --armed.",
+    "WitherSkeleton": "A drawn wither skeleton has no sword, and hits for 2 instead of 8.",
+    "Enderman": "A drawn enderman stays calm until it is hit or stared at.",
     "Wolf": "A drawn wolf stays calm until it is hit.",
 }
 

@@ -8,6 +8,7 @@ import math
 from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import overwrite
+from gladiator_engine.game.observation import WILD_RANGE
 from gladiator_engine.game.rules import PEACEFUL
 from gladiator_engine.sim.spawners import may_spawn, run_spawner, spawn, squared_to_player
 from gladiator_engine.sim.state import World
@@ -15,7 +16,6 @@ from gladiator_engine.sim.state.creatures import NOBODY
 from gladiator_engine.sim.state.spawning import DARKNESS, FarMob
 from gladiator_engine.sim.terrain import BRIGHT, block_at, light_at
 
-NEAR = 48  # blocks: further than a mob notices a player
 _MOST_MONSTERS = 70
 _MOST_NEAR = 24  # which leaves slots for opponents and /summon
 _CHUNKS = 7
@@ -44,7 +44,7 @@ def run_spawning(world: World) -> None:
         far = spawning.far_mobs[index]
         feet = (far.x + 0.5, float(far.y), far.z + 0.5)
         squared = squared_to_player(world, feet)
-        comes = squared < NEAR**2 and mobs < _MOST_NEAR and spawn(world, far.kind, feet) != NOBODY
+        comes = squared < WILD_RANGE**2 and mobs < _MOST_NEAR and spawn(world, far.kind, feet) != NOBODY
         mobs += comes
         if comes or _despawns(world, far, squared):
             spawning.far_count -= 1

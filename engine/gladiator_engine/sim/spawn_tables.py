@@ -5,7 +5,8 @@ import numpy as np
 from gladiator_engine.compiled.records import assign, attach, overwrite
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.rules import rule_column
-from gladiator_engine.game.species import MOB_KEYS, SPECIES, exists_under
+from gladiator_engine.game.spawners import working_spawners
+from gladiator_engine.game.species import MOB_KEYS, SPECIES
 from gladiator_engine.game.stage import SpawnerBlock, Stage
 from gladiator_engine.sim.spawning import FIRST_DELAY
 from gladiator_engine.sim.state import World
@@ -24,25 +25,9 @@ _NEEDS |= {"silverfish": state.SOLITUDE, "endermite": state.SOLITUDE}
 _NEEDS |= {"zombie_pigman": state.NOTHING, "villager": state.NOTHING}
 
 
-def why_idle(spawner: SpawnerBlock, stage: Stage, rules: str) -> str | None:
-    """Why a spawner that a mission draws spawns nothing, if so. Malmo for 1.8 lets every one run."""
-    species = SPECIES[spawner.kind]
-    if not exists_under(spawner.kind, rules):
-        return f"Minecraft {rules} has no {species.key}"
-    if rule_column(rules) == 0:
-        return None
-    if not stage.spawning:
-        return "<AllowSpawning> is not true"
-    if stage.allowed_mobs and species.key not in stage.allowed_mobs:
-        return f"<AllowedMobs> leaves out {species.malmo_name}"
-    if species.malmo_name.lower() != species.key:
-        return f"Malmo passes on the name {species.malmo_name}, which Minecraft {rules} does not know"
-    return None
-
-
 def build_spawning(world: World, stage: Stage, rules: str, editable: bool) -> None:
     spawning, landscape = world.spawning, stage.landscape
-    working = [spawner for spawner in stage.spawners if not why_idle(spawner, stage, rules)]
+    working = working_spawners(stage, rules)
     draws = [
         MOB_KEYS.index(key) if key in MOB_KEYS else NOBODY
         for key, weights in _WEIGHTS.items()

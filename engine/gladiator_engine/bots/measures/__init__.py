@@ -3,6 +3,6 @@
 Its name is its name in bot files, and the decorator gives its bins, unless a bot file says otherwise.
 """
 
-from gladiator_engine.bots.measures import player, sight, surroundings, target, threats
+from gladiator_engine.bots.measures import bystanders, player, sight, surroundings, target, threats
 
-__all__ = ["player", "sight", "surroundings", "target", "threats"]
+__all__ = ["bystanders", "player", "sight", "surroundings", "target", "threats"]

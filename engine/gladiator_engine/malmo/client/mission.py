@@ -61,7 +61,8 @@ def mission_to_send(
     SubElement(time, "StartTime").text = str(stage.time_of_day)
     SubElement(time, "AllowPassageOfTime").text = str(stage.time_passes).lower()
     SubElement(conditions, "Weather").text = "clear"
-    SubElement(conditions, "AllowSpawning").text = "false"
+    SubElement(conditions, "AllowSpawning").text = str(stage.spawning).lower()
+    conditions.extend(mission.root.every(".//AllowedMobs"))
     handlers = SubElement(server, "ServerHandlers")
     generator = mission.root.every(".//FlatWorldGenerator")[0].attrib
     SubElement(handlers, "FlatWorldGenerator", generator | {"forceReset": str(new_world).lower()})

@@ -1,6 +1,7 @@
 """Malmo's JSON as the Observation that a bot reads. Every number is bounded before compiled code sees it."""
 
 import math
+from collections import Counter
 from functools import lru_cache
 from itertools import count
 from typing import Annotated
@@ -20,10 +21,10 @@ from gladiator_engine.game.observation import (
     MAX_PROJECTILES,
     Observation,
 )
+from gladiator_engine.game.species import KIND_NAMED
 from gladiator_engine.malmo.client.mission import AGENT_NAME
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.blocks import BURNING, make_block
-from gladiator_engine.missions.mission import KIND_NAMED
 from gladiator_engine.missions.names import BLOCKS
 
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -74,8 +75,9 @@ _DECODER = msgspec.json.Decoder(MalmoObservation)
 class ObservationReader:
     """Follows the mobs of one fight. Any in its first report are left from another, and never shown."""
 
-    def __init__(self, seen: Observation) -> None:
-        self.seen = seen
+    def __init__(self, seen: Observation, reach: float = math.inf) -> None:
+        """A mob is taken up once it is within `reach`, so that far ones fill no slots."""
+        self.seen, self._reach = seen, reach
         self.fault = ""  # why the latest report could not be read
         self._left_over: set[str] | None = None
         self._slots: dict[str, tuple[int, int]] = {}  # the game's id: a slot, and our id
@@ -84,9 +86,10 @@ class ObservationReader:
         raw(seen.mobs)[:] = 0
         seen.tick = seen.mob_slots = 0
 
-    @property
-    def mob_count(self) -> int:
-        return len(self._slots)
+    def has_seen(self, kinds: list[int]) -> bool:
+        """Whether there is a mob for each of those."""
+        mobs = raw(self.seen.mobs)
+        return Counter(kinds) <= Counter(mobs["kind"][mobs["id"] != 0].tolist())
 
     def read(self, text: str) -> bool:
         """Return whether the report was whole. The first few of a mission lack what the server supplies."""
@@ -141,7 +144,10 @@ class ObservationReader:
             mobs[self._slots.pop(gone)[0]] = 0
         for name, mob in listed.items():
             if name not in self._slots:
-                if len(self._slots) == MAX_MOBS:
+                if (
+                    len(self._slots) == MAX_MOBS
+                    or math.hypot(mob.x - self.seen.x, mob.z - self.seen.z) > self._reach
+                ):
                     continue
                 free = set(range(MAX_MOBS)) - {slot for slot, _ in self._slots.values()}
                 self._slots[name] = min(free), next(self._ids)

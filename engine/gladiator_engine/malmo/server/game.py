@@ -4,7 +4,7 @@ import random
 from functools import lru_cache
 
 from gladiator_engine.compiled.cache import Progress
-from gladiator_engine.game.species import exists_under
+from gladiator_engine.game.species import KIND_NAMED, exists_under
 from gladiator_engine.malmo.server import ray
 from gladiator_engine.malmo.server.hits import play_tick
 from gladiator_engine.malmo.server.log import Log
@@ -13,7 +13,7 @@ from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import LATEST, OLD_VERSIONS, rules_for
 from gladiator_engine.missions.checking import findings_of
 from gladiator_engine.missions.findings import Finding, MissionError
-from gladiator_engine.missions.mission import KIND_NAMED, Mission, read_mission
+from gladiator_engine.missions.mission import Mission, read_mission
 from gladiator_engine.sim.simulator import Simulator
 
 

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gladiator_engine.game.observation import FIREBALL
-from gladiator_engine.game.species import MOB_KEYS, SPECIES
+from gladiator_engine.game.species import KIND_NAMED, MOB_KEYS, SPECIES
 from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, whole
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import OLD_RULES, shown_name
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
-from gladiator_engine.missions.mission import KIND_NAMED, WORLD_EDGE
+from gladiator_engine.missions.mission import WORLD_EDGE
 from gladiator_engine.sim.state.creatures import Creature
 
 CREATURE, PROJECTILE, FAR_MOB = "creature", "projectile", "far mob"

@@ -11,14 +11,14 @@ from gladiator_engine.compiled.records import assign, raw
 from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result, Results
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.outcomes import DEATH, TIMEOUT, WIN
-from gladiator_engine.game.species import PLAYER_KIND, SPECIES
+from gladiator_engine.game.species import KIND_NAMED, PLAYER_KIND, SPECIES
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.hits import Hits, play_tick
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.records import EFFECT_FIELDS, by_name, copy_fields
 from gladiator_engine.malmo.server.versions import LATEST, OLD_RULES
-from gladiator_engine.missions.mission import KIND_NAMED, MS_PER_TICK, Mission, placement
+from gladiator_engine.missions.mission import MS_PER_TICK, Mission, placement
 from gladiator_engine.missions.places import body
 from gladiator_engine.missions.shapes import Cuboid
 from gladiator_engine.sim.building import palette_of
