@@ -20,7 +20,6 @@ OFFICIAL_PYTHON = os.environ.get("GLADIATOR_MALMO_PYTHON")
 REFUSED_IN_THE_WILD = {
     "defend-player": "2 agents",
     "four-weapon-deathmatch": "4 agents",
-    "mob-fun": "spawners",
 }
 
 needs_wild = pytest.mark.skipif(not WILD.is_dir(), reason="other people's missions are not in ../shared")

@@ -36,9 +36,12 @@ def ending_reward(description):
         ({"inventory": '<InventoryItem slot="0" type="bow"/>'}, "trap", "no arrows"),
         ({"ending": '<ServerQuitFromTimeUp timeLimitMs="30"/>'}, "trap", "milliseconds"),
         (
-            {"conditions": "<AllowSpawning> true </AllowSpawning>", "opponents": "mobs = 'wolf'"},
+            {
+                "conditions": "<AllowSpawning> true </AllowSpawning><AllowedMobs>Slime</AllowedMobs>",
+                "opponents": "mobs = 'wolf'",
+            },
             "ignored",
-            "spawn naturally",
+            "Slimes are not simulated",
         ),
         ({"handlers": QUIT + "<SimpleCraftCommands/>"}, "ignored", "SimpleCraftCommands"),
         ({"drawing": cuboid((5, 1, 5), (6, 1, 6), "water")}, "ignored", "out of the player's way"),
