@@ -65,6 +65,11 @@ class Scenario:
         return ["+".join(filter(None, [*players, lineup_key(lineup) or spawned])) for lineup in self.lineups]
 
     @property
+    def endless(self) -> bool:
+        """Whether the mobs never run out, as they are replaced or come only from spawners."""
+        return self.respawn or not (self.against_players or any(self.lineups))
+
+    @property
     def has_wild_mobs(self) -> bool:
         """Whether any may spawn by themselves."""
         return self.stage.spawning or bool(working_spawners(self.stage, self.rules))

@@ -136,7 +136,7 @@ class Follower(BaseWorker):
             setup=run.saved.setup,
             stage=self._scenario.stage,
             most_mobs=max(map(len, self._scenario.lineups)) + len(self._scenario.stage.others),
-            winnable=not self._scenario.respawn,
+            winnable=not self._scenario.endless,
             folder=run.folder,
             phase="compiling" if not self._ready else "paused" if self.paused else "running",
             compiled=self.compiled,

@@ -204,7 +204,7 @@ class Worker(BaseWorker):
             setup=run.setup,
             stage=series.scenario.stage,
             most_mobs=max(map(len, series.scenario.lineups)) + len(series.others),
-            winnable=series.scenario.against_players or not series.scenario.respawn,
+            winnable=series.scenario.against_players or not series.scenario.endless,
             folder=run.folder,
             policy_name=run.plan.policy_name,
             in_minecraft=isinstance(driver, MalmoDriver),

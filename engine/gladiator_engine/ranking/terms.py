@@ -120,7 +120,7 @@ def _score_in(setup: Setup, name: str | None) -> str:
         if name:
             raise GladiatorError("A round robin is ranked by ratings. Leave out --score.")
         return RATING
-    if (score := score_named(name or ("kills" if scenario.respawn else "wins"), scenario)) == "reward":
+    if (score := score_named(name or ("kills" if scenario.endless else "wins"), scenario)) == "reward":
         raise GladiatorError("Each entry sets its own rewards, so they cannot rank it. Choose another score.")
     return score
 

@@ -50,7 +50,7 @@ def design_sweep(
     axes, score = parse_space(bot, space), score_named(budget.score, scenario)
     if scenario.against_players:
         raise GladiatorError("A sweep needs a mission against mobs: each trial would only fight itself.")
-    if scenario.respawn and score in ("wins", "seconds"):
+    if scenario.endless and score in ("wins", "seconds"):
         raise GladiatorError(f"Mobs respawn here, so no fight is won and --score {score} would rank nothing.")
     keys = {axis.key for axis in axes}
     if (

@@ -39,7 +39,7 @@ SCORES = {
 def score_named(name: str | None, scenario: Scenario) -> str:
     """By default, kills where mobs respawn, since such a fight cannot be won, and otherwise seconds."""
     if name is None:
-        return "kills" if scenario.respawn else "seconds"
+        return "kills" if scenario.endless else "seconds"
     if name.casefold() not in SCORES:
         raise unknown("score", name, SCORES)
     return name.casefold()
