@@ -275,3 +275,12 @@ def test_a_policy_from_python_is_never_taken_for_another_of_its_name(tmp_path):
     shipped = gladiator_tui.load_policy("champion")._saved
     with Run.resume(tmp_path, Options(versus=[shipped])) as run:
         assert np.array_equal(run.series.others[0].agent.policy.cells, shipped.policy.cells)
+
+
+def test_naming_its_code_again_gives_a_runs_opponent_what_it_had_learned(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("agent.py").write_text(LEARNER)
+    learned, _ = gladiator_tui.train("agent.py", fights=1, seed=1, mission="horde")
+    gladiator_tui.train("gladiator", versus="agent.py", versus_from=learned, fights=1, out="run")
+    [rival] = plan_evaluation("run", Options(versus=["agent.py"])).rivals
+    assert rival.saved.policy.code and rival.saved.policy.arrays["counts"].sum() > 5

@@ -157,6 +157,6 @@ class Follower(BaseWorker):
             history=self._history,
             changes=run.progress.changes,
             ratings=self._ratings,
-            other_side=series and self._sides.other(fights.frame, series, run.saved.setup.versus),
+            other_side=self._sides.other(fights.frame, series, run.saved.setup.versus) if series else None,
             side=self._sides.shown,
         )

@@ -37,7 +37,7 @@ from gladiator_engine.runs.rivals import SELF, Rival
 from gladiator_engine.runs.setup import PIT, Options, Setup
 from gladiator_engine.runs.shipped import mission_like, shipped_policies
 from gladiator_engine.runs.storage import reading
-from gladiator_engine.runs.versus import choose_rivals, rivals_in
+from gladiator_engine.runs.versus import resumed_rivals, rivals_in
 
 DEFAULT_BOT = "general"
 EVALUATION_FIGHTS = 100  # against each mob
@@ -142,13 +142,14 @@ def find_rival(setup: Setup, source: Any, learned: Learned) -> SavedPolicy:
 def _with_rivals(plan: Plan, options: Options, run: str = "") -> Plan:
     """`run` is where the policy came from, which may keep those that it was trained against."""
     names, find, stored = plan.setup.versus, partial(find_rival, plan.setup), tuple[Rival, ...]()
-    if names and not options.versus:
+    names_its_code = tuple(options.versus) == names and any(map(is_agent_file, names))
+    if names and (names_its_code or not options.versus):
         with reading(path := user_path(run)):
             is_file = bool(run) and (path.is_file() or (path / CHECKPOINT).exists())
         stored = rivals_in(path, names) if is_file else ()
         if not stored and all(name == SELF or name in built_in_bots() for name in names):
             stored = tuple(Rival(name, None if name == SELF else find(name, None)) for name in names)
-    rivals, warnings = choose_rivals(plan.setup, options, find, stored), plan.warnings
+    rivals, warnings = resumed_rivals(plan.setup, options, find, stored), plan.warnings
     if rivals and not (options.versus or stored):
         warnings += (f"{plan.policy.bot.name} plays the other side too. To choose another, use --versus.",)
     for rival in rivals:

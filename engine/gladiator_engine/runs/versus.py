@@ -45,7 +45,7 @@ def resumed_rivals(
 ) -> tuple[Rival, ...]:
     """The same names as before mean the run's own copies, whatever has become of the originals."""
     names = [name_of(one) if isinstance(one, str) else None for one in options.versus]
-    if names != [rival.name for rival in stored] or options.versus_from is not None:
+    if not names or names != [rival.name for rival in stored] or options.versus_from is not None:
         return choose_rivals(setup, options, find, stored)
     rivals = list(stored)
     for index, rival in enumerate(stored):
