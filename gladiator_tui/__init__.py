@@ -10,6 +10,8 @@ from gladiator_engine.errors import GladiatorError
 if TYPE_CHECKING:
     from gladiator_engine.python_agents.agent import Agent
     from gladiator_tui.api import Policy, evaluate, load_policy, measure, reward, train
+    from gladiator_tui.environments import parallel_env
+    from gladiator_tui.environments.vector import parallel_vector_env
     from gladiator_tui.notebooks import record, to_pandas
     from gladiator_tui.scripts import simulate_malmo
 
@@ -20,6 +22,8 @@ __all__ = [
     "evaluate",
     "load_policy",
     "measure",
+    "parallel_env",
+    "parallel_vector_env",
     "record",
     "reward",
     "simulate_malmo",
@@ -46,4 +50,5 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     modules = {"record": ".notebooks", "to_pandas": ".notebooks", "simulate_malmo": ".scripts"}
+    modules |= {"parallel_env": ".environments", "parallel_vector_env": ".environments.vector"}
     return getattr(import_module(modules.get(name, ".api"), __name__), name)

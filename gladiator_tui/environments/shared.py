@@ -9,17 +9,20 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from gladiator_engine.agents.policy import Policy
 from gladiator_engine.environments.orders import start_from, with_places
 from gladiator_engine.environments.spaces import AgentPort, BotSpaces
 from gladiator_engine.environments.worlds import DEFAULT_BOT, Worlds
 from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.malmo.addresses import MalmoSettings
 from gladiator_engine.paths import user_path
 from gladiator_engine.pictures.frames import picture_of
 from gladiator_engine.pictures.scene import VIEWS
-from gladiator_engine.runs.games import options_in
-from gladiator_engine.runs.plans import plan_training
+from gladiator_engine.runs.games import options_in, rivals_by_role
+from gladiator_engine.runs.plans import Plan, plan_training
+from gladiator_engine.runs.setup import PIT
 from gladiator_tui.keywords import name_from, options_from
 
 if TYPE_CHECKING:
@@ -36,6 +39,8 @@ _FIGHT_OPTIONS = ("mob", "count", "armed", "places", "start")
 class Fights:
     worlds: Worlds
     _log: "WorldsLog | None" = None
+    _plays_all = False  # the user plays every agent of the mission
+    _takes_python = True  # as an opponent
 
     def _set_up(
         self,
@@ -60,8 +65,19 @@ class Fights:
         if view not in (None, *VIEWS):
             raise unknown("view", str(view), VIEWS)
         self._view = view or "behind"
+        if keywords.get("versus") is not None:
+            if self._plays_all or game:
+                where = (
+                    "Here you play every side"
+                    if self._plays_all
+                    else "In Minecraft, an environment has one player"
+                )
+                raise GladiatorError(f"{where}. Leave out `versus`.")
+            if keywords.get("mission") == "duel":  # Duel-v0's own, which has nobody to play
+                keywords["mission"] = PIT
         options = options_in(game, options_from(keywords))
         plan = plan_training(name_from(bot, "bot"), options)
+        rivals = self._rivals_in(plan)
         for note in plan.notes:
             warnings.warn(note, stacklevel=2)
         self._setup, scenario = plan.setup, plan.setup.scenario()
@@ -73,6 +89,10 @@ class Fights:
             self.worlds = MinecraftWorld(
                 MalmoGame(scenario, game, plan.setup.mission), plan.policy.bot, spaces
             )
+        elif scenario.stage.others:
+            from gladiator_engine.environments.company import CompanyWorlds
+
+            self.worlds = CompanyWorlds(scenario, plan.policy.bot, spaces, count, threads, rivals)
         else:
             self.worlds = Worlds(scenario, plan.policy.bot, spaces, count, threads)
         self.observation_names, self.action_names = spaces.observation_names, spaces.action_names
@@ -84,10 +104,50 @@ class Fights:
 
             self._log = WorldsLog(user_path(name_from(out, "run")), plan, spaces, self.worlds, bool(game))
 
+    def _rivals_in(self, plan: Plan) -> list[Policy]:
+        """The fixed players of the mission's other agents."""
+        rivals, mission = rivals_by_role(plan), plan.setup.mission.name
+        if self._plays_all:
+            if not rivals:
+                raise GladiatorError(
+                    f"{mission} has one agent. Use gymnasium.make, or a mission such as pit."
+                )
+            return []
+        policies = []
+        for rival in rivals:
+            if not rival.saved:
+                raise GladiatorError(
+                    f"{mission} has several agents. Name a fixed opponent, as in versus='rusher', or play "
+                    "every side with gladiator_tui.parallel_env or parallel_vector_env."
+                )
+            if rival.saved.policy.code and not self._takes_python:
+                raise GladiatorError(
+                    f"{rival.name} decides in Python, so it cannot play inside one compiled call. Give "
+                    "make_vec vectorization_mode='sync', or play its side with parallel_vector_env."
+                )
+            policies.append(rival.saved.policy)
+        return policies
+
     @cached_property
     def _ports(self) -> list[AgentPort]:
-        matches = enumerate(self.worlds.matches)
-        return [AgentPort(self._spaces, match, self.worlds.game(index)) for index, match in matches]
+        worlds = self.worlds
+        return [
+            AgentPort(self._spaces, worlds.match(row), worlds.game(row)) for row in range(len(worlds.reports))
+        ]
+
+    def _step_worlds(self) -> None:
+        if self._log and self._log.recording:
+            self._log.record_step()
+        else:
+            self.worlds.step()
+
+    def _result(self, row: int) -> Info:
+        """Of a fight that is over."""
+        result = self.worlds.reports[row]
+        return {name: result[name].item() for name in FIGURES} | {
+            "outcome": OUTCOMES[result["outcome"] - 1],
+            "mob": self.worlds.mob_keys[result["mob"] - 1],
+        }
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy must make its own views of its worlds' arrays, and logs nothing."""

@@ -9,9 +9,8 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.malmo.addresses import MalmoSettings
-from gladiator_tui.environments.shared import FIGURES, METADATA, Fights, Info
+from gladiator_tui.environments.shared import METADATA, Fights, Info
 
 
 class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
@@ -50,10 +49,7 @@ class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
             raise ResetNeeded("The fight is over, or has not begun. Call reset().")
         port = self._ports[0]
         port.write_action(action)
-        if self._log and self._log.recording:
-            self._log.record_step()
-        else:
-            self.worlds.step()
+        self._step_worlds()
         reward, terminated, truncated = port.ending()
         info = self._info()
         if terminated or truncated:
@@ -61,11 +57,7 @@ class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
             if result["over"]:
                 if self._log:
                     self._log.note_endings(0)
-                info |= {name: result[name].item() for name in FIGURES}
-                info |= {
-                    "outcome": OUTCOMES[result["outcome"] - 1],
-                    "mob": self.worlds.mob_keys[result["mob"] - 1],
-                }
+                info |= self._result(0)
         return port.observation(), reward, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -13,12 +13,18 @@ from numpy.typing import NDArray
 from gladiator_engine.environments.spaces import are_finite
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.outcomes import OUTCOMES
+from gladiator_engine.runs.setup import PIT
 from gladiator_tui.environments.shared import FIGURES, METADATA, Fights, Info
+
+if TYPE_CHECKING:
+    from gladiator_engine.environments.company import CompanyWorlds
 
 _MARKS = tuple(f"_{name}" for name in (*FIGURES, "outcome", "mob"))  # say which worlds have each
 
 
 class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
+    _takes_python = False
+
     def __init__(
         self,
         num_envs: int = 1,
@@ -38,8 +44,9 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         limit = None if max_episode_steps == -1 else max_episode_steps  # as `gymnasium.make` takes it
         if limit is not None and not (isinstance(limit, int | np.integer) and limit > 0):
             raise GladiatorError(f"max_episode_steps must be a whole number from 1 up, not {limit!r}.")
-        self.num_envs, self._mode, self._step_limit = num_envs, AutoresetMode(autoreset_mode), limit
+        self.num_worlds, self._mode, self._step_limit = num_envs, AutoresetMode(autoreset_mode), limit
         self._set_up(num_envs, threads, None, **keywords)
+        self.num_envs = num_envs = num_envs * self.worlds.players
         self.single_observation_space = self._spaces.observations
         self.single_action_space = self._spaces.actions
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -60,24 +67,28 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
     ) -> tuple[Any, Info]:
         """World i takes `seed + i`, or its own from a list. `options["reset_mask"]` resets only some."""
         seed = self._first_seed if seed is None and not self._started else seed
-        seeds: Sequence[int | None] = [None] * self.num_envs
+        seeds: Sequence[int | None] = [None] * self.num_worlds
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-            seeds = range(seed, seed + self.num_envs)
+            seeds = range(seed, seed + self.num_worlds)
         elif seed is not None:
             seeds = seed
         options = dict(options or {})
         which = np.asarray(options.pop("reset_mask", np.ones(self.num_envs)), bool)
-        if len(seeds) != self.num_envs or which.shape != (self.num_envs,):
+        worlds = which.ravel()[: self.num_worlds]
+        if len(seeds) != self.num_worlds or which.shape not in ((self.num_worlds,), (self.num_envs,)):
             raise GladiatorError(
-                f"A list of seeds, and a reset mask, need an entry for each of {self.num_envs} worlds."
+                f"A list of seeds, and a reset mask, need an entry for each of {self.num_worlds} worlds."
             )
+        if (which.reshape(-1, self.num_worlds) != worlds).any():
+            raise GladiatorError("A reset mask must say the same for all the players of a world.")
+        which = np.tile(worlds, self.worlds.players)
         if not (self._started or which.all()):
             raise ResetNeeded("The first reset() must be of every world.")
-        self._order(which, options)
+        self._order(worlds, options)
         if self._log:
             self._log.note_given_up(which & ~self._over)
-        for index in np.flatnonzero(which).tolist():
+        for index in np.flatnonzero(worlds).tolist():
             own = seeds[index]
             if own is not None or not self._started:
                 self.worlds.seed(index, int(self.np_random.integers(1 << 62)) if own is None else int(own))
@@ -97,10 +108,7 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         if self._step_limit:
             worlds.give_up(self._over)
             self._steps = np.where(self._over, 0, self._steps + 1)
-        if self._log and self._log.recording:
-            self._log.record_step()
-        else:
-            worlds.step()
+        self._step_worlds()
         reports = worlds.reports
         rewards, terminated, truncated = (
             reports["reward"].copy(),
@@ -193,4 +201,21 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
                 "action_mask": self._spaces.masks(self.worlds.reports) * marks[:, None],
                 "_action_mask": marks,
             }
+        return info
+
+
+def parallel_vector_env(num_worlds: int = 1, mission: Any = PIT, **keywords: Any) -> "GladiatorPlayersEnv":
+    """Many worlds in which you play every agent. The keywords are those of `gymnasium.make_vec`."""
+    return GladiatorPlayersEnv(num_worlds, mission=mission, **keywords)
+
+
+class GladiatorPlayersEnv(GladiatorVectorEnv):
+    """A row for each player: the first agent's in every world, then the second's, and so on."""
+
+    worlds: "CompanyWorlds"
+    _plays_all = True
+
+    def _info(self, info: Info, which: NDArray[np.bool_] | None = None) -> Info:
+        info = super()._info(info, which)
+        info |= {"alive": self.worlds.alive(), "_alive": info["_reward_parts"]}
         return info

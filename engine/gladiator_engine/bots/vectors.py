@@ -78,6 +78,8 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
         out[_KINDS + memory.target_kind] = 1.0
     for place in range(_FIRST_MOB, _PROJECTILE, _MOB_WIDTH):
         if slot == NOBODY:
+            if seen.mobs[0].ally or seen.mob_slots > 1:
+                _write_allies(memory, seen, (sin, cos), out, max(place, _FIRST_MOB + _MOB_WIDTH))
             break
         write_mob(memory, seen, slot, (sin, cos), out, place)
         shown |= 1 << slot
@@ -87,6 +89,21 @@ def write_vector(memory: Memory, seen: Observation, time_limit: int, out: Array[
     if nearest != NOBODY:
         shot = seen.projectiles[nearest]
         _write_thing(seen, (shot.x, shot.y, shot.z), shot.vx / 2, shot.vz / 2, (sin, cos), out, _PROJECTILE)
+
+
+@kernel
+def _write_allies(
+    memory: Memory, seen: Observation, view: tuple[float, float], out: Array[Float32], first: int
+) -> None:
+    """They take the places that enemies leave free, but for the target's, and their `present` is -1."""
+    shown = 0
+    for place in range(first, _PROJECTILE, _MOB_WIDTH):
+        slot = nearest_ally(seen, shown)
+        if slot == NOBODY:
+            break
+        write_mob(memory, seen, slot, view, out, place)
+        out[place] = -1.0
+        shown |= 1 << slot
 
 
 @inlined
@@ -126,6 +143,18 @@ def nearest_mob(seen: Observation, shown: int) -> int:
     nearest, least = NOBODY, math.inf
     for slot in range(seen.mob_slots):
         if not shown >> slot & 1 and is_threat(seen.mobs[slot]):
+            distance = flat_distance(seen, slot)
+            if distance < least:
+                nearest, least = slot, distance
+    return nearest
+
+
+@inlined
+def nearest_ally(seen: Observation, shown: int) -> int:
+    nearest, least = NOBODY, math.inf
+    for slot in range(seen.mob_slots):
+        mob = seen.mobs[slot]
+        if mob.ally and mob.id != 0 and mob.life > 0 and not shown >> slot & 1:
             distance = flat_distance(seen, slot)
             if distance < least:
                 nearest, least = slot, distance

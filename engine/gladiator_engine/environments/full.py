@@ -8,18 +8,19 @@ import numpy as np
 
 from gladiator_engine.bots import vectors
 from gladiator_engine.bots.measures.sight import can_see
-from gladiator_engine.bots.senses import is_threat
+from gladiator_engine.bots.senses import flat_distance, is_threat
 from gladiator_engine.bots.state import NOBODY
-from gladiator_engine.bots.vectors import MOB_PARTS, nearest_incoming, nearest_mob, write_mob
+from gladiator_engine.bots.vectors import MOB_PARTS, nearest_ally, nearest_incoming, nearest_mob, write_mob
 from gladiator_engine.compiled.angles import clamped, sin_cos
 from gladiator_engine.compiled.jit import entry, inlined
 from gladiator_engine.compiled.records import Array, Float32
 from gladiator_engine.fights.step import Match
 from gladiator_engine.game.grid import FLOOR, GROUNDS, WALL, ground_at
 from gladiator_engine.game.observation import GRID_RANGE, PROJECTILES, Observation
-from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.game.species import MOB_KEYS, PLAYER_KIND
 
-MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 32
+MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 2
+ALLIES_SHOWN = 3
 DIRECTIONS, REACH = 16, GRID_RANGE - 1
 
 
@@ -36,6 +37,8 @@ NAMES = (
     *(f"projectile_is_{kind}" for kind in _kinds(PROJECTILES, PROJECTILE_KINDS)),
     *(f"mob{number}_is_{kind}" for number in _MOBS for kind in _KINDS),
     *(f"other_{kind}" for kind in _KINDS),
+    *(f"ally{number}_{name}" for number in range(1, ALLIES_SHOWN + 1) for name in MOB_PARTS),
+    *(f"mob{number}_facing" for number in _MOBS),
     *(f"spare{number}" for number in range(1, SPARE + 1)),
 )
 WIDTH = len(NAMES)
@@ -51,6 +54,7 @@ _IN_SIGHT, _GROUNDS, _PROJECTILE_IS, _MOB_IS, _OTHERS = map(
         f"other_{_KINDS[0]}",
     ),
 )
+_ALLIES, _FACING = NAMES.index("ally1_present"), NAMES.index("mob1_facing")
 _SINES, _COSINES = (
     np.array(part) for part in zip(*(sin_cos(360 * n / DIRECTIONS) for n in range(DIRECTIONS)), strict=True)
 )
@@ -71,8 +75,16 @@ def write_full(match: Match, seen: Observation) -> None:
             write_mob(memory, seen, slot, view, out, _MORE_MOBS + (number - _IN_VECTOR) * _MOB_WIDTH)
         out[_IN_SIGHT + number] = can_see(seen, slot, seen.x, seen.z)
         out[_MOB_IS + number * MOB_KINDS + seen.mobs[slot].kind] = 1.0
+        if seen.mobs[slot].kind == PLAYER_KIND:
+            out[_FACING + number] = _facing(seen, slot)
         shown |= 1 << slot
         slot = nearest_mob(seen, shown)
+    for place in range(_ALLIES, _FACING, _MOB_WIDTH):
+        slot = nearest_ally(seen, shown)
+        if slot == NOBODY:
+            break
+        write_mob(memory, seen, slot, view, out, place)
+        shown |= 1 << slot
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
         if not shown >> slot & 1 and is_threat(mob):
@@ -87,6 +99,15 @@ def write_full(match: Match, seen: Observation) -> None:
 def write_full_of_one(matches: Array[Match], observations: Array[Observation]) -> None:
     """For Python, which passes arrays far faster than records."""
     write_full(matches[0], observations[0])
+
+
+@inlined
+def _facing(seen: Observation, slot: int) -> float:
+    """The cosine of the angle between where that player looks and where this one is."""
+    other = seen.mobs[slot]
+    sin, cos = sin_cos(1.0 * other.yaw)
+    ahead = (seen.z - other.z) * cos - (seen.x - other.x) * sin
+    return clamped(ahead / max(flat_distance(seen, slot), 1e-9), 1.0)
 
 
 @inlined

@@ -88,7 +88,8 @@ class WorldsLog:
 
     def note_endings(self, ended: NDArray[np.bool_] | int) -> None:
         """Of the worlds whose fights have just ended, or of the only one."""
-        self._waiting.append(self._results[ended].tobytes())
+        first_role = ended if isinstance(ended, int) else ended[: len(self._results)]
+        self._waiting.append(self._results[first_role].tobytes())
         if (now := time.monotonic()) >= self._run.save_at and self._key[0] == os.getpid():
             _hand_over(self._run, self._waiting, self._worlds.mob_keys)
             self._run.save()
@@ -99,7 +100,7 @@ class WorldsLog:
         """A fight that is cut short counts as a timeout, or else the log would flatter the agent."""
         matches = raw(self._worlds.matches)
         steps = matches["fighter"]["next_step"] - matches["fighter"]["first_step"]
-        for index in np.flatnonzero(which & matches["in_fight"] & (steps > 0)).tolist():
+        for index in np.flatnonzero(which[: len(matches)] & matches["in_fight"] & (steps > 0)).tolist():
             match, seen = self._worlds.matches[index], self._worlds.game(index).seen
             memory = match.fighter.memory
             result = Result.new(mob=match.referee.lineup.key, outcome=TIMEOUT, killed_by=UNKNOWN_CAUSE)

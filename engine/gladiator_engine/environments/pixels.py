@@ -14,6 +14,7 @@ from gladiator_engine.game.stage import Stage
 from gladiator_engine.pictures.camera import Picture
 from gladiator_engine.pictures.frames import picture_of
 from gladiator_engine.pictures.worlds import WorldCamera
+from gladiator_engine.sim.state import World
 
 MAX_SIDE = 2048
 
@@ -37,8 +38,13 @@ class Pixels:
             self._cameras[user] = WorldCamera(stage, self.width, self.height)
         return self._cameras[user]
 
+    def of_player(self, stage: Stage, world: World, role: int) -> Picture:
+        return self.camera(stage).picture(world, role)
+
     def observer(self, memory: Memory, game: Game) -> Callable[[], Picture]:
         stage, seen = game.scenario.stage, game.seen
+        if stage.others and (world := getattr(game, "world", None)) is not None:
+            return lambda: self.of_player(stage, world, game.role)
         if isinstance(game, SimulatedGame):
             camera, simulations = self.camera(stage), game.simulations
             return lambda: np.squeeze(camera.pictures(simulations), 0)

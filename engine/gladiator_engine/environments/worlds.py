@@ -23,7 +23,7 @@ from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.referee import order_opponents, order_start, set_up_referee
-from gladiator_engine.fights.scenario import Scenario, lineup_key
+from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import MAX_SEED, UNLIMITED
 from gladiator_engine.fights.simulation import SimulatedGame, Simulation, play
 from gladiator_engine.fights.step import OUTSIDE, Match, new_match
@@ -32,20 +32,20 @@ from gladiator_engine.game.stage import Placement
 DEFAULT_BOT = str(Path(__file__).with_name("neural.toml"))
 MAX_WORLDS = 4096
 MAX_THREADS = 64
-_RESTART, _WAIT = -1, -2  # in place of a world's first action
+RESTART, WAIT = -1, -2  # in place of a world's first action
 
 
 class Worlds:
     """Write `actions` and `inputs`, call `step`, and read the other arrays. Each has a row for each world."""
 
+    players = 1  # in each world, that the user plays
+
     def __init__(self, scenario: Scenario, bot: Bot, spaces: BotSpaces, count: int, threads: int) -> None:
         whole = all(isinstance(number, int | np.integer) for number in (count, threads))
         if not (whole and 1 <= count <= MAX_WORLDS and 1 <= threads <= MAX_THREADS):
             raise GladiatorError(f"There may be 1 to {MAX_WORLDS} worlds, on 1 to {MAX_THREADS} threads.")
-        if scenario.stage.others:
-            raise GladiatorError("An environment needs a mission with one agent.")
         self.scenario, self._bot, self._threads = scenario, bot, min(threads, count)
-        keys = [lineup_key(lineup) for lineup in scenario.lineups]
+        keys = scenario.keys
         self.mob_keys = list(dict.fromkeys(keys))
         first = new_match(bot, scenario, steps=1, results=1)
         first[0].decider = OUTSIDE
@@ -69,6 +69,7 @@ class Worlds:
 
     def _take_matches(self, matches: Array[Match]) -> None:
         self.matches, outside, fighter = matches, matches[0].outside, matches[0].fighter
+        self.roles = [matches]
         self.actions, self.inputs = rows_of(outside, "actions"), rows_of(outside, "inputs")
         self.vectors = rows_of(outside, "vector")
         self.reports: NDArray[Any] = rows_of(outside, "report")[:, 0]
@@ -77,17 +78,25 @@ class Worlds:
     def _take(self, matches: Array[Match], simulations: Array[Simulation]) -> None:
         self._take_matches(matches)
         self.simulations = simulations
-        self._step: Callable[..., None] = _step.prepare()
+        self._step = self._stepper()
         # The worlds of one thread share the simulator's working space.
         edges = [math.ceil(len(matches) * thread / self._threads) for thread in range(self._threads + 1)]
         self._own, *self._others = ((matches, simulations, *share, UNLIMITED) for share in pairwise(edges))
         self._pool = ThreadPoolExecutor(self._threads, "gladiator-worlds")
 
+    def _stepper(self) -> Callable[..., None]:
+        return _step.prepare()
+
     def seed(self, index: int, seed: int) -> None:
         """The seed also says which of the opponents comes first."""
-        match = self.matches[index]
-        match.seed, match.in_fight = seed % (MAX_SEED + 1), False
-        match.fights_done = seed % len(self.scenario.lineups)
+        for match in (matches[index] for matches in self.roles):
+            match.seed, match.in_fight = seed % (MAX_SEED + 1), False
+            match.fights_done = seed % len(self.scenario.lineups)
+
+    def match(self, index: int) -> Match:
+        """Of that row."""
+        role, world = divmod(index, len(self.matches))
+        return self.roles[role][world]
 
     def game(self, index: int) -> Game:
         """To look at, not to play."""
@@ -95,23 +104,26 @@ class Worlds:
 
     def order(self, which: NDArray[np.bool_], scenario: Scenario | None, start: Placement | None) -> None:
         """Give those worlds' next fights the only lineup of a like scenario, and a place for the player."""
-        referees, indexes = [match.referee for match in self.matches], np.flatnonzero(which).tolist()
+        indexes = np.flatnonzero(which).tolist()
         if scenario:
-            if (key := lineup_key(scenario.lineups[0])) not in self.mob_keys:
+            if (key := scenario.keys[0]) not in self.mob_keys:
                 self.mob_keys.append(key)
-            order_opponents(referees, indexes, scenario, self.mob_keys.index(key))
+            for matches in self.roles:
+                order_opponents(
+                    [match.referee for match in matches], indexes, scenario, self.mob_keys.index(key)
+                )
         if start:
             for index in indexes:
-                order_start(referees[index], start)
+                order_start(self.matches[index].referee, start)
 
     def restart(self, which: NDArray[np.bool_] | bool = True) -> None:
-        self.actions[:, 0] = _WAIT
+        self.actions[:, 0] = WAIT
         self.give_up(which)
         self.step()
 
     def give_up(self, which: NDArray[np.bool_] | bool) -> None:
         """In the coming step, those worlds start their next fight instead of acting."""
-        np.copyto(self.actions[:, 0], _RESTART, where=which)
+        np.copyto(self.actions[:, 0], RESTART, where=which)
 
     def step(self) -> None:
         """The actions must be in range. A world whose fight is over ignores its own, and starts the next."""
@@ -121,15 +133,15 @@ class Worlds:
 
     def step_first_by_ticks(self) -> list[Frame]:
         """The first world's part of a step, with a frame for each tick. Then call `step_the_others`."""
-        match, frames = self.matches[0], list[Frame]()
-        while not frames or (match.in_fight and not match.waiting):
+        own, frames = [matches[0] for matches in self.roles[: self.players]], list[Frame]()
+        while not frames or (own[0].in_fight and not any(match.waiting for match in own)):
             self._step(self.matches, self.simulations, 0, 1, 1)
             frames.append(self.frame(0))
             self.actions[0, 0] = 0
         return frames
 
     def step_the_others(self) -> None:
-        self.actions[0, 0] = _WAIT
+        self.actions[0, 0] = WAIT
         self.step()
 
     def pictures(self, pixels: Pixels) -> NDArray[np.uint8]:
@@ -151,7 +163,7 @@ class Worlds:
                 job.result()
 
     def frame(self, index: int) -> Frame:
-        match, game = self.matches[index], self.game(index)
+        match, game = self.match(index), self.game(index)
         memory, fight = match.fighter.memory, int(match.fights_done + match.in_fight)
         return game.with_detail(frame_of(game.seen, fight, int(memory.kills), memory.slot))
 
@@ -168,35 +180,41 @@ class _OneWorld(SimulatedGame):
 @entry
 def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
     for index in range(first, end):
-        _prefetch_after(matches, simulations, index)
+        if index + 2 < len(matches):
+            prefetch_match(matches, index + 1)
+            prefetch_world(simulations, index + 1)
         match = matches[index]
-        if match.outside.actions[0] == _RESTART:
+        if match.outside.actions[0] == RESTART:
             match.fights_done += match.in_fight
             match.in_fight = match.waiting = False
-        if match.outside.actions[0] != _WAIT:
+        if match.outside.actions[0] != WAIT:
             play(matches, simulations, index, ticks, UNLIMITED, 1)
             if len(match.outside.vector) == FULL_WIDTH:
                 write_full(match, simulations[index].world.players[0].seen)
 
 
 @inlined
-def _prefetch_after(matches: Array[Match], simulations: Array[Simulation], index: int) -> None:
-    """Hundreds of worlds do not fit the nearer caches, so the next is fetched while this one plays."""
-    if index + 2 < len(matches):
-        prefetch(simulations[index + 2])  # these two say where their arrays are
-        prefetch(matches[index + 2])
-        match, world = matches[index + 1], simulations[index + 1].world
-        prefetch(match.outside.report[0])
-        prefetch(match.fighter.steps[0])
-        for pick in match.fighter.picks:
-            prefetch(pick)
-        prefetch(match.fighter.memory)
-        prefetch(match.fighter.memory.history)
-        prefetch(match.referee.lineup)
-        for player in world.players:
-            prefetch(player)
-            prefetch(player.inventory[0])
-            prefetch(player.sent[0])
-            prefetch(player.seen)
-        for slot in range(world.creature_count):
-            prefetch(world.creatures[slot])
+def prefetch_match(matches: Array[Match], index: int) -> None:
+    """Hundreds of worlds do not fit the nearer caches, so the next is fetched while one plays."""
+    prefetch(matches[index + 1])  # which says where its arrays are
+    match = matches[index]
+    prefetch(match.outside.report[0])
+    prefetch(match.fighter.steps[0])
+    for pick in match.fighter.picks:
+        prefetch(pick)
+    prefetch(match.fighter.memory)
+    prefetch(match.fighter.memory.history)
+    prefetch(match.referee.lineup)
+
+
+@inlined
+def prefetch_world(simulations: Array[Simulation], index: int) -> None:
+    prefetch(simulations[index + 1])
+    world = simulations[index].world
+    for player in world.players:
+        prefetch(player)
+        prefetch(player.inventory[0])
+        prefetch(player.sent[0])
+        prefetch(player.seen)
+    for slot in range(world.creature_count):
+        prefetch(world.creatures[slot])

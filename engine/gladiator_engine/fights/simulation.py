@@ -16,6 +16,7 @@ from gladiator_engine.fights.ticking import Simulation, deliver, end_for, enter,
 from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.sim.building import build_world
+from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.tick import tick
 
@@ -58,8 +59,12 @@ class _OtherView(Game):
         self._game, self.role, self.scenario = game, role, game.scenario
 
     @property
+    def world(self) -> World:
+        return self._game.world
+
+    @property
     def seen(self) -> Observation:  # type: ignore[override]
-        return self._game.world.players[self.role].seen
+        return self.world.players[self.role].seen
 
     def prepare(self, progress: Progress) -> None:
         self._game.prepare(progress)
