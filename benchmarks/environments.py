@@ -8,7 +8,7 @@ from typing import Any
 
 import gymnasium
 
-import gladiator_tui  # noqa: F401  (registers the environments)
+import gladiator_tui
 from benchmarks.measuring import Figure, against_yardstick, one_core, rate_of
 
 WORLDS = 256
@@ -28,7 +28,15 @@ def single_rate(env: gymnasium.Env[Any, Any]) -> float:
 
 
 def vector_rate(name: str, worlds: int, **options: Any) -> float:
-    envs = gymnasium.make_vec(name, worlds, **options)
+    return _worlds_rate(gymnasium.make_vec(name, worlds, **options), worlds)
+
+
+def both_sides_rate(worlds: int, **options: Any) -> float:
+    """A step of a world counts once, though two players decide in it."""
+    return _worlds_rate(gladiator_tui.parallel_vector_env(worlds, **options), worlds)
+
+
+def _worlds_rate(envs: gymnasium.vector.VectorEnv[Any, Any, Any], worlds: int) -> float:
     envs.reset(seed=0)
     envs.action_space.seed(0)
     actions = itertools.cycle([envs.action_space.sample() for _ in range(97)])
@@ -61,6 +69,10 @@ def measure() -> Iterator[Figure]:
         yield against_yardstick(f"make_vec, {WORLDS} worlds: {name}, {mob}", rate, target)
     rate = partial(vector_rate, "Gladiator/Duel-v0", WORLDS, mob="zombie", set={"timing.ticks": 1})
     yield against_yardstick(f"make_vec, {WORLDS} worlds: Duel, zombie, one tick a step", rate, 35)
+    rate = partial(both_sides_rate, WORLDS)
+    yield against_yardstick(f"parallel_vector_env, {WORLDS} worlds: pit, both sides", rate, 14)
+    rate = partial(vector_rate, "Gladiator/Duel-v0", WORLDS, versus="rusher")
+    yield against_yardstick(f"make_vec, {WORLDS} worlds: pit, versus rusher", rate, None)
     for name, mob in (("Duel", "zombie"), ("Duel", "all"), ("Horde", "zombie")):
         rate = partial(vector_rate, f"Gladiator/{name}-v0", WORLDS, mob=mob)
         with one_core():

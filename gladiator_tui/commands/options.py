@@ -82,7 +82,7 @@ class VersusOptions:
 @dataclass(frozen=True, kw_only=True)
 class MalmoOptions:
     malmo: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None
-    """Fight in Minecraft instead of the simulator. --speed then sets MsPerTick."""
+    """Fight in Minecraft, with an address for each agent: HOST:PORT,PORT. --speed then sets MsPerTick."""
     malmo_python: Annotated[str | None, Parameter(metavar="PYTHON")] = None
     """Reach it through the official malmo package installed for that interpreter."""
     listen: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None

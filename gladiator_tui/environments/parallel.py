@@ -60,7 +60,7 @@ class GladiatorParallelEnv(Fights, ParallelEnv):  # type: ignore[misc]
             raise ResetNeeded("The fight is over, or has not begun. Call reset().")
         if not isinstance(actions, Mapping) or actions.keys() != self.teams.keys():
             raise GladiatorError(
-                f"step needs a dictionary with an action for each of {', '.join(self.agents)}, not {actions!r}."
+                f"step needs a dictionary of actions for {', '.join(self.agents)}, not {actions!r}."
             )
         for name, port in zip(self.agents, self._ports, strict=True):
             port.write_action(actions[name])

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -78,6 +79,7 @@ class Fights:
         options = options_in(game, options_from(keywords))
         plan = plan_training(name_from(bot, "bot"), options)
         rivals = self._rivals_in(plan)
+        plan = replace(plan, warnings=()) if self._plays_all else plan  # of who plays the other side
         for note in plan.notes:
             warnings.warn(note, stacklevel=2)
         self._setup, scenario = plan.setup, plan.setup.scenario()

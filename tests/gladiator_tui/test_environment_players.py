@@ -1,6 +1,7 @@
 """Environments of several players: against a fixed opponent, or with every side played."""
 
 import copy
+import csv
 import pickle
 
 import gymnasium
@@ -10,6 +11,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import gladiator_tui
+from gladiator_engine.environments.pixels import ALLY_COLOUR
 from gladiator_tui import GladiatorError, parallel_env, parallel_vector_env
 from tests.malmo_support import make_mission, with_agents
 
@@ -71,28 +73,45 @@ def test_many_worlds_play_as_one_does():
 
 
 def test_one_who_has_fallen_is_paid_only_at_the_end(teams):
-    env, paid = parallel_env(teams), []
+    env, paid = parallel_env(teams), {}
     env.reset(seed=1)
     while env.agents:
-        _, rewards, terminated, _, infos = env.step(dict.fromkeys(env.agents, STAND) | {"player_1": CHARGE})
-        paid += [rewards["player_2"]] * (not infos["player_2"]["alive"])
-    assert len(paid) > 2 and not any(paid[:-1]) and paid[-1] <= -1 and terminated["player_2"]
+        _, rewards, _, _, infos = env.step(dict(zip(env.agents, (CHARGE, CHARGE, STAND, STAND), strict=True)))
+        for name in (name for name, info in infos.items() if not info["alive"]):
+            paid.setdefault(name, []).append(rewards[name])
+    first = max(paid.values(), key=len)
+    assert len(first) > 2 and not any(first[:-1]) and first[-1] <= -1
 
 
 def test_observations_tell_allies_from_enemies(teams):
     def first(observation):
         env = parallel_env(teams, observation=observation)
-        env.reset(seed=1)
+        env.reset(seed=1, options={"start": (0.5, 4, -6)})
         seen = env.step(dict.fromkeys(env.agents, STAND))[0]["player_0"]
         assert env.observation_space("player_0").contains(seen)
-        return seen if observation == "raw" else dict(zip(env.observation_names, seen, strict=True))
+        named = observation in ("vector", "full")
+        return dict(zip(env.observation_names, seen, strict=True)) if named else seen
 
-    assert [mob["kind"] for mob in first("raw")["mobs"]] == ["ally", "player", "player"]
+    (ally,), enemies = first("raw")["allies"], first("raw")["mobs"]
+    assert [one["kind"] for one in (ally, *enemies)] == ["player"] * 3
     assert [first("vector")[f"mob{number}_present"] for number in (1, 2, 3, 4)] == [1, 1, -1, 0]
     full = first("full")
-    assert (full["mob1_is_player"], full["ally1_present"], full["ally2_present"]) == (1, 1, 0)
-    assert full["ally1_right"] < 0 < full["ally1_ahead"] and len(full) == 435
-    assert (full["mob1_facing"], full["mob2_facing"]) == pytest.approx((1, -1), abs=0.01)
+    assert (full["mob1_is_player"], full["ally1_present"], full["ally2_present"], len(full)) == (1, 1, 0, 435)
+    assert full["ally1_distance"] == pytest.approx(ally["distance"] / (ally["distance"] + 4))
+    _, columns = (first("pixels") == ALLY_COLOUR).all(axis=2).nonzero()
+    across = np.tan(np.radians(ally["bearing"])) / np.tan(np.radians(35))
+    assert columns.mean() == pytest.approx(31.5 + 32 * across, abs=1.5)
+
+
+def test_the_full_observation_shows_that_an_enemy_looks_away():
+    env = parallel_env(observation="full", bot="controls", set={"timing.ticks": 1})
+    env.reset(seed=1)
+    actions, at = (
+        {"player_0": (0,) * 6, "player_1": (0, 0, 0, 4, 0, 0)},
+        env.observation_names.index("mob1_facing"),
+    )
+    facing = [env.step(actions)[0]["player_0"][at] for _ in range(60)]
+    assert facing[0] > 0.8 and min(facing) < -0.8
 
 
 @pytest.mark.parametrize("versus", ["rusher", "champion", Drunk()])
@@ -123,7 +142,7 @@ def test_the_vector_form_has_the_same_opponent():
     assert ended > 3
 
 
-def test_fights_are_logged_from_the_first_side(tmp_path):
+def test_fights_are_logged_from_the_first_side(gladiator, tmp_path):
     env = gymnasium.make(DUEL, versus="rusher", out=tmp_path / "one")
     assert data_equivalence(fight(env, STAND), fight(gymnasium.make(DUEL, versus="rusher"), STAND))
     envs, ended = parallel_vector_env(2, out=tmp_path / "both"), 0
@@ -132,8 +151,9 @@ def test_fights_are_logged_from_the_first_side(tmp_path):
         ended += envs.step(np.repeat([CHARGE, STAND], 2, axis=0))[2][:2].sum()
     env.close()
     envs.close()
-    assert gladiator_tui.to_pandas(tmp_path / "one")["outcome"].tolist() == ["death"]
-    assert gladiator_tui.to_pandas(tmp_path / "both")["outcome"].tolist() == ["win", "win"]
+    for name, outcomes in (("one", ["death"]), ("both", ["win", "win"])):
+        rows = csv.DictReader(gladiator("export", name).stdout.splitlines())
+        assert [row["outcome"] for row in rows] == outcomes
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from gladiator_engine.compiled.records import Array, Float32
 from gladiator_engine.game.items import BOW
 from gladiator_engine.game.observation import CLEARANCE_RANGE, Observation
 from gladiator_engine.game.rules import PLAYER_HEALTH
-from gladiator_engine.game.species import STUDY_MOBS
+from gladiator_engine.game.species import PLAYER_KIND, STUDY_MOBS
 
 MOBS_SHOWN = 4
 _PLAYER = (
@@ -154,7 +154,7 @@ def nearest_ally(seen: Observation, shown: int) -> int:
     nearest, least = NOBODY, math.inf
     for slot in range(seen.mob_slots):
         mob = seen.mobs[slot]
-        if mob.ally and mob.id != 0 and mob.life > 0 and not shown >> slot & 1:
+        if mob.ally and mob.kind == PLAYER_KIND and mob.id != 0 and mob.life > 0 and not shown >> slot & 1:
             distance = flat_distance(seen, slot)
             if distance < least:
                 nearest, least = slot, distance

@@ -47,9 +47,10 @@ class CompanyWorlds(Worlds):
         """`rivals` has one for each other role, or none. An agent in Python can play in only one world."""
         self.players, self._spaces = 1 if rivals else len(scenario.stage.seats), spaces
         self._rivals = [replace(one, code=copy.deepcopy(one.code)) for one in rivals]
-        if not rivals and (scenario.jitter or (scenario.respawn and bot.timing.rest)):
-            cause = "jitter" if scenario.jitter else "timing.rest"
-            raise GladiatorError(f"With {cause}, the players would not decide together. Leave it out.")
+        apart = {"jitter": scenario.jitter, "timing.late_share": bot.timing.late_share}
+        for cause, given in (apart | {"timing.rest": scenario.respawn and bot.timing.rest}).items():
+            if given and not rivals:
+                raise GladiatorError(f"With {cause}, the players would not decide together. Leave it out.")
         super().__init__(scenario, bot, spaces, count, threads)
 
     def _build(self, first: Array[Match], count: int) -> None:

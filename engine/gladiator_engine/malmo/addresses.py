@@ -1,8 +1,9 @@
 """Where the game is, and how to reach it."""
 
 import re
+import secrets
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from gladiator_engine.errors import GladiatorError
@@ -11,6 +12,7 @@ from gladiator_engine.paths import user_path
 DEFAULT_PORT = 10000
 LOOPBACK = "127.0.0.1"
 LAST_PORT = 65535
+PORTS_A_ROLE = 4  # of --listen
 SPEED_WARNING = (
     "Malmo turns the view by the wall clock, so at any speed but 1 a bot may aim worse in Minecraft. "
     "Judge it at --speed 1."
@@ -30,6 +32,23 @@ class MalmoSettings:
     address: Address
     python: str | None = None  # an interpreter that has the official package
     listen: Address | None = None  # the first of three ports here; the game takes commands on the fourth
+    pool: tuple[Address, ...] = ()  # with several agents, the game of each
+    role: int = 0
+    experiment: str = "gladiator"  # the name by which the games of one mission know each other
+
+    def roles(self) -> list[Self]:
+        """The settings of each agent's link."""
+        name, listen = f"{self.experiment}-{secrets.token_hex(4)}", self.listen
+        return [
+            replace(
+                self,
+                address=address,
+                listen=listen and Address(listen.host, listen.port + role * PORTS_A_ROLE),
+                role=role,
+                experiment=name,
+            )
+            for role, address in enumerate(self.pool)
+        ] or [self]
 
     @classmethod
     def parse(cls, malmo: str, python: str | None = None, listen: str | None = None) -> Self:
@@ -39,10 +58,16 @@ class MalmoSettings:
         found = python and shutil.which(user_path(python))
         if python is not None and not found:
             raise GladiatorError(f"--malmo-python: there is no program {python!r}.")
-        listening = _address("--listen", listen, None, LAST_PORT - 3) if listen is not None else None
-        return cls(
-            _address("--malmo", malmo, DEFAULT_PORT, LAST_PORT), str(found) if found else None, listening
-        )
+        games: list[Address] = []
+        for text in malmo.split(","):  # a port by itself is on the host before it
+            same_host = games and text.strip().isdecimal()
+            address = _address("--malmo", text, DEFAULT_PORT, LAST_PORT)
+            games.append(Address(games[-1].host, address.port) if same_host else address)
+        if len(set(games)) < len(games):
+            raise GladiatorError(f"--malmo names a game twice in {malmo!r}. Each agent needs its own.")
+        last_port = LAST_PORT + 1 - PORTS_A_ROLE * len(games)
+        listening = _address("--listen", listen, None, last_port) if listen is not None else None
+        return cls(games[0], str(found) if found else None, listening, tuple(games) if games[1:] else ())
 
 
 def _address(option: str, text: str, default_port: int | None, last_port: int) -> Address:

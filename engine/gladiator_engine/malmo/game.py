@@ -34,10 +34,13 @@ _SLOWEST_MS = 1000  # Malmo counts whole ticks a second
 class MalmoGame(Game):
     def __init__(self, scenario: Scenario, settings: MalmoSettings, mission: MissionFiles) -> None:
         self.check(scenario)
+        _check_addresses(settings, len(scenario.stage.seats), mission.name)
         self.scenario, self.seen = scenario, Observation.new()
         self.speed = 1.0  # a multiple of real time, from the next fight on
         self.status = ""  # what is being waited for, between fights
-        self.client = MalmoClient(OfficialLink(settings) if settings.python else DirectLink(settings))
+        link = OfficialLink if settings.python else DirectLink
+        self.clients = [MalmoClient(link(own)) for own in settings.roles()]
+        self.client = self.clients[0]
         self._mission = read_mission(mission.xml, mission.name)
         self._redraws = redraws_itself(self._mission)
         self._opened, self._new_world = False, True
@@ -45,10 +48,14 @@ class MalmoGame(Game):
         self._play = self._fight_for_ever()
 
     def prepare(self, progress: Progress) -> None:
-        if not self._opened:
-            self.client.link.open()
-            self._opened = True
+        self._open()
         _answer.prepare(progress)
+
+    def _open(self) -> None:
+        if not self._opened:
+            for client in self.clients:
+                client.link.open()
+            self._opened = True
 
     def play(self, matches: Array[Match], ticks: int, decisions: int, fights: int) -> int:
         """Follow the game for a moment. It waits for nobody, so call this again at once while `engaged`."""
@@ -61,7 +68,7 @@ class MalmoGame(Game):
             if match.fights_done > done:
                 return 1
             ticks -= max(0, int(self.seen.tick - tick))
-            if ticks <= 0 or match.waiting or (was_engaged and not self.engaged):
+            if ticks <= 0 or self._is_waiting() or (was_engaged and not self.engaged):
                 break
         return 0
 
@@ -71,8 +78,6 @@ class MalmoGame(Game):
         return self.client.requested
 
     def check(self, scenario: Scenario) -> None:
-        if scenario.stage.others:
-            raise GladiatorError("A mission with several agents can be fought only in the simulator.")
         for mob in (SPECIES[opponent.kind] for lineup in scenario.lineups for opponent in lineup):
             if scenario.armed and mob.neutral and not mob.gets_angry:
                 raise GladiatorError(
@@ -81,7 +86,7 @@ class MalmoGame(Game):
 
     @property
     def problem(self) -> str | None:
-        return self.client.problem
+        return next((client.problem for client in self.clients if client.problem), None)
 
     @property
     def warning(self) -> str | None:
@@ -89,51 +94,75 @@ class MalmoGame(Game):
 
     def give_up(self) -> None:
         """End the mission, with no result. The next `play` starts another."""
-        if self.client.running:
-            self.client.link.send([CLEAR_MOBS, "quit"])
-            for _ in self.client.await_end():
+        running = [client for client in self.clients if client.running]
+        for client in running:
+            client.link.send([CLEAR_MOBS, "quit"])
+        for client in running:
+            for _ in client.await_end():
                 pass
         self._break_off()
-        self.client.disconnect()
+        self._disconnect()
         self._play = self._fight_for_ever()
 
     def close(self) -> None:
         self.give_up()
 
     def _fight_for_ever(self) -> Iterator[None]:
-        client = self.client
         while True:
             try:
                 self.status, self.seen.tick = "Starting a mission", 0
-                yield from client.start(self._mission_to_send)
+                yield from self._start()
                 yield from self._fight()
                 self.status = "Ending the mission"
-                self._new_world |= not (yield from client.await_end())
+                for client in self.clients:
+                    self._new_world |= not (yield from client.await_end())
             except Interruption as interruption:
                 self.broken_off += bool(self._match.in_fight)
                 self._break_off()
                 self.status = "Trying again"
-                yield from client.recover(interruption)
+                for client in self.clients:
+                    client.link.send(["quit"])
+                self._disconnect()
+                yield from self.client.recover(interruption)
             except GladiatorError:
-                client.disconnect()
+                self._disconnect()
                 raise
 
+    def _matches(self) -> list[Match]:
+        return [self._match]
+
+    def _is_waiting(self) -> bool:
+        return any(match.waiting for match in self._matches())
+
+    def _start(self) -> Waiting[None]:
+        yield from self.client.request(self._mission_to_send)
+        yield from self.client.await_world()
+
+    def _disconnect(self) -> None:
+        for client in self.clients:
+            client.disconnect()
+
     def _break_off(self) -> None:
-        if self._match.in_fight:
-            self._match.in_fight, self._match.waiting, self.seen.tick = False, False, 0
+        for match in self._matches():
+            if match.in_fight:
+                match.in_fight, match.waiting, self.seen.tick = False, False, 0
         self._new_world = True
 
     def _mission_to_send(self) -> Element:
         self.seen.has_grid, start = self._match.fighter.reads_grid, self._match.referee.start_order
         at = start.place
+        place = Placement(at.x, at.y, at.z, at.yaw, start.pitch) if start.ordered else None
+        return self._mission_with([place], self.seen.has_grid)
+
+    def _mission_with(self, starts: list[Placement | None], grid: bool) -> Element:
         return mission_to_send(
             self._mission,
             time_limit=self.scenario.time_limit,
             ms_per_tick=min(_SLOWEST_MS, max(1, round(MS_PER_TICK / self.speed))),
             new_world=self._new_world,
             redraw_ground=not self._redraws,
-            grid=self.seen.has_grid,
-            start=Placement(at.x, at.y, at.z, at.yaw, start.pitch) if start.ordered else None,
+            grid=grid,
+            starts=starts,
         )
 
     def _fight(self) -> Waiting[None]:
@@ -165,19 +194,37 @@ class MalmoGame(Game):
         return max([WILD_RANGE, *(math.hypot(at.x - start.x, at.z - start.z) + 4 for at in places)])
 
     def _summon_opponents(self, reader: ObservationReader) -> Waiting[None]:
-        self.status, referee = "Summoning the opponents", self._match.referee
+        self.status = "Summoning the opponents"
         yield from self.client.observe(reader)
         _answer(self._match, self.seen)
         self._match.fighter.controls.slot = 0
+        kinds = self._summon_lineup()
+        for _ in range(MOST_MISSED_TICKS):
+            yield from self.client.observe(reader)
+            if reader.has_seen(kinds):
+                return
+        raise Interruption("did not summon the opponents")
+
+    def _summon_lineup(self) -> list[int]:
+        """Returns the kinds of the mobs that will come."""
+        referee = self._match.referee
         opening = [referee.opening[index] for index in range(referee.opening_count)]
         changes = self.scenario.has_wild_mobs or any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
         self._new_world = changes and not self._redraws
         self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
-        for _ in range(MOST_MISSED_TICKS):
-            yield from self.client.observe(reader)
-            if reader.has_seen([int(spawn.kind) for spawn in opening]):
-                return
-        raise Interruption("did not summon the opponents")
+        return [int(spawn.kind) for spawn in opening]
+
+
+def _check_addresses(settings: MalmoSettings, agents: int, mission: str) -> None:
+    if len(settings.roles()) == agents:
+        return
+    if agents == 1:
+        raise GladiatorError(f"{mission} has one agent, so --malmo takes one address.")
+    ports = ",".join(str(settings.address.port + role) for role in range(agents))
+    raise GladiatorError(
+        f"{mission} has {agents} agents, and each needs a game of its own, as in "
+        f"--malmo {settings.address.host}:{ports}. `gladiator serve --agents {agents}` can stand in for them."
+    )
 
 
 @entry

@@ -79,14 +79,24 @@ def ask(address: tuple[str, int], request: str, timeout: float) -> str:
     raise NotMalmo("it closed the connection without an answer")
 
 
-def mission_init(mission: Element, version: str | None, connection: Mapping[str, object]) -> str:
-    """Ports that `connection` leaves out are 0."""
+def mission_init(
+    mission: Element,
+    version: str | None,
+    connection: Mapping[str, object],
+    experiment: str = "gladiator",
+    role: int = 0,
+    server: str = "",
+) -> str:
+    """Ports that `connection` leaves out are 0. A role after the first joins `server`, a HOST:PORT."""
     root = Element("MissionInit", SchemaVersion="")
     if version:
         root.set("PlatformVersion", version)
     root.append(mission)
-    SubElement(root, "ExperimentUID").text = "gladiator"
-    SubElement(root, "ClientRole").text = "0"
+    SubElement(root, "ExperimentUID").text = experiment
+    if server:
+        host, _, port = server.rpartition(":")
+        SubElement(root, "MinecraftServerConnection", address=host, port=port)
+    SubElement(root, "ClientRole").text = str(role)
     fields = SubElement(root, "ClientAgentConnection")
     for name in CONNECTION_FIELDS:
         SubElement(fields, name).text = str(connection.get(name, 0))

@@ -54,9 +54,10 @@ def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress
     shown, explain = explain, explain or bool(plan.policy.bot.agent)  # for its latest replay
     place: Game
     if game:
+        from gladiator_engine.malmo.company import MalmoCompany
         from gladiator_engine.malmo.game import MalmoGame
 
-        place = MalmoGame(scenario, game, plan.setup.mission)
+        place = (MalmoCompany if scenario.stage.others else MalmoGame)(scenario, game, plan.setup.mission)
     else:
         place = SimulatedGame(scenario)
     others = [

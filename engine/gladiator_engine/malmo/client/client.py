@@ -50,8 +50,10 @@ class MalmoClient:
         self._ending: str | None = None  # the mission's status and quit text, once the game has ended it
         self._closed = False  # no more observations will come
 
-    def start(self, mission: Callable[[], Element]) -> Waiting[None]:
+    def request(self, mission: Callable[[], Element]) -> Waiting[None]:
+        """Until the game has accepted it. `await_world` comes next."""
         timeouts, asked = self.timeouts, time.monotonic()
+        which = "or one of the others " if self.link.pool and not self.link.game.role else ""
         while True:
             self.requested = True
             self._events.clear()
@@ -62,18 +64,21 @@ class MalmoClient:
                 raise GladiatorError(self._about(f"refused the mission: {reply.text[:1000]}"))
             if reply.kind == "accepted":
                 break
+            if reply.kind == "early":
+                if time.monotonic() - asked > timeouts.loading:
+                    raise Interruption("was never given a world to join")
+                yield from _sleep(min(timeouts.retry, (time.monotonic() - asked) / 4))
+                continue
             self.requested = False
             if (waited := time.monotonic() - asked) > timeouts.busy:
                 raise GladiatorError(
-                    self._about(f"has been busy for {timeouts.busy:g} s. End its mission, or restart it.")
+                    self._about(
+                        f"{which}has been busy for {timeouts.busy:g} s. End its mission, or restart it."
+                    )
                 )
             if waited > timeouts.warning:
-                self.problem = self._about(
-                    f"is busy with another mission. Waiting up to {timeouts.busy:g} s."
-                )
+                self.complain(f"{which}is busy with another mission. Waiting up to {timeouts.busy:g} s")
             yield from _sleep(min(timeouts.retry, _POLL_SECONDS + waited / 4))
-        yield from self._await_world()
-        self.running = self._has_run = True
 
     def observe(self, reader: ObservationReader) -> Waiting[int]:
         """Read on to the next whole observation, and return how many ticks that took."""
@@ -85,10 +90,8 @@ class MalmoClient:
             elif self._ending is None or not self._closed:  # the two travel apart, in either order
                 event = yield from self._wait(self.timeouts.ending)
             if event is None:
-                if reader.seen.life <= 0 or not (self._ending or "").startswith(wire.PLAYER_DIED):
-                    raise Interruption(
-                        f"broke off the fight ({(self._ending or 'the connection closed')[:200]})"
-                    )
+                if reader.seen.life <= 0 or not self.ended_in_death:
+                    raise self.broken_off()
                 reader.seen.life = 0.0  # no observation has shown the death
                 return passed + 1
             if event.kind == "observation":
@@ -97,6 +100,37 @@ class MalmoClient:
                     self.problem = None
                     return passed
         raise Interruption(f"sends observations that cannot be read ({reader.fault[:200]})")
+
+    def unread(self, seconds: float) -> int:
+        """How many observations have come that `read_next` has not read, after waiting that long for news."""
+        while events := self.link.poll(seconds):
+            self._events.extend(events)
+            seconds = 0
+            if len(self._events) > MOST_MISSED_TICKS or events[-1].kind == "lost":
+                break
+        events = [self._take() for _ in range(len(self._events))]
+        self._events.extend(event for event in events if event.kind == "observation")
+        return len(self._events)
+
+    def read_next(self, reader: ObservationReader) -> bool:
+        """One must be `unread`. Returns whether it was whole."""
+        if whole := reader.read(self._take().text):
+            self.problem = None
+        return whole
+
+    @property
+    def has_ended(self) -> bool:
+        return self._ending is not None
+
+    @property
+    def ended_in_death(self) -> bool:
+        return (self._ending or "").startswith(wire.PLAYER_DIED)
+
+    def broken_off(self) -> Interruption:
+        return Interruption(f"broke off the fight ({(self._ending or 'the connection closed')[:200]})")
+
+    def complain(self, problem: str) -> None:
+        self.problem = self._about(f"{problem}.")
 
     def await_end(self) -> Waiting[bool]:
         """After `quit`. Returns whether the game ended the mission in time."""
@@ -110,9 +144,9 @@ class MalmoClient:
         return self._ending is not None
 
     def recover(self, interruption: Interruption) -> Waiting[None]:
-        self.link.send(["quit"])
-        self.disconnect()
-        self.problem = self._about(f"{interruption}. Trying again.")
+        """After `disconnect`."""
+        which = "or one of the others " if self.link.pool else ""
+        self.complain(f"{which}{interruption}. Trying again")
         yield from _sleep(self.timeouts.retry)
 
     def disconnect(self) -> None:
@@ -120,7 +154,7 @@ class MalmoClient:
         self._events.clear()
         self.requested = self.running = False
 
-    def _await_world(self) -> Waiting[None]:
+    def await_world(self) -> Waiting[None]:
         unheard = (
             f"took the mission, but has not called back to {self.link.where_we_listen()}. "
             "If it runs in a container or behind a firewall, use --listen and open those ports"
@@ -129,6 +163,7 @@ class MalmoClient:
         deadline = time.monotonic() + self.timeouts.loading
         while event and time.monotonic() < deadline:
             if event.kind == "began":
+                self.running = self._has_run = True
                 return
             if event.kind == "ended":
                 problem = f"could not start the mission ({event.text[:500]})"
@@ -141,7 +176,7 @@ class MalmoClient:
         for limit in (min(seconds, self.timeouts.warning), seconds):
             if event := (yield from self._wait(start + limit - time.monotonic())):
                 return event
-            self.problem = self._about(f"{problem}.")
+            self.complain(problem)
         raise Interruption(problem)
 
     def _wait(self, seconds: float) -> Waiting[Event | None]:
@@ -151,6 +186,9 @@ class MalmoClient:
             self._events.extend(self.link.poll(_POLL_SECONDS))
             if not self._events and time.monotonic() >= deadline:
                 return None
+        return self._take()
+
+    def _take(self) -> Event:
         event = self._events.popleft()
         if event.kind == "lost":
             raise Interruption(f"is out of reach ({event.text})")

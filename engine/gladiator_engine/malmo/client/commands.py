@@ -6,14 +6,13 @@ from gladiator_engine.game.species import SPECIES
 
 # The game keeps all of these from one mission to the next.
 CLEAR_MOBS = "chat /kill @e[type=!player]"
+CLEAN_PLAYER = ("chat /effect @p clear", "hotbar.1 1", "hotbar.1 0")
 CLEAN_START = (
     "chat /gamerule sendCommandFeedback false",
     "chat /gamerule doMobLoot false",
     "chat /difficulty normal",
     CLEAR_MOBS,
-    "chat /effect @p clear",
-    "hotbar.1 1",
-    "hotbar.1 0",
+    *CLEAN_PLAYER,
 )
 _STEPS = {(0, -1): "movenorth 1", (0, 1): "movesouth 1", (1, 0): "moveeast 1", (-1, 0): "movewest 1"}
 _CLICKS = (

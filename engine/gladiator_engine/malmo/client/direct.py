@@ -2,6 +2,7 @@
 
 import selectors
 import socket
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import cast
@@ -9,9 +10,10 @@ from xml.etree.ElementTree import Element
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo import wire
-from gladiator_engine.malmo.addresses import LAST_PORT, MalmoSettings
+from gladiator_engine.malmo.addresses import LAST_PORT, Address, MalmoSettings
 from gladiator_engine.malmo.client.link import (
     CONNECT_SECONDS,
+    NO_WORLD,
     REPLY_SECONDS,
     Event,
     Link,
@@ -27,6 +29,7 @@ MISSION, OBSERVATIONS, REWARDS = _CHANNELS = (
     "AgentRewardsPort",
 )
 _MAX_SOCKETS = 32
+_RESERVED_MS = 20_000  # as the official client asks
 
 
 class DirectLink(Link):
@@ -100,14 +103,41 @@ class DirectLink(Link):
         return f"{self._local_host()}, ports {ports or 'of any number'}"
 
     def _request(self, mission: Element, fields: dict[str, object]) -> Event:
-        # No reservation is made: it is optional, and one left behind would keep the game busy.
-        reply = wire.ask(self.address, wire.mission_init(mission, self._version, fields), REPLY_SECONDS)
+        game, server, reserved = self.game, "", list[Address]()
+        if game.role:
+            found = wire.ask(self.pool[0], wire.FIND_SERVER + game.experiment, REPLY_SECONDS)
+            if not found.startswith(wire.SERVER_AT):
+                return Event("early") if found == wire.NO_SERVER_YET else Event("lost", NO_WORLD)
+            server = found.removeprefix(wire.SERVER_AT)
+
+        def reservation(version: str) -> str:
+            return f"{wire.RESERVE}{version}:{_RESERVED_MS}:{game.experiment}"
+
+        def start(version: str) -> str:
+            return wire.mission_init(mission, version, fields, game.experiment, game.role, server)
+
+        reply = ""
+        try:
+            # The first role reserves every game, so that no other program takes one. One agent needs none.
+            for address in () if game.role else self.pool:
+                if not (reply := self._ask(address, reservation)).startswith(wire.OK):
+                    break
+                reserved.append(address)
+            else:
+                if (reply := self._ask(self.address, start)) == wire.OK:
+                    reserved.clear()
+                    return Event("accepted")
+        finally:
+            self.cancel(reserved)
+        return Event("busy") if reply == wire.BUSY else Event("refused", reply.removeprefix(wire.ERROR))
+
+    def _ask(self, address: Address, request: Callable[[str], str]) -> str:
+        """Under the game's own version, if it turns out to have another."""
+        reply = wire.ask(address, request(self._version), REPLY_SECONDS)
         if version := version_expected(reply):
             self._version = version
-            reply = wire.ask(self.address, wire.mission_init(mission, version, fields), REPLY_SECONDS)
-        if reply == wire.OK:
-            return Event("accepted")
-        return Event("busy") if reply == wire.BUSY else Event("refused", reply.removeprefix(wire.ERROR))
+            reply = wire.ask(address, request(version), REPLY_SECONDS)
+        return reply
 
     def _local_host(self) -> str:
         with socket.socket(type=socket.SOCK_DGRAM) as probe:

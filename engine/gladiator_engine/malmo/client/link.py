@@ -4,8 +4,9 @@ import re
 import socket
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -15,23 +16,36 @@ from gladiator_engine.malmo.addresses import Address, MalmoSettings
 
 CONNECT_SECONDS = 3.0
 REPLY_SECONDS = 20.0
+NO_WORLD = "the first game has no world for it to join"
 
 
 class Event(NamedTuple):
-    """A start is answered by accepted, busy, refused or lost. The rest follow an accepted one."""
+    """A start is answered by accepted, busy, early, refused or lost. The rest follow an accepted one.
 
-    kind: Literal["accepted", "busy", "refused", "lost", "alive", "began", "observation", "closed", "ended"]
+    It is early for a later role while the first role's game is still opening the world.
+    """
+
+    kind: Literal[
+        "accepted", "busy", "early", "refused", "lost", "alive", "began", "observation", "closed", "ended"
+    ]
     text: str = ""
 
 
 class Link(ABC):
     def __init__(self, game: MalmoSettings) -> None:
         self.game = game
-        self.address = game.address
+        self.address, self.pool = game.address, game.pool
 
     def open(self) -> None:
         """Raise GladiatorError unless the game can be reached."""
         self.address = reach(self.game.address)
+        self.pool = tuple(map(reach, self.game.pool))
+
+    def cancel(self, games: Sequence[Address]) -> None:
+        """A reservation that is left standing keeps its game busy."""
+        for game in games:
+            with suppress(OSError):
+                wire.ask(game, wire.CANCEL, REPLY_SECONDS)
 
     @abstractmethod
     def start(self, mission: Element) -> None:

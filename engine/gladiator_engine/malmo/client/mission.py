@@ -1,13 +1,16 @@
 """The mission as it is sent to the game: the user's world, with the handlers that a bot needs."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE, GRID_DEPTH, GRID_RANGE
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.mission import MS_PER_TICK, Mission
 from gladiator_engine.missions.terrain import START_MARGIN
+from gladiator_engine.sim.state.players import MAX_PLAYERS
 
-AGENT_NAME = "Gladiator"
+AGENT_NAMES = ("Gladiator", *(f"Gladiator{number}" for number in range(2, MAX_PLAYERS + 1)))
 ENTITY_RANGE = 256
 _SPARE_MS = 30_000
 
@@ -42,12 +45,12 @@ def mission_to_send(
     new_world: bool,
     redraw_ground: bool,
     grid: bool = False,
-    start: Placement | None = None,
+    starts: Sequence[Placement | None] = (),
 ) -> Element:
     """The referee brings on the mobs and ends the fight, so the mission's own are left out.
 
     `redraw_ground` fills the holes that a held attack key may have dug round the start. `grid` asks for
-    the blocks near by, and `start` replaces the mission's place for the player.
+    the blocks near by, and `starts` replace the mission's places for the players.
     """
     stage, root = mission.stage, Element("Mission")
     root.append(mission.root.every("About")[0])
@@ -71,23 +74,28 @@ def mission_to_send(
         for node in mission.root.every(".//DrawingDecorator/*")
         if node.tag not in ("DrawEntity", "DrawItem")
     ]
-    drawing = [*_ground(mission.stage), *drawing] if redraw_ground else drawing
+    drawing = [*(one for own in mission.roles for one in _ground(own.stage) if redraw_ground), *drawing]
     if drawing:
         SubElement(handlers, "DrawingDecorator").extend(drawing)
     # Only so that the game ends a mission whose agent has hung.
     SubElement(handlers, "ServerQuitFromTimeUp", timeLimitMs=str(2 * time_limit * MS_PER_TICK + _SPARE_MS))
-    SubElement(handlers, "ServerQuitWhenAnyAgentFinishes")
+    if not stage.others:  # among several, one death need not end the fight
+        SubElement(handlers, "ServerQuitWhenAnyAgentFinishes")
+    root.extend(_agent(own, start, grid) for own, start in zip_longest(mission.roles, starts))
+    return root
 
-    agent = SubElement(root, "AgentSection", mission.root.every("AgentSection")[0].attrib)
-    SubElement(agent, "Name").text = AGENT_NAME
+
+def _agent(mission: Mission, start: Placement | None, grid: bool) -> Element:
+    stage, agent = mission.stage, Element("AgentSection", mission.agent.attrib)
+    SubElement(agent, "Name").text = AGENT_NAMES[mission.role]
     opening, place = SubElement(agent, "AgentStart"), vars(start or stage.start)
     SubElement(opening, "Placement", {name: f"{value:f}" for name, value in place.items()})
-    SubElement(opening, "Inventory").extend(mission.root.every("AgentSection/AgentStart/Inventory/*"))
+    SubElement(opening, "Inventory").extend(mission.agent.every("AgentStart/Inventory/*"))
     agent.append(fromstring(_HANDLERS))
     agent[-1][0].set("turnSpeedDegs", f"{stage.turn_speed:f}")
     if grid:
         agent[-1][-1].append(fromstring(_grid("near", GRID_RANGE, GRID_RANGE, GRID_DEPTH)))
-    return root
+    return agent
 
 
 def _ground(stage: Stage) -> list[Element]:

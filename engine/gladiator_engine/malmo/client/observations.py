@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Annotated
@@ -21,8 +22,8 @@ from gladiator_engine.game.observation import (
     MAX_PROJECTILES,
     Observation,
 )
-from gladiator_engine.game.species import KIND_NAMED
-from gladiator_engine.malmo.client.mission import AGENT_NAME
+from gladiator_engine.game.species import KIND_NAMED, PLAYER_KIND
+from gladiator_engine.malmo.client.mission import AGENT_NAMES
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.blocks import BURNING, make_block
 from gladiator_engine.missions.names import BLOCKS
@@ -75,9 +76,14 @@ _DECODER = msgspec.json.Decoder(MalmoObservation)
 class ObservationReader:
     """Follows the mobs of one fight. Any in its first report are left from another, and never shown."""
 
-    def __init__(self, seen: Observation, reach: float = math.inf) -> None:
+    def __init__(
+        self, seen: Observation, reach: float = math.inf, role: int = 0, teams: Sequence[int] = (0,)
+    ) -> None:
         """A mob is taken up once it is within `reach`, so that far ones fill no slots."""
-        self.seen, self._reach = seen, reach
+        self.seen, self._reach, self._name = seen, reach, AGENT_NAMES[role]
+        self._roles = {AGENT_NAMES[other]: other for other in range(len(teams)) if other != role}
+        self._allies = {name for name, other in self._roles.items() if teams[other] == teams[role]}
+        self.fallen: list[int] = []  # the other roles that the latest report shows dead
         self.fault = ""  # why the latest report could not be read
         self._left_over: set[str] | None = None
         self._slots: dict[str, tuple[int, int]] = {}  # the game's id: a slot, and our id
@@ -98,7 +104,7 @@ class ObservationReader:
         except (msgspec.DecodeError, RecursionError) as error:
             self.fault = str(error)
             return False
-        me = next((entity for entity in report.entities if entity.name == AGENT_NAME), None)
+        me = next((entity for entity in report.entities if entity.name == self._name), None)
         if me is None:
             self.fault = "the player is not among the entities"
             return False
@@ -113,7 +119,10 @@ class ObservationReader:
         if self._left_over is None:
             self._left_over = {entity.id for entity in report.entities}
         others = [entity for entity in report.entities if entity.id not in self._left_over]
-        self._read_mobs({entity.id: entity for entity in others if entity.name in KIND_NAMED})
+        players = [entity for entity in report.entities if entity.name in self._roles]
+        mobs = [entity for entity in others if entity.name in KIND_NAMED]
+        self.fallen = [self._roles[player.name] for player in players if player.life <= 0]
+        self._read_mobs({entity.id: entity for entity in (*players, *mobs)})
         self._read_projectiles([entity for entity in others if entity.name in PROJECTILE_NAMES])
         return True
 
@@ -144,15 +153,24 @@ class ObservationReader:
             mobs[self._slots.pop(gone)[0]] = 0
         for name, mob in listed.items():
             if name not in self._slots:
-                if (
-                    len(self._slots) == MAX_MOBS
-                    or math.hypot(mob.x - self.seen.x, mob.z - self.seen.z) > self._reach
-                ):
+                far = math.hypot(mob.x - self.seen.x, mob.z - self.seen.z) > self._reach
+                if len(self._slots) == MAX_MOBS or (far and mob.name not in self._roles):
                     continue
                 free = set(range(MAX_MOBS)) - {slot for slot, _ in self._slots.values()}
                 self._slots[name] = min(free), next(self._ids)
             slot, number = self._slots[name]
-            mobs[slot] = number, KIND_NAMED[mob.name], mob.x, mob.y, mob.z, max(0.0, mob.life), 0, 0, False
+            kind = KIND_NAMED.get(mob.name, PLAYER_KIND)
+            view = (math.remainder(mob.yaw, 360), mob.pitch) if kind == PLAYER_KIND else (0, 0)
+            mobs[slot] = (
+                number,
+                kind,
+                mob.x,
+                mob.y,
+                mob.z,
+                max(0.0, mob.life),
+                *view,
+                mob.name in self._allies,
+            )
             self.seen.mob_slots = max(self.seen.mob_slots, slot + 1)
 
     def _read_projectiles(self, listed: list[Entity]) -> None:

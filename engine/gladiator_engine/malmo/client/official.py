@@ -15,7 +15,14 @@ from xml.etree.ElementTree import Element
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import MalmoSettings
-from gladiator_engine.malmo.client.link import REPLY_SECONDS, Event, Link, in_background, version_expected
+from gladiator_engine.malmo.client.link import (
+    NO_WORLD,
+    REPLY_SECONDS,
+    Event,
+    Link,
+    in_background,
+    version_expected,
+)
 from gladiator_engine.missions.document import write_xml
 
 _SCHEMAS = ("Mission", "MissionInit", "MissionEnded", "MissionHandlers", "Types")
@@ -59,6 +66,8 @@ class OfficialLink(Link):
             kind, _, text = self._lines.get(timeout=seconds).rstrip("\n").partition(" ")
         except queue.Empty:
             return []
+        if kind == "alone":
+            return [Event("lost", NO_WORLD)]
         if kind == "failed":
             self._diagnosis = in_background(self._diagnose)
             return []
@@ -87,7 +96,9 @@ class OfficialLink(Link):
                     [
                         str(self.game.python),
                         str(Path(__file__).with_name("relay.py")),
-                        *map(str, self.address),
+                        str(self.game.role),
+                        self.game.experiment,
+                        *map(str, self.pool or [self.address]),
                     ],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
@@ -128,7 +139,7 @@ class OfficialLink(Link):
         # The game checks a mission before it objects to the missing version.
         reply = wire.ask(self.address, wire.mission_init(self._mission, None, {}), REPLY_SECONDS)
         if reply.startswith(wire.ERROR) and not reply.startswith(wire.WRONG_VERSION):
-            wire.ask(self.address, wire.CANCEL, REPLY_SECONDS)  # the package leaves its reservation standing
+            self.cancel(self.pool or [self.address])  # which the package does not
             return Event("refused", reply.removeprefix(wire.ERROR))
         reply = wire.ask(self.address, f"{wire.RESERVE}{self._version}:0:gladiator", REPLY_SECONDS)
         if version := version_expected(reply):

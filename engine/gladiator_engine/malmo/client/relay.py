@@ -22,7 +22,8 @@ def load_malmo() -> Any:
 
 
 class Relay:
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, role: int, experiment: str, *games: str) -> None:
+        self.role, self.experiment = role, experiment
         # The package prints to standard output, so that is sent elsewhere.
         self.out = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
@@ -30,7 +31,9 @@ class Relay:
         self.agent = self.malmo.AgentHost()
         self.agent.setObservationsPolicy(self.malmo.ObservationsPolicy.KEEP_ALL_OBSERVATIONS)
         self.pool = self.malmo.ClientPool()
-        self.pool.add(self.malmo.ClientInfo(host, port))
+        for game in games:
+            host, port = game.split(":")
+            self.pool.add(self.malmo.ClientInfo(host, int(port)))
         self.active = self.begun = False
         self.say("version", re.findall(r"\d+\.\d+\.\d+", self.agent.getUsage())[0])
 
@@ -41,11 +44,18 @@ class Relay:
     def start(self, xml: str) -> None:
         try:
             mission = self.malmo.MissionSpec(xml, True)
-            self.agent.startMission(mission, self.pool, self.malmo.MissionRecordSpec(), 0, "gladiator")
+            self.agent.startMission(
+                mission, self.pool, self.malmo.MissionRecordSpec(), self.role, self.experiment
+            )
         except (RuntimeError, self.malmo.MissionException) as error:
             code = getattr(getattr(error, "details", None), "errorCode", None)
-            vague = code == self.malmo.MissionErrorCode.MISSION_INSUFFICIENT_CLIENTS_AVAILABLE
-            self.say("failed" if vague else "refused", getattr(error, "message", str(error)))
+            codes = self.malmo.MissionErrorCode
+            kinds = {
+                codes.MISSION_INSUFFICIENT_CLIENTS_AVAILABLE: "failed",
+                codes.MISSION_SERVER_WARMING_UP: "early",
+                codes.MISSION_SERVER_NOT_FOUND: "alone",
+            }
+            self.say(kinds.get(code, "refused"), getattr(error, "message", str(error)))
         else:
             self.active, self.begun = True, False
             self.say("accepted")
@@ -72,7 +82,7 @@ def read_lines(lines: "queue.Queue[str]") -> None:
 
 
 def main() -> None:
-    relay = Relay(sys.argv[1], int(sys.argv[2]))
+    relay = Relay(int(sys.argv[1]), *sys.argv[2:])
     lines = queue.Queue()  # type: queue.Queue[str]
     threading.Thread(target=read_lines, args=(lines,), daemon=True).start()
     while True:
