@@ -81,6 +81,7 @@ class Estimates(Record):
 
     tick: int  # of the latest observation; 0 before the first
     swung_at: int
+    wounded_at: int  # when the player last lost health
     using_since: int
     using: bool
     slowed: bool

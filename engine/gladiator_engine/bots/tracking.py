@@ -78,7 +78,7 @@ def on_ground(seen: Observation) -> bool:
 def _start(history: Estimates, seen: Observation) -> None:
     history.player.x, history.player.z, history.player.life = seen.x, seen.z, seen.life
     history.player.vx = history.player.vz = 0.0
-    history.player.hurt_at = history.ailing_until = _LONG_AGO
+    history.player.hurt_at = history.wounded_at = history.ailing_until = _LONG_AGO
     history.swung_at = 0
     history.using = history.slowed = False
     for slot in range(len(history.mobs)):
@@ -92,6 +92,7 @@ def _track_player(history: Estimates, seen: Observation, ticks: int) -> None:
     pace = math.sqrt(vx * vx + vz * vz)
     if abs(vx - own.vx) + abs(vz - own.vz) < 1e-3 and on_ground(seen):
         history.slowed = abs(pace - _SLOWED_PACE) < 0.003 or (history.slowed and pace < _WALKING_PACE - 0.003)
+    history.wounded_at = seen.tick if seen.life < own.life else history.wounded_at
     if 0 < own.life - seen.life <= 1:
         period = seen.tick - own.hurt_at
         history.poisoned = abs(period - _POISON_PERIOD) <= 2

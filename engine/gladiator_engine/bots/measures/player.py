@@ -32,6 +32,12 @@ def was_hit(memory: Memory, seen: Observation) -> float:
     return memory.taken > 0
 
 
+@measure(3, 6, 9, tracked=True)
+def since_hurt(memory: Memory, seen: Observation) -> float:
+    """Ticks since the player lost health. A sword that struck it is strong again after 11."""
+    return seen.tick - memory.history.wounded_at
+
+
 @measure(0, 6, 17)
 def food(memory: Memory, seen: Observation) -> float:
     """Out of 20. The player heals from 18, sprints from 7 and starves at 0."""
