@@ -21,13 +21,14 @@ def retrain(
     """Train a bot that ships trained again from nothing, and write a policy for each mission and rule set.
 
     Args:
-        bot: champion or marksman.
+        bot: champion, marksman or fencer.
         mission: Only the policies for this one.
         rules: Only the policies for these.
         seed: The shipped policies come from seed 1.
         out: The folder for the policy files.
         replace: Overwrite policy files of the same names.
     """
+    from gladiator_engine.fights.company import play_in_company
     from gladiator_engine.fights.simulation import play
     from gladiator_engine.runs.policies import save_policy
     from gladiator_engine.runs.recipes import follow, recipes_of
@@ -56,7 +57,7 @@ def retrain(
         bar.update(f"Training {name}", done, total)
 
     with ProgressBar() as bar:
-        play.prepare(bar.compiling)
+        (play_in_company if recipes[0].versus else play).prepare(bar.compiling)
         for recipe, path in zip(recipes, paths, strict=True):
             save_policy(path, follow(recipe, seed, count_ticks))
     show("\n".join(map(str, paths)))

@@ -55,7 +55,9 @@ def test_a_small_drop_is_caught():
 
 def test_the_page_scores_every_shipped_policy():
     assert {f"{task.bot}-{task.mission}-{task.rules}" for task in TASKS} == {
-        path.stem for path in FOLDER.glob("*.policy")
+        path.stem
+        for path in FOLDER.glob("*.policy")
+        if "-pit-" not in path.stem  # those have test_fencer.py
     }
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.fights.series import Series
@@ -84,10 +85,11 @@ def test_marksman_has_no_automatic_aim():
 
 
 def test_each_recipe_has_its_policy_made_by_todays_bot_file():
-    names = ("champion", "marksman")
+    names = ("champion", "marksman", "fencer")
     recipes = {FOLDER / recipe.file_name(name): recipe for name in names for recipe in recipes_of(name)}
     assert set(recipes) == set(FOLDER.glob("*.policy"))
-    assert sum(path.stat().st_size for path in recipes) < 3_000_000
+    sizes = [path.stat().st_size for path in recipes]
+    assert max(sizes) < 1_500_000 and sum(sizes) < 4_000_000
     for path, recipe in recipes.items():
         assert load_policy(path).policy.bot == with_settings(load_bot(recipe.bot), recipe.settings)
 
@@ -100,6 +102,29 @@ def test_a_recipe_learns_and_repeats_for_a_seed():
         120
     )
     assert (rows["outcome"] == WIN).mean() > 0.8
+
+
+def test_a_recipe_for_two_learns_and_repeats_for_a_seed():
+    recipe = replace(recipes_of("fencer")[0], ticks=1_000_000)
+    first, again = (follow(recipe, 3) for _ in range(2))
+    assert np.array_equal(first.policy.cells, again.policy.cells)
+    agent = TabularAgent(first.policy, learning=False)
+    untrained = TabularAgent(Policy.untrained(first.policy.bot), learning=False)
+    rows = Series(SimulatedGame(first.setup.scenario()), agent, 4, others=[untrained]).run(100)
+    assert (rows["outcome"] == WIN).mean() > 0.8
+
+
+def test_fencer_never_trains_against_the_partners_that_test_it():
+    rivals = {name.removesuffix("-perfect") for recipe in recipes_of("fencer") for name in recipe.versus}
+    assert "self" in rivals and not rivals & {"strafer", "archer"}
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_each_side_in_the_pit_gets_its_policy_for_the_rules(rules):
+    plan = plan_evaluation("champion", Options(rules=rules, versus=["fencer"]))
+    assert plan.policy_name == f"champion-duel-{rules}"
+    fencer = load_policy(FOLDER / f"fencer-pit-{rules}.policy").policy
+    assert np.array_equal(plan.rivals[0].saved.policy.cells, fencer.cells)
 
 
 def test_retrain_writes_a_policy_and_overwrites_none(gladiator, tmp_path):
