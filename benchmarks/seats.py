@@ -1,16 +1,21 @@
-"""Whether a seat is favoured: two players with the same script fight from mirrored starts."""
+"""Whether a seat is favoured: two players with the same script fight from mirrored starts.
+
+They change ends after each fight. Under 1.8 the ends are not equal, as positions are sent rounded down:
+whoever looks towards +x or +z sees the other a little nearer.
+"""
 
 import math
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
 from gladiator_engine.compiled.angles import clamped, wrapped, yaw_towards
 from gladiator_engine.compiled.chance import CHOICE_STREAM, WORLD_STREAM, Chance, reseed, uniform
 from gladiator_engine.compiled.jit import entry, kernel
-from gladiator_engine.compiled.records import Array, Record
+from gladiator_engine.compiled.records import Array, Record, assign
 from gladiator_engine.game import controls as bits
-from gladiator_engine.game.controls import Controls
+from gladiator_engine.game.controls import Controls, Spawn
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.rules import RULE_SETS
 from gladiator_engine.game.stage import Placement, Seat
@@ -18,7 +23,7 @@ from gladiator_engine.missions.files import find_mission
 from gladiator_engine.missions.scenarios import build_scenario
 from gladiator_engine.sim.building import build_world
 from gladiator_engine.sim.keys import obey
-from gladiator_engine.sim.spawning import reset
+from gladiator_engine.sim.spawning import reset, start_at
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.tick import tick
 
@@ -29,6 +34,7 @@ _KEYS = bits.MOVE | bits.TURN | bits.PITCH | bits.JUMP | bits.SPRINT
 
 class Duel(Record):
     shuffled: bool
+    ends: Annotated[Array[Spawn], 2]
     chance: Chance
     controls: Controls
     world: World
@@ -42,6 +48,8 @@ def wins(rules: str, *, plain: bool, shuffled: bool = True, fights: int = FIGHTS
     stage = replace(stage, start=one, inventory=kit, others=(other,), plain_hurt_timer=plain)
     duels, counts = Duel.many(1), np.zeros(2, np.int64)
     duels[0].shuffled = shuffled
+    for end, seat in zip(duels[0].ends, stage.seats, strict=True):
+        assign(end, x=seat.start.x, y=seat.start.y, z=seat.start.z, yaw=seat.start.yaw)
     build_world(duels[0].world, stage, rules)
     play_duels(duels, fights, counts)
     return int(counts[0]), int(counts[1])
@@ -55,6 +63,8 @@ def play_duels(duels: Array[Duel], fights: int, counts: Array[int]) -> None:
         reseed(world.chance, 0, fight, WORLD_STREAM)
         reseed(duel.chance, 0, fight, CHOICE_STREAM)
         reset(world)
+        for player in world.players:
+            start_at(world, player, duel.ends[(player.index + fight) % 2], 0.0)
         while first.health > 0 and second.health > 0 and world.tick < _TICKS:
             if not duel.shuffled:
                 world.turns[0], world.turns[1] = 0, 1

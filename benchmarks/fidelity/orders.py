@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from benchmarks.fidelity.setups import Action, NotSimulated, Setup
-from benchmarks.fidelity.stages import inventory_of
+from benchmarks.fidelity.stages import seat_of
 from gladiator_engine.compiled.records import Array, Record, raw
 from gladiator_engine.game import items
 from gladiator_engine.game.rules import EFFECTS
@@ -16,28 +16,28 @@ NAMES = "ABCDEFGH"  # of the players
 
 # The verbs of a script, in four groups that take their turns in this order, with their numbers of values.
 _DIRECT = {"restore": 0, "bot": 0, "effect": 3, "hurt": 2, "ignite": 1, "set_health": 1}
-_DIRECT |= {"world explode": 4, "world fireball": 6, "world clear": 0}
+_DIRECT |= {"world explode": 4, "world fireball": 6, "world clear": 0, "set_air": 1, "world item": 7}
 _MESSAGES = {"attack": 1, "strike_nearest": 2, "swing": 0, "wait": 0, "sprint": 0, "use": 0}
-_MESSAGES |= {"use_off_hand": 0, "release": 0, "slot": 1, "place": 4}
+_MESSAGES |= {"use_off_hand": 0, "release": 0, "slot": 1, "place": 4, "drop": 0}
 _LOOKS = {"aim": 2}
 _KEYS = {"client move": 1, "client jump": 1, "client sprint": 0, "client attack": 1, "client wait": 0}
 _GROUPS = (_DIRECT, _MESSAGES, _LOOKS, _KEYS)
 _VERBS = [verb for group in _GROUPS for verb in group]
-RESTORE, BOT, EFFECT, HURT, IGNITE, SET_HEALTH, EXPLODE, FIREBALL, CLEAR = range(9)
-ATTACK, STRIKE_NEAREST, SWING, WAIT, SPRINT, USE, USE_OFF_HAND, RELEASE, SLOT, PLACE = range(9, 19)
-AIM, MOVE_KEY, JUMP_KEY, SPRINT_KEY, ATTACK_KEY = range(19, 24)
+RESTORE, BOT, EFFECT, HURT, IGNITE, SET_HEALTH, EXPLODE, FIREBALL, CLEAR, SET_AIR, ITEM = range(11)
+ATTACK, STRIKE_NEAREST, SWING, WAIT, SPRINT, USE, USE_OFF_HAND, RELEASE, SLOT, PLACE, DROP = range(11, 22)
+AIM, MOVE_KEY, JUMP_KEY, SPRINT_KEY, ATTACK_KEY = range(22, 27)
 
 _ZOMBIES_HARMS = {"melee": damage.BITE, "arrow": damage.ARROW, "fireball": damage.FIREBALL}
 _HARMS = _ZOMBIES_HARMS | {"blast": damage.BLAST, "fire": damage.FLAMES, "lava": damage.FLAMES}
 _HARMS |= {"burning": damage.BURNING, "fall": damage.FALL, "magic": damage.POTION, "starve": damage.STARVING}
-_HARMS |= {"wither": damage.WITHERING}
+_HARMS |= {"wither": damage.WITHERING, "drown": damage.DROWNING}
 
 
 class Order(Record):
     tick: int
     verb: int
     who: int
-    values: Annotated[Array[float], 6]
+    values: Annotated[Array[float], 7]
 
 
 def index_of(names: Sequence[str], name: str, what: str) -> int:
@@ -69,7 +69,7 @@ def _turn_of(row: tuple[int, int, int, int, list[float]]) -> tuple[int, ...]:
 def _check_items_used(setup: Setup) -> None:
     """An item that the simulator does not know hits like a hand, but using it might do anything."""
     for name, player in zip(NAMES, setup.players, strict=False):
-        inventory, held = inventory_of(player), 0
+        inventory, held = seat_of(player).inventory, 0
         for action in sorted((one for one in setup.script if one.who == name), key=lambda one: one.tick):
             held = action.values[0] if action.verb == "slot" else held
             slot = {"use": held, "use_off_hand": items.OFF_HAND_SLOT}.get(action.verb)
@@ -94,4 +94,4 @@ def _order_of(setup: Setup, action: Action) -> tuple[int, int, int, int, list[fl
         values = [_HARMS[values[0]], values[1], values[0] in _ZOMBIES_HARMS]
     elif number == SLOT and values[0] not in range(items.HOTBAR_SLOTS):
         raise NotSimulated(f"the slot {values[0]}")
-    return action.tick, turn, number, who, values + [0] * (6 - len(values))
+    return action.tick, turn, number, who, values + [0] * (7 - len(values))

@@ -85,6 +85,7 @@ class Setup:
     difficulty: str = "normal"
     hurt_timer: int = 1
     regeneration: bool = False
+    drops: bool = False
     bot: str | None = None
     sword_height: float = 0.0
     bow_height: float = 0.0

@@ -1,10 +1,11 @@
-"""A setup's blocks and items, read as a mission's are."""
+"""A setup's blocks, read as a mission's are, and its players."""
 
 import re
 from dataclasses import replace
 from xml.sax.saxutils import quoteattr
 
 from benchmarks.fidelity.setups import Cuboid, NotSimulated, Player, Setup
+from gladiator_engine.game.enchantments import ENCHANTMENTS
 from gladiator_engine.game.items import BOOTS_SLOT
 from gladiator_engine.game.species import ZOMBIE_KIND
 from gladiator_engine.game.stage import Placement, Seat, SpawnerBlock, Stage
@@ -23,7 +24,6 @@ _MISSION = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
     <Name>A</Name>
     <AgentStart>
       <Placement x="{at.x:f}" y="{at.y:f}" z="{at.z:f}" yaw="{at.yaw:f}" pitch="{at.pitch:f}"/>
-      <Inventory>{stacks}</Inventory>
     </AgentStart>
     <AgentHandlers/>
   </AgentSection>
@@ -31,16 +31,13 @@ _MISSION = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
 
 
 def stage_of(setup: Setup) -> Stage:
-    stacks = "".join(
-        f'<InventoryItem slot="{slot}" type={quoteattr(name)} quantity="{count}"/>'
-        for slot, (name, count) in inventory_of(setup.players[0]).items()
-    )
-    xml = _MISSION.format(cuboids="".join(map(_cuboid, setup.blocks)), at=setup.players[0], stacks=stacks)
+    xml = _MISSION.format(cuboids="".join(map(_cuboid, setup.blocks)), at=setup.players[0])
     try:
         stage = read_mission(xml, "setup").stage
     except MissionError:
-        raise NotSimulated("items or blocks that no mission can name") from None
+        raise NotSimulated("blocks that no mission can name") from None
     spawners = tuple(SpawnerBlock(*one[1:4], ZOMBIE_KIND) for one in setup.blocks if one[0] == "mob_spawner")
+    first, *others = map(seat_of, setup.players)
     return replace(
         stage,
         time_of_day=setup.time_of_day,
@@ -49,28 +46,28 @@ def stage_of(setup: Setup) -> Stage:
         spawners=spawners,
         turn_speed=setup.turn_speed,
         frame_ticks=setup.frame,
-        others=tuple(
-            Seat(Placement(one.x, one.y, one.z, one.yaw, one.pitch), inventory_of(one))
-            for one in setup.players[1:]
-        ),
+        inventory=first.inventory,
+        enchantments=first.enchantments,
+        creative=first.creative,
+        others=tuple(others),
+        drops=setup.drops or any(action.verb in ("item", "drop") for action in setup.script),
         plain_hurt_timer=setup.hurt_timer == 20,
         plain_armour=True,  # the game was measured without Forge, on which Malmo runs
     )
 
 
-def inventory_of(player: Player) -> dict[int, tuple[str, int]]:
-    """Each slot's item and count."""
+def seat_of(player: Player) -> Seat:
     material, *enchantments = player.armour.split() or ["none"]
     worn = [" ".join([f"{material}_{piece}", *enchantments]) for piece in _PIECES if material != "none"]
-    stacks = {}
+    seat = Seat(Placement(player.x, player.y, player.z, player.yaw, player.pitch), creative=player.creative)
     for slot, text in (dict(enumerate(worn, BOOTS_SLOT)) | player.items).items():
-        if ":" in text:
-            raise NotSimulated("enchantments")
-        if not (found := re.fullmatch(r"(\w+)(?: x(\d+))?", text)):
+        found = re.fullmatch(r"(\w+)(?: x(\d+))?((?: \w+:\d+)*)", text)
+        levels = {name: int(level) for name, level in re.findall(r"(\w+):(\d+)", text)}
+        if not found or not {one.name for one in ENCHANTMENTS}.issuperset(levels):
             raise NotSimulated(f"the item {text}")
         if found[1] != "none":
-            stacks[slot] = found[1], int(found[2] or 1)
-    return stacks
+            seat.inventory[slot], seat.enchantments[slot] = (found[1], int(found[2] or 1)), levels
+    return seat
 
 
 def _cuboid(cuboid: Cuboid) -> str:

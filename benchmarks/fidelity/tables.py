@@ -81,8 +81,6 @@ def _filled(spec: Any, inputs: dict[str, Any]) -> Any:
 
 def setup_of(spec: Any) -> Setup:
     table = read_spec(spec, _Table)
-    if table.drops:
-        raise NotSimulated("drops")
     time_of_day, walls = room_named(table.room)
     alike = ("players", "mobs", "ticks", "armed", "mob_health", "hurt_timer", "difficulty", "regeneration")
     script = list(_script_of(table))
@@ -92,6 +90,7 @@ def setup_of(spec: Any) -> Setup:
         blocks=walls + table.blocks + [("mob_spawner", *action.values, *action.values) for action in placed],
         script=[action for action in script if action not in placed],
         idle_ticks=_IDLE_TICKS,
+        drops=table.drops,
         **{name: getattr(table, name) for name in alike},
     )
 
@@ -112,6 +111,12 @@ def _output(output: str, trace: Trace) -> Any:
     """A number for each run or case, or a list for each run."""
     if moment := re.fullmatch(r"(.+)@(\d+)", output):
         return at(_quantity(moment[1], trace), int(moment[2]))
+    if output in ("item_stacks", "first_item"):
+        return final(trace["world.stacks"]) if output == "item_stacks" else first(trace["world.stacks"] > 0)
+    if dropped := re.fullmatch(r"dropped\((\w+)\)", output):
+        return final(trace[f"world.dropped:{dropped[1]}"])
+    if new := re.fullmatch(r"each\(item_(\w+)\)", output):  # each run's first stands for them all
+        return final(trace[f"item.new_{new[1]}"])
     if message := re.fullmatch(r"message1\((\w+)\)\.(v[xyz])", output):
         velocity = trace[f"{message[1]}.knock_{message[2]}"]
         return at(velocity, first(~np.isnan(velocity)))

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from benchmarks.fidelity.orders import index_of, slot_of
 from benchmarks.fidelity.setups import NotSimulated, Setup
 from benchmarks.fidelity.world import Field, Game
-from gladiator_engine.game.items import BOOTS_SLOT, HELMET_SLOT
+from gladiator_engine.game.items import BOOTS_SLOT, HELMET_SLOT, OTHER_ITEM, item_id
 from gladiator_engine.game.rules import EFFECTS
+from gladiator_engine.sim.ground import ITEM_SIZE
+from gladiator_engine.sim.surroundings import FULL_AIR
 
 Values = NDArray[np.floating[Any]]
 
@@ -41,7 +43,12 @@ class Trace:
     def __getitem__(self, quantity: str) -> Values:
         if quantity not in self._quantities:
             who, _, name = quantity.partition(".")
-            readers = {"world": self._of_world, "shot": self._of_shot, "client": self._of_client}
+            readers = {
+                "world": self._of_world,
+                "shot": self._of_shot,
+                "client": self._of_client,
+                "item": self._of_item,
+            }
             values = readers[who](name) if who in readers else self._of_creature(who, name)
             if values is None:
                 raise NotSimulated(f"the quantity {name}")
@@ -58,7 +65,9 @@ class Trace:
             return self._read(layer[1], int(layer[2]))
         if slot := re.fullmatch(r"slot(\d+)_(id|x|y|z|baby)", name):
             return self._read(slot[2], int(slot[1]))
-        known = name in ("shots", "born", "kills", "zombies", "light4")
+        if name.startswith("dropped:") and (kind := item_id(name.partition(":")[2])) != OTHER_ITEM:
+            return self._read("dropped", kind)
+        known = name in ("stacks", "shots", "born", "kills", "zombies", "light4")
         return self._read(name.removesuffix("4")) if known else None
 
     def _of_shot(self, name: str) -> Values | None:
@@ -68,6 +77,17 @@ class Trace:
         if name == "stuck":
             return where(there > 0, self._read("shot_stuck"))
         return where(there > 0, self._read("shot", _MOTION.index(name))) if name in _MOTION else None
+
+    def _of_item(self, name: str) -> Values | None:
+        """`new_y` is as it appeared."""
+        made, lies = self._read("stacks") > 0, self._read("item_lies") > 0
+        if name == "gone":
+            return where(made, ~lies)
+        if name in ("width", "height"):
+            return where(lies, ITEM_SIZE)
+        if name.startswith("new_") and name[4:] in (*_MOTION, "delay"):
+            return where(made, self._read(f"new_item_{name[4:]}"))
+        return where(lies, self._read(f"item_{name}")) if name in (*_MOTION, "on_ground") else None
 
     def _of_client(self, name: str) -> Values | None:
         """`m1_x` is of the client's copy of that mob."""
@@ -98,6 +118,8 @@ class Trace:
                 return np.asarray(affected * values)
             case ["width"]:
                 return 2 * self._read("half_width", slot)
+            case ["air"]:
+                return FULL_AIR - self._read("breath_held", slot)
             case ["speed"]:
                 return self._read("speeds", slot)
             case ["burning"]:
@@ -105,7 +127,7 @@ class Trace:
             case ["target"]:  # 0 for none, 1 for A, 2 for B, 12 for m2
                 target, players = self._read("target", slot), len(self.setup.players)
                 return np.where(target >= players, target - players + 11, target + 1)
-        plain = name in (*_BODY, "health", "max_health", "armour", "follow_range", "absorption")
+        plain = name in (*_BODY, "health", "max_health", "armour", "follow_range", "absorption", "in_water")
         return self._read(name, slot) if plain else None
 
     def _of_player(self, index: int, name: str) -> Values | None:

@@ -31,10 +31,12 @@ from gladiator_engine.sim import damage
 from gladiator_engine.sim.building import build_world
 from gladiator_engine.sim.client import client_tick
 from gladiator_engine.sim.damage import is_blocking
+from gladiator_engine.sim.dropping import drop_stack, throw_down
 from gladiator_engine.sim.effects import add_effect, speed_of
 from gladiator_engine.sim.explosions import explode
-from gladiator_engine.sim.hands import can_use, slow_attacker
+from gladiator_engine.sim.hands import can_use, send_use, slow_attacker
 from gladiator_engine.sim.hazards import ignite
+from gladiator_engine.sim.inventory import fill
 from gladiator_engine.sim.keys import obey
 from gladiator_engine.sim.launching import FIREBALL_THRUST, shoot_fireball
 from gladiator_engine.sim.movement import face
@@ -45,15 +47,22 @@ from gladiator_engine.sim.simulator import PLAYER
 from gladiator_engine.sim.spawning import add_mob, randomise_mob, remove, reset
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
+from gladiator_engine.sim.state.items import DroppedItem
 from gladiator_engine.sim.state.players import MAX_PLAYERS, Player
+from gladiator_engine.sim.surroundings import FULL_AIR
 from gladiator_engine.sim.terrain import block_at, block_id, holds_body, light_at
 from gladiator_engine.sim.tick import hear_report, tick, update_world
 
 # Where each number that can be read lies in a `Trial`. Its reader fills in the indexes.
-_BODY = ("x", "y", "z", "vx", "vy", "vz", "height", "half_width", "eye", "on_ground", "sprinting")
+_MOTION = ("x", "y", "z", "vx", "vy", "vz")
+_BODY = (*_MOTION, "height", "half_width", "eye", "on_ground", "sprinting")
 _FIELDS = {
     **{name: f"creatures.*.{name}" for name in (*_BODY, "id", "health", "fire", "target", "affected")},
-    **{name: f"creatures.*.{name}" for name in ("absorption", "baby")},
+    **{name: f"creatures.*.{name}" for name in ("absorption", "baby", "breath_held", "in_water")},
+    **{f"item_{name}": f"notes.lying.{name}" for name in (*_MOTION, "on_ground")},
+    **{f"new_item_{name}": f"notes.new_item.{name}" for name in (*_MOTION, "delay")},
+    **{name: f"notes.{name}" for name in ("stacks", "item_lies")},
+    "dropped": "notes.dropped.*",
     **{name: f"creatures.*.{name}.*" for name in ("effect_levels", "effect_ticks")},
     **{name: f"creatures.*.traits.{name}" for name in ("armour", "follow_range")},
     "max_health": "creatures.*.traits.health",
@@ -74,7 +83,7 @@ _FIELDS = {
 Field = tuple[str, tuple[int, ...]]  # a key of `_FIELDS`, and its indexes
 
 _DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
-_ZOMBIE = mob_kind("zombie")
+_ZOMBIE, _BREAD = mob_kind("zombie"), items.item_id("bread")
 _OUTSIDER = MAX_MOBS  # the slot of a zombie that is blamed for scripted harm, and is never updated
 _LAYERS = 16
 
@@ -121,6 +130,12 @@ class Notes(Record):
     shot_flies: bool
     shot_stuck: bool
     shot: Annotated[Array[float], 6]  # place and velocity
+    stacks: int
+    newest_item: int
+    item_lies: bool
+    lying: DroppedItem  # the first
+    new_item: DroppedItem  # that one, as it appeared
+    dropped: Annotated[Array[int], len(items.ITEMS)]
 
 
 class Survey(Record):
@@ -165,8 +180,6 @@ class Probe(Record):
 def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
     if rules not in RULE_SETS:
         raise NotSimulated(f"version {rules}")
-    if any(one.creative for one in setup.players):
-        raise NotSimulated("creative mode")
     if len(setup.players) > MAX_PLAYERS or len(setup.players) + len(setup.mobs) > _OUTSIDER:
         raise NotSimulated(f"more than {MAX_PLAYERS} players, or {_OUTSIDER} creatures")
     if setup.hurt_timer not in (1, 20):
@@ -178,7 +191,7 @@ def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
     attach(world, "creatures", trial.creatures)
     attach(world, "players", raw(trial.players)[: len(setup.players)])
     assign(world, difficulty=index_of(_DIFFICULTIES, setup.difficulty, "the difficulty"))
-    assign(world, natural_regeneration=setup.regeneration, mob_spawning=False)
+    assign(world, natural_regeneration=setup.regeneration, mob_spawning=False, drops=setup.drops)
     assign(trial, idle_ticks=setup.idle_ticks, ticks=setup.ticks, ending=setup.ending, armed=setup.armed)
     for actor, player in zip(trial.first_actors, setup.players, strict=False):
         assign(actor, free=player.free, health=player.health, food=player.food, saturation=player.saturation)
@@ -254,7 +267,7 @@ def _start(trial: Trial) -> None:
             0,
             0,
         )
-        actor.knocks = player.knocks
+        actor.knocks, body.breath_held = player.knocks, 0
     world.spawning.spawner_count = world.spawning.drawn_spawners
     for number in range(trial.newcomer_count):
         _bring_in(world, trial.newcomers[number], trial.armed)
@@ -294,6 +307,7 @@ def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
     while _is_due(orders, done, now, verbs.ATTACK):
         _act_directly(trial, orders[done])
         done += 1
+    _note_items(world, trial.notes)
     for player in world.players:
         world.turns[player.index] = player.index
         while _is_due(orders, done, now, verbs.MOVE_KEY) and orders[done].who == player.index:
@@ -303,7 +317,9 @@ def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
             _report(world, player, trial.actors[player.index])
         handle_actions(world, player)
         hear_report(world, player)
+    _note_items(world, trial.notes)
     update_world(world)
+    _note_items(world, trial.notes)
     for player in world.players:
         actor, real = trial.actors[player.index], player.client.body
         actor.knocked, actor.knocks = player.knocks != actor.knocks, player.knocks
@@ -362,6 +378,12 @@ def _act_directly(trial: Trial, order: Order) -> None:
         ignite(body, int(20 * values[0]))
     elif verb == verbs.SET_HEALTH:
         body.health = min(values[0], body.traits.health)
+    elif verb == verbs.SET_AIR:
+        body.breath_held = FULL_AIR - int(values[0])
+    elif verb == verbs.ITEM:
+        fill(world.spare_stack, _BREAD, 1)
+        at, velocity = (values[0], values[1], values[2]), (values[3], values[4], values[5])
+        drop_stack(world, world.spare_stack, at, velocity, int(values[6]))
     elif verb == verbs.EXPLODE:
         _explode(trial, (values[0], values[1], values[2]), values[3])
     elif verb == verbs.FIREBALL:
@@ -407,7 +429,9 @@ def _send_message(trial: Trial, order: Order, now: int) -> None:
     elif verb == verbs.USE or verb == verbs.USE_OFF_HAND:
         slot = player.slot if verb == verbs.USE else items.OFF_HAND_SLOT
         if player.using == NOBODY and can_use(world, player, slot, world.tick):
-            client.using, client.started_using = slot, True
+            send_use(world, player, slot)
+    elif verb == verbs.DROP:
+        throw_down(world, player)
     elif verb == verbs.RELEASE:
         client.released = True
     elif verb == verbs.SLOT:
@@ -451,16 +475,32 @@ def _press_key(world: World, order: Order) -> None:
 
 
 @kernel
+def _note_items(world: World, notes: Notes) -> None:
+    notes.item_lies = False
+    for index in range(world.dropped_count):
+        item = world.dropped[index]
+        if item.id > notes.newest_item:
+            if notes.stacks == 0:
+                overwrite(notes.new_item, item)
+            notes.stacks, notes.newest_item = notes.stacks + 1, item.id
+            notes.dropped[item.stack.kind] += item.stack.count
+        if item.id == notes.new_item.id:
+            notes.item_lies = True
+            overwrite(notes.lying, item)
+
+
+@kernel
 def _note_newcomers(world: World, notes: Notes, arrow_stuck: bool) -> None:
-    """Mobs and projectiles take their ids from one count."""
-    if world.last_id - notes.first_id > notes.born + notes.shots:
+    """Mobs, items and projectiles take their ids from one count."""
+    made = world.last_id - notes.first_id - notes.stacks
+    if made > notes.born + notes.shots:
         newest = notes.newest_mob
         for index in range(len(world.players), world.creature_count):
             notes.born += world.creatures[index].id > newest
             notes.newest_mob = max(notes.newest_mob, world.creatures[index].id)
-        if notes.shots == 0 and world.last_id - notes.first_id > notes.born:
+        if notes.shots == 0 and made > notes.born:
             notes.shot_flies, notes.shot_id = True, world.projectiles[0].id
-        notes.shots = world.last_id - notes.first_id - notes.born
+        notes.shots = made - notes.born
     if notes.shot_flies:
         shot, at = world.projectiles[0], notes.shot
         notes.shot_flies = world.projectile_count > 0 and shot.id == notes.shot_id

@@ -51,7 +51,7 @@ def raw_space() -> spaces.Dict:
         return {name: spaces.Discrete(_LARGEST) for name in names}
 
     def word() -> spaces.Text:
-        return spaces.Text(32, charset=f"{string.ascii_lowercase}{string.digits}_")
+        return spaces.Text(40, charset=f"{string.ascii_lowercase}{string.digits}_")
 
     def things(**more: spaces.Space[Any]) -> spaces.Sequence:
         parts = numbers(*_PLACE, *_MOTION, "distance", "bearing")

@@ -9,7 +9,7 @@ from gladiator_engine.compiled.records import raw
 from gladiator_engine.fights.frames import Figure, Frame
 from gladiator_engine.fights.framing import listed_slots
 from gladiator_engine.fights.poses import fuse_of, pose_of, zoom_of
-from gladiator_engine.game.items import ITEMS
+from gladiator_engine.game.items import BOW, ITEMS, SHIELD, SWORD
 from gladiator_engine.game.rules import CAUSES, EFFECTS
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.sim.state import World
@@ -28,8 +28,9 @@ def with_detail(frame: Frame, world: World, viewer: int = 0) -> Frame:
     slots, using = listed_slots(known["seen"]), known["client"]["using"]
     player = _marked(frame.player, world, creatures[viewer])
     if using != NOBODY:
-        held = ITEMS[known["inventory"][using]["kind"]].name
-        player = replace(player, marks=(*player.marks, "drawing" if held == "bow" else "blocking"))
+        use = ITEMS[known["inventory"][using]["kind"]].use
+        mark = "drawing" if use == BOW else "blocking" if use in (SWORD, SHIELD) else "drinking"
+        player = replace(player, marks=(*player.marks, mark))
     return replace(
         frame,
         player=player,

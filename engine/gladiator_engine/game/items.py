@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-PLAIN, SWORD, AXE, BOW, ARROWS, SHIELD, ARMOUR = range(7)
+from gladiator_engine.game.food import FOODS, Dose, potions
+from gladiator_engine.game.loot import LOOT
+
+PLAIN, SWORD, AXE, BOW, ARROWS, SHIELD, ARMOUR, FOOD, DRINK, SPLASH, BLOCK = range(11)
 
 HOTBAR_SLOTS = 9
 BOOTS_SLOT, LEGGINGS_SLOT, CHESTPLATE_SLOT, HELMET_SLOT, OFF_HAND_SLOT = range(36, 41)
@@ -19,6 +22,14 @@ class Item:
     armour: int = 0
     toughness: int = 0
     hit_wear: tuple[int, int] = (0, 0)  # for each hit that it lands, under 1.8 and under 1.11.2
+    food: int = 0
+    saturation: float = 0.0
+    doses: tuple[Dose, ...] = ()
+    leaves: str = "air"  # in the hand, once it is eaten or drunk
+
+    @property
+    def stack_size(self) -> int:
+        return 1 if self.durability or self.use == SPLASH or self.leaves != "air" else 64
 
 
 # What the material adds to a hit, durability, and an axe's damage and attacks a second under 1.11.2.
@@ -51,6 +62,8 @@ def _tools(material: str) -> tuple[Item, ...]:
     )
 
 
+_DROPPED = {name for drops in LOOT.values() for drop in drops for name in drop.items.split()}
+
 # Files hold an item's name or its use, never its place here.
 ITEMS = (
     Item("air"),
@@ -64,8 +77,18 @@ ITEMS = (
         for name, (all_points, toughness, factor) in ARMOUR_MATERIALS.items()
         for (piece, base), points in zip(_PIECES.items(), all_points, strict=True)
     ),
+    *(
+        Item(
+            name, FOOD, food=food, saturation=filling, doses=doses, leaves="bowl" if "stew" in name else "air"
+        )
+        for name, (food, filling, doses) in FOODS.items()
+    ),
+    *(Item(name, DRINK, doses=(dose,), leaves="glass_bottle") for name, dose in potions(splash=False)),
+    *(Item(name, SPLASH, doses=(dose,)) for name, dose in potions(splash=True)),
+    *map(Item, sorted((_DROPPED | {"bowl", "pumpkin"}) - {"arrow", *FOODS})),
+    Item("block", BLOCK),  # what a bot sees of an `OTHER_ITEM` that can be placed
 )
-NO_ITEM, OTHER_ITEM = 0, 1
+NO_ITEM, OTHER_ITEM, BLOCK_ITEM = 0, 1, len(ITEMS) - 1
 
 _IDS = {item.name: index for index, item in enumerate(ITEMS)}
 

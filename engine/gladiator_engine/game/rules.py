@@ -53,6 +53,7 @@ class Rules(Record):
     push_margin: float = _either(0.2, 0.0)
     mobs_push_player: bool = _either(False, True)
     crowding_hurts: bool = _either(False, True)
+    ladder_thickness: float = _either(2 / 16, 3 / 16)
     sneaking_height: float = _either(1.8, 1.65)
     # Taking damage
     easy_never_hurts_more: bool = _either(False, True)
@@ -67,6 +68,7 @@ class Rules(Record):
     jumping_exhaustion: float = _either(0.2, 0.05)
     sprint_jump_exhaustion: float = _either(0.8, 0.2)
     combat_exhaustion: float = _either(0.3, 0.1)
+    swimming_exhaustion: float = _either(0.015, 0.01)
     hunger_exhaustion: float = _either(0.025, 0.005)  # in each tick, for each level of the effect
     # The player's attacks
     attacks_charge: bool = _either(False, True)  # which also brings sweeps, and forbids sprinting criticals
@@ -76,6 +78,14 @@ class Rules(Record):
     weakness_loss: float = _either(0.5, 4.0)
     strength_gain: float = _either(0.0, 3.0)
     strength_share: float = _either(1.3, 0.0)
+    # Enchantments and items
+    sharpness_base: float = _either(0.0, 0.5)
+    sharpness_gain: float = _either(1.25, 0.5)
+    protection_varies: bool = _either(True, False)
+    thorns_wear_first_piece: bool = _either(True, False)  # instead of one at random
+    bane_draws: int = _either(1, 2)  # of the time for which it slows; the longest counts
+    eats_before_effects: bool = _either(True, False)
+    drops_singly: bool = _either(True, False)  # and Looting works in another way
     # Projectiles
     arrows_inherit_velocity: bool = _either(False, True)
     arrows_strike_corpses: bool = _either(True, False)

@@ -27,8 +27,13 @@ class Block:
 
     @property
     def is_obstacle(self) -> bool:
-        """To a mob's path and to `Observation.clearance`. A carpet is not."""
-        return any(box[4] > 0.2 for box in self.boxes)
+        """To a mob's path and to `Observation.clearance`. A carpet is not, nor a ladder."""
+        return self.name != "ladder" and any(box[4] > 0.2 for box in self.boxes)
+
+    @property
+    def acts_on_bodies(self) -> bool:
+        """Otherwise than by being solid or hot."""
+        return self.name in ("water", "flowing_water", "ladder", "vine", "web", "soul_sand", "cactus")
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,15 @@ class Seat:
     team: str | None = None  # None is hostile to everyone. Allies can hurt each other too, as under Malmo.
     turn_speed: float = 180.0  # degrees a second at `turn 1`
     may_dig: bool = True  # not in adventure mode
+    creative: bool = False
+    enchantments: dict[int, dict[str, int]] = field(default_factory=dict)  # slot: each one's name and level
+
+
+@dataclass(frozen=True)
+class LyingItem:
+    name: str
+    at: Placement
+    count: int = 1
 
 
 @dataclass(frozen=True)
@@ -81,10 +95,14 @@ class Stage:
     time_of_day: int = 0
     time_passes: bool = False
     may_dig: bool = True
+    creative: bool = False
+    enchantments: dict[int, dict[str, int]] = field(default_factory=dict)
     team: str | None = None
     others: tuple[Seat, ...] = ()
     plain_hurt_timer: bool = False  # Malmo cuts a player's from 20 ticks to 1
     plain_armour: bool = False  # under Malmo each point takes off 4%, however big the hit
+    items: tuple[LyingItem, ...] = ()
+    drops: bool = False  # whether the dead leave items
     spawning: bool = False  # AllowSpawning
     allowed_mobs: tuple[str, ...] = ()  # the keys of those that may spawn; if none are listed, all may
     spawners: tuple[SpawnerBlock, ...] = ()

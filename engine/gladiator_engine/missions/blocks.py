@@ -20,7 +20,7 @@ _HEIGHTS = {
     "air fire *lava *water sapling tallgrass deadbush yellow_flower red_flower *_mushroom *torch "
     "wheat *_sign *rail lever *_plate *_button reeds *_stem nether_wart tripwire* carrots potatoes "
     "redstone_wire beetroots end_gateway piston_extension "
-    "double_plant *_banner structure_void snow_layer web vine ladder *portal": 0.0,
+    "double_plant *_banner structure_void snow_layer web vine *portal": 0.0,
     "carpet": 0.0625,
     "waterlily": 0.09375,
     "*_repeater *_comparator": 0.125,
@@ -31,7 +31,7 @@ _HEIGHTS = {
     "enchanting_table": 0.75,
     "end_portal_frame": 0.8125,
     "*chest soul_sand brewing_stand": 0.875,
-    "farmland grass_path cactus": 0.9375,
+    "farmland grass_path": 0.9375,
 }
 _WOODEN_STAIRS = "oak_stairs spruce_stairs birch_stairs jungle_stairs acacia_stairs dark_oak_stairs"
 # Hardness, resistance to blasts, and whether it needs a tool, without which digging is slower.
@@ -97,13 +97,16 @@ _SEE_THROUGH = (
     "*_door piston_head chorus_* cocoa end_rod *shulker_box"
 )
 _SIDES = {"WEST": (0, 0, 0.5, 1), "EAST": (0.5, 0, 1, 1), "NORTH": (0, 0, 1, 0.5), "SOUTH": (0, 0.5, 1, 1)}
+_LADDERS = {  # by the way that it faces, which is away from its wall
+    "NORTH": (0, 0, 13 / 16, 1, 1, 1),
+    "SOUTH": (0, 0, 0, 1, 1, 3 / 16),
+    "WEST": (13 / 16, 0, 0, 1, 1, 1),
+    "EAST": (0, 0, 0, 3 / 16, 1, 1),
+}
 
 # Blocks that act on a fighter in a way that the simulator lacks.
 _UNSIMULATED = {
-    "*water": "swimming",
-    "ladder vine": "climbing",
-    "web soul_sand": "slowing blocks",
-    "cactus magma": "blocks that hurt on contact, other than fire and lava",
+    "magma": "the heat of magma",
     "slime": "bouncing",
     "tnt": "TNT",
     "*portal end_gateway": "portals",
@@ -150,6 +153,10 @@ def _boxes(name: str, variant: str, face: str, joins: int) -> tuple[Box, ...]:
         return _joined(
             {"pane": 0.0625, "wall": 0.25}.get(family, 0.125), 1 if family == "pane" else 1.5, joins
         )
+    if name == "ladder":
+        return (_LADDERS.get(face, _LADDERS["NORTH"]),)
+    if name == "cactus":
+        return ((1 / 16, 0, 1 / 16, 15 / 16, 15 / 16, 15 / 16),)
     if name.endswith("_gate"):
         return _joined(
             0.125, 1.5, JOINS_NORTH | JOINS_SOUTH if face in ("WEST", "EAST") else JOINS_WEST | JOINS_EAST

@@ -13,6 +13,7 @@ from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.species import PLAYER_KIND, SPECIES, species_under
 from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Seat, Stage
 from gladiator_engine.sim.hunger import FULL_FOOD
+from gladiator_engine.sim.item_tables import build_items, item_names, placed_block, stack_on
 from gladiator_engine.sim.mobs.behaviours import BEHAVIOURS
 from gladiator_engine.sim.mobs.goals import IDLE
 from gladiator_engine.sim.movement import RESTING_FALL, face
@@ -21,13 +22,15 @@ from gladiator_engine.sim.rooms import find_room
 from gladiator_engine.sim.spawn_tables import build_spawning
 from gladiator_engine.sim.state import MAX_FIRES, MAX_STUCK_ARROWS, StuckArrow, World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature, Place, Traits
-from gladiator_engine.sim.state.players import MAX_PLAYERS, ItemTraits, Player, PlayerState
+from gladiator_engine.sim.state.players import MAX_PLAYERS, Player, PlayerState
 from gladiator_engine.sim.state.terrain import BlockTraits, Terrain
 from gladiator_engine.sim.state.workspace import BLAST_SPAN, BlastCell, Search
+from gladiator_engine.sim.surroundings import FULL_AIR
 from gladiator_engine.sim.terrain import holds_point
 
 _EGG = Block("monster_egg", resistance=0.75, dig_ticks=22.5)
 _CLEAR_BUT_SOLID = ("barrier", "ice", "frosted_ice", "slime", "mob_spawner")
+_REPLACEABLE = ("air", "fire", "water", "lava", "tallgrass", "deadbush", "snow_layer", "vine")
 _SHEDS_FIRE = ("glass", "stained_glass", "glowstone", "sea_lantern", "beacon", "ice", "frosted_ice")
 
 
@@ -44,20 +47,24 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
     assign(world, mob_griefing=True, fire_ages=True, natural_regeneration=True, mob_spawning=True)
     turn = math.radians(world.rules.turn_limit)
     assign(world, turn_sin=math.sin(turn), turn_cos=math.cos(turn), plain_armour=stage.plain_armour)
-    _build_terrain(world.terrain, stage.landscape, editable)
+    blocks = [block.name for block in stage.landscape.palette]
+    builds = any(seat.may_dig for seat in seats) and any(
+        placed_block(blocks, name) for name in item_names(stage)
+    )
+    _build_terrain(world.terrain, stage.landscape, editable or builds, world.rules)
+    build_items(world, stage, rules, editable)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)
     build_spawning(world, stage, rules, editable)
 
     stacks = [stack for seat in seats for stack in seat.inventory.values()]
     arrows = sum(count for name, count in stacks if ITEMS[item_id(name)].use == ARROWS)
-    stuck = MAX_STUCK_ARROWS if editable else min(MAX_STUCK_ARROWS, arrows)
+    stuck = MAX_STUCK_ARROWS if editable or stage.drops or stage.items else min(MAX_STUCK_ARROWS, arrows)
     attach(world, "stuck_arrows", StuckArrow.many(stuck))
     attach(world, "players", Player.many(len(seats)))
     attach(world, "creatures", Creature.many(1 + MAX_MOBS))  # so that each player has a slot for every other
     shared = {
         "species": _species_under(rules),
-        "items": _items_under(rules),
         "search": Search.many(1),
         "blasted": BlastCell.many(BLAST_SPAN**3),
         "spare": Creature.many(1),
@@ -69,6 +76,7 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
         attach(world, name, array, shared=True)
     assign(world.blank[0], target=NOBODY, revenge_target=NOBODY, last_target=NOBODY, attacker=NOBODY)
     assign(world.blank[0], retaliated=True, goal=IDLE, hurt_limit=20, fire=-1, burnt_at=-1000)
+    world.blank[0].breath_held = FULL_AIR  # a new mob has none left
     for index, seat in enumerate(seats):
         _build_player(world, index, seat, stage)
 
@@ -79,18 +87,6 @@ def _species_under(rules: str) -> Array[Traits]:
         behaviour = BEHAVIOURS.index(species.behaviour) if species.behaviour else 0  # a player has none
         numbered = {"behaviour": behaviour, "weapon": item_id(species.weapon)}
         assign(row, **{name: getattr(species, name) for name in Traits.__annotations__} | numbered)
-    return rows
-
-
-def _items_under(rules: str) -> Array[ItemTraits]:
-    rows, column = ItemTraits.many(len(ITEMS)), game.rule_column(rules)
-    for row, item in zip(rows, ITEMS, strict=True):
-        # The game stores a weapon's rate as a 32-bit difference from a bare hand's 4.
-        charge_ticks = np.float32(20 / (4 + float(np.float32(item.attacks_per_second - 4))))
-        assign(
-            row, use=item.use, damage=item.damage[column], charge_ticks=charge_ticks, toughness=item.toughness
-        )
-        assign(row, durability=item.durability, hit_wear=item.hit_wear[column], armour=item.armour)
     return rows
 
 
@@ -106,7 +102,8 @@ def _build_player(world: World, index: int, seat: Seat, stage: Stage) -> None:
     player, at, room = world.first_players[index], seat.start, world.terrain.room
     client, body = player.client, player.client.body
     overwrite(body, world.blank[0])
-    assign(body, index=index, id=index + 1, is_player=True, kind=PLAYER_KIND, fire=-20)
+    assign(body, index=index, id=index + 1, is_player=True, kind=PLAYER_KIND, fire=-20, breath_held=0)
+    body.creative = seat.creative
     assign(body, x=at.x, y=at.y, z=at.z, pitch=at.pitch)
     assign(body, half_width=single(game.PLAYER_WIDTH) / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
     assign(body, health=game.PLAYER_HEALTH, hurt_limit=20 if stage.plain_hurt_timer else 1)
@@ -120,7 +117,7 @@ def _build_player(world: World, index: int, seat: Seat, stage: Stage) -> None:
     assign(client, frame_ticks=stage.frame_ticks, degrees_per_tick=seat.turn_speed / game.TICKS_PER_SECOND)
 
     for slot, (name, count) in seat.inventory.items():
-        assign(player.inventory[slot], kind=item_id(name), count=count)
+        overwrite(player.inventory[slot], stack_on(stage, name, count, seat.enchantments.get(slot)))
     assign(player, index=index, food=FULL_FOOD, saturation=20, using=NOBODY, inventory_changed=True)
     team = index if seat.team is None else [one.team for one in stage.seats].index(seat.team)
     assign(player, wielded=player.inventory[0].kind, swing_ticks=100, team=team)
@@ -132,11 +129,11 @@ def palette_of(landscape: Landscape) -> tuple[Block, ...]:
     return landscape.palette if known else (*landscape.palette, _EGG)[:256]
 
 
-def _build_terrain(terrain: Terrain, landscape: Landscape, editable: bool) -> None:
+def _build_terrain(terrain: Terrain, landscape: Landscape, editable: bool, rules: game.Rules) -> None:
     palette, cells = palette_of(landscape), landscape.cells.flatten()
     blocks = raw(BlockTraits.many(256))
     for traits, block in zip(blocks, palette, strict=False):
-        _write_block(traits, block)
+        write_block(traits, block, rules)
     attach(terrain, "blocks", blocks, shared=not editable)
     attach(terrain, "cells", cells, shared=not editable)
     attach(terrain, "first_cells", cells[: len(cells) if editable else 0].copy(), shared=True)
@@ -152,15 +149,21 @@ def _build_terrain(terrain: Terrain, landscape: Landscape, editable: bool) -> No
     hazards = counts[blocks["fire"] | blocks["lava"]].sum()
     assign(terrain, egg=egg, first_eggs=counts[egg], first_hazards=hazards)
     assign(terrain, has_lava=counts[blocks["lava"]].any(), hazard_top=WORLD_HEIGHT if hazards else 0)
+    terrain.has_surroundings = counts[blocks["acts_on_bodies"]].any()
 
 
-def _write_block(traits: BlockTraits, block: Block) -> None:
+def write_block(traits: BlockTraits, block: Block, rules: game.Rules) -> None:
+    edges = [edge for box in block.boxes for edge in box]
+    if block.name == "ladder":
+        edges = [
+            {3 / 16: rules.ladder_thickness, 13 / 16: 1 - rules.ladder_thickness}.get(at, at) for at in edges
+        ]
     top = max((box[4] for box in block.boxes), default=0.0)
     flat_top = block.opaque or any((box[0], box[2], *box[3:]) == (0, 0, 1, 1, 1) for box in block.boxes)
     assign(
         traits,
         box_count=len(block.boxes),
-        boxes=[edge for box in block.boxes for edge in box],
+        boxes=edges,
         full=block.boxes == (CUBE,),
         top=top,
         obstacle=block.is_obstacle,
@@ -172,6 +175,13 @@ def _write_block(traits: BlockTraits, block: Block) -> None:
         dig_ticks=block.dig_ticks,
         fire=block.name == "fire",
         lava=block.name in ("lava", "flowing_lava"),
+        acts_on_bodies=block.acts_on_bodies,
+        water=block.name in ("water", "flowing_water"),
+        ladder=block.name in ("ladder", "vine"),
+        web=block.name == "web",
+        soul_sand=block.name == "soul_sand",
+        cactus=block.name == "cactus",
+        replaceable=block.name.removeprefix("flowing_") in _REPLACEABLE,
         grass=block.name == "grass",
         mycelium=block.name == "mycelium",
         bears_monsters=block.opaque and block.name not in ("bedrock", "glowstone", "sea_lantern"),

@@ -13,6 +13,7 @@ from gladiator_engine.sim.movement import drop_tiny_velocity, face, push_apart, 
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY
 from gladiator_engine.sim.state.players import Player, Sent
+from gladiator_engine.sim.surroundings import feel_surroundings
 from gladiator_engine.sim.tracking import ANGLE_STEP
 
 _EASING = np.arange(6) / 6  # the share of the gap that closes on each tick after a new `move`
@@ -29,6 +30,8 @@ def client_tick(world: World, player: Player) -> None:
         _read_inputs(world, player)
     else:
         body.forward, body.sideways, body.jumping = 0.0, 0.0, False
+    if world.terrain.has_surroundings:
+        feel_surroundings(world.terrain, body)
     drop_tiny_velocity(world, body)
     step(world, body)
     if world.terrain.has_lava:
@@ -77,7 +80,7 @@ def _read_inputs(world: World, player: Player) -> None:
 def _start_or_stop_sprint(world: World, player: Player, running: bool) -> None:
     """It starts with the sprint key, or with a double tap of the forward key."""
     client, body = player.client, player.client.body
-    able = running and client.food > 6
+    able = running and (client.food > 6 or body.creative)
     if client.using != NOBODY:
         client.sprint_by = 0
     starts = able and level_of(body, BLINDNESS) == 0
@@ -127,7 +130,7 @@ def _fly_copy(world: World, player: Player, slot: int, damping: float) -> None:
     body.x, body.y, body.z, body.on_ground = copy.x, copy.y, copy.z, sent.copy_on_ground
     body.vx, body.vy, body.vz = damping * sent.copy_vx, damping * sent.copy_vy, damping * sent.copy_vz
     body.half_width, body.height, body.traits.flies = mob.half_width, mob.height, True
-    body.in_room = mob.in_room
+    body.in_room, body.in_water, body.on_ladder, body.in_web = mob.in_room, mob.in_water, False, mob.in_web
     drop_tiny_velocity(world, body)
     step(world, body)
     copy.x, copy.y, copy.z, sent.copy_on_ground = body.x, body.y, body.z, body.on_ground

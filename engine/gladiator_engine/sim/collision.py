@@ -7,6 +7,7 @@ from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.sim.rays import Vector
 from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.state.terrain import Terrain
+from gladiator_engine.sim.surroundings import feel_surroundings
 from gladiator_engine.sim.terrain import block_at, holds_body
 
 STEP_HEIGHT = 0.6
@@ -56,15 +57,18 @@ def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
     body.vx = clamped(body.vx, _FASTEST)
     body.vy = clamped(body.vy, _FASTEST)
     body.vz = clamped(body.vz, _FASTEST)
+    webbed = body.in_web
+    if webbed:
+        body.vx, body.vy, body.vz = 0.25 * body.vx, 0.05 * body.vy, 0.25 * body.vz
     wanted_x, wanted_z = body.vx, body.vz
     if body.sneaking and body.on_ground:
         wanted_x = _short_of_edge(terrain, body, wanted_x, 0.0)[0]
         wanted_z = _short_of_edge(terrain, body, 0.0, wanted_z)[1]
         wanted_x, wanted_z = _short_of_edge(terrain, body, wanted_x, wanted_z)
-    dx, dy, dz = _slide(terrain, body, (wanted_x, body.vy, wanted_z))
+    dx, dy, dz = slide(terrain, body, (wanted_x, body.vy, wanted_z))
     y_blocked = dy != body.vy
     if (dx != wanted_x or dz != wanted_z) and (body.on_ground or (y_blocked and body.vy < 0)):
-        over_x, rise, over_z = _slide(terrain, body, (wanted_x, step_height(body), wanted_z))
+        over_x, rise, over_z = slide(terrain, body, (wanted_x, step_height(body), wanted_z))
         if over_x * over_x + over_z * over_z > dx * dx + dz * dz:
             drop = clip(terrain, body, (body.x + over_x, body.y + rise, body.z + over_z), _Y, -rise)
             dx, dy, dz, y_blocked = over_x, rise + drop, over_z, True
@@ -73,10 +77,15 @@ def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
         body.y = math.floor(body.y + 0.5)
     body.in_room = holds_body(terrain.room, body, body.x, body.y, body.z)
     _stop(body, dx != wanted_x, y_blocked, dz != wanted_z)
+    if terrain.has_surroundings:
+        for _ in range(feel_surroundings(terrain, body)):
+            body.vx, body.vz = 0.4 * body.vx, 0.4 * body.vz
+    if webbed:
+        body.vx = body.vy = body.vz = 0.0
 
 
 @kernel
-def _slide(terrain: Terrain, body: Creature, wanted: Vector) -> Vector:
+def slide(terrain: Terrain, body: Creature, wanted: Vector) -> Vector:
     dy = clip(terrain, body, (body.x, body.y, body.z), _Y, wanted[1])
     dx = clip(terrain, body, (body.x, body.y + dy, body.z), _X, wanted[0])
     dz = clip(terrain, body, (body.x + dx, body.y + dy, body.z), _Z, wanted[2])

@@ -3,6 +3,8 @@
 import math
 
 from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.game.items import BOOTS_SLOT, HELMET_SLOT
+from gladiator_engine.game.rules import INVISIBILITY
 from gladiator_engine.game.species import ZOMBIE_KIND
 from gladiator_engine.sim.rays import squared_length
 from gladiator_engine.sim.state import World
@@ -61,3 +63,15 @@ def nearest_player(world: World, x: float, y: float, z: float) -> Creature:
         if body.health > 0 and squared < least:
             nearest, least = index, squared
     return world.creatures[nearest]
+
+
+@kernel
+def visibility(world: World, body: Creature) -> float:
+    """The share of its range at which a mob notices that player."""
+    share = 0.0 if body.creative else 0.8 if body.sneaking else 1.0
+    if level_of(body, INVISIBILITY):
+        pieces = 0
+        for slot in range(BOOTS_SLOT, HELMET_SLOT + 1):
+            pieces += world.players[body.index].inventory[slot].count > 0
+        share *= 0.7 * max(0.1, pieces / 4)
+    return share

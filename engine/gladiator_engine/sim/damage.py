@@ -5,8 +5,10 @@ import math
 from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game import rules
-from gladiator_engine.game.items import AXE, SHIELD, SWORD
+from gladiator_engine.game.enchantments import THORNY
+from gladiator_engine.game.items import AXE, BOOTS_SLOT, HELMET_SLOT, SHIELD, SWORD
 from gladiator_engine.sim.creatures import is_player, level_of
+from gladiator_engine.sim.dropping import drop_loot
 from gladiator_engine.sim.inventory import held_by, item_in, wear_armour, wear_item
 from gladiator_engine.sim.mobs.teleporting import teleport_at_random
 from gladiator_engine.sim.rays import single
@@ -35,10 +37,16 @@ POTION = rules.POTION | _MAGIC | _PIERCING
 STARVING = rules.HUNGER | _PIERCING | _ABSOLUTE
 WITHERING = rules.WITHERING | _PIERCING
 VOID = rules.FALL | _PIERCING | _ABSOLUTE
+DROWNING = rules.DROWNING | _PIERCING
+CACTUS = rules.THORNS
+THORNS = rules.THORNS | _MAGIC | _BLOCKABLE
 FALL = rules.FALL | _PIERCING
 CRUSH = rules.CRUSH | _PIERCING
 
 _SHIELD_DELAY = 5
+# For each kind of protection, in the order of `ENCHANTMENTS`
+_PROTECTION = (1, 2, 3, 2, 2)
+_OLD_PROTECTION = (0.75, 1.25, 2.5, 1.5, 1.5)
 
 
 @rare
@@ -55,6 +63,8 @@ def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int
             return teleport_at_random(world, victim, 64)
         if harm & _PIERCING and below(world.chance, 10) != 0:
             teleport_at_random(world, victim, 1)
+    if victim.creative and harm != VOID:
+        return False
     if victim.is_player and harm & _SCALED:
         amount = scaled_by_difficulty(world, amount)
     if victim.traits.gets_angry and is_player(world, attacker):
@@ -78,12 +88,17 @@ def hurt(world: World, victim: Creature, amount: float, harm: int, attacker: int
     new_damage = amount if full else amount - victim.last_hit
     victim.last_hit = amount
     if not blocked:
-        new_damage = _after_magic(victim, _after_armour(world, victim, new_damage, harm), harm, attacker)
+        new_damage = _after_magic(
+            world, victim, _after_armour(world, victim, new_damage, harm), harm, attacker
+        )
         _lose_health(world, victim, single(new_damage), harm, attacker)
     if attacker != NOBODY and attacker != victim.index:
         victim.attacker, victim.attacked_at, victim.retaliated = attacker, victim.age, False
     if full:
-        victim.hurt_timer, victim.knocked = victim.hurt_limit, victim.knocked or not blocked
+        victim.hurt_timer, victim.knocked = (
+            victim.hurt_limit,
+            victim.knocked or not (blocked or harm == DROWNING),
+        )
         if attacker != NOBODY:
             source = world.creatures[attacker]
             knock_back(world, victim, 0.4, victim.x - source.x, victim.z - source.z)
@@ -118,13 +133,53 @@ def _after_armour(world: World, victim: Creature, amount: float, harm: int) -> f
 
 
 @kernel
-def _after_magic(victim: Creature, amount: float, harm: int, attacker: int) -> float:
+def _after_magic(world: World, victim: Creature, amount: float, harm: int, attacker: int) -> float:
     if harm & _ABSOLUTE:
         return amount
     amount *= max(0.0, 1 - level_of(victim, rules.RESISTANCE) / 5)
+    if victim.is_player:
+        amount *= 1 - _protection(world, world.players[victim.index], harm) / 25
     if victim.traits.resists_magic and harm & _MAGIC:
         return 0.0 if attacker == victim.index else 0.15 * amount
     return amount
+
+
+@kernel
+def _protection(world: World, player: Player, harm: int) -> int:
+    """The points that the enchantments of its armour give against that harm."""
+    flying = harm == ARROW or harm == FIREBALL
+    applies, points = (True, harm & _FIERY != 0, harm == FALL, harm == BLAST, flying), 0
+    for slot in range(BOOTS_SLOT, HELMET_SLOT + 1):
+        for enchantment in range(len(applies)):
+            level = player.inventory[slot].enchantments[enchantment]
+            if level > 0 and applies[enchantment] and world.rules.protection_varies:
+                points += int(_OLD_PROTECTION[enchantment] * (6 + level * level) / 3)
+            elif level > 0 and applies[enchantment]:
+                points += _PROTECTION[enchantment] * level
+    if points > 0 and world.rules.protection_varies:
+        points = min(25, points)
+        points = (points + 1) // 2 + below(world.chance, points // 2 + 1)
+    return min(20, points)
+
+
+@rare
+def answer_with_thorns(world: World, wearer: Creature, attacker: int) -> None:
+    """After a blow or an arrow has landed on a player."""
+    player, thorny = world.players[wearer.index], 0
+    for slot in range(BOOTS_SLOT, HELMET_SLOT + 1):
+        thorny += player.inventory[slot].enchantments[THORNY] > 0
+    for slot in range(BOOTS_SLOT, HELMET_SLOT + 1):
+        level = player.inventory[slot].enchantments[THORNY]
+        if level > 0:
+            pricks = attacker != NOBODY and uniform(world.chance) < 0.15 * level
+            if pricks:
+                amount = level - 10 if level > 10 else 1 + below(world.chance, 4)
+                hurt(world, world.creatures[attacker], amount, THORNS, wearer.index, wearer.x, wearer.z)
+            piece = 0 if world.rules.thorns_wear_first_piece else below(world.chance, thorny)
+            for worn in range(BOOTS_SLOT, HELMET_SLOT + 1):
+                if player.inventory[worn].enchantments[THORNY] > 0:
+                    wear_item(world, player, worn, (3 if pricks else 1) if piece == 0 else 0)
+                    piece -= 1
 
 
 @kernel
@@ -144,6 +199,8 @@ def _lose_health(world: World, victim: Creature, amount: float, harm: int, attac
         player.damage_dealt += before - victim.health
         player.kills += victim.health <= 0
     if victim.health <= 0:
+        if world.drops:
+            drop_loot(world, victim, attacker)
         forget(world, victim)
 
 

@@ -1,6 +1,7 @@
 """Potion effects."""
 
 from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.game.food import HEALING, NO_EFFECT
 from gladiator_engine.game.rules import (
     ABSORPTION,
     EFFECTS,
@@ -16,7 +17,7 @@ from gladiator_engine.game.rules import (
     WITHER,
 )
 from gladiator_engine.sim.creatures import level_of
-from gladiator_engine.sim.damage import POISON, WITHERING, heal, hurt_by_world
+from gladiator_engine.sim.damage import POISON, POTION, WITHERING, heal, hurt, hurt_by_world
 from gladiator_engine.sim.hunger import feed
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
@@ -92,3 +93,17 @@ def melee_damage(world: World, creature: Creature, weapon: int) -> float:
     damage = creature.traits.melee + world.items[weapon].damage - 1
     damage += rules.strength_gain * strength - rules.weakness_loss * level_of(creature, WEAKNESS)
     return max(0.0, damage * (1 + rules.strength_share * strength))
+
+
+@kernel
+def heal_or_harm(
+    world: World, creature: Creature, potion: int, level: int, share: float, thrower: int
+) -> None:
+    """The potions that take no time. For the undead the two swap."""
+    if potion == NO_EFFECT:
+        return
+    size = share * (1 << min(20, level - 1))
+    if (potion == HEALING) != creature.traits.undead:
+        heal(creature, int(4 * size + 0.5))
+    else:
+        hurt(world, creature, int(6 * size + 0.5), POTION, thrower, creature.x, creature.z)

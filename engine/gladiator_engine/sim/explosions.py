@@ -39,6 +39,13 @@ def explode(world: World, centre: Vector, power: float, creeper: int, fiery: boo
                 _push(world.players[index].client.body, push)
             else:
                 victim.knocked = True
+    for index in range(world.dropped_count):
+        item = world.dropped[index]
+        along = (centre[0] - item.x, centre[1] - item.y - 0.125, centre[2] - item.z)
+        closeness = 1 - length(along[0], along[1], along[2]) / (2 * power)
+        if closeness >= 0:
+            exposed = first_block(world.terrain, (item.x, item.y + 0.125, item.z), along) == NO_HIT
+            item.health -= blast_damage(world, power, closeness if exposed else 0.0)
     if world.mob_griefing:
         _destroy_blocks(world, centre, power, fiery)
 

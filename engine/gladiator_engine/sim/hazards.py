@@ -4,13 +4,14 @@ import math
 
 from gladiator_engine.compiled.chance import below, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
-from gladiator_engine.game.rules import JUMP_BOOST
+from gladiator_engine.game.rules import JUMP_BOOST, WATER_BREATHING
 from gladiator_engine.sim.creatures import level_of
-from gladiator_engine.sim.damage import BURNING, CRUSH, FALL, FLAMES, VOID, hurt_by_world
+from gladiator_engine.sim.damage import BURNING, CACTUS, CRUSH, DROWNING, FALL, FLAMES, VOID, hurt_by_world
 from gladiator_engine.sim.effects import run_effects
 from gladiator_engine.sim.movement import push_neighbours
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.surroundings import FULL_AIR, feel_surroundings, is_under_water
 from gladiator_engine.sim.terrain import FULL_LIGHT, block_at, light_on, packed_light
 
 _VOID = -64
@@ -20,12 +21,28 @@ _CROWD = 24
 @inlined
 def update_status(world: World, creature: Creature) -> None:
     """The start of every creature's update."""
+    if world.terrain.has_surroundings:
+        _breathe(world, creature)
     if creature.fire > 0 or creature.in_lava or not creature.in_room:
         _burn_and_suffocate(world, creature)
     if not creature.is_player and creature.hurt_timer > 0:
         creature.hurt_timer -= 1
     if creature.affected:
         run_effects(world, creature)
+
+
+@rare
+def _breathe(world: World, creature: Creature) -> None:
+    feel_surroundings(world.terrain, creature)
+    if creature.in_water and (creature.traits.hovers or creature.traits.teleports):
+        hurt_by_world(world, creature, 1.0, DROWNING)
+    if not is_under_water(world.terrain, creature):
+        creature.breath_held = 0
+    elif not (creature.creative or level_of(creature, WATER_BREATHING)):
+        creature.breath_held += 1
+        if creature.breath_held >= FULL_AIR + 20:
+            creature.breath_held = FULL_AIR
+            hurt_by_world(world, creature, 2.0, DROWNING)
 
 
 @rare
@@ -52,13 +69,15 @@ def resting_fire(creature: Creature) -> int:
 
 @inlined
 def ignite(creature: Creature, ticks: int) -> None:
-    if not creature.traits.fireproof:
-        creature.fire = max(creature.fire, ticks)
+    if not (creature.traits.fireproof or creature.creative):
+        creature.fire = max(creature.fire, ticks - ticks * 15 * int(creature.fire_protection) // 100)
 
 
 @inlined
 def touch_fire_and_lava(world: World, creature: Creature) -> None:
-    """After each move."""
+    """And a cactus. After each move."""
+    if world.terrain.has_surroundings and creature.pricked:
+        hurt_by_world(world, creature, 1.0, CACTUS)
     if world.terrain.hazards > 0 and (world.terrain.has_lava or not creature.traits.fireproof):
         _touch_flames(world, creature)
 
@@ -68,7 +87,9 @@ def _touch_flames(world: World, creature: Creature) -> None:
     in_flames, creature.in_lava = flames_on(world, creature)
     if in_flames and not creature.traits.fireproof:
         hurt_by_world(world, creature, 1.0, FLAMES)
-        creature.fire = 160 if creature.fire == -1 else creature.fire + 1
+        creature.fire += 1
+        if creature.fire == 0:
+            ignite(creature, 160)
     elif creature.fire <= 0:
         creature.fire = resting_fire(creature)
 

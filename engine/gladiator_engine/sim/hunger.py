@@ -12,7 +12,9 @@ FULL_FOOD = 20
 @inlined
 def update_hunger(world: World, player: Player) -> None:
     body = world.creatures[player.index]
-    if player.exhaustion > 4:
+    if body.creative:
+        player.exhaustion = 0.0
+    elif player.exhaustion > 4:
         player.exhaustion = min(player.exhaustion, 40.0) - 4
         if player.saturation > 0:
             player.saturation = max(0.0, player.saturation - 1)

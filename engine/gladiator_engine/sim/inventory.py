@@ -1,13 +1,14 @@
 """The player's items: wear, arrows and armour."""
 
-from gladiator_engine.compiled.jit import inlined, kernel
-from gladiator_engine.game.items import ARROWS, BOOTS_SLOT, HELMET_SLOT, NO_ITEM, SLOTS, item_id
+from gladiator_engine.compiled.chance import uniform
+from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.compiled.records import overwrite
+from gladiator_engine.game.enchantments import UNBREAKING
+from gladiator_engine.game.items import ARMOUR, ARROWS, BOOTS_SLOT, HELMET_SLOT, NO_ITEM, SLOTS
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
-from gladiator_engine.sim.state.players import ItemTraits, Player
-
-_ARROW = item_id("arrow")
-_STACK_SIZE = 64
+from gladiator_engine.sim.state.items import ItemTraits, Stack
+from gladiator_engine.sim.state.players import Player
 
 
 @inlined
@@ -17,9 +18,14 @@ def item_in(world: World, player: Player, slot: int) -> ItemTraits:
 
 @kernel
 def wear_item(world: World, player: Player, slot: int, wear: int) -> None:
-    stack, durability = player.inventory[slot], item_in(world, player, slot).durability
+    stack, item = player.inventory[slot], item_in(world, player, slot)
+    if world.creatures[player.index].creative:
+        return
+    level = stack.enchantments[UNBREAKING]
+    for _ in range(wear if level > 0 else 0):
+        wear -= uniform(world.chance) < level / (level + 1) * (0.4 if item.use == ARMOUR else 1.0)
     stack.wear += wear
-    if 0 < durability < stack.wear:
+    if 0 < item.durability < stack.wear:
         use_up(player, slot)
 
 
@@ -28,7 +34,7 @@ def use_up(player: Player, slot: int) -> None:
     stack = player.inventory[slot]
     stack.count, stack.wear = stack.count - 1, 0
     if stack.count <= 0:
-        stack.kind = NO_ITEM
+        fill(stack, NO_ITEM, 0)
         if player.using == slot:  # a shield has broken
             player.using = player.client.using = NOBODY
     player.inventory_changed = True
@@ -43,16 +49,53 @@ def arrow_slot(world: World, player: Player) -> int:
 
 
 @kernel
-def pick_up_arrow(player: Player) -> bool:
-    """Onto a stack if there is one with room, else into the first empty slot."""
-    for wanted in (_ARROW, NO_ITEM):
-        for slot in range(BOOTS_SLOT):
-            stack = player.inventory[slot]
-            if stack.kind == wanted and stack.count < _STACK_SIZE:
-                stack.kind, stack.count = _ARROW, stack.count + 1
-                player.inventory_changed = True
-                return True
-    return False
+def fill(stack: Stack, kind: int, count: int) -> None:
+    """With new, plain items."""
+    stack.kind, stack.count, stack.wear, stack.label, stack.block = kind, count, 0, 0, 0
+    for enchantment in range(len(stack.enchantments)):
+        stack.enchantments[enchantment] = 0
+
+
+@kernel
+def are_alike(one: Stack, other: Stack) -> bool:
+    alike = one.kind == other.kind and one.wear == other.wear and one.label == other.label
+    for enchantment in range(len(one.enchantments)):
+        alike &= one.enchantments[enchantment] == other.enchantments[enchantment]
+    return alike
+
+
+@rare
+def take(world: World, player: Player, items: Stack) -> int:
+    """Onto stacks with room, then into empty slots. Returns how many fitted; the rest stay in `items`."""
+    before, size = items.count, world.items[items.kind].stack_size
+    for place in range(2 * BOOTS_SLOT):
+        stack = player.inventory[place % BOOTS_SLOT]
+        if items.count > 0 and place >= BOOTS_SLOT and stack.kind == NO_ITEM:
+            overwrite(stack, items)
+            stack.count = 0
+        if items.count > 0 and stack.count < size and are_alike(stack, items):
+            moved = min(items.count, size - stack.count)
+            stack.count, items.count, player.inventory_changed = (
+                stack.count + moved,
+                items.count - moved,
+                True,
+            )
+    return before - items.count
+
+
+@kernel
+def take_one(world: World, player: Player, kind: int) -> bool:
+    fill(world.spare_stack, kind, 1)
+    return take(world, player, world.spare_stack) > 0
+
+
+@kernel
+def held_level(world: World, creature: Creature, enchantment: int) -> int:
+    """Of the item in a player's hand. A mob's has none."""
+    if not creature.is_player:
+        return 0
+    player = world.players[creature.index]
+    return player.inventory[player.slot].enchantments[enchantment]
 
 
 @kernel

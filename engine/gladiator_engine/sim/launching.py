@@ -18,7 +18,8 @@ def _new_projectile(world: World, kind: int, shooter: Creature, start: Vector) -
     world.projectile_count = min(MAX_PROJECTILES, world.projectile_count + 1)
     shot = world.projectiles[world.projectile_count - 1]
     shot.kind, shot.shooter, shot.shooter_id = kind, shooter.index, shooter.id
-    shot.gone, shot.critical = False, False
+    shot.gone = shot.critical = shot.burning = shot.endless = False
+    shot.amplifier = shot.ticks = 0
     shot.slows = False
     shot.id = world.last_id = world.last_id + 1
     shot.x, shot.y, shot.z = start
@@ -53,6 +54,13 @@ def throw(
     shot.vy = speed * (aim[1] * unit + scatter * normal(world.chance))
     shot.vz = speed * (aim[2] * unit + scatter * normal(world.chance))
     return shot
+
+
+@kernel
+def inherit_velocity(world: World, shot: Projectile, player: Creature) -> None:
+    if world.rules.arrows_inherit_velocity:
+        shot.vx, shot.vz = shot.vx + player.vx, shot.vz + player.vz
+        shot.vy += 0.0 if player.on_ground else player.vy
 
 
 @kernel

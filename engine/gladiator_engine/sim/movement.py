@@ -12,12 +12,13 @@ from gladiator_engine.sim.creatures import level_of
 from gladiator_engine.sim.rays import single
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
-from gladiator_engine.sim.terrain import block_at
+from gladiator_engine.sim.terrain import block_at, touches_liquid
 
 JUMP_SPEED = 0.42
 RESTING_FALL = 0.98 * -0.08  # the vertical velocity of a body that stands
 _AIR_FRICTION = float(np.float32(0.91))
 _GROUND_FRICTION = float(np.float32(0.6) * np.float32(0.91))
+_WATER_FRICTION = float(np.float32(0.8))
 _GRIP = 0.16277136  # divided by the cube of the friction, which makes about 1 on most floors
 _CLIMBING_SPEED = 0.15
 
@@ -62,23 +63,25 @@ def step(world: World, body: Creature) -> None:
     body.forward, body.sideways = _times(body.forward, 0.98), _times(body.sideways, 0.98)
     friction = _GROUND_FRICTION if body.on_ground else _AIR_FRICTION
     gain = _times(body.gain, _grip(_GROUND_FRICTION)) if body.on_ground else 0.026 if body.sprinting else 0.02
-    if body.in_lava:
-        friction, gain = 0.5, 0.02
+    swims, y = body.in_water, body.y
+    if swims | body.in_lava:
+        friction, gain = _WATER_FRICTION if swims else 0.5, 0.02
     elif body.on_ground and not body.in_room:
         friction = _friction_under(world, body)
         gain = _times(body.gain, _grip(friction))
     _accelerate(body, gain)
     climbing = is_climbing(body)
-    if climbing:
+    if climbing | (body.on_ladder & (not swims)):
         body.vx, body.vz = clamped(body.vx, _CLIMBING_SPEED), clamped(body.vz, _CLIMBING_SPEED)
-        body.vy, body.fall = max(body.vy, -_CLIMBING_SPEED), 0.0
+        body.vy, body.fall = max(body.vy, 0.0 if body.sneaking else -_CLIMBING_SPEED), 0.0
     move(world.terrain, body)
+    climbing |= body.on_ladder
     body.vx *= friction
     body.vz *= friction
     if body.traits.flies:
         body.vy *= friction
-    elif body.in_lava:
-        _sink_in_lava(world, body)
+    elif swims | body.in_lava:
+        _sink(world, body, friction, y)
     elif body.affected >> LEVITATION & 1:
         body.vy = 0.98 * (0.8 * body.vy + 0.01 * body.effect_levels[LEVITATION])
     else:
@@ -114,7 +117,7 @@ def _accelerate(body: Creature, gain: float) -> None:
 @rare
 def _try_jump(body: Creature) -> None:
     body.jump_delay = max(0, body.jump_delay - 1)
-    if body.in_lava:
+    if body.in_lava or body.in_water:
         body.vy += 0.04
     elif body.on_ground and body.jump_delay == 0:
         jump(body)
@@ -137,10 +140,14 @@ def _friction_under(world: World, body: Creature) -> float:
 
 
 @rare
-def _sink_in_lava(world: World, body: Creature) -> None:
-    body.vy = 0.5 * body.vy - 0.02
-    if body.hit_wall and fits(world.terrain, body, (body.x + body.vx, body.y + 0.6, body.z + body.vz)):
-        body.vy = 0.3  # out, over the bank
+def _sink(world: World, body: Creature, friction: float, last_y: float) -> None:
+    body.vy = friction * body.vy - 0.02
+    x, y, z = body.x + body.vx, last_y + body.vy + 0.6, body.z + body.vz
+    if not body.in_water:
+        y = body.y + 0.6
+    if body.hit_wall and fits(world.terrain, body, (x, y, z)):
+        if not (body.in_water and touches_liquid(world.terrain, body, x, y, z)):
+            body.vy = 0.3  # out, over the bank
 
 
 @inlined

@@ -3,7 +3,8 @@
 import math
 
 from gladiator_engine.compiled.jit import inlined, rare
-from gladiator_engine.game.items import ARROWS, HOTBAR_SLOTS, SLOTS
+from gladiator_engine.game.enchantments import FIRE_PROTECTION
+from gladiator_engine.game.items import ARROWS, BLOCK_ITEM, BOOTS_SLOT, HELMET_SLOT, HOTBAR_SLOTS, SLOTS
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE
 from gladiator_engine.sim.grid import move_grid
 from gladiator_engine.sim.inventory import item_in
@@ -64,10 +65,13 @@ def _observe_grid(world: World, player: Player, x: int, y: int, z: int) -> None:
 @rare
 def _observe_inventory(world: World, player: Player) -> None:
     seen, inventory = player.seen, player.inventory
-    player.inventory_changed = False
+    player.inventory_changed, highest = False, 0
+    for slot in range(BOOTS_SLOT, HELMET_SLOT + 1):
+        highest = max(highest, inventory[slot].enchantments[FIRE_PROTECTION])
+    world.creatures[player.index].fire_protection = min(highest, 7)  # from which nothing sets it alight
     seen.arrows = 0
     for slot in range(SLOTS):
         if inventory[slot].count and item_in(world, player, slot).use == ARROWS:
             seen.arrows += inventory[slot].count
     for slot in range(HOTBAR_SLOTS):
-        seen.hotbar[slot] = inventory[slot].kind
+        seen.hotbar[slot] = BLOCK_ITEM if inventory[slot].block else inventory[slot].kind

@@ -3,17 +3,22 @@
 import math
 
 from gladiator_engine.compiled.jit import inlined, rare
+from gladiator_engine.game.food import EATING_TICKS
 from gladiator_engine.game.items import BOW
 from gladiator_engine.sim.effects import speed_of
+from gladiator_engine.sim.ground import gather_items
 from gladiator_engine.sim.hazards import push_and_cram, touch_fire_and_lava, track_fall, update_status
 from gladiator_engine.sim.hunger import update_hunger
 from gladiator_engine.sim.inventory import item_in
 from gladiator_engine.sim.launching import deflect
 from gladiator_engine.sim.movement import RESTING_FALL, drop_tiny_velocity, jump, step
 from gladiator_engine.sim.projectiles import gather_arrows
+from gladiator_engine.sim.rays import Vector, length
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import Player
+from gladiator_engine.sim.surroundings import feel_surroundings, is_under_water
+from gladiator_engine.sim.using import finish_eating, start_using
 from gladiator_engine.sim.weapons import shoot_arrow, strike
 
 
@@ -42,7 +47,7 @@ def _use_hands(world: World, player: Player) -> None:
     if client.swung:
         player.swing_ticks = 0
     if client.started_using:
-        player.using, player.use_ticks = client.using, 0
+        start_using(world, player, client.used_slot)
     client.released = client.swung = client.started_using = False
     client.struck = client.struck_fireball = NOBODY
 
@@ -62,21 +67,44 @@ def accept_report(world: World, player: Player) -> None:
     body.x, body.y, body.z = real.x, real.y, real.z
     body.on_ground, body.in_room = real.on_ground, real.in_room
     tiring = 0.1 if body.sprinting else rules.walking_exhaustion
+    if world.terrain.has_surroundings and _moved_in_water(world, player, (dx, dy, dz)):
+        tiring = 0.0
     if tiring > 0 and body.on_ground:
         player.exhaustion += tiring * math.sqrt(dx * dx + dz * dz)
-    if world.terrain.hazards > 0 and (stirred or rules.reports_when_still or world.tick % 20 == 0):
+    if (world.terrain.hazards > 0 or body.pricked) and (
+        stirred or rules.reports_when_still or world.tick % 20 == 0
+    ):
         touch_fire_and_lava(world, body)
     track_fall(world, body, dy)
+
+
+@rare
+def _moved_in_water(world: World, player: Player, moved: Vector) -> bool:
+    """Which tires it in another way than walking does."""
+    body = world.creatures[player.index]
+    feel_surroundings(world.terrain, body)
+    if body.in_water:
+        rise = moved[1] if is_under_water(world.terrain, body) else 0.0
+        centimetres = int(100 * length(moved[0], rise, moved[2]) + 0.5)
+        player.exhaustion += world.rules.swimming_exhaustion * centimetres / 100
+    return body.in_water
 
 
 @inlined
 def update_player(world: World, player: Player) -> None:
     body = world.creatures[player.index]
     body.age += 1
-    update_status(world, body)
     player.use_ticks += 1
+    eaten = player.use_ticks == EATING_TICKS and player.using != NOBODY
+    if eaten and world.rules.eats_before_effects:
+        finish_eating(world, player)
+    update_status(world, body)
+    if eaten and player.using != NOBODY:
+        finish_eating(world, player)
     _step_server_body(world, player)
     gather_arrows(world, player)
+    if world.dropped_count > 0:
+        gather_items(world, player)
     update_hunger(world, player)
     player.swing_ticks += 1
     if player.wielded != player.inventory[player.slot].kind:
@@ -96,6 +124,8 @@ def _step_server_body(world: World, player: Player) -> None:
         drop_tiny_velocity(world, body)
         step(world, body)
         player.drift = (body.x - x) ** 2 + (body.z - z) ** 2
+        if body.in_water:
+            _moved_in_water(world, player, (body.x - x, body.y - y, body.z - z))
     touch_fire_and_lava(world, body)
     if body.id != 0:
         push_and_cram(world, body)

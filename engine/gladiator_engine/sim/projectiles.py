@@ -5,26 +5,29 @@ import math
 from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import overwrite
+from gladiator_engine.game.items import item_id
 from gladiator_engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THROWN_POTION
 from gladiator_engine.game.rules import POISONED, SLOWNESS
 from gladiator_engine.sim import damage
 from gladiator_engine.sim.creatures import is_player
-from gladiator_engine.sim.damage import POTION, heal, hurt
-from gladiator_engine.sim.effects import add_effect
+from gladiator_engine.sim.damage import answer_with_thorns, hurt
+from gladiator_engine.sim.effects import add_effect, heal_or_harm
 from gladiator_engine.sim.explosions import explode
 from gladiator_engine.sim.fires import light_fire
 from gladiator_engine.sim.hazards import ignite
-from gladiator_engine.sim.inventory import pick_up_arrow
+from gladiator_engine.sim.inventory import take_one
 from gladiator_engine.sim.launching import ARROW_EXEMPTION, deflect
 from gladiator_engine.sim.rays import NO_HIT, Vector, first_block, length, span_in_body
 from gladiator_engine.sim.state import Projectile, World
-from gladiator_engine.sim.state.creatures import NOBODY
+from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import Player
+from gladiator_engine.sim.surroundings import is_in_water
 
 _MARGIN = 0.3
 _STUCK_TICKS = 1200
 _LOST = 512  # blocks from any player, beyond the loaded world
-HARMING, HEALING = -1, -2  # any other potion is one of `rules.EFFECTS`
+_ARROW = item_id("arrow")
+_SIZES = (0.5, 1.0, 0.3125, 0.25)  # of each kind's box
 _RADIUS = 4
 
 
@@ -48,6 +51,7 @@ def _fly(world: World, shot: Projectile) -> None:
     if (is_fireball and shooter == NOBODY) or _is_lost(world, shot):
         shot.gone = True
         return
+    wet = world.terrain.has_surroundings and _is_wet(world, shot)
     block = first_block(world.terrain, (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz))
     struck, at = _first_creature(world, shot, shooter, min(1.0, block))
     if (
@@ -59,12 +63,20 @@ def _fly(world: World, shot: Projectile) -> None:
     elif struck != NOBODY or block != NO_HIT:
         _impact(world, shot, shooter, struck, at)
     shot.x, shot.y, shot.z = shot.x + shot.vx, shot.y + shot.vy, shot.z + shot.vz
+    drag = (0.6 if shot.kind == FLYING_ARROW else 0.8) if wet else 0.95 if is_fireball else 0.99
     if is_fireball:
-        shot.vx = 0.95 * (shot.vx + shot.thrust_x)
-        shot.vy = 0.95 * (shot.vy + shot.thrust_y)
-        shot.vz = 0.95 * (shot.vz + shot.thrust_z)
+        shot.vx = drag * (shot.vx + shot.thrust_x)
+        shot.vy = drag * (shot.vy + shot.thrust_y)
+        shot.vz = drag * (shot.vz + shot.thrust_z)
     else:
-        shot.vx, shot.vy, shot.vz = 0.99 * shot.vx, 0.99 * shot.vy - 0.05, 0.99 * shot.vz
+        shot.vx, shot.vy, shot.vz = drag * shot.vx, drag * shot.vy - 0.05, drag * shot.vz
+
+
+@rare
+def _is_wet(world: World, shot: Projectile) -> bool:
+    wet = is_in_water(world.terrain, (shot.x, shot.y, shot.z), _SIZES[shot.kind] / 2, _SIZES[shot.kind])
+    shot.burning &= not wet
+    return wet
 
 
 @inlined
@@ -129,7 +141,7 @@ def _impact(world: World, shot: Projectile, shooter: int, struck: int, at: float
     if shot.kind == FLYING_ARROW:
         if struck == NOBODY:
             _stick(world, shot, (x, y, z))
-        elif not hurt(world, victim, arrow_damage(world, shot), damage.ARROW, shooter, shot.x, shot.z):
+        elif not _arrow_lands(world, shot, shooter, victim):
             shot.vx, shot.vy, shot.vz = -0.1 * shot.vx, -0.1 * shot.vy, -0.1 * shot.vz
             shot.gone, shot.exempt = length(shot.vx, shot.vy, shot.vz) < 0.0316, ARROW_EXEMPTION
         elif victim.traits.teleports:
@@ -151,6 +163,24 @@ def _impact(world: World, shot: Projectile, shooter: int, struck: int, at: float
 
 
 @kernel
+def _arrow_lands(world: World, arrow: Projectile, shooter: int, victim: Creature) -> bool:
+    if arrow.burning:
+        ignite(victim, 100)
+    if not hurt(world, victim, arrow_damage(world, arrow), damage.ARROW, shooter, arrow.x, arrow.z):
+        return False
+    if arrow.amplifier > 0 and (arrow.vx != 0 or arrow.vz != 0):
+        scale = 0.6 * arrow.amplifier / length(arrow.vx, 0.0, arrow.vz)
+        victim.vx, victim.vy, victim.vz = (
+            victim.vx + scale * arrow.vx,
+            victim.vy + 0.1,
+            victim.vz + scale * arrow.vz,
+        )
+    if victim.is_player:
+        answer_with_thorns(world, victim, shooter)
+    return True
+
+
+@kernel
 def arrow_damage(world: World, arrow: Projectile) -> int:
     amount = max(0, math.ceil(arrow.strength * length(arrow.vx, arrow.vy, arrow.vz)))
     return amount + below(world.chance, amount // 2 + 2) if arrow.critical else amount
@@ -159,7 +189,7 @@ def arrow_damage(world: World, arrow: Projectile) -> int:
 @kernel
 def _stick(world: World, arrow: Projectile, at: Vector) -> None:
     """Only players' arrows can be picked up, so only they are kept."""
-    if is_player(world, arrow.shooter) and world.stuck_count < len(world.stuck_arrows):
+    if is_player(world, arrow.shooter) and not arrow.endless and world.stuck_count < len(world.stuck_arrows):
         stuck = world.stuck_arrows[world.stuck_count]
         stuck.x, stuck.y, stuck.z = at
         stuck.since = world.tick
@@ -186,7 +216,7 @@ def _gather_arrows(world: World, player: Player) -> None:
         arrow = world.stuck_arrows[index]
         gap = max(abs(arrow.x - body.x), abs(arrow.z - body.z)) - (body.half_width + 1.25)
         age, level = world.tick - arrow.since, -1 < arrow.y - body.y < body.height + 0.5
-        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and pick_up_arrow(player)):
+        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and take_one(world, player, _ARROW)):
             world.stuck_count -= 1
             overwrite(arrow, world.stuck_arrows[world.stuck_count])
         else:
@@ -201,11 +231,9 @@ def _splash(world: World, potion: Projectile, thrower: int, struck: int) -> None
         if victim.health <= 0 or distance >= _RADIUS or not -2 - victim.height < victim.y - potion.y < 2.25:
             continue
         strength = 1.0 if index == struck else 1 - distance / _RADIUS
-        if potion.potion != HARMING:
-            full = world.rules.poison_ticks if potion.potion == POISONED else world.rules.hindrance_ticks
-            if int(strength * full + 0.5) > 20:
-                add_effect(victim, potion.potion, int(strength * full + 0.5), 1)
-        elif victim.traits.undead:
-            heal(victim, int(4 * strength + 0.5))
-        else:
-            hurt(world, victim, int(6 * strength + 0.5), POTION, thrower, potion.x, potion.z)
+        witchs = world.rules.poison_ticks if potion.potion == POISONED else world.rules.hindrance_ticks
+        ticks = int(strength * (potion.ticks or witchs) + 0.5)
+        if potion.potion < 0:
+            heal_or_harm(world, victim, potion.potion, potion.amplifier + 1, strength, thrower)
+        elif ticks > 20:
+            add_effect(victim, potion.potion, ticks, potion.amplifier + 1)

@@ -14,7 +14,7 @@ _NO_ROOM = {"x1": -1.0}
 def find_room(landscape: Landscape, start: Placement) -> dict[str, Any]:
     """The fields of `state.Room`."""
     palette, cells = landscape.palette, landscape.cells
-    empty = np.array([not block.boxes and "lava" not in block.name for block in palette])[cells]
+    empty = np.array([not (one.boxes or one.acts_on_bodies or "lava" in one.name) for one in palette])[cells]
     full = np.array([block.boxes == (CUBE,) for block in palette])[cells]
     plain = np.array([block.slipperiness == 0.6 for block in palette])[cells] & full
     x, y, z = (

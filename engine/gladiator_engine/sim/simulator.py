@@ -6,7 +6,8 @@ from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array
 from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.stage import Stage
-from gladiator_engine.sim.building import build_world
+from gladiator_engine.sim.building import build_world, palette_of
+from gladiator_engine.sim.item_tables import labels_of
 from gladiator_engine.sim.keys import obey
 from gladiator_engine.sim.spawning import add_mob, randomise_mob, reset
 from gladiator_engine.sim.state import World
@@ -20,10 +21,11 @@ class Simulator:
     """Python may read and write any field of `world` between ticks, and call any kernel on it."""
 
     def __init__(self, stage: Stage, rules: str, seed: int = 0) -> None:
-        self._worlds = World.many(1)  # an array reaches compiled code far faster than a record does
-        self.world = self._worlds[0]
+        self.worlds = World.many(1)  # an array reaches compiled code far faster than a record does
+        self.world = self.worlds[0]
         build_world(self.world, stage, rules, editable=True)
         self.creatures, self.players = self.world.creatures, self.world.players
+        self.palette, self.labels = list(palette_of(stage.landscape)), labels_of(stage)  # which may grow
         self.restart(seed)
 
     @staticmethod
@@ -37,20 +39,20 @@ class Simulator:
         return self.creatures[PLAYER]
 
     def restart(self, seed: int) -> None:
-        _restart(self._worlds, seed)
+        _restart(self.worlds, seed)
 
     def tick(self, ticks: int = 1) -> None:
-        _advance(self._worlds, PLAYER, _NO_COMMANDS, ticks)
+        _advance(self.worlds, PLAYER, _NO_COMMANDS, ticks)
 
     def obey(self, controls: Controls, player: int = PLAYER) -> None:
         """They act in the next tick."""
-        _advance(self._worlds, player, controls, 0)
+        _advance(self.worlds, player, controls, 0)
 
     def spawn(
         self, kind: int, x: float, y: float, z: float, yaw: float = 0.0, *, rolled: bool = False
     ) -> Creature | None:
         """With `rolled`, as /summon without a tag makes it. None if there are too many mobs already."""
-        index = _add(self._worlds, kind, x, y, z, yaw, rolled)
+        index = _add(self.worlds, kind, x, y, z, yaw, rolled)
         return None if index == NOBODY else self.creatures[index]
 
 

@@ -10,6 +10,7 @@ from gladiator_engine.game.items import ARMOUR_MATERIALS, item_id
 from gladiator_engine.game.rules import HARD, REGENERATION, SPEED, STRENGTH
 from gladiator_engine.sim.creatures import mob_in, mob_slots, nearest_player
 from gladiator_engine.sim.damage import forget, make_angry
+from gladiator_engine.sim.dropping import PICKUP_DELAY, drop_stack
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.fires import start_ageing
 from gladiator_engine.sim.movement import RESTING_FALL, face
@@ -48,6 +49,9 @@ def reset(world: World) -> None:
     )  # a stream of its own, which shifts no other
     world.tick = world.projectile_count = world.stuck_count = world.fire_count = 0
     world.creature_count = world.last_id = len(world.players)
+    world.dropped_count = world.pickup_count = 0
+    for item in world.first_items:
+        drop_stack(world, item.stack, (item.x, item.y, item.z), (0.0, 0.0, 0.0), PICKUP_DELAY)
     for fire in world.first_fires:
         start_ageing(world, fire.x, fire.y, fire.z)
     spawning = world.spawning
@@ -78,8 +82,9 @@ def summon_opponent(world: World, spawn: Spawn) -> None:
     if not spawn.armed:
         return
     randomise_mob(world, mob)
-    if mob.traits.neutral:
-        mob.target = nearest_player(world, mob.x, mob.y, mob.z).index
+    nearest = nearest_player(world, mob.x, mob.y, mob.z)
+    if mob.traits.neutral and not nearest.creative:
+        mob.target = nearest.index
     if mob.traits.gets_angry:
         make_angry(world, mob)
 

@@ -67,11 +67,12 @@ def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
         shift = 2 * (index & 3)
         terrain.overlay[index >> 2] = terrain.overlay[index >> 2] & (255 ^ 3 << shift) | change << shift
     terrain.has_lava |= new.lava
+    terrain.has_surroundings |= new.acts_on_bodies
     terrain.hazard_top = max(terrain.hazard_top, y) if new.fire or new.lava else terrain.hazard_top
     terrain.changed_from = min(terrain.changed_from, index)
     terrain.changed_to = max(terrain.changed_to, index + 1)
     terrain.changes += 1
-    if old.full != new.full or old.box_count != new.box_count:
+    if old.full != new.full or old.box_count != new.box_count or new.acts_on_bodies or new.lava:
         room.walled = False
         if room.x0 <= x < room.x1 and room.z0 <= z < room.z1 and room.y0 - 1 <= y < room.y1:
             room.x1 = room.x0 - 1

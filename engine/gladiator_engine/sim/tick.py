@@ -5,6 +5,7 @@ from gladiator_engine.compiled.jit import entry, inlined, rare
 from gladiator_engine.game.rules import PEACEFUL
 from gladiator_engine.sim.client import client_tick
 from gladiator_engine.sim.fires import age_fires
+from gladiator_engine.sim.ground import update_items
 from gladiator_engine.sim.hunger import heal_on_peaceful
 from gladiator_engine.sim.mobs.update import update_mob
 from gladiator_engine.sim.natural_spawning import run_spawning
@@ -74,6 +75,8 @@ def update_world(world: World) -> None:
         fly_all(world)
     if world.spawning.active:
         run_spawning(world)
+    if world.dropped_count > 0:
+        update_items(world)
     report_mobs(world)
     if len(world.players) > 1:
         report_players(world)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from gladiator_engine.game.food import HARMING
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.rules import FIRE_RESISTANCE, HARD, NORMAL, POISONED, SLOWNESS, SPEED, WEAKNESS
 from gladiator_engine.game.species import mob_kind
@@ -13,7 +14,6 @@ from gladiator_engine.sim.damage import hurt_by_world
 from gladiator_engine.sim.effects import add_effect
 from gladiator_engine.sim.mobs.goals import LEAPING
 from gladiator_engine.sim.mobs.targeting import RETALIATING
-from gladiator_engine.sim.projectiles import HARMING
 from gladiator_engine.sim.simulator import PLAYER
 
 

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from typing import Any, NamedTuple, Self
 
-from gladiator_engine.compiled.records import assign, raw
+from gladiator_engine.compiled.records import overwrite, raw
 from gladiator_engine.fights.detail import with_detail
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
@@ -15,6 +15,7 @@ from gladiator_engine.malmo.server.stacks import EMPTY, ItemStack, drawn_stack
 from gladiator_engine.missions.document import Node
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.items import Stack
 
 
 class Share(NamedTuple):
@@ -68,12 +69,13 @@ class Agent:
             else self.other_items[slot]._replace(quantity=count)
             if item == OTHER_ITEM
             else ItemStack(ITEMS[item].name, count, wear)
-            for slot, (item, count, wear) in enumerate(self.fields["inventory"].tolist())
+            for slot, (item, count, wear, *_) in enumerate(self.fields["inventory"].tolist())
         ]
 
     def put(self, slot: int, stack: ItemStack) -> None:
         item = item_id(stack.name) if stack.quantity else NO_ITEM
-        assign(self.player.inventory[slot], kind=item, count=stack.quantity if item else 0, wear=stack.wear)
+        new = Stack.new(kind=item, count=stack.quantity if item else 0, wear=stack.wear)
+        overwrite(self.player.inventory[slot], new)
         self.other_items[slot], self.player.inventory_changed = stack, True
 
     def statistics(self, tick: int) -> dict[str, int]:

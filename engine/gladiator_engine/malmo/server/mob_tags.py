@@ -44,7 +44,7 @@ _EFFECT_NAMES = (
     *("absorption", "saturation", "glowing", "levitation", "luck", "unluck"),
 )
 _EFFECT_IDS = {str(number): name for number, name in enumerate(_EFFECT_NAMES, 1)}
-_FOR_EVER = 1 << 60
+_FOR_EVER = 10**9
 
 
 def apply_tags(state: MissionState, mob: Creature, tags: dict[str, Any]) -> None:

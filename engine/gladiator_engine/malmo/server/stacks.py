@@ -18,7 +18,7 @@ class ItemStack(NamedTuple):
 
     @property
     def limit(self) -> int:
-        return 1 if ITEMS[item_id(self.name)].durability else 64
+        return ITEMS[item_id(self.name)].stack_size
 
     def stacks_with(self, other: Self) -> bool:
         return self._replace(quantity=other.quantity) == other

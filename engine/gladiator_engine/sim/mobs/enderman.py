@@ -59,7 +59,7 @@ def _is_stared_at(world: World, mob: Creature, player: Creature) -> bool:
     height = mob.eye if world.rules.stares_meet_eyes else mob.height / 2
     dx, dy, dz = mob.x - player.x, mob.y + height - player.y - player.eye, mob.z - player.z
     x, y, z = look_of(player)
-    masked = world.players[player.index].inventory[HELMET_SLOT].kind == _PUMPKIN
+    masked = player.creative or world.players[player.index].inventory[HELMET_SLOT].kind == _PUMPKIN
     return (
         x * dx + y * dy + z * dz > length(dx, dy, dz) - 0.025 and not masked and can_see(world, player, mob)
     )

@@ -9,7 +9,7 @@ from gladiator_engine.sim.state.creatures import Creature
 from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import block_at
 
-BLOCKED, OPEN, WALKABLE, NEAR_FIRE, IN_FIRE = range(5)  # OPEN has no floor
+BLOCKED, OPEN, WALKABLE, NEAR_FIRE, IN_WATER, IN_FIRE = range(6)  # OPEN has no floor
 
 
 @inlined
@@ -50,17 +50,22 @@ def footing(terrain: Terrain, mob: Creature, x: int, y: int, z: int, across: int
         for cell_x in range(x, x + across):
             for cell_y in range(y, y + int(mob.height + 1)):
                 block = block_at(terrain, cell_x, cell_y, cell_z)
-                if block.obstacle or block.lava:
+                if (
+                    block.obstacle
+                    or block.lava
+                    or (block.water and (mob.traits.hovers or mob.traits.teleports))
+                ):
                     return BLOCKED
-                found = IN_FIRE if block.fire else found
+                found = IN_FIRE if block.fire else max(found, IN_WATER) if block.water else found
             floor = block_at(terrain, cell_x, y - 1, cell_z)
-            if floor.top > 1:
+            if floor.top > 1 or floor.cactus:
                 return BLOCKED
             found = max(found, WALKABLE) if floor.obstacle else found
-    if found == WALKABLE and terrain.hazards > 0:
+    if found == WALKABLE and (terrain.hazards > 0 or terrain.has_surroundings):
         for cell_z in range(z - 1, z + across + 1):
             for cell_x in range(x - 1, x + across + 1):
-                found = NEAR_FIRE if block_at(terrain, cell_x, y, cell_z).fire else found
+                block = block_at(terrain, cell_x, y, cell_z)
+                found = NEAR_FIRE if block.fire or block.cactus else found
     return found
 
 

@@ -25,7 +25,13 @@ def ghast(world: World, mob: Creature) -> None:
     squared = squared_distance(mob, player)
     if squared > mob.traits.follow_range**2:
         mob.target = NOBODY
-    elif mob.target == NOBODY and mob.checks and player.health > 0 and within_levels(mob, player, 4.0):
+    elif (
+        mob.target == NOBODY
+        and mob.checks
+        and player.health > 0
+        and not player.creative
+        and within_levels(mob, player, 4.0)
+    ):
         mob.target, mob.timer = (player.index if can_see(world, mob, player) else NOBODY), 0
     if mob.target != NOBODY and squared < 64**2:
         mob.yaw = yaw_towards(player.x - mob.x, player.z - mob.z)

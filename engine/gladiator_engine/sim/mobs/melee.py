@@ -7,7 +7,7 @@ from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.items import NO_ITEM
 from gladiator_engine.game.rules import HARD, HUNGRY, NORMAL, POISONED, WITHER
 from gladiator_engine.game.species import mob_kind
-from gladiator_engine.sim.damage import BITE, hurt
+from gladiator_engine.sim.damage import BITE, answer_with_thorns, hurt
 from gladiator_engine.sim.effects import add_effect, melee_damage
 from gladiator_engine.sim.hazards import ignite
 from gladiator_engine.sim.mobs.goals import ATTACKING, IDLE, LEAPING, drop_path, has_path, may_start
@@ -98,6 +98,8 @@ def bite(world: World, mob: Creature, target: Creature) -> None:
         world, target, melee_damage(world, mob, mob.weapon), BITE, mob.index, mob.x, mob.z
     ):
         return
+    if target.is_player:
+        answer_with_thorns(world, target, mob.index)
     if mob.traits.venomous and _VENOM_TICKS[world.difficulty] > 0:
         add_effect(target, POISONED, _VENOM_TICKS[world.difficulty], 1)
     if mob.traits.withers:

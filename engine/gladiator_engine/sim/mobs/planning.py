@@ -12,6 +12,7 @@ from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature, Route
 from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.state.workspace import Search
+from gladiator_engine.sim.surroundings import top_of_water
 from gladiator_engine.sim.terrain import block_at, block_id
 
 _SKIN = 1e-9  # a box that touches a wall is not in the wall's cell
@@ -33,7 +34,7 @@ def walk_to(world: World, mob: Creature, x: float, y: float, z: float, pace: flo
     route = mob.route
     if mob.traits.climbs:  # which heads for this cell whenever it has no path
         mob.roaming, mob.roam_x, mob.roam_y, mob.roam_z = True, math.floor(x), math.floor(y), math.floor(z)
-    if not (mob.on_ground or mob.in_lava):
+    if not (mob.on_ground or mob.in_lava or mob.in_water):
         return False
     if world.rules.greedy_paths:
         corner, level, planned = mob.half_width - _SKIN, math.floor(mob.y + 0.5), False
@@ -44,6 +45,8 @@ def walk_to(world: World, mob: Creature, x: float, y: float, z: float, pace: flo
         goal = _on_the_ground(world.terrain, (math.floor(x), math.floor(y), math.floor(z)))
         planned = has_path(mob) and goal == cell_at(route.goal)
         route.goal.x, route.goal.y, route.goal.z = goal
+    if mob.in_water:
+        start = (start[0], top_of_water(world.terrain, mob), start[2])
     if not (planned or _plan(world, mob, start, goal)):
         return False
     route.pace, route.ticks, route.checked_x, route.checked_z = pace, 0, mob.x, mob.z

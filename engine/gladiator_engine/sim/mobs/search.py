@@ -84,7 +84,7 @@ def _try_step(world: World, mob: Creature, index: int, dx: int, dz: int, goal: C
     y, found = _level_beside(world, mob, (node.x, node.y, node.z), dx, dz)
     if found <= OPEN:
         return 0
-    heat = 0 if greedy or mob.traits.hovers else 16 if found == IN_FIRE else 8 if found == NEAR_FIRE else 0
+    heat = 0 if greedy or mob.traits.hovers else 16 if found == IN_FIRE else 8 if found >= NEAR_FIRE else 0
     cell = (node.x + dx, y, node.z + dz)
     if _gap(cell, goal, True) < reach * reach and search.count < MAX_SEARCH_NODES:
         next_index, length = _node_at(search, cell), _gap((node.x, node.y, node.z), cell, greedy)

@@ -28,6 +28,7 @@ from gladiator_engine.sim.movement import turn_towards
 from gladiator_engine.sim.rays import length, squared_length
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.surroundings import top_of_water
 
 _PROGRESS_TICKS = 100  # ticks in which it must get 1.5 blocks further
 _TICKS_PER_BLOCK = 60  # that a waypoint may take, at a speed of 1
@@ -40,7 +41,8 @@ def follow_path(world: World, mob: Creature) -> None:
         return
     route.ticks += 1
     level, centre = math.floor(mob.y + 0.5), cells_across(mob) // 2
-    if mob.on_ground or mob.in_lava:
+    if mob.on_ground or mob.in_lava or mob.in_water:
+        level = top_of_water(world.terrain, mob) if mob.in_water else level
         _pass_waypoints(world, mob, level)
         if route.index < route.length - 1:
             _cut_corners(world, mob, level)
@@ -125,7 +127,7 @@ def _time_waypoint(mob: Creature, level: int) -> None:
 @inlined
 def steer(world: World, mob: Creature) -> None:
     """A walking mob's speed is both its gain and its forward input, so it counts twice."""
-    mob.jumping = mob.in_lava and uniform(world.chance) < 0.8
+    mob.jumping = (mob.in_lava | mob.in_water) and uniform(world.chance) < 0.8
     wish, mob.steering = mob.steering, STAND
     dx, dy, dz = mob.steer_x - mob.x, mob.steer_y - mob.y, mob.steer_z - mob.z
     if wish == WALK and squared_length(dx, dy, dz) >= 2.5e-7:

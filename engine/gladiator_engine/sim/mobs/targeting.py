@@ -4,7 +4,7 @@ import math
 
 from gladiator_engine.compiled.chance import below
 from gladiator_engine.compiled.jit import inlined, kernel, rare
-from gladiator_engine.sim.creatures import is_kin
+from gladiator_engine.sim.creatures import is_kin, visibility
 from gladiator_engine.sim.damage import make_angry
 from gladiator_engine.sim.rays import can_see, squared_distance
 from gladiator_engine.sim.state import World
@@ -61,7 +61,7 @@ def _notice_player(world: World, mob: Creature) -> None:
         squared = (player.x - mob.x) ** 2 + (player.z - mob.z) ** 2
         if world.rules.notices_only_nearby_levels:
             squared += (player.y - mob.y) ** 2 if within_levels(mob, player, 4.0) else math.inf
-        reach = mob.traits.follow_range * (0.8 if player.sneaking else 1.0)
+        reach = mob.traits.follow_range * visibility(world, player)
         if player.health > 0 and squared < reach * reach and squared_distance(mob, player) < least:
             if can_see(world, mob, player):
                 nearest, least = index, squared_distance(mob, player)
@@ -95,7 +95,11 @@ def within_levels(mob: Creature, other: Creature, gap: float) -> bool:
 
 @rare
 def retaliate(world: World, mob: Creature, displaces: bool) -> None:
-    if mob.attacker == NOBODY or mob.age - mob.attacked_at > REVENGE_TICKS:
+    if (
+        mob.attacker == NOBODY
+        or mob.age - mob.attacked_at > REVENGE_TICKS
+        or world.creatures[mob.attacker].creative
+    ):
         mob.retaliated = True
         return
     if world.rules.retaliation_needs_sight and not can_see(world, mob, world.creatures[mob.attacker]):

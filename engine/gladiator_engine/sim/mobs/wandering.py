@@ -64,6 +64,8 @@ def _pick_cell(
                 continue
             if strolls:  # a cell in a block is judged by the ground above it
                 level = level_above_blocks(world.terrain, x, y, z)
+            if strolls and block_at(world.terrain, x, level, z).water:
+                continue
         floor = block_at(world.terrain, x, level - 1, z)
         appeal = light_at(world, x, level, z) * (1 if mob.traits.animal else -1)
         pasture = floor.mycelium if mob.traits.likes_mycelium else mob.traits.animal and floor.grass

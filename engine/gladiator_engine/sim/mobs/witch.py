@@ -4,6 +4,7 @@ import math
 
 from gladiator_engine.compiled.chance import uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.game.food import HARMING, HEALING
 from gladiator_engine.game.observation import THROWN_POTION
 from gladiator_engine.game.rules import FIRE_RESISTANCE, POISONED, SLOWNESS, SPEED, WEAKNESS
 from gladiator_engine.sim.creatures import level_of
@@ -14,7 +15,6 @@ from gladiator_engine.sim.mobs.goals import is_free
 from gladiator_engine.sim.mobs.ranged import shot_is_due, update_shooting_goal
 from gladiator_engine.sim.mobs.targeting import choose_target
 from gladiator_engine.sim.mobs.wandering import flee, wander
-from gladiator_engine.sim.projectiles import HARMING, HEALING
 from gladiator_engine.sim.rays import squared_distance
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature

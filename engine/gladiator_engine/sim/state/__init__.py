@@ -7,7 +7,8 @@ from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
 from gladiator_engine.game.observation import MAX_PROJECTILES
 from gladiator_engine.game.rules import Rules
 from gladiator_engine.sim.state.creatures import Creature, Place, Traits
-from gladiator_engine.sim.state.players import MAX_PLAYERS, ItemTraits, Player, PlayerState
+from gladiator_engine.sim.state.items import DroppedItem, ItemTraits, LootTraits, Pickup, Stack
+from gladiator_engine.sim.state.players import MAX_PLAYERS, Player, PlayerState
 from gladiator_engine.sim.state.spawning import Spawning
 from gladiator_engine.sim.state.terrain import Fire, Terrain
 from gladiator_engine.sim.state.workspace import BlastCell, Search
@@ -25,6 +26,10 @@ class Projectile(Record):
     gone: bool
     critical: bool
     slows: bool
+    burning: bool
+    endless: bool  # from Infinity or Creative mode, so that it cannot be picked up
+    amplifier: Int16  # a potion's level less 1, or an arrow's Punch
+    ticks: Int16  # of a potion's effect; 0 for a witch's
     exempt: Int16  # ticks for which it cannot hit its shooter
     x: float
     y: float
@@ -54,6 +59,7 @@ class World(Record):
     projectile_count: Int32
     stuck_count: Int32
     fire_count: Int32
+    dropped_count: Int32
     turns: Annotated[Array[Int8], MAX_PLAYERS]  # the order of the players in this tick
 
     difficulty: Int32
@@ -65,6 +71,7 @@ class World(Record):
     time_passes: bool
     has_prey: bool  # whether this fight has had a villager or livestock
     plain_armour: bool
+    drops: bool  # whether the dead leave items
     turn_sin: float  # of the most that a mob turns in a tick
     turn_cos: float
     rules: Rules
@@ -75,10 +82,12 @@ class World(Record):
     items: Array[ItemTraits]
     search: Array[Search]  # one
     species: Array[Traits]
+    loot: Array[LootTraits]  # by kind of mob
     blasted: Array[BlastCell]
     spare: Array[Creature]  # one: for a ghast's copy, and for a path that may be put back
     # What each fight starts from, which is shared too
     first_players: Array[PlayerState]
+    first_items: Array[DroppedItem]
     first_fires: Array[Place]
     blank: Array[Creature]  # one, which each new mob is copied from
     first_time: int
@@ -86,6 +95,10 @@ class World(Record):
     time_of_day: int
     last_id: int
     turn_chance: Chance
+    spare_stack: Stack
+    pickup_count: int
+    pickups: Array[Pickup]  # the latest, in a ring
+    dropped: Array[DroppedItem]  # none in a world without items on the ground
     stuck_arrows: Array[StuckArrow]
     projectiles: Annotated[Array[Projectile], MAX_PROJECTILES]
     fires: Annotated[Array[Fire], MAX_FIRES]

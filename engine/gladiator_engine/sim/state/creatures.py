@@ -78,17 +78,17 @@ class Offset(Record):
 
 
 class Route(Record):
-    index: Int32
-    length: Int32  # there is no path while index >= length
-    cells: Int32  # more than `length` if only the ends are kept
+    index: Int16
+    length: Int16  # there is no path while index >= length
+    cells: Int16  # more than `length` if only the ends are kept
     start: Place
     timed: Place  # the waypoint that set the time limit
     goal: Place  # of the latest search
+    ticks: Int32
+    time_spent: Int32
+    timed_at: Int32
     pace: float
-    ticks: int
-    time_spent: int
     time_limit: float
-    timed_at: int
     checked_x: float
     checked_z: float
     waypoints: Annotated[Array[Offset], MAX_WAYPOINTS]  # from the start
@@ -114,8 +114,12 @@ class Creature(Record):
     hit_wall: bool
     in_room: bool
     in_lava: bool
+    in_water: bool
+    on_ladder: bool
+    in_web: bool
     sneaking: bool
     sprinting: bool
+    creative: bool
 
     # Inputs to its next step
     jumping: bool
@@ -140,15 +144,16 @@ class Creature(Record):
     knocked: bool  # since the clients were last told
     pushed: bool  # likewise; or it has jumped
     health: float
-    fire: int  # burning while above 0
-    hurt_timer: int
+    fire: Int32  # burning while above 0
+    hurt_timer: Int32
     affected: Int32  # a bit for each effect
+    weapon: Int32
     speed_bonus: float
 
     traits: Traits
 
     # A mob's mind
-    next_check: int
+    next_check: Int32
     checks: bool  # whether goals may start in this tick, as they may in every third
     retaliated: bool  # against its latest attacker
     targeting: Int8
@@ -173,8 +178,11 @@ class Creature(Record):
     route: Route
 
     # Taking hits
-    hurt_limit: Int32
-    death_ticks: Int32
+    hurt_limit: Int16
+    breath_held: Int16  # ticks
+    death_ticks: Int16
+    fire_protection: Int8  # the highest level worn
+    pricked: bool  # it touches a cactus
     last_hit: float
     attacked_at: Int32
     burnt_at: Int32
@@ -185,13 +193,12 @@ class Creature(Record):
     effect_levels: Annotated[Array[Int16], len(EFFECTS)]
 
     # Of some kinds only
-    timer: int  # to the next shot, throw or volley
+    timer: Int32  # to the next shot, throw or volley
     stage: Int32  # of a volley, or of a draw
     seen_ticks: Int32
     strafe_ticks: Int32
     fuse: Int32
     anger: Int32
-    weapon: Int32
     reinforcement_chance: float
     hover_height: float
     head_yaw: float

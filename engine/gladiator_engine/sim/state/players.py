@@ -6,25 +6,10 @@ from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
 from gladiator_engine.game.items import SLOTS
 from gladiator_engine.game.observation import MAX_MOBS, Observation
 from gladiator_engine.game.rules import CAUSES
-from gladiator_engine.sim.state.creatures import Creature
+from gladiator_engine.sim.state.creatures import Creature, Place
+from gladiator_engine.sim.state.items import Stack
 
 MAX_PLAYERS = 8
-
-
-class ItemTraits(Record):
-    use: int
-    damage: float
-    charge_ticks: float
-    durability: int
-    hit_wear: int
-    armour: int
-    toughness: int
-
-
-class Stack(Record):
-    kind: Int32  # an index of `items.ITEMS`
-    count: Int32
-    wear: int
 
 
 class Client(Record):
@@ -62,6 +47,7 @@ class Client(Record):
     released: bool
     swung: bool
     started_using: bool
+    used_slot: Int16
 
     # What the server last said
     food: Int32
@@ -70,6 +56,7 @@ class Client(Record):
 
     body: Creature  # the player's real position and velocity
 
+    placing: Place  # where the block that it has used is to go
     sprint_by: int  # the tick before which a second tap starts a sprint
     dug: float  # ticks of work on one block
     dug_cell: int
@@ -122,11 +109,11 @@ class Sent(Record):
     y: float
     z: float
     catch_up: Int16  # ticks until the client's copy is there
+    yaw: Int16  # of a player or a flier
+    pitch: Int16
     on_ground: bool
-    pitch: Int16  # of a player, which has a yaw too
     # Of a flier only, whose copy flies on by itself
     copy_on_ground: bool
-    yaw: Int32
     vx: float
     vy: float
     vz: float

@@ -14,6 +14,13 @@ class BlockTraits(Record):
     holds_fire: bool  # on its top
     fire: bool
     lava: bool
+    acts_on_bodies: bool  # it is one of the next five
+    water: bool
+    ladder: bool
+    web: bool
+    soul_sand: bool
+    cactus: bool
+    replaceable: bool  # by a block that a player places
     grass: bool
     mycelium: bool
     bears_monsters: bool  # which may spawn on it
@@ -49,6 +56,7 @@ class Terrain(Record):
 
     room: Room
     has_lava: bool
+    has_surroundings: bool  # any block that acts on bodies
     editable: bool
     hazards: Int32  # cells of fire or lava
     changes: int
