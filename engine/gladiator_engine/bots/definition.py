@@ -89,7 +89,9 @@ class Action(Settings, frozen=True):
     crouch: bool | None = None
     use: bool | Literal["tap"] | None = None
     attack: Literal["tap", "hold", "release"] | None = None
-    item: Literal["sword", "axe", "bow", "shield", "hand"] | None = None
+    item: (
+        Literal["sword", "axe", "bow", "shield", "food", "potion", "splash_potion", "block", "hand"] | None
+    ) = None
     slot: Annotated[int, Meta(ge=0, le=8)] | None = None  # of the hotbar, in place of `item`
     look: Annotated[float, Meta(ge=-90, le=90)] | None = None  # a pitch for the aim to hold; 90 is down
     target: Literal["nearest", "weakest", "same", "next", "guard"] | None = None

@@ -64,6 +64,10 @@ _ITEMS = {
     "axe": items.AXE,
     "bow": items.BOW,
     "shield": items.SHIELD,
+    "block": items.BLOCK,
+    "food": items.FOOD,
+    "potion": items.DRINK,
+    "splash_potion": items.SPLASH,
 }
 _STEPS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}
 

@@ -17,7 +17,7 @@ from gladiator_engine.game.outcomes import UNDECIDED
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.addresses import MalmoSettings
 from gladiator_engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
-from gladiator_engine.malmo.client.commands import CLEAN_PLAYER, CLEAR_MOBS, commands_for
+from gladiator_engine.malmo.client.commands import clean_end, clean_player, commands_for
 from gladiator_engine.malmo.client.observations import ObservationReader
 from gladiator_engine.malmo.game import MalmoGame
 from gladiator_engine.missions.files import MissionFiles
@@ -75,7 +75,8 @@ class MalmoCompany(MalmoGame):
         matches, teams = self._matches(), self.scenario.teams
         step = partial(_step, self._roles.records, self._seen)
         readers = [
-            ObservationReader(seen, self._reach(), role, teams) for role, seen in enumerate(self._seen)
+            ObservationReader(seen, self._reach(), role, teams, self.scenario.stage.seats[role])
+            for role, seen in enumerate(self._seen)
         ]
         yield from self._set_up(readers)
         self.status, missed = "", [0] * len(readers)
@@ -96,7 +97,7 @@ class MalmoCompany(MalmoGame):
             yield
             arrived = yield from self._next_tick(readers, missed)
         for client in self.clients:
-            client.link.send([CLEAR_MOBS, "quit"])
+            client.link.send(clean_end(self.scenario.stage))
             client.requested = False
         yield
 
@@ -106,8 +107,8 @@ class MalmoCompany(MalmoGame):
             yield from client.observe(reader)
         for match in self._matches():
             match.in_fight, match.fighter.controls.slot = True, 0
-        for client in self.clients[1:]:
-            client.link.send([*CLEAN_PLAYER])
+        for client, seat in zip(self.clients[1:], self.scenario.stage.others, strict=True):
+            client.link.send(clean_player(seat))
         kinds = self._summon_lineup()
         for _ in range(MOST_MISSED_TICKS):
             for client, reader in zip(self.clients, readers, strict=True):

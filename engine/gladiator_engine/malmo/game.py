@@ -18,13 +18,13 @@ from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.addresses import SPEED_WARNING, MalmoSettings
 from gladiator_engine.malmo.client.client import MOST_MISSED_TICKS, Interruption, MalmoClient, Waiting
-from gladiator_engine.malmo.client.commands import CLEAN_START, CLEAR_MOBS, commands_for, summon
+from gladiator_engine.malmo.client.commands import clean_end, clean_start, commands_for, summon
 from gladiator_engine.malmo.client.direct import DirectLink
 from gladiator_engine.malmo.client.mission import mission_to_send
 from gladiator_engine.malmo.client.observations import ObservationReader
 from gladiator_engine.malmo.client.official import OfficialLink
 from gladiator_engine.missions.files import MissionFiles
-from gladiator_engine.missions.mission import MS_PER_TICK, read_mission
+from gladiator_engine.missions.mission import MS_PER_TICK, can_be_placed, read_mission
 from gladiator_engine.missions.support import redraws_itself
 
 _SLICE_SECONDS = 0.025
@@ -96,7 +96,7 @@ class MalmoGame(Game):
         """End the mission, with no result. The next `play` starts another."""
         running = [client for client in self.clients if client.running]
         for client in running:
-            client.link.send([CLEAR_MOBS, "quit"])
+            client.link.send(clean_end(self.scenario.stage))
         for client in running:
             for _ in client.await_end():
                 pass
@@ -166,7 +166,10 @@ class MalmoGame(Game):
         )
 
     def _fight(self) -> Waiting[None]:
-        client, reader = self.client, ObservationReader(self.seen, self._reach())
+        client, reader = (
+            self.client,
+            ObservationReader(self.seen, self._reach(), seat=self.scenario.stage.seats[0]),
+        )
         yield from self._summon_opponents(reader)
         self.status, passed = "", 1
         while True:
@@ -181,7 +184,7 @@ class MalmoGame(Game):
                 client.link.send(commands_for(controls))
             yield
             passed = yield from client.observe(reader)
-        client.link.send([CLEAR_MOBS, "quit"])
+        client.link.send(clean_end(self.scenario.stage))
         client.requested = False
         yield
 
@@ -210,8 +213,12 @@ class MalmoGame(Game):
         referee = self._match.referee
         opening = [referee.opening[index] for index in range(referee.opening_count)]
         changes = self.scenario.has_wild_mobs or any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
+        carried = (name for seat in self.scenario.stage.seats for name, _ in seat.inventory.values())
+        changes |= any(map(can_be_placed, carried))
         self._new_world = changes and not self._redraws
-        self.client.link.send([*CLEAN_START, *(command for spawn in opening for command in summon(spawn))])
+        self.client.link.send(
+            [*clean_start(self.scenario.stage), *(command for spawn in opening for command in summon(spawn))]
+        )
         return [int(spawn.kind) for spawn in opening]
 
 

@@ -7,12 +7,14 @@ from itertools import chain, islice
 
 import numpy as np
 
+from gladiator_engine.game.items import OTHER_ITEM, item_id
 from gladiator_engine.game.rules import TICKS_PER_SECOND
-from gladiator_engine.game.species import KIND_NAMED as KIND_NAMED
-from gladiator_engine.game.species import SPECIES
-from gladiator_engine.game.stage import Placement, Seat, Stage
+from gladiator_engine.game.species import KIND_NAMED, SPECIES
+from gladiator_engine.game.stage import LyingItem, Placement, Seat, Stage
+from gladiator_engine.missions.blocks import matches, missing_mechanic
 from gladiator_engine.missions.document import Node, parse_xml
 from gladiator_engine.missions.findings import MissionError
+from gladiator_engine.missions.names import BLOCKS
 from gladiator_engine.missions.shapes import CLASSIC_FLAT, Cuboid, cuboids, flat_layers
 from gladiator_engine.missions.spawning import with_spawning
 from gladiator_engine.missions.terrain import Terrain, TooMuchDrawing, draw_terrain
@@ -32,7 +34,7 @@ class Mission:
     terrain: Terrain
     shapes: tuple[Cuboid, ...]
     entities: tuple[Node, ...]  # the DrawEntity elements whose entity is there at the start
-    erased: tuple[tuple[Node, Node], ...]  # the others, each with the later element that removes it
+    erased: tuple[tuple[Node, Node], ...]  # entities and items, each with the later element that removes it
     role: int = 0  # the agent that `agent`, `handlers` and the stage's own start and inventory are of
 
     @cached_property
@@ -92,8 +94,10 @@ def mission_from(root: Node, file: str) -> Mission:
         shapes = tuple(islice(chain.from_iterable(map(cuboids, drawing)), MAX_SHAPES + 1))
         if len(shapes) > MAX_SHAPES:
             raise TooMuchDrawing(f"The drawing has more than {MAX_SHAPES:,} parts.")
-        entities, erased = _survivors(drawing, shapes)
-        terrain = draw_terrain(flat, shapes, (math.floor(start.x), math.floor(start.y), math.floor(start.z)))
+        survivors, erased = _survivors(drawing, shapes)
+        names = (node.attrib["type"] for node in (*root.every(".//AgentStart/Inventory/*"), *survivors))
+        middle = (math.floor(start.x), math.floor(start.y), math.floor(start.z))
+        terrain = draw_terrain(flat, shapes, middle, list(filter(can_be_placed, names)))
         spawning = with_spawning(Stage(terrain.landscape, start), root, terrain)
     except TooMuchDrawing as error:
         raise MissionError(file, [server.finding("refused", str(error))]) from None
@@ -101,9 +105,15 @@ def mission_from(root: Node, file: str) -> Mission:
         spawning,
         **vars(first),
         others=tuple(others),
+        items=tuple(
+            LyingItem(node.attrib["type"], Placement(*_feet(node)))
+            for node in survivors
+            if node.tag == "DrawItem"
+        ),
         time_of_day=int(root.findtext(".//Time/StartTime", "0")),
         time_passes=root.findtext(".//Time/AllowPassageOfTime", "true") == "true",
     )
+    entities = tuple(node for node in survivors if node.tag == "DrawEntity")
     return Mission(root, stage, terrain, shapes, entities, erased)
 
 
@@ -120,7 +130,20 @@ def _seat(agent: Node, ground: int) -> Seat:
         },
         turn_speed=180.0 if wheels is None else wheels.number("turnSpeedDegs"),
         may_dig=agent.get("mode") != "Adventure",
+        creative=agent.get("mode") == "Creative",
     )
+
+
+def can_be_placed(name: str) -> bool:
+    """Whether the item is a block that the simulator has, and that stays where it is put."""
+    moves = matches(name, "air fire *lava *water sand gravel")
+    return name in BLOCKS and item_id(name) == OTHER_ITEM and not (moves or missing_mechanic(name))
+
+
+def _feet(node: Node) -> tuple[float, float, float]:
+    """Malmo puts an item in the middle of its cell."""
+    (x, y, z), shift = node.point(), 0.5 * (node.tag == "DrawItem")
+    return x + shift, y + shift, z + shift
 
 
 def placement(node: Node) -> Placement:
@@ -135,9 +158,9 @@ def _survivors(
     drawing: list[Node], shapes: tuple[Cuboid, ...]
 ) -> tuple[tuple[Node, ...], tuple[tuple[Node, Node], ...]]:
     """Drawing a block, even air, removes every entity that touches it."""
-    entities = [node for node in drawing if node.tag == "DrawEntity"]
+    entities = [node for node in drawing if node.tag in ("DrawEntity", "DrawItem")]
     if len(entities) > MAX_DRAWN_ENTITIES:
-        raise TooMuchDrawing(f"The drawing has more than {MAX_DRAWN_ENTITIES:,} entities.")
+        raise TooMuchDrawing(f"The drawing has more than {MAX_DRAWN_ENTITIES:,} entities and items.")
     if not entities or not shapes:
         return tuple(entities), ()
     order = {node: index for index, node in enumerate(drawing)}
@@ -149,11 +172,10 @@ def _survivors(
     erased = {}
     for node in entities:
         species = SPECIES[KIND_NAMED.get(node.attrib["type"], KIND_NAMED["Zombie"])]
-        (x, y, z), half = node.point(), species.width / 2
+        width, height = (0.25, 0.25) if node.tag == "DrawItem" else (species.width, species.height)
+        (x, y, z), half = _feet(node), width / 2
         touches = turns > order[node]
-        for axis, (low, high) in enumerate(
-            ((x - half, x + half), (y, y + species.height), (z - half, z + half))
-        ):
+        for axis, (low, high) in enumerate(((x - half, x + half), (y, y + height), (z - half, z + half))):
             touches &= (lows[axis] < high) & (highs[axis] > low)
         if touches.any():
             erased[node] = shapes[touches.argmax()].node

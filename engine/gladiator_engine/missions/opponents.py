@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
+from gladiator_engine.game.items import SLOTS
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.species import SPECIES, STUDY_MOBS, mob_kind
 from gladiator_engine.missions.files import MissionFiles
@@ -23,6 +24,13 @@ class Place(Struct, forbid_unknown_fields=True):
     yaw: Annotated[float, Meta(ge=-360, le=360)] = 0.0
 
 
+class Equipment(Struct, forbid_unknown_fields=True):
+    slot: Annotated[int, Meta(ge=0, lt=SLOTS)]
+    type: str | None = None  # by default, the item that the mission puts there
+    quantity: Annotated[int, Meta(ge=1, le=64)] | None = None
+    enchantments: dict[str, Annotated[int, Meta(ge=1, le=255)]] = {}
+
+
 class Opponents(Struct, forbid_unknown_fields=True):
     mobs: str | list[str] | None = None  # as for --mob
     count: Annotated[int, Meta(ge=1, le=MAX_MOBS)] = 1
@@ -31,7 +39,9 @@ class Opponents(Struct, forbid_unknown_fields=True):
     respawn: bool = False
     keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
     bystanders: str | list[str] | None = None  # the kinds; by default, animals and villagers
+    drops: bool = False  # the dead leave items
     # Of the players
+    items: list[Equipment] = []
     teams: list[int | str] = []
     swap_places: bool | None = None
     scatter: Annotated[float, Meta(ge=0, le=16)] = 0.0

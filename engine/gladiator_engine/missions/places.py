@@ -14,6 +14,7 @@ from gladiator_engine.missions.terrain import block_at
 
 SEARCHED_CELLS = 2000
 STEP_UP, STEP_DOWN = 1.25, 3
+_CATCHING = ("water", "flowing_water", "web", "ladder", "vine")  # a fall
 HARMLESS_FALL = 3
 USUAL_DISTANCE = 6
 PERSONAL_SPACE = 4.0  # the width of the square round the player that no mob is moved into
@@ -42,7 +43,14 @@ def falls_to_death(landscape: Landscape, species: Species, place: Placement) -> 
     """Whether nothing is near enough below to catch a mob that appears there."""
     if species.flies or species.hovers:
         return False
-    drop = species.health - 1 + HARMLESS_FALL
+    x, z = math.floor(place.x), math.floor(place.z)
+    for y in range(min(math.floor(place.y), WORLD_HEIGHT - 1), -1, -1):
+        block = block_at(landscape, x, y, z)
+        if block.name in _CATCHING or (block.boxes and species.behaviour == "chicken"):
+            return False
+        if block.boxes:
+            break
+    drop = (species.health - 1 + HARMLESS_FALL) * (2 if species.horse else 1)
     way_down = body(replace(place, y=place.y - drop), species.width, drop + species.height)
     return not in_blocks(landscape, way_down)
 
@@ -124,10 +132,10 @@ def floor_around(
 
 
 def _ground(landscape: Landscape, x: int, top: float, z: int, depth: int) -> float | None:
-    """The height of the first surface below `top`, unless there is a wall, a fire or a deep drop."""
+    """The height of the first surface below `top`, but for a wall, a fire, a cactus or a deep drop."""
     for y in range(math.floor(top), math.floor(top) - depth - 1, -1):
         block = block_at(landscape, x, y, z)
-        if block.name in BURNING:
+        if block.name in BURNING or block.name == "cactus":
             return None
         if block.boxes:
             surface = y + max(part[4] for part in block.boxes)

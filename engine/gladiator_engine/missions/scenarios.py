@@ -13,6 +13,7 @@ from gladiator_engine.game.spawners import working_spawners
 from gladiator_engine.game.species import KIND_NAMED, Species, mob_kind, require_under, species_under
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.endings import time_limit_of, zones_of
+from gladiator_engine.missions.equipment import with_equipment
 from gladiator_engine.missions.files import MissionFiles
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.mission import placement, read_mission
@@ -53,6 +54,7 @@ def build_scenario(
     spawned = any(spawner.kind not in spared for spawner in working_spawners(mission.stage, rules))
     try:
         stage = with_teams(mission.stage, opponents, has_mobs=named is not None or bool(drawn) or spawned)
+        stage = with_equipment(stage, opponents, rules)
         starts = starts_of(stage, opponents)
     except GladiatorError as error:
         raise GladiatorError(f"{opponents_file(files)}: {error}") from None

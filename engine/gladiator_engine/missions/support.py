@@ -15,11 +15,12 @@ from gladiator_engine.missions.blocks import BURNING, matches, missing_mechanic
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.findings import Finding
 from gladiator_engine.missions.light import brightest_neighbour
-from gladiator_engine.missions.mission import Mission
+from gladiator_engine.missions.mission import Mission, can_be_placed
 from gladiator_engine.missions.names import CREATURES
 from gladiator_engine.missions.shapes import flat_layers, generated_features
 from gladiator_engine.missions.spawning import spawned_by
 from gladiator_engine.missions.terrain import cell_slices
+from gladiator_engine.sim.state.items import MAX_DROPPED
 
 NEAR = 48  # steps through open cells from the start, within which a block can change the fight
 MAX_GRID_CELLS = 1 << 18
@@ -27,6 +28,8 @@ MAX_ENTRIES = 256  # of one handler
 MAX_TURN_SPEED = 100_000
 MAX_PIXELS = 1 << 23
 _FLAMMABLE = "wool carpet planks *wooden_slab log* leaves* fence [sbjad]*_fence *_gate bookshelf hay_block"
+_SWITCHES = "lever *_button *pressure_plate *redstone_torch redstone_block tripwire_hook daylight_* observer"
+_CIRCUITS = "redstone_wire *_repeater *_comparator *piston dispenser dropper *command_block"
 PICTURES = ("VideoProducer", "DepthProducer", "LuminanceProducer", "ColourMapProducer")
 
 
@@ -97,9 +100,9 @@ def _world(mission: Mission) -> Iterator[Finding]:
 def _blocks(mission: Mission) -> Iterator[Finding]:
     landscape = mission.stage.landscape
     cells, names = landscape.cells, [block.name for block in landscape.palette]
-    near = None
+    near, powered = None, any(matches(name, _SWITCHES) for name in names)
     for name in dict.fromkeys(names):
-        lack = missing_mechanic(name)
+        lack = "redstone" if powered and matches(name, _CIRCUITS) else missing_mechanic(name)
         if not lack and not matches(name, "*lava *water sand gravel"):
             continue
         found = np.array([one == name for one in names])[cells]
@@ -175,20 +178,21 @@ def _entities(mission: Mission) -> Iterator[Finding]:
         yield node.finding("refused", f"{name} is not simulated.{known}")
     for node in mission.mobs[MAX_MOBS : MAX_MOBS + 1]:
         yield node.finding("refused", f"The simulator holds {MAX_MOBS} mobs at once, and this is one more.")
-    for node in mission.root.every(".//DrawItem")[:1]:
-        yield node.finding(
-            "ignored", "Items do not lie on the ground in the simulator, so <DrawItem> is left out."
+    if len(mission.stage.items) > MAX_DROPPED:
+        text = (
+            f"At most {MAX_DROPPED} items can lie in the simulator's world, not {len(mission.stage.items)}."
         )
+        yield mission.root.every(".//DrawItem")[-1].finding("refused", text)
 
 
 def _agent(mission: Mission) -> Iterator[Finding]:
     agent = mission.agent
-    if agent.get("mode") in ("Creative", "Spectator"):
+    if agent.get("mode") == "Spectator":
         yield agent.finding(
-            "refused", f"{agent.get('mode')} mode is not simulated. Use Survival or Adventure."
+            "refused", "Spectator mode is not simulated. Use Survival, Adventure or Creative."
         )
     for node in agent.every("AgentStart/Inventory/*"):
-        if item_id(name := node.attrib["type"]) == OTHER_ITEM:
+        if item_id(name := node.attrib["type"]) == OTHER_ITEM and not can_be_placed(name):
             yield node.finding("ignored", f"{name} can be held but not used, and hits like a bare hand.")
     for node in mission.handlers.every("*"):
         if node.tag in grammar.OTHER_CONTROLS:

@@ -40,7 +40,10 @@ class _Palette(dict[Material, int]):
         return tuple(blocks.make_block(one.name, one.variant, one.face, one.joins) for one in self)
 
 
-def draw_terrain(flat: Sequence[str], shapes: Sequence[Cuboid], start: Cell) -> Terrain:
+def draw_terrain(
+    flat: Sequence[str], shapes: Sequence[Cuboid], start: Cell, carried: Sequence[str] = ()
+) -> Terrain:
+    """The `carried` blocks join the palette, so that they can be placed."""
     palette = _Palette({Material("air"): 0, Material("fire"): 1})
     layers = np.zeros(WORLD_HEIGHT, np.uint8)
     layers[: len(flat)] = [palette[Material(name)] for name in flat]
@@ -61,6 +64,8 @@ def draw_terrain(flat: Sequence[str], shapes: Sequence[Cuboid], start: Cell) -> 
         for side in (cells[:, 0], cells[:, -1], cells[:, :, 0], cells[:, :, -1]):
             side[:] = palette[Material("barrier")]
     _join_fences(cells, palette)
+    for name in carried:
+        palette[Material(name)]
     made = palette.blocks()
     open_above = not any(made[index].opaque for index in layers[high[1] + 1 :])
     return Terrain(

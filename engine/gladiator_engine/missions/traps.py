@@ -61,6 +61,10 @@ def _start(mission: Mission) -> Iterator[Finding]:
         yield (start.every("Placement") or [start])[0].finding(
             "trap", "The player starts inside a block, and may suffocate."
         )
+    if mission.stage.creative:
+        yield mission.agent.finding(
+            "trap", "In Creative mode mobs ignore the player, and never hurt it.", "bots"
+        )
     stacks = _stacks(mission)
     names = [node.attrib["type"] for node in stacks.values()]
     for node in start.every("Inventory/*"):
@@ -70,7 +74,14 @@ def _start(mission: Mission) -> Iterator[Finding]:
         item = ITEMS[item_id(node.attrib["type"])]
         if item.use == ARMOUR and slot != (worn := BOOTS_SLOT + _PIECES.index(item.name.split("_")[1])):
             yield node.finding("trap", f"{item.name} is worn in slot {worn}, not in slot {slot}.")
-        elif item.name == "bow" and not any(name.endswith("arrow") for name in names):
+        elif item.name in ("potion", "splash_potion"):
+            text = "A potion of no kind does nothing. Give one with /give, or `items` in the TOML file."
+            yield node.finding("trap", text)
+        elif (
+            item.name == "bow"
+            and not mission.stage.creative
+            and not any(name.endswith("arrow") for name in names)
+        ):
             yield node.finding("trap", "The player has no arrows, so this bow cannot be drawn.")
 
 

@@ -56,7 +56,7 @@ def ending_reward(description):
             "ignored",
             "never burns",
         ),
-        ({"mode": "Creative"}, "refused", "Creative"),
+        ({"mode": "Spectator"}, "refused", "Spectator"),
     ],
 )
 def test_each_fault_gives_its_one_finding(parts, level, words):

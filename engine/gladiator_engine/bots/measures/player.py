@@ -7,7 +7,7 @@ from gladiator_engine.bots.senses import USE_OF_ITEM
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.bots.tracking import on_ground
 from gladiator_engine.compiled.angles import sin_cos
-from gladiator_engine.game.items import AXE, BOW, ITEMS, SWORD
+from gladiator_engine.game.items import AXE, BLOCK, BOW, DRINK, FOOD, ITEMS, SPLASH, SWORD
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
 
@@ -73,6 +73,15 @@ def has_sword(memory: Memory, seen: Observation) -> float:
     for slot in range(len(seen.hotbar)):
         swords += USE_OF_ITEM[seen.hotbar[slot]] == SWORD
     return swords > 0
+
+
+@measure(0, sides={"foods": FOOD, "potions": DRINK, "splash_potions": SPLASH, "blocks": BLOCK})
+def supplies(memory: Memory, seen: Observation, use: int) -> float:
+    """How many slots of the hotbar hold such an item."""
+    slots = 0
+    for slot in range(len(seen.hotbar)):
+        slots += USE_OF_ITEM[seen.hotbar[slot]] == use
+    return slots
 
 
 @measure(0, 8)

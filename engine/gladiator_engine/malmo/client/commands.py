@@ -3,17 +3,11 @@
 from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls, Spawn
 from gladiator_engine.game.species import SPECIES
+from gladiator_engine.game.stage import Seat, Stage
+from gladiator_engine.malmo.client.equipment import equip
 
-# The game keeps all of these from one mission to the next.
-CLEAR_MOBS = "chat /kill @e[type=!player]"
-CLEAN_PLAYER = ("chat /effect @p clear", "hotbar.1 1", "hotbar.1 0")
-CLEAN_START = (
-    "chat /gamerule sendCommandFeedback false",
-    "chat /gamerule doMobLoot false",
-    "chat /difficulty normal",
-    CLEAR_MOBS,
-    *CLEAN_PLAYER,
-)
+_CLEAR_MOBS = "chat /kill @e[type=!player]"  # and items
+_NO_LOOT = "chat /gamerule doMobLoot false"
 _STEPS = {(0, -1): "movenorth 1", (0, 1): "movesouth 1", (1, 0): "moveeast 1", (-1, 0): "movewest 1"}
 _CLICKS = (
     (bits.ATTACK_DOWN, "attack 1"),
@@ -23,6 +17,26 @@ _CLICKS = (
 )
 _AXES = ((bits.MOVE, "move"), (bits.STRAFE, "strafe"), (bits.TURN, "turn"), (bits.PITCH, "pitch"))
 _KEYS = ((bits.JUMP, "jump"), (bits.CROUCH, "crouch"), (bits.SPRINT, "sprint"))
+
+
+def clean_start(stage: Stage) -> list[str]:
+    """The game keeps all of these from one mission to the next."""
+    return [
+        "chat /gamerule sendCommandFeedback false",
+        _NO_LOOT,
+        "chat /difficulty normal",
+        *[_CLEAR_MOBS] * (not stage.items),  # the end of the last fight cleared them too
+        *["chat /gamerule doMobLoot true"] * stage.drops,
+        *clean_player(stage.seats[0]),
+    ]
+
+
+def clean_player(seat: Seat) -> list[str]:
+    return ["chat /effect @p clear", *equip(seat), "hotbar.1 1", "hotbar.1 0"]
+
+
+def clean_end(stage: Stage) -> list[str]:
+    return [*[_NO_LOOT] * stage.drops, _CLEAR_MOBS, "quit"]
 
 
 def commands_for(controls: Controls) -> list[str]:

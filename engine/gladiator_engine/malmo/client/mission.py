@@ -70,9 +70,7 @@ def mission_to_send(
     generator = mission.root.every(".//FlatWorldGenerator")[0].attrib
     SubElement(handlers, "FlatWorldGenerator", generator | {"forceReset": str(new_world).lower()})
     drawing: list[Element] = [
-        node
-        for node in mission.root.every(".//DrawingDecorator/*")
-        if node.tag not in ("DrawEntity", "DrawItem")
+        node for node in mission.root.every(".//DrawingDecorator/*") if node.tag != "DrawEntity"
     ]
     drawing = [*(one for own in mission.roles for one in _ground(own.stage) if redraw_ground), *drawing]
     if drawing:

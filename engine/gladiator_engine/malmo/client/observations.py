@@ -13,7 +13,7 @@ from msgspec import Meta, Struct, field
 
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.grid import CELL_BITS, LEVELS, SOLID, cell_of, column_indexes
-from gladiator_engine.game.items import HOTBAR_SLOTS, item_id
+from gladiator_engine.game.items import BLOCK_ITEM, HOTBAR_SLOTS, item_id
 from gladiator_engine.game.observation import (
     CLEARANCE_RANGE,
     FIRE_RANGE,
@@ -23,9 +23,12 @@ from gladiator_engine.game.observation import (
     Observation,
 )
 from gladiator_engine.game.species import KIND_NAMED, PLAYER_KIND
+from gladiator_engine.game.stage import Seat
+from gladiator_engine.malmo.client.equipment import game_item
 from gladiator_engine.malmo.client.mission import AGENT_NAMES
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.blocks import BURNING, make_block
+from gladiator_engine.missions.mission import can_be_placed
 from gladiator_engine.missions.names import BLOCKS
 
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -77,9 +80,19 @@ class ObservationReader:
     """Follows the mobs of one fight. Any in its first report are left from another, and never shown."""
 
     def __init__(
-        self, seen: Observation, reach: float = math.inf, role: int = 0, teams: Sequence[int] = (0,)
+        self,
+        seen: Observation,
+        reach: float = math.inf,
+        role: int = 0,
+        teams: Sequence[int] = (0,),
+        seat: Seat | None = None,
     ) -> None:
-        """A mob is taken up once it is within `reach`, so that far ones fill no slots."""
+        """A mob is taken up once it is within `reach`, so that far ones fill no slots.
+
+        Malmo does not report a potion's kind, so it is taken from the `seat`.
+        """
+        kit = seat.inventory if seat else {}
+        self._names = {(slot, game_item(name)[0]): name for slot, (name, _) in kit.items()}
         self.seen, self._reach, self._name = seen, reach, AGENT_NAMES[role]
         self._roles = {AGENT_NAMES[other]: other for other in range(len(teams)) if other != role}
         self._allies = {name for name, other in self._roles.items() if teams[other] == teams[role]}
@@ -143,7 +156,10 @@ class ObservationReader:
             raw(seen.grid)[column_indexes(seen.cell_x, seen.cell_z).ravel()] = columns
 
     def _read_inventory(self, stacks: list[Stack]) -> None:
-        held = {stack.index: item_id(stack.type) for stack in stacks}
+        held = {
+            stack.index: _item_named(self._names.get((stack.index, stack.type), stack.type))
+            for stack in stacks
+        }
         raw(self.seen.hotbar)[:] = [held.get(slot, 0) for slot in range(HOTBAR_SLOTS)]
         self.seen.arrows = sum(stack.quantity for stack in stacks if stack.type == "arrow")
 
@@ -184,6 +200,11 @@ class ObservationReader:
         for index, one in enumerate(flying):
             kind = PROJECTILE_NAMES.index(one.name)
             raw(self.seen.projectiles)[index] = kind, one.x, one.y, one.z, one.vx, one.vy, one.vz
+
+
+@lru_cache(maxsize=512)
+def _item_named(name: str) -> int:
+    return BLOCK_ITEM if can_be_placed(name) else item_id(name)
 
 
 @lru_cache(maxsize=512)

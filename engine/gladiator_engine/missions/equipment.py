@@ -1,0 +1,49 @@
+"""The `items` of the TOML file beside a mission: enchantments and potions, which Malmo's XML cannot give."""
+
+from dataclasses import replace
+
+from gladiator_engine.errors import GladiatorError, unknown
+from gladiator_engine.game.enchantments import ENCHANTMENTS, enchantment_id, suits
+from gladiator_engine.game.items import BLOCK_ITEM, ITEMS, NO_ITEM, OTHER_ITEM, item_id
+from gladiator_engine.game.rules import rule_column
+from gladiator_engine.game.stage import Seat, Stage
+from gladiator_engine.missions.names import BLOCKS
+from gladiator_engine.missions.opponents import Equipment, Opponents
+
+
+def with_equipment(stage: Stage, opponents: Opponents, rules: str) -> Stage:
+    """Every player gets the same."""
+    slots = [item.slot for item in opponents.items]
+    if len(set(slots)) < len(slots):
+        raise GladiatorError(f"items names slot {max(slots, key=slots.count)} twice.")
+    seats = stage.seats
+    for item in opponents.items:
+        seats = tuple(_equipped(seat, item, rules) for seat in seats)
+    return replace(stage, **vars(seats[0]), others=seats[1:], drops=opponents.drops)
+
+
+def _equipped(seat: Seat, given: Equipment, rules: str) -> Seat:
+    name, count = seat.inventory.get(given.slot, ("", 1))
+    if given.type is not None:
+        name, count = given.type.strip().casefold().removeprefix("minecraft:"), 1
+        if item_id(name) == OTHER_ITEM and name in BLOCKS:
+            raise GladiatorError(f"{name} is a block, which belongs in the mission's <Inventory>.")
+        if item_id(name) in (NO_ITEM, OTHER_ITEM, BLOCK_ITEM):
+            raise unknown("item", given.type, [item.name for item in ITEMS[OTHER_ITEM + 1 : BLOCK_ITEM]])
+    if not name:
+        raise GladiatorError(f"Slot {given.slot} is empty, so its entry in items needs a type.")
+    item, levels = ITEMS[item_id(name)], {}
+    if given.quantity is not None and given.quantity > item.stack_size:
+        raise GladiatorError(f"A slot holds at most {item.stack_size} {name}, not {given.quantity}.")
+    for key, level in given.enchantments.items():
+        enchantment = ENCHANTMENTS[enchantment_id(key)]
+        if not suits(enchantment, item):
+            raise GladiatorError(f"{enchantment.name} does not suit the {name} in slot {given.slot}.")
+        if enchantment.name == "sweeping" and rule_column(rules) == 0:
+            raise GladiatorError(f"Minecraft {rules} has no sweeping.")
+        levels[enchantment.name] = level
+    return replace(
+        seat,
+        inventory=seat.inventory | {given.slot: (name, given.quantity or count)},
+        enchantments=seat.enchantments | {given.slot: levels},
+    )
