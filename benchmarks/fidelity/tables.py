@@ -87,7 +87,7 @@ def setup_of(spec: Any) -> Setup:
     placed = [action for action in script if action[:3] == (1, "world", "spawner")]
     return Setup(
         time_of_day=time_of_day,
-        blocks=walls + table.blocks + [("mob_spawner", *action.values, *action.values) for action in placed],
+        blocks=walls + table.blocks + [("mob_spawner", x, y, z, x, y, z) for *_, (x, y, z) in placed],
         script=[action for action in script if action not in placed],
         idle_ticks=_IDLE_TICKS,
         drops=table.drops,
