@@ -317,4 +317,4 @@ def test_the_manuals_examples_run(capsys):
     page = (Path(__file__).parents[2] / "docs/environments.md").read_text("utf-8")
     for example in re.findall(r"(?s)```python\n(.*?)```", page):
         exec(example, {})
-    assert capsys.readouterr().out.endswith("\nwin\n")
+    assert capsys.readouterr().out.count("\nwin\n") == 1

@@ -17,6 +17,7 @@ DUEL = "Gladiator/Duel-v0"
     [
         {},
         {"bot": "general", "observation": "state"},
+        {"versus": "rusher"},
         {"actions": "continuous", "observation": "full", "max_episode_steps": 60},
     ],
 )

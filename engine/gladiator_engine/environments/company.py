@@ -14,7 +14,16 @@ from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.setup import link_plugins
 from gladiator_engine.compiled.jit import entry, inlined
-from gladiator_engine.compiled.records import Array, attach, packed, raw, repeated, rows_of, unpacked
+from gladiator_engine.compiled.records import (
+    Array,
+    attach,
+    packed,
+    prefetch,
+    raw,
+    repeated,
+    rows_of,
+    unpacked,
+)
 from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
 from gladiator_engine.environments.full import write_full
 from gladiator_engine.environments.pixels import Pixels
@@ -30,6 +39,7 @@ from gladiator_engine.fights.series import UNLIMITED
 from gladiator_engine.fights.simulation import SimulatedGame, Simulation
 from gladiator_engine.fights.step import OUTSIDE, TABULAR, Match, new_match
 from gladiator_engine.runs.games import agent_for
+from gladiator_engine.sim.state import World
 
 
 class CompanyWorlds(Worlds):
@@ -98,6 +108,7 @@ class CompanyWorlds(Worlds):
         )
         steps = _joined([match.fighter for match in firsts], "steps")
         self.reports, self.reward_parts = reports[:, 0], steps["parts"][:, 0, : len(self._bot.reward)]
+        self._alive = [raw(matches)["referee"]["alive"] for matches in roles[: self.players]]
         self._in_python = []
         for role, agent in self._agents.items():
             if isinstance(agent, OutsideAgent):
@@ -124,7 +135,7 @@ class CompanyWorlds(Worlds):
                 break
 
     def alive(self) -> NDArray[np.bool_]:
-        return np.concatenate([raw(matches)["referee"]["alive"] for matches in self.roles[: self.players]])
+        return np.concatenate(self._alive)
 
     def game(self, index: int) -> Game:
         role, world = divmod(index, len(self.matches))
@@ -160,6 +171,7 @@ def _step(
     for index in range(first, end):
         if index + 2 < len(matches):
             prefetch_world(simulations, index + 1)
+            _prefetch_arrows(simulations[index + 1].world)
             for role in range(len(roles)):
                 prefetch_match(roles[role].matches, index + 1)
         order = matches[index].outside.actions[0]
@@ -176,6 +188,16 @@ def _step(
                     _pay_nothing(match)
                 if len(match.outside.vector) == FULL_WIDTH:
                     write_full(match, simulations[index].world.players[role].seen)
+
+
+@inlined
+def _prefetch_arrows(world: World) -> None:
+    for index in range(world.projectile_count):
+        prefetch(world.projectiles[index])
+    for index in range(0, world.stuck_count, 2):  # two fill a line of the cache
+        prefetch(world.stuck_arrows[index])
+    for player in world.players:
+        prefetch(player.arrow_search)
 
 
 @inlined

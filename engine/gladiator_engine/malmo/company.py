@@ -23,6 +23,7 @@ from gladiator_engine.malmo.game import MalmoGame
 from gladiator_engine.missions.files import MissionFiles
 
 _POLL_SECONDS = 0.002
+_MOST_TICKS_WITHOUT = 10  # of a living player; beating one who cannot act would be no result
 
 
 class MalmoCompany(MalmoGame):
@@ -130,9 +131,10 @@ class MalmoCompany(MalmoGame):
         while True:
             unread = {client: client.unread(0) for client in living.values()}
             silent = [client for client, count in unread.items() if not count and not client.has_ended]
-            if not silent or max(unread.values()) > 1:
+            overdue = any(missed[client.link.game.role] >= _MOST_TICKS_WITHOUT for client in silent)
+            if not silent or (max(unread.values()) > 1 and not overdue):
                 break
-            if (waited := time.monotonic() - began) > timeouts.silence:
+            if (waited := time.monotonic() - began) > (timeouts.warning if overdue else timeouts.silence):
                 raise Interruption("has gone silent")
             if waited > timeouts.warning:
                 silent[0].complain("has gone silent")

@@ -72,3 +72,13 @@ def test_each_agent_needs_an_address():
     for ports, mission, cause in (([1], "pit", r"--malmo 127\.0\.0\.1:1,2"), ([1, 2], "duel", "one address")):
         with pytest.raises(GladiatorError, match=cause), meeting(ports, "rusher", mission=mission):
             pass
+
+
+def test_a_fight_that_one_role_leaves_is_broken_off_and_the_next_is_played(idle):
+    with serving(agents=2) as server, meeting(server.addresses, "rusher", versus=[idle]) as series:
+        game = series.game
+        game.client.timeouts = replace(game.client.timeouts, warning=1, retry=0.1)
+        while game.seen.tick < 5:
+            series.advance(ticks=1)
+        game.clients[1].link.send(["quit"])
+        assert series.run(1)["outcome"].tolist() == [WIN] and game.broken_off > 0
