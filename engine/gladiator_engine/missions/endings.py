@@ -49,6 +49,10 @@ def ending_findings(mission: Mission) -> Iterator[Finding]:
         yield node.finding(
             "ignored", f"<{node.tag}> counts a script's commands. It never ends a bot's fight.", "bots"
         )
+    for node in mission.handlers.every("AgentQuitFromCollectingItem"):
+        yield node.finding(
+            "ignored", f"<{node.tag}> ends a script's mission, but never a bot's fight.", "bots"
+        )
     for node in _blocks(mission):
         if changing := {"air", "fire"}.intersection(node.attrib["type"].split()):
             text = f"Only {min(changing)} that is there at the start ends a bot's fight."

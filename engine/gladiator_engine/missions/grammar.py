@@ -58,9 +58,8 @@ OTHER_HANDLERS = (
         f"ObservationFrom{name}"
         for name in ("SubgoalPositionList", "TurnScheduler", "Human", "System", "Compass")
     ),
-    *(f"RewardFor{name}" for name in ("CollectingItem", "DiscardingItem", "StructureCopying", "CatchingMob")),
+    *(f"RewardFor{name}" for name in ("StructureCopying", "CatchingMob")),
     "RewardForSendingMatchingChatMessage",
-    "AgentQuitFromCollectingItem",
     "AgentQuitFromCatchingMob",
     "SimpleCraftCommands",
 )
@@ -79,6 +78,7 @@ _VELOCITY = "xVel:number=0 yVel:number=0 zVel:number=0"
 _LOOK = "variant:variant? colour:colour?"
 _BLOCK = f"type:block {_LOOK} face:face?"
 _BLOCKS = "type:blocks variant:variants? colour:colours?"
+_ITEMS = "type:items variant:variants? colour:colours?"
 _DIMENSION = "dimension:int[0,]=0"
 _PAYS = "reward:number distribution:text?"
 _STACKS = "InventoryObject|InventoryItem|InventoryBlock"
@@ -118,6 +118,9 @@ AGENT_HANDLERS = {
     "RewardForDamagingEntity": Rule(_DIMENSION, "Mob+"),
     "RewardForReachingPosition": Rule(_DIMENSION, "Marker+"),
     "RewardForTouchingBlockType": Rule(_DIMENSION, "Block+"),
+    "RewardForCollectingItem": Rule(_DIMENSION, "Item+"),
+    "RewardForDiscardingItem": Rule(_DIMENSION, "Item+"),
+    "AgentQuitFromCollectingItem": Rule(children="Item+"),
     "AgentQuitFromTimeUp": _TIME_UP,
     "AgentQuitFromReachingPosition": Rule(children="Marker+"),
     "AgentQuitFromTouchingBlockType": Rule(children="Block+"),
@@ -178,6 +181,8 @@ RULES = {
     **dict.fromkeys(("Width", "Height"), Rule(text="int")),
     "Reward": Rule(f"{_PAYS} description:text"),
     "Mob": Rule(f"type:mobs {_PAYS}"),
+    "Item": Rule(f"{_ITEMS} {_PAYS}"),
+    "AgentQuitFromCollectingItem/Item": Rule(f"{_ITEMS} description:text="),
     "Quota": Rule("commands:text quota:int description:text="),
     "ObservationFromDistance/Marker": Rule(f"{_POINT} name:name"),
     "RewardForReachingPosition/Marker": Rule(f"{_POINT} {_PAYS} tolerance:number oneshot:bool=true"),

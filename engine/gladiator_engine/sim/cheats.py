@@ -15,7 +15,7 @@ from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.game.stage import AIR, FIRE_BLOCK, Block
 from gladiator_engine.sim.building import write_block
 from gladiator_engine.sim.damage import forget
-from gladiator_engine.sim.dropping import PICKUP_DELAY, drop_stack, throw_down
+from gladiator_engine.sim.dropping import PICKUP_DELAY, drop_loot, drop_stack, throw_down
 from gladiator_engine.sim.effects import add_effect, heal_or_harm, remove_effect
 from gladiator_engine.sim.fires import light_fire
 from gladiator_engine.sim.inventory import take
@@ -32,7 +32,7 @@ GAME_MODES = ("survival", "creative", "adventure")
 MOST_FILLED = 32_768
 _INSTANT = {"instant_health": HEALING, "instant_damage": HARMING}
 _HIGHEST_EFFECT = 256
-_ANY = -1
+ANY_BLOCK = -1
 _wrapping = np.errstate(over="ignore")  # as random numbers are meant to, when Python runs their kernels
 
 
@@ -139,6 +139,14 @@ def discard_held_item(game: Simulator, player: int) -> None:
     throw_down(game.world, game.players[player])
 
 
+@_wrapping
+def kill(game: Simulator, creature: Creature) -> None:
+    if game.world.drops and creature.health > 0:
+        drop_loot(game.world, creature, NOBODY)
+    creature.health = 0.0
+    forget(game.world, creature)
+
+
 def pickups_since(game: Simulator, count: int) -> list[tuple[int, Items]]:
     """Who picked up what, since `World.pickup_count` was `count`."""
     ring, now = game.world.pickups, int(game.world.pickup_count)
@@ -163,12 +171,12 @@ def fill_blocks(game: Simulator, corner: Cell, other: Cell, block: Block, only: 
         raise GladiatorError(f"At most {MOST_FILLED:,} blocks can be set at once, not {cells:,}.")
     if OUTSIDE in (cell_index(game.world.terrain, *one) for one in (corner, other)):
         raise GladiatorError("Blocks can be set only in the part of the world round the mission's drawing.")
-    old = _ANY if only is None else block_index(game, only)
-    return _fill(game.worlds, x1, y1, z1, x2, y2, z2, block_index(game, block), old)
+    old = ANY_BLOCK if only is None else block_index(game, only)
+    return fill_cells(game.worlds, x1, y1, z1, x2, y2, z2, block_index(game, block), old)
 
 
 @entry
-def _fill(
+def fill_cells(
     worlds: Array[World], x1: int, y1: int, z1: int, x2: int, y2: int, z2: int, block: int, old: int
 ) -> int:
     world, changed = worlds[0], 0
@@ -176,7 +184,7 @@ def _fill(
         for z in range(z1, z2 + 1):
             for x in range(x1, x2 + 1):
                 present = block_id(world.terrain, x, y, z)
-                if present != block and (old == _ANY or present == old):
+                if present != block and (old == ANY_BLOCK or present == old):
                     changed += set_block(world.terrain, x, y, z, AIR if block == FIRE_BLOCK else block)
                     if block == FIRE_BLOCK:
                         light_fire(world, x, y, z)

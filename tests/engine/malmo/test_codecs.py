@@ -63,6 +63,7 @@ def test_the_served_fight_is_the_simulated_one(bot, mission, mobs):
     direct = Series(SimulatedGame(scenario), TabularAgent(Policy.untrained(load_bot(bot)), learning=True), 3)
     state = MissionState(read_mission(write_xml(sent_for(mission)), "sent"), scenario.rules, 0, log := Log())
     session, reader = Session(state), ObservationReader(Observation.new())
+    session.obey(["chat /gamerule doMobLoot false"])  # as the client does
     session.tick()
     assert reader.read(msgspec.json.encode(session.tick().observation))
 

@@ -306,8 +306,8 @@ def test_only_a_skeleton_without_tags_has_a_bow():
 
 def test_kill_leaves_a_corpse_for_a_second():
     script = Script(drawing=entity("Zombie", 9, 4, 9) + entity("Spider", -9, 4, 9))
-    assert [one["life"] for one in script.play("chat /kill @e[type=zombie]")["near"]] == [20, 0, 16]
-    assert len(script.play("chat /kill @e[type=!player]", ticks=22)["near"]) == 1
+    assert [one["life"] for one in script.play("chat /kill @e[type=zombie]")["near"][:3]] == [20, 0, 16]
+    assert sum("life" in one for one in script.play("chat /kill @e[type=!player]", ticks=22)["near"]) == 1
 
 
 def test_items():
@@ -348,7 +348,7 @@ def test_effects_rules_time_and_difficulty():
         ("attack yes", "argument"),
         ("move fast", "not a usable number"),
         ("move nan", "not a usable number"),
-        ("chat /fill 0 0 0 1 1 1 stone", "not simulated"),
+        ("chat /clone 0 0 0 1 1 1 5 5 5", "not simulated"),
         ("chat /summon slime", "mobs are"),
         ("chat /summon zombie 0 4 0 {Health:", "not closed"),
         ("chat /effect @p boredom", "effects are"),
@@ -361,7 +361,6 @@ def test_effects_rules_time_and_difficulty():
         ("chat /kill @a[team=red]", "selectors take"),
         ("chat /tp 1 4 1 90 0", "undoes the turn"),
         ("chat /give @p arrow 1 3", "data value"),
-        ("chat /give @p bow 40", "no room"),
         ("chat /kill @e[type=pig]" + " " * 256, "cut after 256"),
         ("chat /summon zombie 9 4 9 {HandItems:[{id:cake}]}", "'cake' does nothing"),
         ("chat /summon zombie 9 4 9 {Attributes:[{Name:generic.armor,Base:1,Modifiers:[]}]}", "Modifiers"),

@@ -2,14 +2,19 @@
 
 import pytest
 
-from tests.engine.malmo.test_session import SMOOTH, Script
-from tests.malmo_support import said
+from gladiator_engine.malmo.server.video import Video
+from tests.engine.malmo.test_session import DUMMY, SMOOTH, STEPPED, Script
+from tests.malmo_support import cuboid, said
 
 POSTS = [f"chat /summon zombie {x} 4 8 {{NoAI:1,CustomName:at{x}}}" for x in (0, 4, 8)]
 
 
 def names(observation):
-    return [one["name"] for one in observation["near"][1:] if one.get("life", 1) > 0]
+    return [one["name"] for one in observation["near"][1:] if one.get("life") != 0]
+
+
+def living(observation):
+    return [one["name"] for one in observation["near"][1:] if one.get("life")]
 
 
 @pytest.mark.parametrize(
@@ -27,13 +32,13 @@ def names(observation):
 def test_selectors_by_position(selector, left):
     script = Script()
     script.play(*POSTS)
-    assert names(script.play(f"chat /kill {selector}")) == left
+    assert living(script.play(f"chat /kill {selector}")) == left
 
 
 def test_the_old_games_selectors_take_bare_numbers_and_no_decimals():
     script = Script(rules="1.8")
     script.play(*POSTS)
-    assert names(script.play("chat /kill @e[8,4,8,2]", "chat /kill @e[x=0.5,z=8,r=1]")) == ["at0", "at4"]
+    assert living(script.play("chat /kill @e[8,4,8,2]", "chat /kill @e[x=0.5,z=8,r=1]")) == ["at0", "at4"]
 
 
 def test_a_fireball_can_be_named_moved_and_killed():
@@ -87,3 +92,153 @@ def test_the_old_game_has_its_own_names_and_lacks_the_husk():
         "ZombieVillager",
     ]
     assert "1.8 has no husk" in said(script.log)
+
+
+GRID = """<ObservationFromGrid><Grid name="g"><min x="-4" y="0" z="-4"/><max x="4" y="2" z="4"/></Grid>
+</ObservationFromGrid>"""
+DOWNWARDS = 'x="0.5" y="4" z="0.5" pitch="45"'
+APPLES = '<Item type="apple" reward="{}"/>'
+
+
+def held(observation, slot=0):
+    return observation[f"InventorySlot_{slot}_item"], observation[f"InventorySlot_{slot}_size"]
+
+
+@pytest.mark.parametrize(
+    ("commands", "dealt"),
+    [
+        (["/enchant @p sharpness 5"], 89),
+        (["/enchant Tester 17 1"], 84),
+        (["/enchant @p sharpness 6"], 59),
+        (["/clear @p iron_sword", "/give @p iron_sword 1 0 {ench:[{id:16,lvl:9001}]}"], 200),
+    ],
+)
+def test_enchantments_add_damage_and_move_with_their_item(commands, dealt):
+    script = Script()
+    script.play(DUMMY, *(f"chat {command}" for command in commands))
+    script.play("swapInventoryItems 0 5", "swapInventoryItems 0 5", ticks=25)
+    assert script.play("attack 1")["DamageDealt"] == pytest.approx(dealt, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("commands", "stones"),
+    [
+        (["/setblock 2 4 2 stone"], 1),
+        (["/setblock ~-2 ~ ~2 minecraft:stone 0 keep", "/setblock -2 4 2 dirt 0 keep"], 1),
+        (["/fill 4 6 4 2 4 2 stone"], 27),
+        (["/fill 2 4 2 4 6 4 stone", "/fill 2 4 2 4 6 4 stone 0 hollow"], 26),
+        (["/fill 2 4 2 4 6 4 stone", "/fill 2 4 2 4 6 4 dirt 0 outline"], 1),
+        (["/fill 2 4 2 4 4 4 wool 3", "/setblock 2 4 2 wool", "/fill 2 4 2 4 6 4 stone 0 replace wool 3"], 8),
+    ],
+)
+def test_setblock_and_fill(commands, stones):
+    script = Script(SMOOTH + GRID)
+    assert script.play(*(f"chat {command}" for command in commands))["g"].count("stone") == stones
+    assert not script.log.entries
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("chat /setblock 2 4 2 water", "no flowing liquids"),
+        ("chat /setblock 2 4 2 piston", "no redstone"),
+        ("chat /setblock 900 4 2 stone", "only near the start"),
+        ("chat /fill -30 0 -30 30 8 30 stone", "at most 32,768"),
+        ("chat /gamemode 7", "choose from"),
+        ("chat /enchant @p power", "does not suit"),
+        ("craft stick", "crafting is not simulated"),
+    ],
+)
+def test_what_cannot_be_done_is_named(command, words):
+    script = Script()
+    script.play(command)
+    assert words in said(script.log)
+
+
+def test_a_set_block_stops_the_player_and_shows_in_the_ray_and_the_picture():
+    script = Script(SMOOTH + "<VideoProducer><Width>16</Width><Height>16</Height></VideoProducer>")
+    video = Video(script.state.catalogue.mission)
+    seen = script.play(
+        "chat /fill -1 4 2 1 6 2 gold_block", "chat /setblock 0 5 2 wool 14", "move 1", ticks=30
+    )
+    assert seen["ZPos"] == pytest.approx(1.7) and seen["LineOfSight"]["colour"] == "RED"
+    [frame] = video.of(script.state.catalogue.mission).frames(script.state.world)
+    assert frame.pixels.any(axis=2).all()
+
+
+def test_a_set_spawner_spawns():
+    script = Script()
+    assert "Zombie" in names(
+        script.play("chat /setblock 9 4 9 mob_spawner 0 replace {SpawnData:{id:zombie}}", ticks=90)
+    )
+
+
+@pytest.mark.parametrize("handler", [SMOOTH, STEPPED])
+def test_use_places_the_held_block(handler):
+    script = Script(
+        handler + GRID,
+        start=DOWNWARDS,
+        inventory='<InventoryItem slot="0" type="wool" colour="RED" quantity="9"/>',
+    )
+    script.play()
+    seen = script.play("use 1", *["use 0"] * (handler == SMOOTH), ticks=4)
+    assert (seen["g"].count("wool"), held(seen), seen["LineOfSight"]["colour"]) == (1, ("wool", 8), "RED")
+
+
+def test_discrete_commands_dig_a_block_up_and_build_on_it():
+    script = Script(
+        STEPPED, start=DOWNWARDS, inventory="", drawing=cuboid((0, 4, 1), (0, 4, 1), "cobblestone")
+    )
+    script.play()
+    assert held(script.play("attack 1")) == ("cobblestone", 1)
+    seen = script.play("look 1", "jumpuse", ticks=9)
+    assert (seen["YPos"], held(seen)) == (5, ("air", 0))
+
+
+def test_eating_and_drinking():
+    script = Script(inventory="")
+    gifts = ("/give @p golden_apple 1 1", "/give @p potion 1 0 {Potion:minecraft:strong_harming}")
+    seen = script.play(*(f"chat {gift}" for gift in gifts), "use 1", ticks=40)
+    assert (held(seen), held(seen, 1)) == (
+        ("air", 0),
+        ("potion", 1),
+    ) and script.session.agent.creature.absorption == 16
+    seen = script.play("chat /effect @p clear", "hotbar.2 1", ticks=42)
+    assert held(seen, 1) == ("glass_bottle", 1) and seen["DamageTaken"] == 120
+
+
+def test_items_lie_among_the_entities_and_pay_when_thrown_and_collected():
+    handlers = f"""<RewardForCollectingItem>{APPLES.format(5)}</RewardForCollectingItem>
+    <RewardForDiscardingItem dimension="1">{APPLES.format(-1)}</RewardForDiscardingItem>
+    <AgentQuitFromCollectingItem><Item type="wool" colour="RED" description="won"/>
+    </AgentQuitFromCollectingItem>"""
+    script = Script(SMOOTH + handlers, inventory='<InventoryItem slot="0" type="apple" quantity="3"/>')
+    seen = script.play("discardCurrentItem", "discardCurrentItem", ticks=60)
+    assert sum(one.get("quantity", 0) for one in seen["near"] if one["name"] == "apple") == 2
+    seen = script.play("chat /summon item 0 4 9 {Item:{id:wool,Count:1,Damage:14}}")
+    assert seen["near"][-1]["colour"] == "RED"
+    script.play("move 1", ticks=60)
+    assert (script.paid(), script.paid(1), script.last.ending) == (10, -2, "won")
+
+
+@pytest.mark.parametrize("loot", ["true", "false"])
+def test_the_dead_leave_items_which_outlast_the_mission(loot):
+    script = Script()
+    script.play(
+        f"chat /gamerule doMobLoot {loot}", "chat /summon cow 9 4 9", "chat /kill @e[type=cow]", ticks=30
+    )
+    script = Script(before=script)
+    assert ("beef" in names(script.play())) == (loot == "true")
+    assert names(script.play("chat /kill @e[type=item]")) == []
+
+
+def test_game_modes():
+    script = Script()
+    assert script.play("chat /gamemode c", "chat /summon zombie 0 4 1", ticks=60)["Life"] == 20
+    assert script.play("chat /gamemode 3", "chat /tp 0 9 0", ticks=20)["YPos"] == 9
+    assert script.play("chat /gamemode survival Tester", ticks=60)["DamageTaken"] > 0
+
+
+def test_air_runs_out_under_water():
+    script = Script(drawing=cuboid((-2, 4, -2), (2, 7, 2), "glass") + cuboid((-1, 4, -1), (1, 7, 1), "water"))
+    assert script.play(ticks=100)["Air"] == pytest.approx(200, abs=2)

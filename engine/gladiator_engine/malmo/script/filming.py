@@ -56,7 +56,7 @@ class Filming:
     def _video(self) -> "Video":
         from gladiator_engine.malmo.server.video import Video  # slow to load
 
-        return Video(self._state.mission, self._agent.role)
+        return Video(self._state.catalogue.mission, self._agent.role)
 
     def _draw(self, copies: list[Any], cells: Any) -> list[bytes]:
         worlds = World.many(1)
@@ -64,6 +64,7 @@ class Filming:
         for name, copy in zip(_MOVING, copies[1:], strict=True):
             attach(worlds[0], name, copy.view(getattr(self._state.world, name).dtype))
         attach(worlds[0].terrain, "cells", cells)
+        self._video = self._video.of(self._state.catalogue.mission)
         return [frame.pixels.tobytes() for frame in self._video.frames(worlds[0])]
 
 

@@ -73,9 +73,9 @@ class Watching:
         snapshot, mission = None, self._mission
         if mission:
             snapshot = snapshot_of(mission.state, mission.logs, mission.number)
-            if snapshot.stage is self._stage:
+            if (stage := snapshot.stage) is self._stage:
                 snapshot = replace(snapshot, stage=None)
-            self._stage = mission.state.mission.stage
+            self._stage = stage
         try:
             self._monitor.send(News(snapshot, tuple(self._run.log.notes), self._run.seconds, self._ended))
         except OSError:

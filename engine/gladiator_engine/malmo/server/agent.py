@@ -5,17 +5,16 @@ import random
 from collections import Counter
 from typing import Any, NamedTuple, Self
 
-from gladiator_engine.compiled.records import overwrite, raw
 from gladiator_engine.fights.detail import with_detail
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
-from gladiator_engine.game.items import ITEMS, NO_ITEM, OTHER_ITEM, item_id
+from gladiator_engine.game.items import OTHER_ITEM, item_id
 from gladiator_engine.malmo.server.records import EFFECT_FIELDS, by_name, copy_fields, numbers
-from gladiator_engine.malmo.server.stacks import EMPTY, ItemStack, drawn_stack
+from gladiator_engine.malmo.server.stacks import Catalogue, ItemStack, drawn_stack
 from gladiator_engine.missions.document import Node
-from gladiator_engine.sim.state import World
+from gladiator_engine.sim import cheats
+from gladiator_engine.sim.simulator import Simulator
 from gladiator_engine.sim.state.creatures import Creature
-from gladiator_engine.sim.state.items import Stack
 
 
 class Share(NamedTuple):
@@ -27,16 +26,19 @@ class Share(NamedTuple):
 
 
 class Agent:
-    def __init__(self, world: World, role: int, section: Node) -> None:
+    def __init__(self, game: Simulator, catalogue: Catalogue, role: int, section: Node) -> None:
+        self._game, self._catalogue, world = game, catalogue, game.world
         self.role, self.section, self.name = role, section, section.findtext("Name", "")
         self.handlers = section.every("AgentHandlers")[0]
         self.player, self.creature = world.players[role], world.creatures[role]
         self.body = self.player.client.body  # the real position and angles; `creature` is the server's copy
         self.fields, self.creature_fields = by_name(world.players)[role], by_name(world.creatures)[role]
-        # The simulator knows these only as OTHER_ITEM.
-        self.other_items = {
-            node.whole("slot"): drawn_stack(node) for node in section.every("AgentStart/Inventory/*")
-        }
+        for node in section.every("AgentStart/Inventory/*"):
+            if item_id(node.attrib["type"]) == OTHER_ITEM:  # it may have a colour, or place a block
+                self.put(node.whole("slot"), drawn_stack(node))
+        self.collected: list[ItemStack] = []  # since the last observation
+        self.discarded: list[ItemStack] = []  # likewise
+        self.hovers_at: float | None = None  # a spectator's height
         self.earlier: Counter[str] = Counter()  # statistics of earlier missions
         self.walked, self.damage_dealt = 0.0, 0  # in blocks, and in tenths of a health point
         self.players_killed = 0
@@ -49,6 +51,11 @@ class Agent:
     @property
     def alive(self) -> bool:
         return bool(self._health.item(self.role) > 0)
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """To an entity, and to a block."""
+        return (5.0, 5.0) if self.creature_fields["creative"] else (3.0, 4.5)
 
     def distance_to(self, marker: Node) -> float:
         return math.dist(self.view()[:3], marker.point())
@@ -63,26 +70,23 @@ class Agent:
 
     def stacks(self) -> list[ItemStack]:
         """One for each slot."""
-        return [
-            EMPTY
-            if not count
-            else self.other_items[slot]._replace(quantity=count)
-            if item == OTHER_ITEM
-            else ItemStack(ITEMS[item].name, count, wear)
-            for slot, (item, count, wear, *_) in enumerate(self.fields["inventory"].tolist())
-        ]
+        return list(map(self._catalogue.stack_of, self.fields["inventory"].tolist()))
 
     def put(self, slot: int, stack: ItemStack) -> None:
-        item = item_id(stack.name) if stack.quantity else NO_ITEM
-        new = Stack.new(kind=item, count=stack.quantity if item else 0, wear=stack.wear)
-        overwrite(self.player.inventory[slot], new)
-        self.other_items[slot], self.player.inventory_changed = stack, True
+        cheats.give(self._game, self.role, self._catalogue.record_of(stack), slot)
+
+    def take(self, stack: ItemStack) -> None:
+        """Wherever it fits. The rest falls to the ground."""
+        record = self._catalogue.record_of(stack)
+        cheats.give(self._game, self.role, record)
+        if record.count:
+            cheats.drop_item(self._game, record, (self.creature.x, self.creature.y, self.creature.z))
 
     def statistics(self, tick: int) -> dict[str, int]:
         """They belong to the world, so they run on from one mission to the next."""
         fields, earlier = self.fields, self.earlier
         return {
-            "DistanceTravelled": earlier["DistanceTravelled"] + round(100 * (self.walked)),
+            "DistanceTravelled": earlier["DistanceTravelled"] + round(100 * self.walked),
             "TimeAlive": earlier["TimeAlive"] + tick if self.alive else 0,
             "MobsKilled": earlier["MobsKilled"] + int(fields["kills"]) - self.players_killed,
             "PlayersKilled": earlier["PlayersKilled"] + self.players_killed,
@@ -106,9 +110,10 @@ class Agent:
         player, earlier = self.player, before.player
         self.earlier = Counter(before.statistics(ticks))
         if self.section.find("AgentStart/Inventory") is None:
-            raw(player.inventory)[:] = earlier.inventory
-            self.other_items = before.other_items
+            for slot, stack in enumerate(before.stacks()):
+                self.put(slot, stack)
         player.client.slot = player.client.wanted_slot = player.slot = earlier.client.slot
         player.wielded = player.inventory[player.slot].kind
         if before.alive:
             copy_fields(self.creature, before.creature, EFFECT_FIELDS)
+            self.creature.traits.health = before.creature.traits.health  # with any health boost

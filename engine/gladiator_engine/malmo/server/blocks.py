@@ -24,8 +24,7 @@ class Blocks:
         self._cells = raw(state.world.terrain.cells)[: cells.size].reshape(
             cells.shape
         )  # as blasts leave them
-        drawn = state.mission.terrain.materials
-        self._materials = (*drawn, *(Material(block.name) for block in state.palette[len(drawn) :]))
+        self._materials = state.catalogue.materials
 
     def materials(self, low: Cell, high: Cell) -> list[Material]:
         """In Malmo's order: x varies fastest, then z, then y."""

@@ -8,23 +8,34 @@ from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE, exists_under
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.server.agent import Agent
-from gladiator_engine.malmo.server.item_commands import ItemCommands
+from gladiator_engine.malmo.server.block_commands import BlockCommands
+from gladiator_engine.malmo.server.item_commands import ItemCommands, stack_from
 from gladiator_engine.malmo.server.mob_tags import apply_object_tags, apply_tags, give_effect
-from gladiator_engine.malmo.server.parsing import Rejected, Tags, number, parse_tags, whole
-from gladiator_engine.malmo.server.selectors import CREATURE, Entity, Selectors, entity_id
+from gladiator_engine.malmo.server.parsing import (
+    Rejected,
+    Tags,
+    compounds,
+    coordinate,
+    game_id,
+    parse_tags,
+    whole,
+)
+from gladiator_engine.malmo.server.selectors import CREATURE, ITEM, Entity, Selectors, entity_id
 from gladiator_engine.malmo.server.state import GAME_RULES, MissionState
 from gladiator_engine.malmo.server.versions import OLD_RULES, OLD_VERSIONS
-from gladiator_engine.missions.mission import WORLD_EDGE
-from gladiator_engine.sim.damage import forget
+from gladiator_engine.sim import cheats
 from gladiator_engine.sim.movement import face, yaw_of
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.terrain import set_time
 
 MAX_CHAT, OLD_MAX_CHAT = 256, 100
+_MODES = {"survival": "s", "creative": "c", "adventure": "a", "spectator": "sp"}
+_SPECTATOR = (
+    "A spectator is a Creative player who hovers: it still has a body, and cannot pass through blocks."
+)
 _DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
-# Rules about drops and messages, of which the simulator has none.
+# Rules about messages, weather and drops that the simulator does not have.
 _IDLE_RULES = (
-    "doMobLoot",
     "doEntityDrops",
     "doTileDrops",
     "sendCommandFeedback",
@@ -34,14 +45,14 @@ _IDLE_RULES = (
     "showDeathMessages",
 )
 _OLD_KINDS = {("skeleton", "SkeletonType"): "wither_skeleton", ("zombie", "IsVillager"): "zombie_villager"}
-_TAKE_TAGS = ("summon", "entitydata", "give", "replaceitem")
+_TAKE_TAGS = ("summon", "entitydata", "give", "replaceitem", "setblock", "fill")
 
 
 class Chat:
     def __init__(self, state: MissionState, agent: Agent) -> None:
         self._state, self._agent, self._world = state, agent, state.world
         self._select = Selectors(state, agent)
-        items = ItemCommands(state, self._select)
+        items, blocks = ItemCommands(state, self._select), BlockCommands(state, agent)
         # Each with its usage, and the numbers of words that it may have before any tags.
         self._commands: dict[str, tuple[Callable[[list[str], Tags], None], str, tuple[int, ...]]] = {
             "summon": (self._summon, "MOB [X Y Z] [TAGS]", (1, 4)),
@@ -50,7 +61,11 @@ class Chat:
             "effect": (self._effect, "TARGET EFFECT|clear [SECONDS] [AMPLIFIER]", (2, 3, 4, 5)),
             "give": (items.give, "PLAYER ITEM [COUNT] [WEAR]", (2, 3, 4)),
             "replaceitem": (items.replaceitem, "entity PLAYER SLOT ITEM [COUNT] [WEAR]", (4, 5, 6)),
-            "clear": (items.clear, "[PLAYER]", (0, 1)),
+            "clear": (items.clear, "[PLAYER] [ITEM]", (0, 1, 2)),
+            "enchant": (items.enchant, "PLAYER ENCHANTMENT [LEVEL]", (2, 3)),
+            "gamemode": (self._gamemode, "MODE [PLAYER]", (1, 2)),
+            "setblock": (blocks.setblock, "X Y Z BLOCK [DATA] [MODE] [TAGS]", (4, 5, 6)),
+            "fill": (blocks.fill, "X Y Z X Y Z BLOCK [DATA] [MODE] [OLD] [DATA]", (7, 8, 9, 10, 11)),
             "tp": (self._tp, "[TARGET] X Y Z [YAW PITCH]", (1, 2, 3, 4, 5, 6)),
             "say": (self._say, "TEXT", tuple(range(1, MAX_CHAT))),
             "weather": (self._weather, "clear [SECONDS]", (1, 2)),
@@ -74,6 +89,9 @@ class Chat:
         command(words, parse_tags(brace + rest) if brace else None)
 
     def _summon(self, words: list[str], tags: Tags) -> None:
+        if game_id(words[0]) == "item":
+            self._summon_item(_position(words[1:] or ["~"] * 3, self._agent.creature), tags or {})
+            return
         if "minecart" in (key := entity_id(words[0], self._state.rules)):
             raise Rejected("minecarts are not simulated")
         if self._state.rules == OLD_RULES and tags:
@@ -91,6 +109,13 @@ class Chat:
                 self._state, mob, {name: value for name, value in (tags or {}).items() if name != "Pos"}
             )
 
+    def _summon_item(self, at: tuple[float, float, float], tags: dict[str, Any]) -> None:
+        state, [item] = self._state, compounds([tags.pop("Item", {})])
+        words = [str(item.get(name, usual)) for name, usual in (("id", ""), ("Count", 1), ("Damage", 0))]
+        stack = stack_from(state.log, words, compounds([item.get("tag", {})])[0])
+        cheats.drop_item(state.simulator, state.catalogue.record_of(stack), at, delay=0)
+        apply_object_tags(state, state.items()[-1], "item", tags)
+
     def _entitydata(self, words: list[str], tags: Tags) -> None:
         for entity in self._select.entities(words[0]):
             if entity.family != CREATURE:
@@ -103,8 +128,9 @@ class Chat:
     def _kill(self, words: list[str], _: Tags) -> None:
         for entity in self._select.entities(words[0] if words else None, far=True):
             if entity.family == CREATURE:
-                entity.record.health = 0.0
-                forget(self._world, entity.record)
+                cheats.kill(self._state.simulator, entity.record)
+            elif entity.family == ITEM:
+                entity.record.stack.count = 0  # which the next tick clears away
             else:
                 entity.record.kind = NOBODY
         world, spawning = self._world, self._world.spawning
@@ -116,7 +142,7 @@ class Chat:
         amplifier = whole(words[3], 0, 255) if len(words) > 3 else 0
         for creature in self._select.creatures(words[0]):
             if words[1] == "clear":
-                creature.affected = 0
+                cheats.clear_effects(creature)
             else:
                 give_effect(self._state, creature, words[1], seconds * TICKS_PER_SECOND, amplifier)
 
@@ -138,15 +164,25 @@ class Chat:
                 text = "As in Malmo, <ContinuousMovementCommands> undoes the turn of a /tp. Use setYaw."
                 self._state.log.add_once("trap", text)
             elif where[3:] and turned is not None:
-                turned.yaw = _offset(where[3], yaw_of(turned))
+                turned.yaw = coordinate(where[3], yaw_of(turned))
                 face(turned, turned.yaw)
-                turned.pitch = max(-90.0, min(90.0, _offset(where[4], turned.pitch)))
+                turned.pitch = max(-90.0, min(90.0, coordinate(where[4], turned.pitch)))
 
     def _move(self, entity: Entity, x: float, y: float, z: float) -> None:
         if entity.family == CREATURE:
             self._state.teleport(entity.record, x, y, z)
         else:
             assign(entity.record, x=x, y=y, z=z)
+
+    def _gamemode(self, words: list[str], _: Tags) -> None:
+        spellings = ((name, short, str(number)) for number, (name, short) in enumerate(_MODES.items()))
+        if not (mode := next((ways[0] for ways in spellings if words[0].lower() in ways), None)):
+            raise Rejected(f"choose from {', '.join(_MODES)}")
+        for agent in self._select.agents(words[1] if words[1:] else None):
+            cheats.set_game_mode(self._state.simulator, agent.role, mode.replace("spectator", "creative"))
+            agent.hovers_at = float(agent.body.y) if mode == "spectator" else None
+            if mode == "spectator":
+                self._state.log.add_once("ignored", _SPECTATOR)
 
     def _say(self, words: list[str], _: Tags) -> None:
         for listener in self._state.agents:
@@ -188,10 +224,8 @@ def _close_gaps(records: Any, count: int) -> int:
 
 def _position(words: list[str], origin: Creature) -> tuple[float, float, float]:
     """A whole x or z means the middle of that block."""
-    x, y, z = (_offset(word, base) for word, base in zip(words, (origin.x, origin.y, origin.z), strict=True))
+    x, y, z = (
+        coordinate(word, base) for word, base in zip(words, (origin.x, origin.y, origin.z), strict=True)
+    )
     middle_x, _, middle_z = (0.0 if "." in word or "~" in word else 0.5 for word in words)
     return x + middle_x, y, z + middle_z
-
-
-def _offset(word: str, base: float) -> float:
-    return number(base + number(word[1:] or 0) if word.startswith("~") else word, WORLD_EDGE)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 from gladiator_engine.compiled.records import raw
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.items import SLOTS
@@ -19,6 +20,7 @@ from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.grammar import VERBS
 from gladiator_engine.missions.handlers import allowed_verbs
 from gladiator_engine.missions.mission import WORLD_EDGE
+from gladiator_engine.sim import cheats
 
 _AXES = {"move": bits.MOVE, "strafe": bits.STRAFE, "turn": bits.TURN, "pitch": bits.PITCH}
 _KEYS = {"jump": bits.JUMP, "crouch": bits.CROUCH}
@@ -71,7 +73,9 @@ class Commands:
                 self._endings.command_accepted(verb)
                 return True
         owners = [name for name, verbs in VERBS.items() if verb in verbs.lower().split()]
-        if not owners:
+        if verb == "craft":
+            why = "does nothing, since crafting is not simulated"
+        elif not owners:
             why = "is not a command that the simulator knows"
         elif any(verb in verbs for verbs, _, _ in self._handlers):
             why = "has an argument that Malmo does not take"
@@ -140,8 +144,9 @@ class Commands:
             return rest == "0" or (rest == "1" and self._press(bits.HOTBAR, slot=int(verb[-1]) - 1))
         stacks = agent.stacks()
         if verb == "discardcurrentitem":
-            slot = int(agent.player.client.slot)
-            agent.put(slot, stacks[slot]._replace(quantity=max(0, stacks[slot].quantity - 1)))
+            if (held := stacks[agent.player.slot]).quantity:
+                cheats.discard_held_item(self._state.simulator, agent.role)
+                agent.discarded.append(held._replace(quantity=1))
             return True
         if len(words := rest.split(" ")) != 2:
             return False
@@ -163,8 +168,8 @@ class Commands:
             return True
         try:
             self._chat.run(rest)
-        except Rejected as error:
-            self._state.log.add_once("refused", f"{rest[:60]!r}: {error}.")
+        except (Rejected, GladiatorError) as error:
+            self._state.log.add_once("refused", f"{rest[:60]!r}: {str(error).removesuffix('.')}.")
         return True
 
     def _quit(self, node: Node, verb: str, rest: str) -> bool:

@@ -11,9 +11,9 @@ import msgspec
 
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.server.lobby import Request
+from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.video import PORTS, Video
 from gladiator_engine.missions.document import write_xml
-from gladiator_engine.sim.state import World
 
 TIMEOUT_SECONDS = 10.0  # for an agent to connect, or to read what it is sent
 MAX_COMMANDS_A_TICK = 1000
@@ -41,9 +41,9 @@ class AgentConnection:
             self._next_ping = now + _PING_SECONDS
             self._control.sendall(wire.framed(wire.PING))
 
-    def connect(self, our_host: str, stopping: threading.Event, world: World) -> None:
+    def connect(self, our_host: str, stopping: threading.Event, state: MissionState) -> None:
         request = self._request
-        self._video, self._world = Video(request.mission, request.role), world
+        self._video, self._state = Video(state.catalogue.mission, request.role), state
         self._control = self._control or self._dial("AgentMissionControlPort")
         with socket.create_server((our_host, request.ports["ClientCommandsPort"])) as listener:
             echo = request.document
@@ -84,7 +84,8 @@ class AgentConnection:
         if rewards:
             self._rewards.sendall(wire.framed(wire.rewards_text(rewards).encode()))
         if self._pictures and time.monotonic() >= self._next_picture:
-            for frame in self._video.frames(self._world):
+            self._video = self._video.of(self._state.catalogue.mission)
+            for frame in self._video.frames(self._state.world):
                 if connection := self._pictures.get(frame.kind):
                     connection.sendall(wire.framed(struct.pack(">5f", *view()) + frame.as_sent()))
             self._next_picture = time.monotonic() + _FRAME_SECONDS

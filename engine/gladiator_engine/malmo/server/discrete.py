@@ -6,12 +6,16 @@ from collections.abc import Callable
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
 from gladiator_engine.malmo.server import ray
 from gladiator_engine.malmo.server.agent import Agent
-from gladiator_engine.malmo.server.observations import BLOCK_REACH
 from gladiator_engine.malmo.server.parsing import number
+from gladiator_engine.malmo.server.stacks import ItemStack
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.document import Node
+from gladiator_engine.sim import cheats
 from gladiator_engine.sim.collision import clip, fits
-from gladiator_engine.sim.terrain import holds_body, set_block
+from gladiator_engine.sim.launching import look_of
+from gladiator_engine.sim.state.creatures import Place
+from gladiator_engine.sim.terrain import block_id, holds_body, set_block
+from gladiator_engine.sim.using import place_block
 
 _COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}  # by quarter turns of yaw
 
@@ -35,16 +39,36 @@ def discrete(
             dx, dz = list(_COMPASS.values())[(quarter + (way == "strafe")) % 4]
             _step(state, agent, handler, dx * sign, up, dz * sign, touch)
         return bool(sign or up or way in ("turn", "look"))
-    if way == "attack":
-        ray.look(state.worlds, agent.role, ray_hit := ray.RayHit.new())
-        if ray_hit.what == ray.BLOCK and ray_hit.distance <= BLOCK_REACH:
-            set_block(state.world.terrain, ray_hit.cell_x, ray_hit.cell_y, ray_hit.cell_z, AIR)
-    elif way == "use":
-        state.log.add_once("ignored", f"{verb!r} places a block, which is not simulated.")
+    if way in ("attack", "use"):
+        ray.look(state.worlds, agent.role, hit := ray.RayHit.new())
+        if hit.what == ray.BLOCK and hit.distance <= agent.reach[1]:
+            if way == "attack":
+                _break(state, agent, hit)
+            else:
+                _place(state, agent, hit, up)
     else:
         dx, dz = _COMPASS.get(way.removeprefix("move"), (0, 0))
         _step(state, agent, handler, dx, up, dz, touch)
     return True
+
+
+def _break(state: MissionState, agent: Agent, hit: ray.RayHit) -> None:
+    """The block goes straight into the inventory."""
+    terrain, cell = state.world.terrain, (hit.cell_x, hit.cell_y, hit.cell_z)
+    broken = state.catalogue.materials[block_id(terrain, *cell)]
+    if set_block(terrain, *cell, AIR):
+        stack = ItemStack(broken.name, 1, 0, broken.colour, broken.variant)
+        cheats.give(state.simulator, agent.role, state.catalogue.record_of(stack))
+        agent.collected.append(stack)
+
+
+def _place(state: MissionState, agent: Agent, hit: ray.RayHit, jump: bool) -> None:
+    """Before the face under the crosshair. With `jump`, the player steps up to make room."""
+    body, look = agent.body, look_of(agent.body)
+    x, y, z = (math.floor(at - 1e-6 * along) for at, along in zip((hit.x, hit.y, hit.z), look, strict=True))
+    if jump and fits(state.world.terrain, body, (body.x, body.y + 1, body.z)):
+        state.teleport(agent.creature, body.x, body.y + 1, body.z)
+    place_block(state.world, agent.player, agent.player.client.slot, Place.new(x=x, y=y, z=z))
 
 
 def _step(

@@ -8,6 +8,7 @@ from itertools import islice
 from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.state import MissionState
+from gladiator_engine.missions.handlers import describes
 from gladiator_engine.missions.mission import ticks_allowed
 
 
@@ -21,10 +22,11 @@ class Endings:
         self._with_any = root.first(".//ServerQuitWhenAnyAgentFinishes") if state.agents[1:] else None
         self._markers = handlers.every("AgentQuitFromReachingPosition/Marker")
         self._goals = handlers.every("AgentQuitFromTouchingBlockType/Block")
+        self._prizes = handlers.every("AgentQuitFromCollectingItem/Item")
         self._quota = handlers.first("AgentQuitFromReachingCommandQuota")
         self._verbs: Counter[str] = Counter()
         self._last_tick = min((ticks for ticks, _ in self._deadlines), default=math.inf)
-        self._watching = bool(self._markers or self._goals) or self._with_any is not None
+        self._watching = bool(self._markers or self._goals or self._prizes) or self._with_any is not None
 
     def may_come(self, tick: int) -> bool:
         """Whether one might end the mission in that tick."""
@@ -68,3 +70,7 @@ class Endings:
             if self._agent.distance_to(marker) <= marker.number("tolerance"):
                 yield marker.attrib["description"]
         yield from (block.attrib["description"] for _, block in self._blocks.touching(self._goals))
+        for stack in self._agent.collected:
+            yield from (
+                item.attrib["description"] for item in self._prizes if describes(item, stack.material)
+            )

@@ -14,6 +14,7 @@ from gladiator_engine.malmo.server.versions import LATEST, OLD_VERSIONS, rules_f
 from gladiator_engine.missions.checking import findings_of
 from gladiator_engine.missions.findings import Finding, MissionError
 from gladiator_engine.missions.mission import Mission, read_mission
+from gladiator_engine.sim.cheats import fill_cells
 from gladiator_engine.sim.simulator import Simulator
 
 
@@ -31,6 +32,7 @@ class Game:
         Simulator.prepare(progress)
         ray.look.prepare(progress)
         play_tick.prepare(progress)
+        fill_cells.prepare(progress)
 
     def accept(self, xml: str) -> Mission:
         """Raises MissionError, with every reason, if the mission cannot be played."""

@@ -1,21 +1,24 @@
 """The chat commands that change a player's inventory."""
 
+from typing import Any
+
+from gladiator_engine.game.enchantments import ENCHANTMENTS, HIGHEST_LEVEL, UNBREAKING
 from gladiator_engine.game.items import (
     BOOTS_SLOT,
     HOTBAR_SLOTS,
     ITEMS,
     OFF_HAND_SLOT,
     OTHER_ITEM,
-    SLOTS,
     item_id,
 )
-from gladiator_engine.malmo.server.agent import Agent
-from gladiator_engine.malmo.server.parsing import Rejected, Tags, game_id, whole
+from gladiator_engine.malmo.server.log import Log
+from gladiator_engine.malmo.server.parsing import Rejected, Tags, compounds, game_id, whole
 from gladiator_engine.malmo.server.selectors import Selectors
-from gladiator_engine.malmo.server.stacks import DYED, EMPTY, ItemStack
+from gladiator_engine.malmo.server.stacks import DYED, EMPTY, ItemStack, lack_of
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.grammar import CHOICES
-from gladiator_engine.missions.names import COLOURS
+from gladiator_engine.missions.names import BLOCKS, COLOURS
+from gladiator_engine.sim import cheats
 
 _SLOTS = {
     **{f"slot.hotbar.{slot}": slot for slot in range(HOTBAR_SLOTS)},
@@ -34,19 +37,15 @@ class ItemCommands:
 
     def give(self, words: list[str], tags: Tags) -> None:
         for agent in self._select.agents(words[0]):
-            self._add_stack(agent, self._stack(words[1:], tags))
+            stack = self._stack(words[1:], tags)
+            for left in range(stack.quantity, 0, -stack.limit):
+                agent.take(stack._replace(quantity=min(left, stack.limit)))
 
-    def _add_stack(self, agent: Agent, given: ItemStack) -> None:
-        stacks, left = agent.stacks(), given.quantity
-        for slot in sorted(range(BOOTS_SLOT), key=lambda slot: not stacks[slot].stacks_with(given)):
-            held = stacks[slot]
-            if (held == EMPTY or held.stacks_with(given)) and (
-                added := min(left, given.limit - held.quantity)
-            ) > 0:
-                agent.put(slot, given._replace(quantity=held.quantity + added))
-                left -= added
-        if left:
-            raise Rejected(f"the inventory has no room for {left} of them, and items are not dropped")
+    def enchant(self, words: list[str], _: Tags) -> None:
+        for agent in self._select.agents(words[0]):
+            cheats.enchant(
+                self._state.simulator, agent.role, words[1], whole(words[2], 1, 32767) if words[2:] else 1
+            )
 
     def replaceitem(self, words: list[str], tags: Tags) -> None:
         if words[0] != "entity" or words[2] not in (*_SLOTS, "slot.weapon", "slot.weapon.mainhand"):
@@ -58,26 +57,52 @@ class ItemCommands:
 
     def clear(self, words: list[str], _: Tags) -> None:
         for agent in self._select.agents(words[0] if words else None):
-            for slot in range(SLOTS):
-                agent.put(slot, EMPTY)
+            for slot, stack in enumerate(agent.stacks()):
+                if not words[1:] or stack.name == game_id(words[1]):
+                    agent.put(slot, EMPTY)
 
     def _stack(self, words: list[str], tags: Tags) -> ItemStack:
-        if (name := game_id(words[0])) not in CHOICES["item"]:
-            raise Rejected(f"there is no item {name[:30]!r}")
-        if tags:
-            self._state.log.add_once(
-                "ignored", f"Enchantments and other tags of the {name} are not simulated."
+        return stack_from(self._state.log, words, tags or {})
+
+
+def stack_from(log: Log, words: list[str], tags: dict[str, Any]) -> ItemStack:
+    """The words are ITEM [COUNT] [DATA]."""
+    if (name := game_id(words[0])) not in CHOICES["item"]:
+        raise Rejected(f"there is no item {name[:30]!r}")
+    stack = ItemStack(name, whole(words[1], 1, 64) if words[1:] else 1)
+    data = whole(words[2], 0, len(COLOURS) - 1 if name in DYED else 32767) if words[2:] else 0
+    if name in DYED:
+        stack = stack._replace(colour=COLOURS[data])
+    elif ITEMS[item_id(name)].durability:
+        stack = stack._replace(wear=data)
+    elif name == "golden_apple" and data == 1:
+        stack = stack._replace(key="enchanted_golden_apple")
+    elif data:
+        log.add_once("ignored", f"The data value of the {name} is not simulated.")
+    if item_id(name) == OTHER_ITEM and (name not in BLOCKS or lack_of(name)):
+        log.add_once("ignored", f"{name} can be held but not used, and hits like a bare hand.")
+    for tag, value in sorted(tags.items(), key=lambda tag: tag[0] != "ench"):
+        if tag == "ench":
+            stack = stack._replace(enchantments=_levels(log, value))
+        elif tag == "Potion" and name in ("potion", "splash_potion"):
+            stack = stack._replace(key=name.replace("potion", f"{game_id(value)}_potion"))
+            if item_id(stack.key) == OTHER_ITEM:
+                raise Rejected(f"the potion {game_id(value)[:30]!r} is not simulated")
+        elif tag == "Unbreakable" and value:  # near enough: one point of wear in 32,768
+            levels = (
+                HIGHEST_LEVEL if one == UNBREAKING else level for one, level in enumerate(stack.enchantments)
             )
-        if item_id(name) == OTHER_ITEM:
-            self._state.log.add_once(
-                "ignored", f"{name} can be held but not used, and hits like a bare hand."
-            )
-        quantity = whole(words[1], 1, 64) if words[1:] else 1
-        data = whole(words[2], 0, len(COLOURS) - 1 if name in DYED else 32767) if words[2:] else 0
-        if name in DYED:
-            return ItemStack(name, quantity, colour=COLOURS[data])
-        if ITEMS[item_id(name)].durability:
-            return ItemStack(name, quantity, wear=data)
-        if data:
-            self._state.log.add_once("ignored", f"The data value of the {name} is not simulated.")
-        return ItemStack(name, quantity)
+            stack = stack._replace(enchantments=tuple(levels))
+        elif tag not in ("display", "HideFlags", "Unbreakable"):
+            log.add_once("ignored", f"The tag {tag[:30]!r} does nothing to the {name} here.")
+    return stack
+
+
+def _levels(log: Log, listed: Any) -> tuple[int, ...]:
+    levels = dict.fromkeys((one.number for one in ENCHANTMENTS), 0)
+    for one in compounds(listed):
+        if (number := whole(one.get("id"), 0, 255)) in levels:
+            levels[number] = whole(one.get("lvl"), 0, HIGHEST_LEVEL)
+        else:
+            log.add_once("ignored", f"The enchantment with the id {number} is not simulated.")
+    return tuple(levels.values())

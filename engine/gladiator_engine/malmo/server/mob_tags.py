@@ -6,12 +6,11 @@ from typing import Any
 from gladiator_engine.game.items import ITEMS, OTHER_ITEM, item_id
 from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.game.species import MOB_KEYS
-from gladiator_engine.malmo.server.parsing import Rejected, game_id, number, whole
+from gladiator_engine.malmo.server.parsing import Rejected, compounds, game_id, number, whole
 from gladiator_engine.malmo.server.state import FASTEST, MissionState, push
 from gladiator_engine.malmo.server.versions import OLD_RULES
 from gladiator_engine.missions.mission import WORLD_EDGE
-from gladiator_engine.sim.damage import POTION, heal, hurt_by_world
-from gladiator_engine.sim.effects import add_effect, remove_effect
+from gladiator_engine.sim import cheats
 from gladiator_engine.sim.movement import face
 from gladiator_engine.sim.spawning import make_baby
 from gladiator_engine.sim.state.creatures import Creature
@@ -63,7 +62,7 @@ def apply_tags(state: MissionState, mob: Creature, tags: dict[str, Any]) -> None
 
 
 def apply_object_tags(state: MissionState, thing: Any, kind: str, tags: dict[str, Any]) -> None:
-    """To a projectile."""
+    """To a projectile, or an item on the ground."""
     for name, value in tags.items():
         if name == "CustomName":
             state.custom_names[thing.id] = _text(value)
@@ -73,22 +72,15 @@ def apply_object_tags(state: MissionState, thing: Any, kind: str, tags: dict[str
             push(thing, _numbers(value, 3))
         elif name == "power" and "fireball" in kind:
             thing.thrust_x, thing.thrust_y, thing.thrust_z = _numbers(value, 3, FASTEST)
+        elif name == "PickupDelay" and kind == "item":
+            thing.delay = whole(value, 0, 32767)
         elif name not in _LOOKS_AND_DROPS:
             state.log.add_once("ignored", f"The tag {name[:30]!r} does nothing to a {kind} here.")
 
 
 def give_effect(state: MissionState, creature: Creature, word: str, ticks: int, amplifier: int) -> None:
-    world, name = state.world, _EFFECT_IDS.get(word, game_id(word))
-    if name in EFFECTS:
-        if ticks:
-            add_effect(creature, EFFECTS.index(name), ticks, amplifier + 1)
-        else:
-            remove_effect(creature, EFFECTS.index(name))
-    elif name in ("instant_health", "instant_damage"):
-        if (name == "instant_health") != creature.traits.undead:
-            heal(creature, 4 << min(amplifier, 20))
-        else:
-            hurt_by_world(world, creature, 6 << min(amplifier, 20), POTION)
+    if (name := _EFFECT_IDS.get(word, game_id(word))) in (*EFFECTS, "instant_health", "instant_damage"):
+        cheats.give_effect(state.simulator, creature, name, ticks, amplifier + 1)
     elif name not in _EFFECT_NAMES:  # the others change nothing in a fight
         raise Rejected(f"the effects are {', '.join(_EFFECT_NAMES)}")
 
@@ -116,7 +108,7 @@ def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
         if (number(value) < 0 if name == "Age" else value) and not mob.baby:
             make_baby(mob)
     elif name == "Equipment" and state.rules == OLD_RULES:  # the hand, then the armour from the feet up
-        _apply(state, mob, "HandItems", _compounds(value)[:1])
+        _apply(state, mob, "HandItems", compounds(value)[:1])
         _apply(state, mob, "ArmorItems", value[1:])
     elif name == "HandItems":
         mob.weapon = next(iter(_items(state, value)), 0)
@@ -127,12 +119,12 @@ def _apply(state: MissionState, mob: Creature, name: str, value: Any) -> bool:
         )
         mob.toughness, mob.helmeted = sum(ITEMS[piece].toughness for piece in pieces), any(pieces[3:])
     elif name == "Attributes":
-        for attribute in _compounds(value):
+        for attribute in compounds(value):
             if "Modifiers" in attribute:
                 state.log.add_once("ignored", "An attribute's Modifiers are not simulated. Set its Base.")
             _set_attribute(state, mob, str(attribute.get("Name")), number(attribute.get("Base")))
     elif name == "ActiveEffects":
-        for effect in _compounds(value):
+        for effect in compounds(value):
             ticks, amplifier = (
                 whole(effect.get("Duration", 0), 0, 2**31),
                 whole(effect.get("Amplifier", 0), 0, 255),
@@ -158,7 +150,7 @@ def _set_attribute(state: MissionState, mob: Creature, name: str, base: float) -
 
 
 def _items(state: MissionState, value: Any) -> list[int]:
-    stacks = _compounds(value)
+    stacks = compounds(value)
     if any("tag" in stack for stack in stacks):
         state.log.add_once("ignored", "Enchantments of a mob's equipment are not simulated.")
     names = [game_id(stack.get("id", "air")) for stack in stacks]
@@ -166,12 +158,6 @@ def _items(state: MissionState, value: Any) -> list[int]:
         if item_id(name) == OTHER_ITEM:
             state.log.add_once("ignored", f"{name[:30]!r} does nothing as a mob's equipment here.")
     return [item_id(name) for name in names]
-
-
-def _compounds(value: Any) -> list[dict[str, Any]]:
-    if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
-        raise Rejected("a tag that takes a list such as [{...},{...}] has something else")
-    return value
 
 
 def _numbers(value: Any, count: int, largest: float = 1e30) -> list[float]:

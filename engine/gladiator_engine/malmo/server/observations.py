@@ -18,9 +18,9 @@ from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import grid_corners
 from gladiator_engine.sim.movement import yaw_of
+from gladiator_engine.sim.surroundings import FULL_AIR
 
 Json = dict[str, Any]
-MOB_REACH, BLOCK_REACH = 3.0, 4.5
 _MOTION = ("x", "y", "z", "vx", "vy", "vz")
 _ENTITY_KEYS = ("x", "y", "z", "motionX", "motionY", "motionZ", "yaw", "pitch")
 # The real game fetches these from its server, so a mission's first observation lacks them.
@@ -85,7 +85,7 @@ class Observer:
             "Food": int(agent.fields["food"]),
             "XP": 0,
             "IsAlive": True,
-            "Air": 300,
+            "Air": FULL_AIR - int(agent.creature_fields["breath_held"]),
             "Name": agent.name,
             "XPos": x,
             "YPos": y,
@@ -147,6 +147,11 @@ class Observer:
                     *angles,
                 )
             )
+        if world["dropped_count"]:
+            for number, *motion, fields in state.items()[["id", *_MOTION, "stack"]].tolist():
+                stack = state.catalogue.stack_of(fields)
+                entity = self._entity(stack.name, number, *motion, 0.0, 0.0, quantity=stack.quantity)
+                entities.append(entity | _looks(stack, "variation"))
         return entities
 
     def _entity(self, name: str, number: int, *figures: float, **more: float) -> Json:
@@ -173,12 +178,23 @@ class Observer:
         what, index, distance, x, y, z, cell_x, cell_y, cell_z = raw(self._ray_hit).item()
         if what == ray.NOTHING:
             return {}
+        mob_reach, block_reach = self._agent.reach
         found: Json = {"x": x, "y": y, "z": z, "distance": distance}
         if what == ray.BLOCK:
             [material] = self._blocks.materials((cell_x, cell_y, cell_z), (cell_x, cell_y, cell_z))
-            found |= {"hitType": "block", "type": material.name, "inRange": distance <= BLOCK_REACH}
+            found |= {"hitType": "block", "type": material.name, "inRange": distance <= block_reach}
             looks = {"colour": material.colour, "variant": material.variant, "facing": material.face}
             return {"LineOfSight": found | {key: value for key, value in looks.items() if value}}
+        if what == ray.ITEM:
+            stack = state.catalogue.stack_of(state.items()["stack"][index].item())
+            found |= {
+                "hitType": "item",
+                "type": stack.name,
+                "stackSize": stack.quantity,
+                "yaw": 0.0,
+                "pitch": 0.0,
+            }
+            return {"LineOfSight": found | _looks(stack) | {"inRange": distance <= mob_reach}}
         if what == ray.MOB:
             mob = state.world.creatures[index]
             name, yaw, pitch = state.name_of(mob.id, mob.kind), yaw_of(mob), float(mob.pitch)
@@ -190,7 +206,7 @@ class Observer:
             "type": name,
             "yaw": yaw,
             "pitch": pitch,
-            "inRange": distance <= MOB_REACH,
+            "inRange": distance <= mob_reach,
         }
         return {"LineOfSight": found}
 
@@ -228,5 +244,5 @@ class Observer:
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
 
 
-def _looks(stack: ItemStack) -> Json:
-    return {key: value for key, value in (("colour", stack.colour), ("variant", stack.variant)) if value}
+def _looks(stack: ItemStack, variant: str = "variant") -> Json:
+    return {key: value for key, value in (("colour", stack.colour), (variant, stack.variant)) if value}

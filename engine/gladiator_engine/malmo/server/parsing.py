@@ -5,6 +5,8 @@ import re
 from collections import deque
 from typing import Any
 
+from gladiator_engine.missions.mission import WORLD_EDGE
+
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],:]|[^{}\[\],:"\s][^{}\[\],:"]*|"')
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)[bslfd]?", re.IGNORECASE)
 _CLOSERS = {"{": "}", "[": "]"}
@@ -32,9 +34,20 @@ def whole(word: object, least: int, most: int) -> int:
     return int(value)
 
 
+def coordinate(word: str, base: float) -> float:
+    """`~2` counts from the base."""
+    return number(base + number(word[1:] or 0) if word.startswith("~") else word, WORLD_EDGE)
+
+
 def game_id(word: object) -> str:
     """Of an item, a mob or an effect."""
     return str(word).lower().removeprefix("minecraft:")
+
+
+def compounds(value: Any) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
+        raise Rejected("a tag that takes a list such as [{...},{...}] has something else")
+    return value
 
 
 def parse_tags(text: str) -> dict[str, Any]:

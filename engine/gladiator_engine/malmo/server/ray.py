@@ -6,18 +6,19 @@ from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array, Record
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.sim.creatures import creature_seen
+from gladiator_engine.sim.ground import ITEM_SIZE
 from gladiator_engine.sim.launching import look_of
 from gladiator_engine.sim.rays import NO_HIT, first_block, span_in_body
 from gladiator_engine.sim.state import World
 
 RAY_LENGTH = 50.0
-NOTHING, BLOCK, MOB, PROJECTILE = range(4)
+NOTHING, BLOCK, MOB, PROJECTILE, ITEM = range(5)
 _INTO_BLOCK = 1e-6
 
 
 class RayHit(Record):
     what: int
-    index: int  # of `World.creatures` or `World.projectiles`
+    index: int  # of `World.creatures`, `World.projectiles` or `World.dropped`
     distance: float
     x: float  # where the ray meets a block, or where the entity is
     y: float
@@ -52,4 +53,10 @@ def look(worlds: Array[World], role: int, ray_hit: RayHit) -> None:
         if enters <= leaves and leaves >= 0 and enters < nearest:
             ray_hit.what, ray_hit.index, nearest = PROJECTILE, index, max(0.0, enters)
             x, y, z = shot.x, shot.y, shot.z
+    for index in range(world.dropped_count):
+        item = world.dropped[index]
+        enters, leaves = span_in_body(eye, along, (item.x, item.y, item.z), ITEM_SIZE / 2, ITEM_SIZE, 0.0)
+        if enters <= leaves and leaves >= 0 and enters < nearest:
+            ray_hit.what, ray_hit.index, nearest = ITEM, index, max(0.0, enters)
+            x, y, z = item.x, item.y, item.z
     ray_hit.distance, ray_hit.x, ray_hit.y, ray_hit.z = nearest * RAY_LENGTH, x, y, z

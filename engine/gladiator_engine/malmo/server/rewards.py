@@ -9,10 +9,12 @@ from gladiator_engine.game.species import SPECIES
 from gladiator_engine.malmo.server.agent import Agent, Share
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.parsing import Rejected, number
+from gladiator_engine.malmo.server.stacks import ItemStack
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import shown_name
 from gladiator_engine.malmo.wire import DIED
 from gladiator_engine.missions.document import Node
+from gladiator_engine.missions.handlers import describes
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.weapons import charge_of, damage_factor
 
@@ -49,6 +51,10 @@ class Rewards:
                     self._for_click(handler)
                 for mob, damage in self._agent.arrow_hits:
                     self._for_hit(handler, mob, damage)
+            elif name == "CollectingItem":
+                self._for_items(handler, self._agent.collected)
+            elif name == "DiscardingItem":
+                self._for_items(handler, self._agent.discarded)
             elif name == "ReachingPosition":
                 self._for_position(handler)
             elif name == "TouchingBlockType":
@@ -118,6 +124,12 @@ class Rewards:
             for wanted in handler.every("Mob"):
                 if name in wanted.attrib["type"].split():
                     self._pay_case(handler, wanted, damage)
+
+    def _for_items(self, handler: Node, stacks: list[ItemStack]) -> None:
+        for stack in stacks:
+            for wanted in handler.every("Item"):
+                if describes(wanted, stack.material):
+                    self._pay_case(handler, wanted, stack.quantity)
 
     def _for_position(self, handler: Node) -> None:
         for marker in handler.every("Marker"):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.game.species import KIND_NAMED, MOB_KEYS, SPECIES
 from gladiator_engine.malmo.server.agent import Agent
@@ -14,9 +15,10 @@ from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import OLD_RULES, shown_name
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.mission import WORLD_EDGE
+from gladiator_engine.sim.ground import ITEM_SIZE
 from gladiator_engine.sim.state.creatures import Creature
 
-CREATURE, PROJECTILE, FAR_MOB = "creature", "projectile", "far mob"
+CREATURE, PROJECTILE, ITEM, FAR_MOB = "creature", "projectile", "item", "far mob"
 _PROJECTILE_IDS = ("arrow", "fireball", "small_fireball", "potion")  # as PROJECTILE_NAMES
 _OLD_IDS = {name: MOB_KEYS[kind] for name, kind in KIND_NAMED.items()} | dict(
     zip(PROJECTILE_NAMES, _PROJECTILE_IDS, strict=True), EntityHorse="horse"
@@ -121,11 +123,11 @@ class Selectors:
             name = state.custom_names.get(shot.id) or shown_name(PROJECTILE_NAMES[shot.kind])
             size = 1.0 if shot.kind == FIREBALL else 0.5
             found.append(Entity(PROJECTILE, shot, _PROJECTILE_IDS[shot.kind], name, size / 2, size))
-        return found
+        return found + [Entity(ITEM, item, "item", "", ITEM_SIZE / 2, ITEM_SIZE) for item in state.items()]
 
     def _far_mobs(self) -> list[Entity]:
         spawning = self._state.world.spawning
-        mobs = ((mob, SPECIES[mob.kind]) for mob in spawning.far_mobs[: spawning.far_count])
+        mobs = ((mob, SPECIES[mob.kind]) for mob in raw(spawning.far_mobs)[: spawning.far_count])
         return [
             Entity(FAR_MOB, mob, one.key, shown_name(one.malmo_name), one.width / 2, one.height)
             for mob, one in mobs

@@ -129,7 +129,7 @@ class Server:
             if self._gather(party, agents):
                 sessions = game.start(mission)
                 for agent in agents.values():
-                    agent.connect(self.address.host, self._stopping, sessions[0].state.world)
+                    agent.connect(self.address.host, self._stopping, sessions[0].state)
                 self._run_ticks(sessions, agents, logs, last_ticks, number)
             status, text = wire.ABORTED, _STOPPED
             if len(agents) < len(logs) and not self._stopping.is_set():

@@ -56,7 +56,9 @@ class Session:
             self.ending = ending
             self.state.finishes.append(Finish(self.ticks, ending))
             self._commands.let_go()
-        return Tick(observation, self._rewards.collect(self.ticks, ending), ending)
+        rewards = self._rewards.collect(self.ticks, ending)
+        self.agent.collected, self.agent.discarded = [], []
+        return Tick(observation, rewards, ending)
 
     def obey(self, lines: Iterable[str]) -> list[tuple[str, bool]]:
         """They act in the next tick. Returns those dealt with, and whether each was accepted."""

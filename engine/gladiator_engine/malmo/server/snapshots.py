@@ -35,4 +35,6 @@ def snapshot_of(state: MissionState, logs: list[MissionLog], number: int) -> Ser
         AgentSnapshot(printable(agent.name), agent.frame(number), log.commands, log.rewards, log.total_reward)
         for agent, log in zip(state.agents, logs, strict=True)
     )
-    return ServerSnapshot(number, True, summary_of(state.mission), state.mission.stage, agents=agents)
+    return ServerSnapshot(
+        number, True, summary_of(state.mission), state.catalogue.mission.stage, agents=agents
+    )

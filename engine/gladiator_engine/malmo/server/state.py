@@ -3,11 +3,11 @@
 import math
 import random
 from itertools import product
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gladiator_engine.compiled.records import assign, raw
+from gladiator_engine.compiled.records import assign, overwrite, raw
 from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result, Results
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.outcomes import DEATH, TIMEOUT, WIN
@@ -17,11 +17,13 @@ from gladiator_engine.malmo.server.agent import Agent
 from gladiator_engine.malmo.server.hits import Hits, play_tick
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.records import EFFECT_FIELDS, by_name, copy_fields
+from gladiator_engine.malmo.server.stacks import Catalogue, drawn_stack, labelled_stack
 from gladiator_engine.malmo.server.versions import LATEST, OLD_RULES
 from gladiator_engine.missions.mission import MS_PER_TICK, Mission, placement
 from gladiator_engine.missions.places import body
 from gladiator_engine.missions.shapes import Cuboid
-from gladiator_engine.sim.building import palette_of
+from gladiator_engine.sim import cheats
+from gladiator_engine.sim.ground import ITEM_SIZE
 from gladiator_engine.sim.movement import yaw_of
 from gladiator_engine.sim.simulator import Simulator
 from gladiator_engine.sim.state.creatures import Creature
@@ -33,6 +35,7 @@ GAME_RULES = {
     "doFireTick": "fire_ages",
     "naturalRegeneration": "natural_regeneration",
     "doMobSpawning": "mob_spawning",
+    "doMobLoot": "drops",
     "doDaylightCycle": "time_passes",
 }
 _MAKE_UP = (
@@ -63,22 +66,27 @@ class MissionState:
         self.ticks = 0
         self.simulator = Simulator(mission.stage, rules, seed)
         self.world = self.simulator.world
-        self.worlds = np.asarray(self.world).reshape(1)  # the same memory, which entries take faster
+        self.worlds = self.simulator.worlds
+        self.world.drops, self.catalogue = True, Catalogue(mission, self.simulator)
         self.fields, self.creature_fields = by_name(self.worlds)[0], by_name(self.world.creatures)
-        self.agents = [Agent(self.world, *one) for one in enumerate(mission.root.every("AgentSection"))]
+        self.agents = [Agent(self.simulator, self.catalogue, one.role, one.agent) for one in mission.roles]
         self.finishes: list[Finish] = []  # the earliest first
-        self.palette = palette_of(mission.stage.landscape)
         self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
         self.custom_names = {int(agent.creature.id): agent.name for agent in self.agents}  # by id
         self.chance = random.Random(seed)
         self._kinds_met: set[int] = {PLAYER_KIND} if self.agents[1:] else set()
         self._hits, self._living = Hits.many(len(self.agents)), list(self.agents)
+        self._pickups = 0
         self._hit_fields = by_name(self._hits)
         self._walked = self._hit_fields["walked"]
         for node in mission.mobs:
             if mob := self.summon(KIND_NAMED[node.attrib["type"]], placement(node)):
                 mob.persistent = self.world.rules.drawn_mobs_persist
                 push(mob, [node.number(name) for name in ("xVel", "yVel", "zVel")])
+        erased = dict(mission.erased)
+        drawn = (node for node in mission.root.every(".//DrawItem") if node not in erased)
+        for item, node in zip(self.items(), drawn, strict=False):  # the stage has no colours
+            overwrite(item.stack, self.catalogue.record_of(drawn_stack(node)))
         if before and self._reuses(before):
             self._inherit(before)
 
@@ -89,6 +97,10 @@ class MissionState:
             agent.walked, agent.arrow_hits = self._walked.item(agent.role), []
             if hit:
                 agent.count_hits(self._hit_fields[agent.role], self.rules == OLD_RULES, self.chance)
+            if agent.hovers_at is not None:
+                assign(agent.body, y=agent.hovers_at, vy=0, fall=0)
+        if self.fields["pickup_count"] != self._pickups:
+            self._count_pickups()
         if len(self.agents) > 1:
             self._count_deaths()
 
@@ -96,6 +108,10 @@ class MissionState:
         """Corpses too."""
         indexes = range(len(self.agents), self.world.creature_count)
         return [mob for mob in map(self.world.creatures.__getitem__, indexes) if mob.id]
+
+    def items(self) -> Any:
+        """Those on the ground."""
+        return raw(self.world.dropped)[: self.world.dropped_count]
 
     def agent_of(self, creature: Creature) -> Agent | None:
         return self.agents[raw(creature)["index"]] if creature.is_player else None
@@ -139,6 +155,13 @@ class MissionState:
         for moved in (creature, agent.body) if (agent := self.agent_of(creature)) else (creature,):
             assign(moved, x=x, y=y, z=z, vx=0, vy=0, vz=0, fall=0, on_ground=False, pushed=True)
             moved.in_room = holds_body(self.world.terrain.room, moved, x, y, z)
+        if agent and agent.hovers_at is not None:
+            agent.hovers_at = y
+
+    def _count_pickups(self) -> None:
+        for role, items in cheats.pickups_since(self.simulator, self._pickups):
+            self.agents[role].collected.append(labelled_stack(*items))
+        self._pickups = int(self.world.pickup_count)
 
     def _count_deaths(self) -> None:
         for dead in [agent for agent in self._living if not agent.alive]:
@@ -161,9 +184,14 @@ class MissionState:
         for agent, earlier in product(self.agents, before.agents):
             if agent.name == earlier.name:
                 agent.inherit(earlier, before.ticks)
-        survivors = [
-            mob for mob in before.mobs() if mob.health > 0 and not _drawn_over(mob, self.mission.shapes)
-        ]
+        shapes = self.mission.shapes
+        for item in before.items()[: len(world.dropped) - world.dropped_count]:
+            if not _drawn_over(item, ITEM_SIZE, ITEM_SIZE, shapes):
+                record = self.catalogue.record_of(before.catalogue.stack_of(raw(item.stack).item()))
+                cheats.drop_item(self.simulator, record, (item.x, item.y, item.z))
+                self.items()[-1].age = item.age
+        living = (mob for mob in before.mobs() if mob.health > 0)
+        survivors = [mob for mob in living if not _drawn_over(mob, 2 * mob.half_width, mob.height, shapes)]
         for old in survivors:
             if mob := self.summon(old.kind, Placement(old.x, old.y, old.z, yaw_of(old))):
                 copy_fields(mob, old, _MAKE_UP)
@@ -173,12 +201,12 @@ class MissionState:
             self.log.add_once("trap", text)
 
 
-def push(creature: Creature, velocity: list[float]) -> None:
+def push(creature: Any, velocity: list[float]) -> None:
     creature.vx, creature.vy, creature.vz = (part if abs(part) <= FASTEST else 0.0 for part in velocity)
 
 
-def _drawn_over(mob: Creature, shapes: tuple[Cuboid, ...]) -> bool:
-    box = body(Placement(mob.x, mob.y, mob.z), 2 * mob.half_width, mob.height)
+def _drawn_over(entity: Any, width: float, height: float, shapes: tuple[Cuboid, ...]) -> bool:
+    box = body(Placement(entity.x, entity.y, entity.z), width, height)
     x1, y1, z1, x2, y2, z2 = (math.floor(edge) for edge in box)
     return any(
         low[0] <= x2 and x1 <= high[0] and low[1] <= y2 and y1 <= high[1] and low[2] <= z2 and z1 <= high[2]

@@ -34,7 +34,7 @@ class Video:
     """The frames that a mission asks for. If it asks for none, nothing is compiled."""
 
     def __init__(self, mission: Mission, role: int = 0) -> None:
-        self._role, handlers = role, mission.roles[role].handlers
+        self.mission, self._role, handlers = mission, role, mission.roles[role].handlers
         self._producers = [node for node in handlers.every("*") if node.tag in PICTURES]
         self.kinds = [PICTURES.index(node.tag) for node in self._producers]
         sizes = {picture_size(node) for node in self._producers}
@@ -44,6 +44,10 @@ class Video:
             camera.scene.viewpoint = MALMO_FIRST + (0 if video is None else video.whole("viewpoint"))
         if (colour_map := handlers.first("ColourMapProducer")) is not None:
             self._flat_colours = _flat_colours(colour_map, mission)
+
+    def of(self, mission: Mission) -> "Video":
+        """Itself, unless commands have brought new kinds of block into the mission."""
+        return self if mission is self.mission else Video(mission, self._role)
 
     def frames(self, world: World) -> list[VideoFrame]:
         """One for each of `kinds`."""
