@@ -17,7 +17,7 @@ from gladiator_engine.bots.senses import (
 )
 from gladiator_engine.bots.spacing import widest_gap
 from gladiator_engine.bots.state import NOBODY, Memory
-from gladiator_engine.compiled.jit import call_at, inlined, kernel, switch
+from gladiator_engine.compiled.jit import call_at, inlined, kernel, rare, switch
 from gladiator_engine.game.items import SWORD
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
@@ -134,6 +134,7 @@ def bystander_death(memory: Memory, seen: Observation) -> float:
 
 
 @reward
+@rare
 def bystander_saved(memory: Memory, seen: Observation) -> float:
     """Each bystander that is alive when the fight ends, unless the player has died."""
     saved = 0

@@ -1,5 +1,7 @@
 """A bot that eats, drinks, throws and builds, with the items of a mission and of its TOML file."""
 
+from contextlib import closing
+
 import pytest
 
 from gladiator_engine.agents.policy import Policy
@@ -11,10 +13,12 @@ from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.outcomes import TIMEOUT, WIN
 from gladiator_engine.game.rules import ABSORPTION, SPEED
+from gladiator_engine.malmo.addresses import MalmoSettings
 from gladiator_engine.malmo.client.equipment import equip
+from gladiator_engine.malmo.game import MalmoGame
 from gladiator_engine.missions.checking import check_mission
 from gladiator_engine.missions.scenarios import build_scenario
-from tests.malmo_support import cuboid, entity, make_mission
+from tests.malmo_support import cuboid, entity, make_mission, serving
 
 FAR_OFF = entity("Zombie", 0.5, 4, 45)
 NEAR = entity("Zombie", 0.5, 4, 4.5)
@@ -65,15 +69,20 @@ def test_a_bot_places_a_block_where_it_looks(series):
         fights.run(1)
 
 
-def test_an_enchanted_sword_kills_with_one_blow(series):
+def test_an_enchanted_sword_kills_with_one_blow_here_and_through_malmo(series):
     files = make_mission(NEAR, "items = [{ slot = 0, enchantments = { Smite = 9 } }]")
     assert equip(build_scenario(files).stage.seats[0]) == [
         "chat /replaceitem entity @p slot.hotbar.0 iron_sword 1 0 {ench:[{id:17,lvl:9}]}"
     ]
-    fights, lives = series(files, "attack = 'tap'"), set()
-    while not len(results := fights.advance(ticks=1)):
-        lives.add(fights.game.seen.mobs[0].life)
-    assert results["outcome"] == WIN and lives == {0, 20}
+    with serving() as server:
+        settings = MalmoSettings.parse(f"127.0.0.1:{server.address.port}", None, None)
+        for game in (SimulatedGame, lambda scenario: MalmoGame(scenario, settings, files)):
+            fights, lives = series(files, "attack = 'tap'", game), set()
+            fights.game.speed = 5
+            with closing(fights.game):
+                while not len(results := fights.advance(ticks=1)):
+                    lives |= {mob.life for mob in fights.game.seen.mobs[:1] if mob.id}
+            assert results["outcome"] == WIN and lives == {0, 20}
 
 
 def test_drawn_items_are_picked_up_unless_a_later_block_erased_them(series):

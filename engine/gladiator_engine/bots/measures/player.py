@@ -7,6 +7,7 @@ from gladiator_engine.bots.senses import USE_OF_ITEM
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.bots.tracking import on_ground
 from gladiator_engine.compiled.angles import sin_cos
+from gladiator_engine.compiled.jit import rare
 from gladiator_engine.game.items import AXE, BLOCK, BOW, DRINK, FOOD, ITEMS, SPLASH, SWORD
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.rules import PLAYER_HEALTH, TICKS_PER_SECOND
@@ -76,6 +77,7 @@ def has_sword(memory: Memory, seen: Observation) -> float:
 
 
 @measure(0, sides={"foods": FOOD, "potions": DRINK, "splash_potions": SPLASH, "blocks": BLOCK})
+@rare
 def supplies(memory: Memory, seen: Observation, use: int) -> float:
     """How many slots of the hotbar hold such an item."""
     slots = 0
