@@ -271,7 +271,7 @@ def test_the_plain_hurt_timer_slows_a_clicking_race(tmp_path):
 def test_a_policy_from_python_is_never_taken_for_another_of_its_name(tmp_path):
     blank = gladiator_tui.train("champion", fights=1)[0]
     policy, _ = gladiator_tui.train("gladiator", versus=blank, fights=1, out=tmp_path)
-    assert plan_evaluation(policy._saved, Options()).setup.versus == ("self",)
+    assert plan_evaluation(policy._saved, Options()).setup.versus == ("fencer",)
     shipped = gladiator_tui.load_policy("champion")._saved
     with Run.resume(tmp_path, Options(versus=[shipped])) as run:
         assert np.array_equal(run.series.others[0].agent.policy.cells, shipped.policy.cells)

@@ -40,6 +40,7 @@ from gladiator_engine.runs.storage import reading
 from gladiator_engine.runs.versus import resumed_rivals, rivals_in
 
 DEFAULT_BOT = "general"
+DEFAULT_RIVAL = "fencer"  # in the pit, except in training
 EVALUATION_FIGHTS = 100  # against each mob
 
 Learned = str | SavedPolicy | None  # as --from names it
@@ -149,7 +150,11 @@ def _with_rivals(plan: Plan, options: Options, run: str = "") -> Plan:
         stored = rivals_in(path, names) if is_file else ()
         if not stored and all(name == SELF or name in built_in_bots() for name in names):
             stored = tuple(Rival(name, None if name == SELF else find(name, None)) for name in names)
-    rivals, warnings = resumed_rivals(plan.setup, options, find, stored), plan.warnings
+    warnings = plan.warnings
+    if not (plan.learning or options.versus or stored) and plan.setup.mission == find_mission(PIT):
+        stored = (Rival(DEFAULT_RIVAL, find(DEFAULT_RIVAL, None)),)
+        warnings += (f"{DEFAULT_RIVAL} plays the other side. To choose another, use --versus.",)
+    rivals = resumed_rivals(plan.setup, options, find, stored)
     if rivals and not (options.versus or stored):
         warnings += (f"{plan.policy.bot.name} plays the other side too. To choose another, use --versus.",)
     for rival in rivals:

@@ -127,6 +127,12 @@ def test_each_side_in_the_pit_gets_its_policy_for_the_rules(rules):
     assert np.array_equal(plan.rivals[0].saved.policy.cells, fencer.cells)
 
 
+def test_fencer_is_the_opponent_in_the_pit_unless_another_is_named():
+    plan = plan_evaluation("rusher", Options())
+    assert plan.setup.versus == ("fencer",) and "fencer plays the other side" in plan.notes[0]
+    assert plan_evaluation("rusher", Options(versus=["self"])).setup.versus == ("self",)
+
+
 def test_retrain_writes_a_policy_and_overwrites_none(gladiator, tmp_path):
     words = ("retrain", "marksman", "--rules", "1.11.2")
     path = gladiator(*words).stdout.strip()
