@@ -16,6 +16,7 @@ ABOUT = "Watch an agent learn to fight in Minecraft, live in your terminal."
 COMMANDS = {
     "train": ("train:train", "Train a bot in the monitor, or with --headless. This is the default."),
     "watch": ("watch:watch", "Show a policy fighting, a run that is training elsewhere, or a replay."),
+    "play": ("play:play", "Fight mobs, or any policy, from the keyboard."),
     "eval": ("evaluate:evaluate", "Score a policy in greedy fights, with 95% intervals."),
     "record": ("record:record", "Save a fight of a policy, or a replay, as an animated GIF."),
     "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),

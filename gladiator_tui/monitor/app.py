@@ -37,9 +37,11 @@ class Monitor(App[None]):
     TITLE = "Gladiator"
     CSS = "Toast { width: auto; max-width: 90%; padding: 0 1; } ToastRack { margin-bottom: 2; }"
     COMMANDS: ClassVar = {Commands}
+    MAIN_SCREEN: ClassVar[type[MainScreen]] = MainScreen
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.RUN,
         *keys.VIEW,
+        keys.SIDE,
         *keys.REPLAY,
         *keys.APP,
         Binding("ctrl+c", "quit", priority=True),
@@ -105,7 +107,12 @@ class Monitor(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         yield from self._commands_of(self.main.tab)
         replay = keys.REPLAY if self.main.snapshot.position else []
-        for prefix, bindings in (("Replay: ", replay), ("", keys.VIEW), ("", keys.RUN), ("", keys.APP)):
+        for prefix, bindings in (
+            ("Replay: ", replay),
+            ("", [*keys.VIEW, keys.SIDE]),
+            ("", keys.RUN),
+            ("", keys.APP),
+        ):
             for binding in bindings:
                 if binding.action != "command_palette":
                     run = partial(self.run_action, binding.action)
@@ -130,7 +137,7 @@ class Monitor(App[None]):
     def _use(self, worker: BaseWorker) -> None:
         self.worker, self.thread = worker, WorkerThread(self, worker, self._show, self._ended)
         self.all_workers.append(worker)
-        self.main = MainScreen(worker.snapshot)
+        self.main = self.MAIN_SCREEN(worker.snapshot)
 
     def _open_screen(self) -> None:
         self.push_screen(self.main)
@@ -239,6 +246,9 @@ class Monitor(App[None]):
 
     def action_zoom(self) -> None:
         self.main.change_camera(Camera.next_zoom)
+
+    def action_switch_side(self) -> None:
+        self.thread.ask(self.worker.switch_side)
 
     def action_enlarge(self) -> None:
         self.main.tab.enlarge_next()

@@ -34,6 +34,7 @@ VIEW = [
     Binding("z", "zoom", "zoom", tooltip="Zoom the map: follow the fight, close up, or the whole room"),
     Binding("b", "enlarge", "big", tooltip="Make a panel big, then the next; esc goes back"),
 ]
+SIDE = Binding("i", "switch_side", "other side", tooltip="Show another player's view, state and Q-values")
 REPLAY = [
     Binding("right", "seek(1)", "tick", key_display="←→", tooltip="One tick on"),
     Binding("left", "seek(-1)", tooltip="One tick back"),

@@ -6,7 +6,6 @@ import shlex
 import sys
 from pathlib import Path
 
-from gladiator_engine.live.base import BaseWorker
 from gladiator_engine.live.following import Follower
 from gladiator_engine.live.replay_files import ReplayWorker
 from gladiator_engine.live.worker import Worker
@@ -20,21 +19,20 @@ _SWITCH_SECONDS = 0.0002  # how long the worker may have to wait for the interpr
 
 
 def open_monitor(run: Run, fights: int | None = None, speed: float = 1.0, paused: bool = False) -> None:
-    _open(Worker(run, fights, speed, paused, shown=True))
+    show_app(Monitor(Worker(run, fights, speed, paused, shown=True)))
 
 
 def open_following(folder: Path, speed: float = 1.0, paused: bool = False) -> None:
-    _open(Follower(folder, speed, paused))
+    show_app(Monitor(Follower(folder, speed, paused)))
 
 
 def open_replay(path: Path, speed: float = 1.0, paused: bool = False) -> None:
-    _open(ReplayWorker(path, speed, paused))
+    show_app(Monitor(ReplayWorker(path, speed, paused)))
 
 
-def _open(worker: BaseWorker) -> None:
+def show_app(app: Monitor) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
-    worker.ask(gc.freeze)  # or collections stop the screen to look through all of Numba
-    app = Monitor(worker)
+    app.worker.ask(gc.freeze)  # or collections stop the screen to look through all of Numba
     try:
         exit_when_the_terminal_closes(app)
         app.run()

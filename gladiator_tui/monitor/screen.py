@@ -48,15 +48,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         Binding(str(number), f"tab({tab.NAME!r})") for number, tab in enumerate(TABS, 1)
     ]
 
+    TABS: ClassVar[tuple[type[Tab], ...]] = TABS
+    STATUS: ClassVar[type[StatusBar]] = StatusBar
+
     def __init__(self, snapshot: RunSnapshot) -> None:
         super().__init__()
         self.snapshot = snapshot
-        kinds = TABS[: 2 if snapshot.role == "replaying" else None]
+        kinds = self.TABS[: 2 if snapshot.role == "replaying" else None]
         self.tabs = [kind(snapshot) for kind in kinds if kind is not PolicyTab or snapshot.has_map]
-        self.tab_keys = {tab.NAME: TABS.index(type(tab)) + 1 for tab in self.tabs}
+        self.tab_keys = {tab.NAME: self.TABS.index(type(tab)) + 1 for tab in self.tabs}
         self.tab = self.tabs[0]
         self._title, self._keys = TitleBar(self.tab_keys), KeysBar()
-        self._timeline, self._notes, self._status = TimelinePanel(), RunNotesPanel(), StatusBar()
+        self._timeline, self._notes, self._status = TimelinePanel(), RunNotesPanel(), self.STATUS()
         self._problem, self._problem_shown = Static(id="problem", markup=False), ""
         self._hints_for: object = None
         self._camera, self._compiling = Camera(), False
@@ -83,15 +86,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
         for panel in (self._title, self._timeline, self._notes, self._status):
             panel.follow(snapshot)
         for tab in self.tabs:
-            tab.follow(snapshot)
+            tab.follow(tab.side_of(snapshot))
         if (
             problem := (snapshot.position and snapshot.position.problem) or snapshot.problem or ""
         ) != self._problem_shown:
             self._problem_shown, self._problem.display = problem, bool(problem)
             self._problem.update(harmless(f"! {problem}"))
         if (wanted := (self.tab, bool(snapshot.position), snapshot.paused)) != self._hints_for:
-            self._hints_for, (palette, *always) = wanted, keys.hints(keys.APP)
-            self._keys.show((*self._hints(), palette), tuple(always))
+            self._hints_for = wanted
+            self._show_hints()
 
     def on_resize(self) -> None:
         self._notes.follow(self.snapshot)
@@ -140,6 +143,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._title.current = self.tab.NAME
         self.follow(self.snapshot)
 
+    def _show_hints(self) -> None:
+        palette, *always = keys.hints(keys.APP)
+        self._keys.show((*self._hints(), palette), tuple(always))
+
     def _hints(self) -> tuple[Hint, ...]:
         own, run, role = keys.hints(self.tab.BINDINGS, "focused."), keys.hints(keys.RUN), self.snapshot.role
         if self.snapshot.position and not own:
@@ -153,6 +160,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             run = (("space", "go on", "pause"), (".", "step", "step(1)"), *run[1:])
         run = tuple(hint for hint in run if has_epsilon(self.snapshot) or "epsilon" not in hint[2])
         view = keys.hints(keys.VIEW)[2 * bool(own) :]
+        view = (*keys.hints([keys.SIDE] * bool(self.snapshot.other_side)), *view)
         if role == "following":
             return (*own, *(hint for hint in run if hint[2] in _WHEN_FOLLOWING), *view)
         run = (*run[: (at := 3 + self.snapshot.paused)], *view, *run[at:])

@@ -18,6 +18,7 @@ from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import changed_cells
 
 MOST_CHANGED_BLOCKS = 4096  # in a frame
+_MARK_OF_USE = {BOW: "drawing", SWORD: "blocking", SHIELD: "blocking"}
 
 
 def with_detail(frame: Frame, world: World, viewer: int = 0) -> Frame:
@@ -25,15 +26,10 @@ def with_detail(frame: Frame, world: World, viewer: int = 0) -> Frame:
     own = raw(world)  # reading a field by name is many times faster than as an attribute
     creatures, players = world.creatures, raw(world.players)
     known = players[viewer]
-    slots, using = listed_slots(known["seen"]), known["client"]["using"]
-    player = _marked(frame.player, world, creatures[viewer])
-    if using != NOBODY:
-        use = ITEMS[known["inventory"][using]["kind"]].use
-        mark = "drawing" if use == BOW else "blocking" if use in (SWORD, SHIELD) else "drinking"
-        player = replace(player, marks=(*player.marks, mark))
+    slots = listed_slots(known["seen"])
     return replace(
         frame,
-        player=player,
+        player=_marked(frame.player, world, creatures[viewer]),
         mobs=tuple(
             _marked(mob, world, creatures[slot + (slot >= viewer)])
             for mob, slot in zip(frame.mobs, slots, strict=True)
@@ -56,9 +52,19 @@ def _changed_blocks(terrain: Terrain) -> tuple[tuple[int, int, int, int], ...]:
     return tuple(zip(*(column.tolist() for column in columns), strict=True))
 
 
+def _hands_of(world: World, own: Any) -> tuple[str, str]:
+    """The item that a creature holds, and the mark for what a player is doing with one, if anything."""
+    if not own["is_player"]:
+        return ITEMS[own["weapon"]].name, ""
+    player = raw(world.players)[own["index"]]
+    kinds, slot, using = player["inventory"]["kind"], player["client"]["slot"], player["client"]["using"]
+    doing = "" if using == NOBODY else _MARK_OF_USE.get(ITEMS[kinds[using]].use, "drinking")
+    return ITEMS[kinds[slot]].name, doing
+
+
 def _marked(figure: Figure, world: World, own: Any) -> Figure:
     yaw, stride, swing, fallen, hurt = map(float, pose_of(world, own))
-    held = ITEMS[own["weapon"]].name
+    held, doing = _hands_of(world, own)
     figure = replace(figure, yaw=yaw, stride=stride, swing=swing, fallen=fallen, hurt=bool(hurt), held=held)
     if figure.life <= 0:
         return replace(figure, marks=("baby",)) if own["baby"] else figure
@@ -75,6 +81,7 @@ def _marked(figure: Figure, world: World, own: Any) -> Figure:
         "charging": (behaviour == "blaze" and own["stage"] > 0)
         or (behaviour == "ghast" and own["timer"] > 10),
     }
+    states |= {doing: True} if doing else {}
     effects = (name for effect, name in enumerate(EFFECTS) if affected >> effect & 1)
     fuse = float(fuse_of(own))
     return replace(

@@ -1,5 +1,6 @@
 """One measure of a run's history, as lines to plot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.live.history import MEASURES, Floats, RunHistory, measured
+from gladiator_engine.runs.pool import Rating
 
 WINDOW = 50  # fights in the moving mean, as in the zombie study
 RECENT_FIGHTS = 500
@@ -77,6 +79,17 @@ def curve_with_start(history: RunHistory, measure: str, mob: str | None = None) 
         for line in ("fights", "least", "most", "moving", "overall")
     )
     return Curve(fights, least, most, moving, overall, whole.window)
+
+
+def rating_curve(ratings: Sequence[Rating], recent: bool = False) -> Curve | None:
+    """A point for each of the learner's earlier selves."""
+    if not ratings:
+        return None
+    fights, elo = np.array([(max(1, one.fights), one.elo) for one in ratings], np.float64).T
+    kept = slice(
+        max(0, min(np.searchsorted(fights, fights[-1] - RECENT_FIGHTS), len(elo) - 2)) * recent, None
+    )
+    return Curve(fights[kept], elo[kept], elo[kept], elo[kept], elo[kept], 1)
 
 
 def mean_of(history: RunHistory, measure: str, mob: str | None = None) -> float | None:

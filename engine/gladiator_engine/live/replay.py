@@ -27,23 +27,23 @@ class SimulatedFrames:
 
     def __init__(self, recording: RecordedFight, ticks: int) -> None:
         self._recording, self._ticks = recording, ticks
-        self._series: Series | None = None
+        self.series: Series | None = None  # at the frame last read
 
     def __len__(self) -> int:
         return self._ticks
 
     def __getitem__(self, index: int) -> Frame:
-        if not self._series or self._series.game.seen.tick > index + 1:
-            self._series = self._recording.series()
-        self._series.advance(ticks=index + 1 - self._series.game.seen.tick, fights=1)
-        frame = self._series.frame()
+        if not self.series or self.series.game.seen.tick > index + 1:
+            self.series = self._recording.series()
+        self.series.advance(ticks=index + 1 - self.series.game.seen.tick, fights=1)
+        frame = self.series.frame()
         assert frame
         return frame
 
     def decision(self, number: int) -> Decision | None:
         """One that was made by the time of the frame last read."""
-        assert self._series
-        return decision_at(self._series.agent.policy, self._series.fighter, number - 1, number)
+        assert self.series
+        return decision_at(self.series.agent.policy, self.series.fighter, number - 1, number)
 
 
 class PackedFrames:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import Series
 from gladiator_engine.live.decisions import Decisions, decisions_up_to
 from gladiator_engine.live.pacing import Clock
-from gladiator_engine.live.replay import Replay, decisions_made
+from gladiator_engine.live.replay import Replay, SimulatedFrames, decisions_made
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class ReplayPlayer:
     @property
     def position(self) -> ReplayPosition:
         return ReplayPosition(self.replay, self.index, self.speed, self.paused, self._problem)
+
+    @property
+    def series(self) -> Series | None:
+        """At this frame, with every player's side, unless the replay has only frames."""
+        return self._frames.series if isinstance(self._frames, SimulatedFrames) else None
 
     def policy_over(self, now: Policy) -> Policy:
         """Today's tables, with the settings of then."""

@@ -18,7 +18,7 @@ from gladiator_engine.runs.pool import Rating
 from gladiator_engine.runs.setup import Setup
 
 Phase = Literal["compiling", "running", "paused", "done"]
-Role = Literal["training", "watching", "following", "replaying"]
+Role = Literal["training", "watching", "following", "replaying", "playing"]
 _NO_LEARNING, _NO_BASELINE = LearningHistory(), RunHistory.empty()  # a new one would have the curves redrawn
 
 

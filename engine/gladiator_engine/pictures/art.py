@@ -65,6 +65,7 @@ def _packed_shapes() -> tuple[Any, Any, list[Grid]]:
     flying = (things.PROJECTILE_SHAPES.get(key, things.PLAIN_PROJECTILE) for key in PROJECTILES)
     others = things.FLAME, *flying, *(things.item_shape(item.name) for item in ITEMS), things.ARM
     listed += [(shape, 0.0, 0.0) for shape in others]
+    listed.append((shapes.ALLY, PLAYER_WIDTH, PLAYER_HEIGHT))
     packed, parts = Shape.many(len(listed)), Part.many(sum(len(shape) for shape, _, _ in listed))
     skins: dict[tuple[int | Texture, str], int] = {}
     count = 0

@@ -15,7 +15,7 @@ from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.game.stage import FIRE_BLOCK, Stage
 from gladiator_engine.pictures.camera import Camera, Picture
 from gladiator_engine.pictures.drawing import draw
-from gladiator_engine.pictures.scene import FIRST_PROJECTILE_SHAPE, MAX_BODIES, PLAYER_SHAPE
+from gladiator_engine.pictures.scene import ALLY_SHAPE, FIRST_PROJECTILE_SHAPE, MAX_BODIES, PLAYER_SHAPE
 from gladiator_engine.pictures.terrain import find_gaps
 
 _SHAPES = {key: kind for kind, key in enumerate(MOB_KEYS)}
@@ -61,7 +61,8 @@ def picture_of(stage: Stage, frame: Frame, view: str, width: int, height: int) -
 def _body_of(figure: Figure, held: str, yaw: float, pitch: float) -> tuple[float, ...]:
     """The fields of a `Body`."""
     marks, dead = figure.marks, figure.life <= 0
-    place = _SHAPES.get(figure.key, PLAYER_SHAPE), figure.x, figure.y, figure.z, item_id(held), pitch, yaw
+    form = ALLY_SHAPE if "ally" in marks else _SHAPES.get(figure.key, PLAYER_SHAPE)
+    place = form, figure.x, figure.y, figure.z, item_id(held), pitch, yaw
     fallen = float(dead) if figure.fallen is None else figure.fallen
     pose = (
         figure.stride,

@@ -23,6 +23,7 @@ PLAYER_SHAPE = PLAYER_KIND
 FLAME_SHAPE, FIRST_PROJECTILE_SHAPE = range(len(SPECIES), len(SPECIES) + 2)
 FIRST_ITEM_SHAPE = FIRST_PROJECTILE_SHAPE + len(PROJECTILES)
 ARM_SHAPE = FIRST_ITEM_SHAPE + len(ITEMS)
+ALLY_SHAPE = ARM_SHAPE + 1  # for those who look on; in an agent's pixels all players are alike
 
 # A pixel's label is SKY, an index of the palette, or FIRST_SHAPE_LABEL plus a shape.
 SKY, FIRST_SHAPE_LABEL = -1, 256

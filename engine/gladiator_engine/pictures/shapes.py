@@ -138,6 +138,9 @@ PLAYER: Shape = (
     Box((1.6, 3, 9), (0, 31.4, -0.5), 0xD82820, head=True),
     Box((8.4, 1.6, 4.4), (0, 12, 0), 0xD0A038),
 )
+ALLY: Shape = tuple(  # with a teal tunic and crest
+    box._replace(colour=0x28B8A8) if box.colour in (0xB8302A, 0xD82820) else box for box in PLAYER
+)
 
 MOBS: dict[str, Shape] = {
     "blaze": (

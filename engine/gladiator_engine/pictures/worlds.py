@@ -92,6 +92,9 @@ def _add_body(scene: Scene, form: int, x: float, y: float, z: float) -> Body:
 def _set_pose(body: Body, world: World, creature: Creature, life: float) -> None:
     body.yaw, body.stride, body.swing, body.fallen, hurt = pose_of(world, creature)
     body.hurt, body.held, body.baby = hurt or life <= 0, creature.weapon, creature.baby
+    if creature.is_player:
+        player = world.players[creature.index]
+        body.held, body.using = player.inventory[player.client.slot].kind, player.client.using != NOBODY
     if life > 0:
         body.burning, body.fuse = creature.fire > 0, fuse_of(creature)
 

@@ -36,13 +36,16 @@ class HelpDialog(Dialog[None]):
         here = {panel.NAME: panel.ABOUT for panel in self._tab.query(Panel) if panel.ABOUT and panel.region}
         across = 2 if self.app.size.width >= 110 else 1
         signs = [(glyphs.token(key), key) for key in glyphs.MOBS]
+        signs += [
+            (glyphs.player_token(ally), name) for ally, name in enumerate(("another player", "an ally"))
+        ]
         signs += [(Span("zo", glyphs.token("zombie").ink), "a baby"), (glyphs.CORPSE, "corpse")]
         signs += [(Span("3", "bold bad"), "fuse, counting"), (glyphs.FIRE, "fire")]
         signs += [(span, name) for name, span in (glyphs.PROJECTILES | glyphs.MARKS).items()]
         sections = {
             "On this tab": self._table(((Span(name, "bold"), about) for name, about in here.items()), 1),
             "Keys": self._key_table(
-                [*keys.only_bindings(self._tab.BINDINGS), *keys.RUN, *keys.VIEW, *keys.APP], across
+                [*keys.only_bindings(self._tab.BINDINGS), *keys.RUN, *keys.VIEW, keys.SIDE, *keys.APP], across
             ),
             "Elsewhere": self._table(
                 ((Span(n, "bold"), about) for n, about in everywhere.items() if n not in here), 1
@@ -51,12 +54,15 @@ class HelpDialog(Dialog[None]):
             "In a replay": self._key_table(keys.REPLAY, across),
         }
         with VerticalScroll():
-            if notes := self._tab.snapshot.notes:
-                yield Static("Notes", classes="heading")
-                yield Static(plain("\n".join(notes)), classes="table")
-            for heading, table in sections.items():
-                yield Static(heading, classes="heading")
-                yield Static(table, classes="table")
+            yield from self._sections(sections)
+
+    def _sections(self, sections: dict[str, Table]) -> ComposeResult:
+        if notes := self._tab.snapshot.notes:
+            yield Static("Notes", classes="heading")
+            yield Static(plain("\n".join(notes)), classes="table")
+        for heading, table in sections.items():
+            yield Static(heading, classes="heading")
+            yield Static(table, classes="table")
 
     def _key_table(self, bindings: list[Binding], across: int) -> Table:
         return self._table(

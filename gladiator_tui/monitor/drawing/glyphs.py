@@ -1,6 +1,7 @@
 """The sign for each thing in a fight. Each can be told from the others without its colour."""
 
 from gladiator_engine.bots.definition import Action, Table
+from gladiator_engine.fights.frames import Figure
 from gladiator_tui.monitor.drawing.text import Span
 
 MOBS = {
@@ -82,6 +83,15 @@ def token(key: str) -> Span:
     """A mob that is not listed above gets its first two letters."""
     letters, colour = MOBS.get(key, (key[:2].title().ljust(2), "#c0c4cc"))
     return Span(letters, f"bold black on {colour}")
+
+
+def player_token(ally: int) -> Span:
+    return Span("Al", "bold black on #6fdcc8") if ally else Span("Pl", "bold black on #ff8a80")
+
+
+def token_of(figure: Figure) -> Span:
+    """Of a mob or of another player."""
+    return player_token("ally" in figure.marks) if figure.key == "player" else token(figure.key)
 
 
 def action_glyphs(table: Table) -> list[str]:

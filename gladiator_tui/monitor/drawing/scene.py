@@ -172,7 +172,9 @@ def _player_token(yaw: float) -> Span:
 
 
 def _mob_token(mob: Figure) -> Span:
-    token = glyphs.token(mob.key)
+    token = glyphs.token_of(mob)
+    if mob.key == "player" and mob.yaw is not None:
+        return token._replace(text=token.text[0] + glyphs.COMPASS[round(mob.yaw / 45) % 8])
     return token._replace(text=token.text.lower()) if "baby" in mob.marks else token
 
 

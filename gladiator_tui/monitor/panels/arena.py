@@ -21,12 +21,13 @@ class ArenaPanel(Panel):
     ABOUT = "The fight from above, north up. @ is the bot, its arrow where it looks, and the arc its reach."
     DEFAULT_CSS = "ArenaPanel { padding: 0; }"
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(self, id: str | None = None, crosshair: bool = False) -> None:
         super().__init__(id)
+        self._crosshair = crosshair
         self.camera = Camera()
         self._scene: Scene | None = None
         self._zoom = ""  # of that scene
-        self._traces = Traces()
+        self._traces, self._side = Traces(), 0
 
     def follow(self, snapshot: RunSnapshot) -> None:
         title = "arena"
@@ -34,6 +35,8 @@ class ArenaPanel(Panel):
             title = "arena · replay"
         elif snapshot.demo:
             title = "arena · greedy demo" if snapshot.greedy else "arena · demo"
+        if snapshot.side != self._side:
+            self._traces, self._side = Traces(), snapshot.side
         self.show(snapshot.stage, snapshot.frame, title, self.camera)
 
     def draw(
@@ -45,7 +48,10 @@ class ArenaPanel(Panel):
         if camera.view != "map" and camera.compiled == 1 and frame:
             from gladiator_engine.pictures.frames import picture_of
 
-            lines = picture_lines(picture_of(stage, frame, _VIEWS[camera.view], width, 2 * height))
+            picture = picture_of(stage, frame, _VIEWS[camera.view], width, 2 * height)
+            if self._crosshair and camera.view == "first person":
+                picture[height - 1 : height + 1, (width - 1) // 2 : width // 2 + 1] = 255
+            lines = picture_lines(picture)
         else:
             lines = self._map(stage, frame, camera.zoom)
         if camera.view != "map" and camera.compiled < 1:

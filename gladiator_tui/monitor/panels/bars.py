@@ -21,6 +21,8 @@ class TitleBar(Bar):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         name = snapshot.policy_name or snapshot.policy.bot.name
+        if snapshot.side and snapshot.other_side:
+            name = f"other side: {snapshot.other_side.name}"
         self.show(self.current, name, snapshot.setup.mission.name, snapshot.setup.rules)
 
     def draw(self, current: str, bot: str, mission: str, rules: str) -> list[Line]:

@@ -28,7 +28,11 @@ class ChoicePanel(Panel):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         tables, decision = snapshot.policy.layout.tables, snapshot.frame and snapshot.frame.decision
-        self._counts_visits = snapshot.has_map
+        bot = snapshot.policy.bot
+        scripted = any(
+            one.when is not None for table in bot.tables.values() for one in table.actions.values()
+        )
+        self._counts_visits = snapshot.has_map and not scripted  # whose values are ranks, and never updated
         self._initial_value = snapshot.policy.bot.learner.initial_value
         if self.index < len(tables):
             choice = decision.choices[self.index] if decision else None

@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from gladiator_engine.live.curves import Curve, curve_of, curve_with_start, mean_of
+from gladiator_engine.live.curves import Curve, curve_of, curve_with_start, mean_of, rating_curve
 from gladiator_engine.live.history import WIN_TICKS, RunHistory
 from gladiator_engine.live.learning import LEARNING_MEASURES, LearningHistory
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.studies import published_curve
 from gladiator_engine.runs.headers import Change
+from gladiator_engine.runs.pool import Rating
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notice, number, percent, words
 from gladiator_tui.monitor.panels.base import Panel
@@ -28,6 +29,7 @@ MEASURE_NAMES = {
     "epsilon": "ε",
     "updates": "updates",
     "visited": "visited",
+    "rating": "rating",
 }
 _TITLES = {
     "wins": "win rate",
@@ -36,9 +38,11 @@ _TITLES = {
     "epsilon": "epsilon",
     "updates": "size of updates",
     "visited": "states visited",
+    "rating": "rating (Elo)",
 }
 _SHARES = {"wins": (0.0, 1.0), "visited": (0.0,)}  # the measures in per cent, and what stays in view
-_OF_THE_LEARNER = ("epsilon", *LEARNING_MEASURES)
+_OF_THE_TABLES = (*LEARNING_MEASURES, "rating")  # and not of single fights
+_OF_THE_LEARNER = ("epsilon", *_OF_THE_TABLES)
 OVERLAY_INKS = ("you", "good", "bad")
 MOST_MARKS = 60
 _SAMPLES = {"line": "⠤⠤", "area": "⠤⠤", "dashed": "⠤⠤", "level": "⠤⠄", "dotted": "⠄⠄"}  # in the legend
@@ -69,13 +73,13 @@ class Fights(Struct, frozen=True):
     changes: tuple[Change, ...]
     changes_made: int
     study: tuple[str, str]  # the mission and the bot
+    ratings: tuple[Rating, ...] = ()
 
     @classmethod
     def of(cls, snapshot: RunSnapshot) -> Self:
         study, changes = (snapshot.setup.mission.name, snapshot.policy.bot.name), snapshot.changes
-        return cls(
-            snapshot.history, snapshot.learning, snapshot.baseline, changes[-MOST_MARKS:], len(changes), study
-        )
+        curves = snapshot.history, snapshot.learning, snapshot.baseline
+        return cls(*curves, changes[-MOST_MARKS:], len(changes), study, snapshot.ratings)
 
 
 class CurvePanel(Panel):
@@ -96,7 +100,7 @@ class CurvePanel(Panel):
     def draw(self, fights: Fights, plot: Plot) -> list[Line]:
         (width, height), curve = self.size, curve_for(fights, plot)
         title = title_of(plot.measure)
-        title += f" · {words(plot.mob)}" if plot.mob and plot.measure not in LEARNING_MEASURES else ""
+        title += f" · {words(plot.mob)}" if plot.mob and plot.measure not in _OF_THE_TABLES else ""
         if self._detailed:
             title += " · recent fights" if plot.recent else " · whole run"
             title += " · log axis" * (plot.logarithmic and not plot.recent)
@@ -149,6 +153,8 @@ def curve_lines(
 
 
 def curve_for(fights: Fights, plot: Plot) -> Curve | None:
+    if plot.measure == "rating":
+        return rating_curve(fights.ratings, plot.recent)
     if plot.measure in LEARNING_MEASURES:
         return fights.learning.curve(plot.measure, plot.recent)
     if plot.logarithmic and not plot.recent:
@@ -157,7 +163,7 @@ def curve_for(fights: Fights, plot: Plot) -> Curve | None:
 
 
 def _laid_over(plot: Plot, last_fight: int, mission: str, bot: str) -> Iterator[tuple[str, Trace]]:
-    if plot.measure in LEARNING_MEASURES:
+    if plot.measure in _OF_THE_TABLES:
         return
     for overlay, ink in zip(plot.overlays, OVERLAY_INKS, strict=False):
         if curve := (curve_with_start if plot.logarithmic else curve_of)(
@@ -173,6 +179,8 @@ def title_of(measure: str) -> str:
 
 
 def value_text(measure: str, value: float) -> str:
+    if measure == "rating":
+        return f"{value:,.0f}"
     return percent(value) if measure in _SHARES else mean_text(value)
 
 

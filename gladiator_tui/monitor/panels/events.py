@@ -21,9 +21,11 @@ class EventsPanel(Panel):
 
     def __init__(self) -> None:
         super().__init__()
-        self._fight = FightEvents()
+        self._fight, self._side = FightEvents(), 0
 
     def follow(self, snapshot: RunSnapshot) -> None:
+        if snapshot.side != self._side:
+            self._fight, self._side = FightEvents(), snapshot.side
         self._fight.add(snapshot.frame, snapshot.decisions)
         rewarded = bool(snapshot.decisions)  # the replay of an environment's fight has no decisions
         self.show(self._fight.events, self._fight.earned, rewarded)

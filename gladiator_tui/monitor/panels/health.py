@@ -19,6 +19,7 @@ from gladiator_tui.monitor.drawing.text import (
 )
 from gladiator_tui.monitor.panels.base import Panel
 
+_OWN = Span("@ ", "bold ground on you")
 _LEVELS = "×▁▂▃▄▅▆▇█"
 
 
@@ -27,27 +28,32 @@ class HealthPanel(Panel):
     ABOUT = "Health of both sides; what the bot holds, what ails whom, kills and the fight's clock."
 
     def follow(self, snapshot: RunSnapshot) -> None:
-        self.show(snapshot.frame)
+        other, versus = snapshot.other_side, snapshot.setup.versus
+        own = other.name if other and snapshot.side else "you"
+        rival = (snapshot.policy_name or "your bot") if snapshot.side else versus[0] if versus else "player"
+        self.show(snapshot.frame, (own, rival if len(snapshot.stage.others) == 1 else "player"))
 
-    def draw(self, frame: Frame | None) -> list[Line]:
+    def draw(self, frame: Frame | None, names: tuple[str, str] = ("you", "player")) -> list[Line]:
+        """The names are of the player whose frame it is, and of a hostile one."""
         self.label("health")
         if not frame:
             return []
         width, height = self.size
         if len(frame.mobs) > 1 or height < 4 or width < 48:
-            return self._list(frame, width, height)
+            return self._list(frame, names, width, height)
         mine, gap = faces.face_of("player", frame.player.life <= 0), Span("  ")
-        theirs = (
-            faces.face_of(frame.mobs[0].key, frame.mobs[0].life <= 0) if frame.mobs else faces.face_of("")
-        )
+        theirs = faces.face_of("")
+        for mob in frame.mobs:
+            is_rival = mob.key == "player" and "ally" not in mob.marks
+            theirs = faces.face_of("rival" if is_rival else mob.key, mob.life <= 0)
         inner = width - 2 * (faces.SIZE + 2)
-        rows = zip(mine, self._list(frame, inner, len(mine)), theirs, strict=True)
+        rows = zip(mine, self._list(frame, names, inner, len(mine)), theirs, strict=True)
         return [[*left, gap, *padded(middle, inner), gap, *right] for left, middle, right in rows]
 
-    def _list(self, frame: Frame, width: int, height: int) -> list[Line]:
-        lines = [_row(frame.player, Span("@ ", "bold ground on you"), width)]
+    def _list(self, frame: Frame, names: tuple[str, str], width: int, height: int) -> list[Line]:
+        lines = [_row(frame.player, names[0], _OWN, width)]
         if len(frame.mobs) < height:
-            lines += [_row(mob, glyphs.token(mob.key), width) for mob in frame.mobs]
+            lines += [_row(mob, _name_of(mob, names[1]), glyphs.token_of(mob), width) for mob in frame.mobs]
         else:
             lines += _crowd(frame.mobs, width, height - 1)
         if len(lines) < height:
@@ -57,11 +63,16 @@ class HealthPanel(Panel):
         return lines
 
 
-def _row(figure: Figure, token: Span, width: int) -> Line:
-    is_player = figure.key == "player"
-    name = fit("you" if is_player else words(figure.key), 13 if width >= 40 else 11)
+def _name_of(mob: Figure, rival: str) -> str:
+    return "ally" if "ally" in mob.marks else rival if mob.key == "player" else words(mob.key)
+
+
+def _row(figure: Figure, name: str, token: Span, width: int) -> Line:
+    name = fit(name, 13 if width >= 40 else 11)
     share = figure.life / figure.full_life
-    ink = "bad" if share <= 0.3 else "you" if is_player else "accent"
+    ink = (
+        "bad" if share <= 0.3 else "you" if token is _OWN else "teal" if "ally" in figure.marks else "accent"
+    )
     life = Span(f" {math.ceil(figure.life):>2}", "bold" if figure.life > 0 else "dim")
     return [token, Span(f" {name} "), *gauge(share, width - len(name) - len(life.text) - 4, ink), life]
 
@@ -71,15 +82,23 @@ def _crowd(mobs: tuple[Figure, ...], width: int, rows: int) -> list[Line]:
     cell = (width + 1) // math.ceil(len(mobs) / max(1, rows))
     if cell >= 7:
         bars = (gauge(mob.life / mob.full_life, cell - 4, "accent") for mob in mobs)
-        pieces = ([glyphs.token(mob.key), Span(" "), *bar] for mob, bar in zip(mobs, bars, strict=True))
+        pieces = ([glyphs.token_of(mob), Span(" "), *bar] for mob, bar in zip(mobs, bars, strict=True))
         return flowed(pieces, width, " ")
     if cell >= 4:
         levels = (Span(_LEVELS[math.ceil(8 * mob.life / mob.full_life)], "accent") for mob in mobs)
-        pieces = ([glyphs.token(mob.key), level] for mob, level in zip(mobs, levels, strict=True))
+        pieces = ([glyphs.token_of(mob), level] for mob, level in zip(mobs, levels, strict=True))
         return flowed(pieces, width, " ")
+    kind = "others" if any(mob.key == "player" for mob in mobs) else "mobs"
     life, full_life = sum(mob.life for mob in mobs), sum(mob.full_life for mob in mobs)
-    crowd = Figure(f"{sum(mob.life > 0 for mob in mobs)} mobs", 0, 0, 0, life, full_life)
-    return [_row(crowd, glyphs.GROUP, width)]
+    crowd = Figure(
+        f"{sum(mob.life > 0 for mob in mobs)} {kind}",
+        0,
+        0,
+        0,
+        life,
+        full_life,
+    )
+    return [_row(crowd, crowd.key, glyphs.GROUP, width)]
 
 
 def _notes(frame: Frame) -> list[Line]:
@@ -88,7 +107,7 @@ def _notes(frame: Frame) -> list[Line]:
         notes.append([Span(f"{frame.kills} kill{'s' * (frame.kills > 1)}", "good")])
     target = frame.player if frame.target is None else frame.mobs[frame.target]
     for figure in dict.fromkeys((frame.player, target)):
-        whose = "" if figure is frame.player else f"{glyphs.token(figure.key).text} "
+        whose = "" if figure is frame.player else f"{glyphs.token_of(figure).text} "
         if figure.fuse:
             notes.append([Span(f"{whose}fuse {figure.fuse:.0%}", "bad")])
         notes += [[Span(whose + words(mark), glyphs.MARKS.get(mark, Span("")).ink)] for mark in figure.marks]

@@ -5,7 +5,15 @@ from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.statistics import recent
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, number, percent
 from gladiator_tui.monitor.panels.base import Panel
-from gladiator_tui.monitor.panels.curve import Fights, Plot, curve_for, curve_lines, mean_text, title_of
+from gladiator_tui.monitor.panels.curve import (
+    Fights,
+    Plot,
+    curve_for,
+    curve_lines,
+    mean_text,
+    title_of,
+    value_text,
+)
 
 _MOST_ON_A_PLAIN_AXIS = 5000  # fights; beyond that, the early climb would shrink to nothing
 
@@ -19,6 +27,9 @@ class RecentPanel(Panel):
 
     def draw(self, fights: Fights, winnable: bool) -> list[Line]:
         (width, height), measure = self.size, telling_measure(fights.history, winnable)
+        measure = (
+            "rating" if fights.ratings else measure
+        )  # against itself, a bot wins half however good it is
         plot = Plot(measure, logarithmic=fights.history.last_fight > _MOST_ON_A_PLAIN_AXIS)
         statistics, curve = recent(fights.history), curve_for(fights, plot)
         if not (statistics and curve):
@@ -26,6 +37,7 @@ class RecentPanel(Panel):
         title = "last fight" if statistics.fights == 1 else f"last {statistics.fights} fights"
         self.label(title, f"{title_of(measure)} over the run" + " · log axis" * plot.logarithmic)
         texts = {
+            **({"rating": value_text(measure, curve.moving[-1])} if fights.ratings else {}),
             "wins": percent(statistics.wins),
             "deaths": percent(statistics.deaths),
             "kills": mean_text(statistics.kills),

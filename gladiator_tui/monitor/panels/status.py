@@ -57,7 +57,7 @@ def _facts(snapshot: RunSnapshot) -> list[Line]:
         facts = [[Span("paused" if position.paused else "playing")], _speed(position.speed)]
         if snapshot.frame and snapshot.frame.decision:
             facts.append([Span("decision ", "dim"), Span(str(snapshot.frame.decision.number))])
-        goes_on = snapshot.role != "replaying" and snapshot.phase == "running"
+        goes_on = snapshot.role not in ("replaying", "playing") and snapshot.phase == "running"
         return [*facts, *[[Span("the run goes on", "dim")]] * goes_on]
     if snapshot.phase == "compiling" and snapshot.compiled:
         share = [*gauge(snapshot.compiled, 24, "accent"), Span(f" {snapshot.compiled:.0%}")]

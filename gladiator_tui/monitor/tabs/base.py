@@ -42,7 +42,14 @@ class Tab(Row, can_focus=True):
             self._arranged_for = wanted
             self._arrange_afresh()
         for panel in self._panels:
-            panel.follow(snapshot)
+            panel.follow(self.snapshot_for(panel))
+
+    def side_of(self, snapshot: RunSnapshot) -> RunSnapshot:
+        """The snapshot as this tab shows it, once the user has switched to another player."""
+        return snapshot.shown
+
+    def snapshot_for(self, panel: Panel) -> RunSnapshot:
+        return self.snapshot
 
     def rearrange(self) -> None:
         self._arranged_for = None
@@ -90,4 +97,5 @@ class Tab(Row, can_focus=True):
 def _contents(snapshot: RunSnapshot) -> tuple[object, ...]:
     history, changes = snapshot.history, min(4, len(snapshot.changes))
     of_the_agent = snapshot.has_values, bool(snapshot.output), snapshot.learning.measures
-    return len(history.mob_keys), history.last_fight > 0, changes, *of_the_agent
+    other = snapshot.other_side and (snapshot.other_side.role, snapshot.other_side.frame is None)
+    return other, len(history.mob_keys), history.last_fight > 0, changes, *of_the_agent

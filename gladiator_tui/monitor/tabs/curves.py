@@ -23,7 +23,7 @@ from gladiator_tui.monitor.panels.curve import MEASURE_NAMES, OVERLAY_INKS, Curv
 from gladiator_tui.monitor.tabs.base import Column, Row, Tab
 from gladiator_tui.monitor.tabs.first_fight import FirstFight
 
-_FIRST_OF_THE_OTHERS = ("reward", "health", "epsilon", "updates", "visited")
+_FIRST_OF_THE_OTHERS = ("rating", "reward", "health", "epsilon", "updates", "visited")
 
 
 class PlotBar(Bar):
@@ -74,6 +74,9 @@ class CurvesTab(Tab):
         self.query_one(ChangesPanel).styles.height = 3 + (height >= 30 and len(self.snapshot.changes) > 3)
         self.query_one(ChangesPanel).display = height >= 30 or (height >= 16 and bool(self.snapshot.changes))
 
+    def side_of(self, snapshot: RunSnapshot) -> RunSnapshot:
+        return snapshot.shown if not snapshot.history.last_fight else snapshot
+
     def follow(self, snapshot: RunSnapshot) -> None:
         before, self.snapshot = self.snapshot, snapshot
         plot, offered = self._plot, self._offered()
@@ -82,7 +85,7 @@ class CurvesTab(Tab):
             telling = (
                 self._shown[0].measure if known else telling_measure(snapshot.history, snapshot.winnable)
             )
-            plot = replace(plot, measure=telling)
+            plot = replace(plot, measure="rating" if snapshot.ratings else telling)
         if (plot, offered) != self._shown:
             self._shown, self._main.plot = (plot, offered), plot
             others = [m for m in dict.fromkeys((*_FIRST_OF_THE_OTHERS, *offered)) if m in offered]
@@ -95,6 +98,7 @@ class CurvesTab(Tab):
     def _offered(self) -> tuple[str, ...]:
         lacking = {*LEARNING_MEASURES} - {*self.snapshot.learning.measures}
         lacking |= set() if has_epsilon(self.snapshot) else {"epsilon"}
+        lacking |= set() if self.snapshot.ratings else {"rating"}
         return tuple(measure for measure in MEASURE_NAMES if measure not in lacking)
 
     def on_click(self, event: events.Click) -> None:

@@ -10,6 +10,7 @@ from textual.containers import Grid
 
 from gladiator_engine.bots.definition import MAX_TABLES
 from gladiator_engine.bots.layout import Layout
+from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.features import FeaturesPanel
 from gladiator_tui.monitor.panels.policy_map import CursorPanel, MapPanel, MapView, bins_now
@@ -44,6 +45,16 @@ class PolicyTab(Tab):
         self._features, self._maps = FeaturesPanel(), [MapPanel(index) for index in range(MAX_TABLES)]
         yield Column(self._features, CursorPanel(0), ArenaPanel(), id="side")
         yield Maps(*self._maps)
+
+    def side_of(self, snapshot: RunSnapshot) -> RunSnapshot:
+        shown = snapshot.shown if snapshot.shown.has_map else snapshot
+        if shown.policy.layout != self.snapshot.policy.layout:  # the view is of the other's features
+            self.snapshot, self._features.table, self._features.cursor = shown, 0, 0
+            self._features.view = self.query_one(CursorPanel).view = MapView()
+            self.query_one(CursorPanel).index = 0
+            for panel in self._maps:
+                panel.view, panel.index = MapView(), 0
+        return shown
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
         side = max(28, min(56, width * 3 // 10))
