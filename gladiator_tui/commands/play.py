@@ -38,5 +38,5 @@ def play(
     worker = PlayWorker(plan_playing(players.added_to(options)), aim, pace)
     need_terminal("Run this in one.")
     show_app(PlayApp(worker))
-    if score := worker.snapshot.score:
-        tell(f"You {score_text(score)} (seed {worker.plan.seed}).")
+    if worker.snapshot.score:
+        tell(f"You {score_text(worker.snapshot)} (seed {worker.plan.seed}).")

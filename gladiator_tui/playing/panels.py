@@ -1,7 +1,5 @@
 """What only a person who plays needs to see: what is in force, and the score."""
 
-from collections import Counter
-
 from gladiator_engine.bots.layout import Layout
 from gladiator_engine.fights.frames import Decision
 from gladiator_engine.live.playing import PlaySnapshot
@@ -69,9 +67,10 @@ def _key(text: str, lit: bool) -> Line:
     )
 
 
-def score_text(score: Counter[str]) -> str:
+def score_text(snapshot: PlaySnapshot) -> str:
+    score, best = snapshot.score, f" · best {snapshot.most_kills} kills" * (snapshot.most_kills > 1)
     others = score.total() - score["win"] - score["death"]
-    return f"won {score['win']} · lost {score['death']}" + f" · drawn {others}" * bool(others)
+    return f"won {score['win']} · lost {score['death']}" + f" · drawn {others}" * bool(others) + best
 
 
 class ScoreBar(StatusBar):
@@ -90,7 +89,7 @@ class ScoreBar(StatusBar):
             mode, prompt = ("FIGHT", "you"), f"fight {snapshot.fights_done + 1}"
         facts = [[Span(prompt, "bold")], [Span(f"aim {'on' if snapshot.aims else 'off'}", "dim", "aim")]]
         facts += [[Span(f"speed {snapshot.speed:g}×", "dim")]] * (snapshot.speed != 1)
-        self.show(mode, tuple(facts), score_text(snapshot.score))
+        self.show(mode, tuple(facts), score_text(snapshot))
 
     def draw(self, mode: tuple[str, str], facts: tuple[Line, ...], saved: str) -> list[Line]:
         width, score = self.size.width - 1, [Span(saved, "bold")]

@@ -37,6 +37,7 @@ Moment = Literal["ready", "fighting", "over"]
 class PlaySnapshot(RunSnapshot):
     moment: Moment = "ready"
     score: Counter[str] = field(default_factory=Counter)  # fights, by their outcome
+    most_kills: int = 0  # in one fight
     aims: bool = True
 
 
@@ -66,6 +67,7 @@ class PlayWorker(BaseWorker):
         self._moment: Moment = "ready"
         self._frame: Frame | None = None
         self._score: Counter[str] = Counter()
+        self._most_kills = 0
         self._clock, self._recorder = Clock(), ReplayRecorder()
         self._replayed_sides = Sides()
         self.snapshot = self._describe()
@@ -171,6 +173,7 @@ class PlayWorker(BaseWorker):
         if len(results):
             self._moment = "over"
             self._score = self._score + Counter([OUTCOMES[results["outcome"][0]]])
+            self._most_kills = max(self._most_kills, int(results["kills"][0]))
             self._recorder.add_fights(results, self.series)
 
     def _shown_series(self) -> Series:
@@ -204,5 +207,6 @@ class PlayWorker(BaseWorker):
             other_side=self._sides.other(self._frame, series, setup.versus),
             moment=self._moment,
             score=self._score,
+            most_kills=self._most_kills,
             aims=self._seated_aims,
         )

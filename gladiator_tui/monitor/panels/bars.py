@@ -21,7 +21,7 @@ class TitleBar(Bar):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         name = snapshot.policy_name or snapshot.policy.bot.name
-        if snapshot.side and snapshot.other_side:
+        if snapshot.side and snapshot.other_side and self.current not in ("curves", "mobs"):
             name = f"other side: {snapshot.other_side.name}"
         self.show(self.current, name, snapshot.setup.mission.name, snapshot.setup.rules)
 

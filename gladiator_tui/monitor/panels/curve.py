@@ -19,6 +19,7 @@ from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, notic
 from gladiator_tui.monitor.panels.base import Panel
 
 MEASURE_NAMES = {
+    "rating": "rating",
     "wins": "wins",
     "kills": "kills",
     "reward": "reward",
@@ -29,7 +30,6 @@ MEASURE_NAMES = {
     "epsilon": "ε",
     "updates": "updates",
     "visited": "visited",
-    "rating": "rating",
 }
 _TITLES = {
     "wins": "win rate",
