@@ -25,7 +25,7 @@ from gladiator_engine.sim.simulator import Simulator
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.items import Stack
-from gladiator_engine.sim.terrain import OUTSIDE, block_id, cell_index, set_block
+from gladiator_engine.sim.terrain import block_id, set_block
 
 Cell = tuple[int, int, int]
 GAME_MODES = ("survival", "creative", "adventure")
@@ -162,17 +162,6 @@ def block_index(game: Simulator, block: Block) -> int:
         write_block(game.world.terrain.blocks[len(game.palette)], block, game.world.rules)
         game.palette.append(block)
     return game.palette.index(block)
-
-
-def fill_blocks(game: Simulator, corner: Cell, other: Cell, block: Block, only: Block | None = None) -> int:
-    """Both corners are included, and may be one cell. Returns how many cells changed."""
-    (x1, x2), (y1, y2), (z1, z2) = map(sorted, zip(corner, other, strict=True))
-    if (cells := (x2 - x1 + 1) * (y2 - y1 + 1) * (z2 - z1 + 1)) > MOST_FILLED:
-        raise GladiatorError(f"At most {MOST_FILLED:,} blocks can be set at once, not {cells:,}.")
-    if OUTSIDE in (cell_index(game.world.terrain, *one) for one in (corner, other)):
-        raise GladiatorError("Blocks can be set only in the part of the world round the mission's drawing.")
-    old = ANY_BLOCK if only is None else block_index(game, only)
-    return fill_cells(game.worlds, x1, y1, z1, x2, y2, z2, block_index(game, block), old)
 
 
 @entry

@@ -14,7 +14,7 @@ import pytest
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.client.official import write_stand_in_schemas
 from gladiator_engine.malmo.server import server as server_module
-from gladiator_engine.malmo.server.game import Game
+from gladiator_engine.malmo.server.host import MissionHost
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.video import Video
 from gladiator_engine.missions.document import parse_xml
@@ -48,7 +48,7 @@ def duel(handlers="", others=None, ending=LATE, starts=(FACING,)):
 
 class Table:
     def __init__(self, xml):
-        game = Game(Log(), None, seed=1)
+        game = MissionHost(Log(), None, seed=1)
         self.sessions = game.start(game.accept(xml))
         self.seen, self.paid = [{} for _ in self.sessions], [0.0 for _ in self.sessions]
         self.play()

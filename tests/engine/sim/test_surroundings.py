@@ -69,7 +69,8 @@ def test_a_zombie_crosses_a_moat(scene):
 
 def test_water_set_by_a_command_breaks_a_fall_drowns_and_hurts_a_blaze(scene, rules):
     game = scene(rules, y=10)
-    cheats.fill_blocks(game, (-3, 4, -3), (3, 6, 3), make_block("water"))
+    water = cheats.block_index(game, make_block("water"))
+    cheats.fill_cells(game.worlds, -3, 4, -3, 3, 6, 3, water, cheats.ANY_BLOCK)
     blaze = game.mob("blaze", z=2.5, no_ai=True)
     game.tick(370)
     assert game.damage == {"drowning": 4} and blaze.id == 0

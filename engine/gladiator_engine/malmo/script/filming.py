@@ -11,7 +11,7 @@ import numpy as np
 
 from gladiator_engine.compiled.records import attach, raw
 from gladiator_engine.malmo.script.values import FrameType, TimestampedVideoFrame
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import PICTURES, picture_size
@@ -25,7 +25,7 @@ _MOVING = ("players", "creatures")  # what a picture needs of a world's attached
 
 
 class Filming:
-    def __init__(self, state: MissionState, agent: Agent, lock: AbstractContextManager[Any]) -> None:
+    def __init__(self, state: MissionState, agent: HostedAgent, lock: AbstractContextManager[Any]) -> None:
         """The camera serves one thread at a time, which holds the `lock`."""
         self._state, self._agent, self._lock = state, agent, lock
         self.formats = [_format_of(node) for node in agent.handlers.every("*") if node.tag in PICTURES]

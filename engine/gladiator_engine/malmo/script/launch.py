@@ -17,7 +17,7 @@ from gladiator_engine.malmo.script.old_python import ScriptLoader, allow_old_pyt
 from gladiator_engine.malmo.script.options import ScriptOptions
 from gladiator_engine.malmo.script.patches import is_scripts_thread
 from gladiator_engine.malmo.script.run import ScriptRun
-from gladiator_engine.malmo.server.game import Game
+from gladiator_engine.malmo.server.host import MissionHost
 from gladiator_engine.malmo.server.versions import OLD_VERSIONS
 
 INTERRUPTED, TERMINATED = 130, 143
@@ -35,7 +35,7 @@ def launch(script: Path, arguments: list[str], options: ScriptOptions) -> int:
             told = True
             print("gladiator: Compiling the simulator (first launch only)...", file=sys.stderr, flush=True)
 
-    Game.prepare(compiling)
+    MissionHost.prepare(compiling)
     return _Launch(script, arguments, options).run()
 
 

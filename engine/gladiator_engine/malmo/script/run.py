@@ -22,7 +22,7 @@ from gladiator_engine.missions.findings import MissionError
 
 if TYPE_CHECKING:
     from gladiator_engine.malmo.script.playing import Role, RunningMission
-    from gladiator_engine.malmo.server.game import Game
+    from gladiator_engine.malmo.server.host import MissionHost
 
 MOST_REFUSALS = 100  # of a mission that can never start
 MOST_BUSY_REFUSALS = MOST_IDLE_POLLS = 100_000  # in a row
@@ -54,7 +54,7 @@ class ScriptRun:
         self.watcher: Watcher | None = None
         self.on_ending: list[Callable[[RunningMission], None]] = []
         self.on_stop: Callable[[str, int], None] | None = None
-        self._games: dict[tuple[str, int], Game] = {}  # one for each client that the script names
+        self._games: dict[tuple[str, int], MissionHost] = {}  # one for each client that the script names
         self._latest: dict[tuple[str, int], RunningMission] = {}
         self._refusals: Counter[str] = Counter()
         self._idle_polls = 0
@@ -177,12 +177,14 @@ class ScriptRun:
         self.clock.missions.clear()
         self.clock.forget_threads()
 
-    def _game_at(self, client: tuple[str, int]) -> "Game":
-        from gladiator_engine.malmo.server.game import Game  # slow, and many child processes never need it
+    def _game_at(self, client: tuple[str, int]) -> "MissionHost":
+        from gladiator_engine.malmo.server.host import (
+            MissionHost,  # slow, and many child processes never need it
+        )
 
         if client not in self._games:
             seed = self.seed + (len(self._games) << 32)
             if self.is_child:
                 seed += int.from_bytes(f"{multiprocessing.current_process().name} {client}".encode()) << 64
-            self._games[client] = Game(self.log, self.rules, self.options.version, seed)
+            self._games[client] = MissionHost(self.log, self.rules, self.options.version, seed)
         return self._games[client]

@@ -25,7 +25,7 @@ class Share(NamedTuple):
     amount: float
 
 
-class Agent:
+class HostedAgent:
     def __init__(self, game: Simulator, catalogue: Catalogue, role: int, section: Node) -> None:
         self._game, self._catalogue, world = game, catalogue, game.world
         self.role, self.section, self.name = role, section, section.findtext("Name", "")

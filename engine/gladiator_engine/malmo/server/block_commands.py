@@ -5,7 +5,7 @@ from itertools import product
 
 from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE
 from gladiator_engine.game.stage import AIR, SpawnerBlock
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.parsing import Rejected, Tags, coordinate, game_id, whole
 from gladiator_engine.malmo.server.selectors import entity_id
@@ -22,7 +22,7 @@ _MODES = ("replace", "destroy", "keep", "hollow", "outline")
 
 
 class BlockCommands:
-    def __init__(self, state: MissionState, sender: Agent) -> None:
+    def __init__(self, state: MissionState, sender: HostedAgent) -> None:
         self._state, self._sender, self._blocks = state, sender, Blocks(state, sender)
 
     def setblock(self, words: list[str], tags: Tags) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.records import numbers
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.document import Node
@@ -18,7 +18,7 @@ from gladiator_engine.missions.terrain import cell_slices
 
 
 class Blocks:
-    def __init__(self, state: MissionState, agent: Agent) -> None:
+    def __init__(self, state: MissionState, agent: HostedAgent) -> None:
         self._body, self._landscape = agent.fields["client"]["body"], state.mission.stage.landscape
         cells = self._landscape.cells
         self._cells = raw(state.world.terrain.cells)[: cells.size].reshape(

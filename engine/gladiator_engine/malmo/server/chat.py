@@ -7,7 +7,7 @@ from gladiator_engine.compiled.records import assign, raw
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.species import MOB_KEYS, SUMMONABLE, exists_under
 from gladiator_engine.game.stage import Placement
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.block_commands import BlockCommands
 from gladiator_engine.malmo.server.item_commands import ItemCommands, stack_from
 from gladiator_engine.malmo.server.mob_tags import apply_object_tags, apply_tags, give_effect
@@ -49,7 +49,7 @@ _TAKE_TAGS = ("summon", "entitydata", "give", "replaceitem", "setblock", "fill")
 
 
 class Chat:
-    def __init__(self, state: MissionState, agent: Agent) -> None:
+    def __init__(self, state: MissionState, agent: HostedAgent) -> None:
         self._state, self._agent, self._world = state, agent, state.world
         self._select = Selectors(state, agent)
         items, blocks = ItemCommands(state, self._select), BlockCommands(state, agent)

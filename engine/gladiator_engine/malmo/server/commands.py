@@ -8,7 +8,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.items import SLOTS
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.chat import Chat
 from gladiator_engine.malmo.server.discrete import discrete
 from gladiator_engine.malmo.server.endings import Endings
@@ -37,7 +37,7 @@ class Commands:
     def __init__(
         self,
         state: MissionState,
-        agent: Agent,
+        agent: HostedAgent,
         observer: Observer,
         endings: Endings,
         touch: Callable[[], None],

@@ -13,7 +13,7 @@ from typing import Any
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import LAST_PORT, Address
-from gladiator_engine.malmo.server.game import Game
+from gladiator_engine.malmo.server.host import MissionHost
 from gladiator_engine.malmo.server.lobby import Lobby, Party, Request
 from gladiator_engine.missions.document import parse_xml, write_xml
 from gladiator_engine.missions.files import MAX_FILE_BYTES
@@ -38,7 +38,7 @@ class ControlPort(socketserver.ThreadingTCPServer):
     request_queue_size = _MOST_CONNECTIONS
     allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share the port
 
-    def __init__(self, address: Address, game: Game, lobby: Lobby) -> None:
+    def __init__(self, address: Address, game: MissionHost, lobby: Lobby) -> None:
         try:
             super().__init__(address, socketserver.BaseRequestHandler)
         except (OSError, TypeError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from gladiator_engine.game.stage import AIR, WORLD_HEIGHT
 from gladiator_engine.malmo.server import ray
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.parsing import number
 from gladiator_engine.malmo.server.stacks import ItemStack
 from gladiator_engine.malmo.server.state import MissionState
@@ -21,7 +21,7 @@ _COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)} 
 
 
 def discrete(
-    state: MissionState, agent: Agent, handler: Node, verb: str, rest: str, touch: Callable[[], None]
+    state: MissionState, agent: HostedAgent, handler: Node, verb: str, rest: str, touch: Callable[[], None]
 ) -> bool:
     """Return whether the command was accepted. `touch` is called where a step fails."""
     body, up = agent.body, verb.startswith("jump")
@@ -52,7 +52,7 @@ def discrete(
     return True
 
 
-def _break(state: MissionState, agent: Agent, hit: ray.RayHit) -> None:
+def _break(state: MissionState, agent: HostedAgent, hit: ray.RayHit) -> None:
     """The block goes straight into the inventory."""
     terrain, cell = state.world.terrain, (hit.cell_x, hit.cell_y, hit.cell_z)
     broken = state.catalogue.materials[block_id(terrain, *cell)]
@@ -62,7 +62,7 @@ def _break(state: MissionState, agent: Agent, hit: ray.RayHit) -> None:
         agent.collected.append(stack)
 
 
-def _place(state: MissionState, agent: Agent, hit: ray.RayHit, jump: bool) -> None:
+def _place(state: MissionState, agent: HostedAgent, hit: ray.RayHit, jump: bool) -> None:
     """Before the face under the crosshair. With `jump`, the player steps up to make room."""
     body, look = agent.body, look_of(agent.body)
     x, y, z = (math.floor(at - 1e-6 * along) for at, along in zip((hit.x, hit.y, hit.z), look, strict=True))
@@ -72,7 +72,13 @@ def _place(state: MissionState, agent: Agent, hit: ray.RayHit, jump: bool) -> No
 
 
 def _step(
-    state: MissionState, agent: Agent, handler: Node, dx: int, up: bool, dz: int, touch: Callable[[], None]
+    state: MissionState,
+    agent: HostedAgent,
+    handler: Node,
+    dx: int,
+    up: bool,
+    dz: int,
+    touch: Callable[[], None],
 ) -> None:
     """Malmo undoes a step that does not end on a block's centre, but counts what it touched."""
     body, terrain = agent.body, state.world.terrain

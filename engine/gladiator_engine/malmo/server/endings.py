@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.missions.handlers import describes
@@ -13,7 +13,7 @@ from gladiator_engine.missions.mission import ticks_allowed
 
 
 class Endings:
-    def __init__(self, state: MissionState, agent: Agent, blocks: Blocks) -> None:
+    def __init__(self, state: MissionState, agent: HostedAgent, blocks: Blocks) -> None:
         self.asked_for: str | None = None  # the quit text, once a command has ended the mission
         self._finishes, self._agent, self._blocks = state.finishes, agent, blocks
         handlers, root = agent.handlers, state.mission.root

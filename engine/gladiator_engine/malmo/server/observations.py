@@ -8,7 +8,7 @@ from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.items import HOTBAR_SLOTS, SLOTS
 from gladiator_engine.game.species import PLAYER_KIND
 from gladiator_engine.malmo.server import ray
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.records import numbers
 from gladiator_engine.malmo.server.stacks import ItemStack
@@ -28,7 +28,7 @@ _FROM_THE_SERVER = ("FullStats", "Grid", "FullInventory")
 
 
 class Observer:
-    def __init__(self, state: MissionState, agent: Agent, blocks: Blocks) -> None:
+    def __init__(self, state: MissionState, agent: HostedAgent, blocks: Blocks) -> None:
         self.commands: list[str] = []  # accepted since the last observation
         self._state, self._agent, self._blocks = state, agent, blocks
         self._ray_hit = ray.RayHit.new()

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gladiator_engine.game.species import SPECIES
-from gladiator_engine.malmo.server.agent import Agent, Share
+from gladiator_engine.malmo.server.agent import HostedAgent, Share
 from gladiator_engine.malmo.server.blocks import Blocks
 from gladiator_engine.malmo.server.parsing import Rejected, number
 from gladiator_engine.malmo.server.stacks import ItemStack
@@ -22,7 +22,7 @@ _LARGEST_SHARE = 1e9
 
 
 class Rewards:
-    def __init__(self, state: MissionState, agent: Agent, blocks: Blocks) -> None:
+    def __init__(self, state: MissionState, agent: HostedAgent, blocks: Blocks) -> None:
         self._state, self._agent, self._blocks = state, agent, blocks
         nodes = agent.handlers.every("*")
         self._handlers = {

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.observation import FIREBALL
 from gladiator_engine.game.species import KIND_NAMED, MOB_KEYS, SPECIES
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.parsing import Rejected, game_id, whole
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import OLD_RULES, shown_name
@@ -48,10 +48,10 @@ def entity_id(word: str, rules: str) -> str:
 class Selectors:
     """All methods raise Rejected."""
 
-    def __init__(self, state: MissionState, sender: Agent) -> None:
+    def __init__(self, state: MissionState, sender: HostedAgent) -> None:
         self._state, self._sender = state, sender
 
-    def agents(self, target: str | None) -> list[Agent]:
+    def agents(self, target: str | None) -> list[HostedAgent]:
         agents = [agent for one in self.creatures(target) if (agent := self._state.agent_of(one))]
         if not agents:
             raise Rejected("it is for players only, and finds none")

@@ -16,7 +16,7 @@ from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import LAST_PORT, Address
 from gladiator_engine.malmo.server.connection import AgentConnection
 from gladiator_engine.malmo.server.control import ControlPort
-from gladiator_engine.malmo.server.game import Game
+from gladiator_engine.malmo.server.host import MissionHost
 from gladiator_engine.malmo.server.lobby import Lobby, Party, absence_of
 from gladiator_engine.malmo.server.log import (
     Log,
@@ -65,7 +65,7 @@ class Server:
         self._lobby, self._ports = Lobby(agents), list[ControlPort]()
         with ExitStack() as opened:
             for index in range(agents):
-                game = Game(log, rules, version, None if seed is None else seed + (index << 32))
+                game = MissionHost(log, rules, version, None if seed is None else seed + (index << 32))
                 own = Address(address.host, address.port and address.port + index)
                 self._ports.append(opened.enter_context(ControlPort(own, game, self._lobby)))
             self._opened = opened.pop_all()
@@ -93,7 +93,7 @@ class Server:
             progress(share)
 
         with suppress(_Stopped):
-            Game.prepare(report)
+            MissionHost.prepare(report)
 
     def run(self) -> None:
         """Serve until stopped."""
@@ -120,7 +120,7 @@ class Server:
             with suppress(Empty):  # one may have been accepted at the last moment
                 self._run_mission(port.game, port.parties.get_nowait())
 
-    def _run_mission(self, game: Game, party: Party) -> None:
+    def _run_mission(self, game: MissionHost, party: Party) -> None:
         mission, number = party.requests[0].mission, next(self._numbers)
         agents, logs = {0: AgentConnection(party.requests[0])}, logs_for(mission, self._trace)
         self.snapshot = replace(self.snapshot, missions=number, running=True, summary=summary_of(mission))

@@ -13,7 +13,7 @@ from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.outcomes import DEATH, TIMEOUT, WIN
 from gladiator_engine.game.species import KIND_NAMED, PLAYER_KIND, SPECIES
 from gladiator_engine.game.stage import Placement
-from gladiator_engine.malmo.server.agent import Agent
+from gladiator_engine.malmo.server.agent import HostedAgent
 from gladiator_engine.malmo.server.hits import Hits, play_tick
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.records import EFFECT_FIELDS, by_name, copy_fields
@@ -69,7 +69,9 @@ class MissionState:
         self.worlds = self.simulator.worlds
         self.world.drops, self.catalogue = True, Catalogue(mission, self.simulator)
         self.fields, self.creature_fields = by_name(self.worlds)[0], by_name(self.world.creatures)
-        self.agents = [Agent(self.simulator, self.catalogue, one.role, one.agent) for one in mission.roles]
+        self.agents = [
+            HostedAgent(self.simulator, self.catalogue, one.role, one.agent) for one in mission.roles
+        ]
         self.finishes: list[Finish] = []  # the earliest first
         self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
         self.custom_names = {int(agent.creature.id): agent.name for agent in self.agents}  # by id
@@ -113,7 +115,7 @@ class MissionState:
         """Those on the ground."""
         return raw(self.world.dropped)[: self.world.dropped_count]
 
-    def agent_of(self, creature: Creature) -> Agent | None:
+    def agent_of(self, creature: Creature) -> HostedAgent | None:
         return self.agents[raw(creature)["index"]] if creature.is_player else None
 
     def name_of(self, number: int, kind: int) -> str:
@@ -125,7 +127,7 @@ class MissionState:
         kinds = self._kinds_met.union(mob.kind for mob in self.mobs())
         return "+".join(sorted(SPECIES[kind].key for kind in kinds)) or "none"
 
-    def results(self, agent: Agent) -> Results:
+    def results(self, agent: HostedAgent) -> Results:
         """One row, of what the world knows. It is a win to be left alive, with a kill and no enemy left."""
         player, results = agent.player, np.zeros(1, Result.dtype)
         others = [*self.mobs(), *(other.creature for other in self.agents if other is not agent)]

@@ -18,7 +18,7 @@ from gladiator_engine.sim.cheats import fill_cells
 from gladiator_engine.sim.simulator import Simulator
 
 
-class Game:
+class MissionHost:
     """It keeps its world from one mission to the next."""
 
     def __init__(self, log: Log, rules: str | None, version: str = LATEST, seed: int | None = None) -> None:
