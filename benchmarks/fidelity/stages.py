@@ -51,7 +51,6 @@ def stage_of(setup: Setup) -> Stage:
         creative=first.creative,
         others=tuple(others),
         drops=setup.drops or any(action.verb in ("item", "drop") for action in setup.script),
-        plain_hurt_timer=setup.hurt_timer == 20,
         plain_armour=True,  # the game was measured without Forge, on which Malmo runs
     )
 

@@ -182,8 +182,6 @@ def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
         raise NotSimulated(f"version {rules}")
     if len(setup.players) > MAX_PLAYERS or len(setup.players) + len(setup.mobs) > _OUTSIDER:
         raise NotSimulated(f"more than {MAX_PLAYERS} players, or {_OUTSIDER} creatures")
-    if setup.hurt_timer not in (1, 20):
-        raise NotSimulated(f"a hurt timer of {setup.hurt_timer}")
     newcomers = [(_kind_of(kind), x, y, z, yaw, setup.mob_health or 0) for kind, x, y, z, yaw in setup.mobs]
     trials = Trial.many(1)
     trial, world = trials[0], trials[0].world
@@ -192,6 +190,8 @@ def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
     attach(world, "players", raw(trial.players)[: len(setup.players)])
     assign(world, difficulty=index_of(_DIFFICULTIES, setup.difficulty, "the difficulty"))
     assign(world, natural_regeneration=setup.regeneration, mob_spawning=False, drops=setup.drops)
+    for first in world.first_players[: len(setup.players)]:
+        first.client.body.hurt_limit = setup.hurt_timer
     assign(trial, idle_ticks=setup.idle_ticks, ticks=setup.ticks, ending=setup.ending, armed=setup.armed)
     for actor, player in zip(trial.first_actors, setup.players, strict=False):
         assign(actor, free=player.free, health=player.health, food=player.food, saturation=player.saturation)
