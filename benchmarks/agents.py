@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import ROOT, Figure, against_yardstick
-from benchmarks.monitor import FIGHTING, _answer_times, flat_out
+from benchmarks.monitor import FIGHTING, answer_times, flat_out
 from benchmarks.terminal import Terminal
 from benchmarks.training import decisions_a_second
 
@@ -26,8 +26,9 @@ def measure() -> Iterator[Figure]:
         yield against_yardstick(
             "train: Double Q-learning", lambda: decisions_a_second(300, *LEARNER), unit="decisions"
         )
-        yield from flat_out(Path(name), "Double Q-learning", LEARNER, 500)
-        with Terminal("train", *LEARNER, "--speed", "max", folder=Path(name)) as terminal:
+        yield from flat_out(Path(name), "Double Q-learning", LEARNER, 500, at_least=80)
+        options = ("--set", "epsilon=0.2", "--speed", "max")  # the epsilon that `answer_times` starts from
+        with Terminal("train", *LEARNER, *options, folder=Path(name)) as terminal:
             terminal.wait_for(FIGHTING)
-            answer = statistics.median(_answer_times(terminal))
+            answer = statistics.median(answer_times(terminal))
         yield Figure("key answered flat out, Double Q-learning", answer, "ms", at_most=50)

@@ -44,7 +44,9 @@ def starting(folder: Path) -> Iterator[Figure]:
             yield Figure(f"first fight, {launch} launch", _since(terminal.started), "s", at_most=limit)
 
 
-def flat_out(folder: Path, name: str, options: tuple[object, ...], fights: int) -> Iterator[Figure]:
+def flat_out(
+    folder: Path, name: str, options: tuple[object, ...], fights: int, at_least: float = 85
+) -> Iterator[Figure]:
     """The same fights with and without the screen, each timed from its first fight to its last save."""
     train, headless, shown = ("train", "--seed", 1, "--fights", fights, *options), [], {}
     for tab in TABS:
@@ -61,9 +63,7 @@ def flat_out(folder: Path, name: str, options: tuple[object, ...], fights: int) 
                 terminal.read_for(0.01)
             shown[tab] = _since(began)
     shares = {tab: 100 * statistics.median(headless) / seconds for tab, seconds in shown.items()}
-    yield Figure(
-        f"flat out, {name}", min(shares.values()), "% of headless", at_least=85, note=_by_tab(shares)
-    )
+    yield Figure(f"flat out, {name}", min(shares.values()), "% of headless", at_least, note=_by_tab(shares))
 
 
 def on_every_tab(folder: Path, name: str, options: tuple[object, ...]) -> Iterator[Figure]:
@@ -81,7 +81,7 @@ def on_every_tab(folder: Path, name: str, options: tuple[object, ...]) -> Iterat
         terminal.press(" ]]]]]")
         for tab in TABS:
             terminal.press(tab)
-            answers[tab] = statistics.median(_answer_times(terminal))
+            answers[tab] = statistics.median(answer_times(terminal))
         megabytes = _megabytes(terminal)
     yield Figure(f"real time, {name}", max(busy.values()), "% of a core", at_most=15, note=_by_tab(busy))
     yield Figure(f"paused, {name}", max(idle.values()), "% of a core", at_most=2, note=_by_tab(idle))
@@ -138,7 +138,7 @@ def _cpu_share(terminal: Terminal, seconds: float) -> float:
     return float(process.cpu_percent())
 
 
-def _answer_times(terminal: Terminal) -> Iterator[float]:
+def answer_times(terminal: Terminal) -> Iterator[float]:
     """From a key that the worker must act on, to its effect on the screen."""
     for key, epsilon in [("+", "0.25"), ("-", "0.20")] * 3:
         terminal.read_for(0.11)
