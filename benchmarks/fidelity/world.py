@@ -190,8 +190,8 @@ def _trial_of(setup: Setup, rules: str) -> Array[Trial]:
     attach(world, "players", raw(trial.players)[: len(setup.players)])
     assign(world, difficulty=index_of(_DIFFICULTIES, setup.difficulty, "the difficulty"))
     assign(world, natural_regeneration=setup.regeneration, mob_spawning=False, drops=setup.drops)
-    for first in world.first_players[: len(setup.players)]:
-        first.client.body.hurt_limit = setup.hurt_timer
+    for index in range(len(setup.players)):
+        world.first_players[index].client.body.hurt_limit = setup.hurt_timer
     assign(trial, idle_ticks=setup.idle_ticks, ticks=setup.ticks, ending=setup.ending, armed=setup.armed)
     for actor, player in zip(trial.first_actors, setup.players, strict=False):
         assign(actor, free=player.free, health=player.health, food=player.food, saturation=player.saturation)
