@@ -4,14 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from gladiator_engine.bots.state import Memory
 from gladiator_engine.compiled.jit import kernel
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.game.observation import Observation
 
 F = TypeVar("F", bound=Callable[..., float])
-Plain = Callable[[Memory, Observation], float]
-Sided = Callable[[Memory, Observation, int], float]
 
 SIDES = ("front", "right", "back", "left")  # quarter turns to the right of the view
 
