@@ -43,10 +43,7 @@ class GladiatorParallelEnv(Fights, ParallelEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[ByAgent, ByAgent]:
         # PettingZoo's own test passes the option "options", and expects nothing of it.
         orders = {name: value for name, value in (options or {}).items() if name != "options"}
-        self._order(np.ones(1, bool), orders)
-        if self._log and self.agents:
-            self._log.note_given_up(np.ones(1, bool))
-        seed = self._first_seed if seed is None and not self._started else seed
+        seed = self._prepare_reset(seed, orders, bool(self.agents))
         if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
             raise GladiatorError(f"The seed must be a whole number from 0 up, not {seed!r}.")
         if seed is not None or not self._started:

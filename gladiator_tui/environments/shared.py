@@ -156,6 +156,13 @@ class Fights:
         views = {name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)}
         return {name: value for name, value in vars(self).items() if name not in views} | {"_log": None}
 
+    def _prepare_reset(self, seed: int | None, options: Info, in_fight: bool) -> int | None:
+        """For an environment of one world. Returns the seed to use, if there is one."""
+        self._order(np.ones(1, bool), options)
+        if self._log and in_fight:
+            self._log.note_given_up(np.ones(1, bool))
+        return self._first_seed if seed is None and not self._started else seed
+
     def _order(self, which: NDArray[np.bool_], options: Info) -> None:
         """Have those worlds' next fights obey the options of `reset`."""
         for name in options.keys() - _FIGHT_OPTIONS:

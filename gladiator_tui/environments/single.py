@@ -33,10 +33,7 @@ class GladiatorEnv(Fights, gymnasium.Env[Any, Any]):
         self._in_fight = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        self._order(np.ones(1, bool), options or {})
-        if self._log and self._in_fight:
-            self._log.note_given_up(np.ones(1, bool))
-        seed = self._first_seed if seed is None and not self._started else seed
+        seed = self._prepare_reset(seed, options or {}, self._in_fight)
         super().reset(seed=seed)
         if seed is not None or not self._started:
             self.worlds.seed(0, int(self.np_random.integers(1 << 62)) if seed is None else seed)
