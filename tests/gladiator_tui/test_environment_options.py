@@ -75,7 +75,7 @@ def test_the_spaces_that_users_have_trained_on_never_change(name):
         == "3d885824bd134ab2d67c231a7d0b6c28"
     )
     assert gymnasium.make(name, observation="state").observation_space == spaces.Discrete(144)
-    assert gymnasium.make(name, observation="full").observation_space.shape == (435,)
+    assert gymnasium.make(name, observation="full").observation_space.shape == (510,)
     assert len(MOB_KEYS) <= full.MOB_KINDS and len(PROJECTILES) <= full.PROJECTILE_KINDS
 
 

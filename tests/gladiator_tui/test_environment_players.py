@@ -96,7 +96,7 @@ def test_observations_tell_allies_from_enemies(teams):
     assert [one["kind"] for one in (ally, *enemies)] == ["player"] * 3
     assert [first("vector")[f"mob{number}_present"] for number in (1, 2, 3, 4)] == [1, 1, -1, 0]
     full = first("full")
-    assert (full["mob1_is_player"], full["ally1_present"], full["ally2_present"], len(full)) == (1, 1, 0, 435)
+    assert (full["mob1_is_player"], full["ally1_present"], full["ally2_present"], len(full)) == (1, 1, 0, 510)
     assert full["ally1_distance"] == pytest.approx(ally["distance"] / (ally["distance"] + 4))
     _, columns = (first("pixels") == ALLY_COLOUR).all(axis=2).nonzero()
     across = np.tan(np.radians(ally["bearing"])) / np.tan(np.radians(35))

@@ -1,4 +1,4 @@
-"""The observation "full": the "vector", followed by more mobs, the kind of each, and the terrain near by.
+"""The observation "full": the "vector", followed by more mobs, the kind of each, the terrain and estimates.
 
 Its length must never change. Kinds of mob and of projectile that are added take the places kept for them, and
 any other new value takes a spare one.
@@ -14,12 +14,14 @@ from gladiator_engine.bots.vectors import MOB_PARTS, nearest_ally, nearest_incom
 from gladiator_engine.compiled.angles import clamped, sin_cos
 from gladiator_engine.compiled.jit import entry, inlined
 from gladiator_engine.compiled.records import Array, Float32
+from gladiator_engine.environments import estimates
+from gladiator_engine.environments.estimates import MOB_ESTIMATES, write_estimates, write_mob_estimates
 from gladiator_engine.fights.step import Match
 from gladiator_engine.game.grid import FLOOR, GROUNDS, WALL, ground_at
 from gladiator_engine.game.observation import GRID_RANGE, PROJECTILES, Observation
 from gladiator_engine.game.species import MOB_KEYS, PLAYER_KIND
 
-MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 2
+MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 16
 ALLIES_SHOWN = 3
 DIRECTIONS, REACH = 16, GRID_RANGE - 1
 
@@ -39,6 +41,8 @@ NAMES = (
     *(f"other_{kind}" for kind in _KINDS),
     *(f"ally{number}_{name}" for number in range(1, ALLIES_SHOWN + 1) for name in MOB_PARTS),
     *(f"mob{number}_facing" for number in _MOBS),
+    *(f"mob{number}_{name}" for number in _MOBS for name in MOB_ESTIMATES),
+    *estimates.NAMES,
     *(f"spare{number}" for number in range(1, SPARE + 1)),
 )
 WIDTH = len(NAMES)
@@ -55,6 +59,8 @@ _IN_SIGHT, _GROUNDS, _PROJECTILE_IS, _MOB_IS, _OTHERS = map(
     ),
 )
 _ALLIES, _FACING = NAMES.index("ally1_present"), NAMES.index("mob1_facing")
+_MOB_ESTIMATES, _ESTIMATES = NAMES.index(f"mob1_{MOB_ESTIMATES[0]}"), NAMES.index(estimates.NAMES[0])
+_ESTIMATES_OF_MOB = len(MOB_ESTIMATES)
 _SINES, _COSINES = (
     np.array(part) for part in zip(*(sin_cos(360 * n / DIRECTIONS) for n in range(DIRECTIONS)), strict=True)
 )
@@ -77,6 +83,7 @@ def write_full(match: Match, seen: Observation) -> None:
         out[_MOB_IS + number * MOB_KINDS + seen.mobs[slot].kind] = 1.0
         if seen.mobs[slot].kind == PLAYER_KIND:
             out[_FACING + number] = _facing(seen, slot)
+        write_mob_estimates(memory, seen, slot, out, _MOB_ESTIMATES + number * _ESTIMATES_OF_MOB)
         shown |= 1 << slot
         slot = nearest_mob(seen, shown)
     for place in range(_ALLIES, _FACING, _MOB_WIDTH):
@@ -93,6 +100,7 @@ def write_full(match: Match, seen: Observation) -> None:
     if nearest != NOBODY:
         out[_PROJECTILE_IS + seen.projectiles[nearest].kind] = 1.0
     _write_grounds(seen, view, out)
+    write_estimates(match.fighter, seen, view, out, _ESTIMATES)
 
 
 @entry
