@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gladiator_tui.api import Policy, evaluate, load_policy, measure, reward, train
     from gladiator_tui.environments import parallel_env
     from gladiator_tui.environments.vector import parallel_vector_env
+    from gladiator_tui.networks import save_network
     from gladiator_tui.notebooks import record, to_pandas
     from gladiator_tui.scripts import simulate_malmo
 
@@ -26,6 +27,7 @@ __all__ = [
     "parallel_vector_env",
     "record",
     "reward",
+    "save_network",
     "simulate_malmo",
     "to_pandas",
     "train",
@@ -51,4 +53,5 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     modules = {"record": ".notebooks", "to_pandas": ".notebooks", "simulate_malmo": ".scripts"}
     modules |= {"parallel_env": ".environments", "parallel_vector_env": ".environments.vector"}
+    modules |= {"save_network": ".networks"}
     return getattr(import_module(modules.get(name, ".api"), __name__), name)

@@ -41,6 +41,12 @@ class BaseAgent(ABC):
         twin.policy.cells = twin.policy.copy().cells
         return twin
 
+    def connect(self, match: Any, game: Any) -> None:  # noqa: B027
+        """With the series' `Match` and `Game`, and again whenever either has been set up afresh."""
+
+    def reconnect(self, matches: Any) -> None:  # noqa: B027
+        """With an array of repeats of a connected match, which may have come from another process."""
+
     def catch_up(self) -> None:  # noqa: B027
         """Between fights, have a `greedy` agent take on what its original has learned since."""
 
@@ -57,10 +63,6 @@ class BaseAgent(ABC):
 
 class OutsideAgent(BaseAgent):
     """One that decides in Python. A series calls it, within `running`, whenever its match waits."""
-
-    @abstractmethod
-    def connect(self, match: Any, game: Any) -> None:
-        """With the series' `Match` and `Game`, and again whenever either has been set up afresh."""
 
     @abstractmethod
     def running(self) -> AbstractContextManager[None]: ...

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gladiator_engine.agents.network import Network
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import FeatureLayout, Layout, layout_of
 from gladiator_engine.bots.state import Cell
@@ -19,6 +20,7 @@ class Policy:
     # Of an agent in Python, whose cells only mirror its values
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)  # its `state`
     code: Any = None  # the `Agent` itself, which no file holds
+    network: Network | None = None  # which decides in place of the tables
 
     @classmethod
     def untrained(cls, bot: Bot, code: Any = None) -> Self:
@@ -54,7 +56,8 @@ class Policy:
 
     def copy(self) -> Self:
         # NumPy copies records field by field, and plain numbers far faster.
-        return type(self)(self.bot, self.cells.view(np.uint64).copy().view(Cell.dtype), self.arrays)
+        cells = self.cells.view(np.uint64).copy().view(Cell.dtype)
+        return type(self)(self.bot, cells, self.arrays, network=self.network)
 
     def _write_script(self) -> None:
         """Where its `when` holds, an action is worth more than any later one with another `when`."""

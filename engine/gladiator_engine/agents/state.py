@@ -1,8 +1,8 @@
-"""The tabular learner as compiled code sees it. `tabular.py` fills the record from a bot file."""
+"""The tabular learner and a network, as compiled code sees them. Their agents fill the records."""
 
 from gladiator_engine.bots.state import Cell
 from gladiator_engine.compiled.chance import Chance
-from gladiator_engine.compiled.records import Array, Record
+from gladiator_engine.compiled.records import Array, Float32, Int32, Record
 
 RULES = ("q-learning", "expected-sarsa", "sarsa", "none")
 Q_LEARNING, EXPECTED_SARSA, SARSA, NO_LEARNING = range(len(RULES))
@@ -31,3 +31,17 @@ class TabularLearner(Record):
     unlearned_step: int
     chance: Chance
     cells: Array[Cell]
+
+
+class CompiledNetwork(Record):
+    function: int  # the address of `networks.deciding.decide`
+    sees_full: bool
+    tanh: bool
+    sample: bool
+    chance: Chance
+    widths: Array[int]
+    weights: Array[Float32]
+    # Working space, for one layer at a time
+    offsets: Array[Int32]  # of the weights of each input that is not 0
+    factors: Array[Float32]  # those inputs
+    outputs: Array[Float32]

@@ -74,6 +74,8 @@ class CompanyWorlds(Worlds):
             set_up_referee(match.referee, self.scenario, keys, role)
             if agent:
                 attach(match, "learner", agent.learner)
+                if agent.policy.network:
+                    agent.connect(match, None)
             else:
                 self._spaces.set_up(match)
         simulations = repeated(SimulatedGame(self.scenario).simulations, count, self._threads)
@@ -111,6 +113,7 @@ class CompanyWorlds(Worlds):
         self._alive = [raw(matches)["referee"]["alive"] for matches in roles[: self.players]]
         self._in_python = []
         for role, agent in self._agents.items():
+            agent.reconnect(roles[role])
             if isinstance(agent, OutsideAgent):
                 agent.connect(roles[role][0], super().game(0).as_seen_by(role))
                 self._in_python.append((roles[role][0], agent))

@@ -62,8 +62,8 @@ class Series:
         self.fighter, self._results = self.match.fighter, raw(self.match.results)
         assign(self.match, seed=seed, fights_done=fights_done, decider=OUTSIDE if self._outside else TABULAR)
         attach(self.match, "learner", agent.learner)
-        if not self._outside:
-            agent.learner[0].explains = explain
+        for learner in agent.learner:
+            learner.explains = explain
         if explain and game.role:
             attach(self.match, "first_steps", np.zeros(KEPT_STEPS, np.int64))
         self._set_up_referee()
@@ -201,7 +201,7 @@ class Series:
         seat = self.scenario.stage.seats[self.game.role]
         set_up_fighter(self.fighter, bot, rules=self.scenario.rules, turn_speed=seat.turn_speed)
         self.agent.retune(bot)  # last, as a plugin's code may be refused
-        self._connect()
+        self.agent.connect(self.match, self.game)
 
     def set_opponents(self, scenario: Scenario) -> None:
         """From the next fight on, face the lineups of a scenario that is otherwise the same."""
@@ -229,11 +229,7 @@ class Series:
         numbers = [self.mob_keys.index(key) for key in keys]
         set_up_referee(self.match.referee, self.scenario, numbers, self.game.role)
         self._refereed = self.scenario
-        self._connect()
-
-    def _connect(self) -> None:
-        if self._outside:
-            self._outside.connect(self.match, self.game)
+        self.agent.connect(self.match, self.game)
 
 
 def _joined(batches: list[Results]) -> Results:

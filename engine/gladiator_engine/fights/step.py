@@ -7,14 +7,14 @@ With several players, `roles.py` judges between the two halves of `respond`.
 """
 
 from gladiator_engine.agents.learning import count_visits, decay_epsilon, learn_and_choose, start_learning
-from gladiator_engine.agents.state import TabularLearner
+from gladiator_engine.agents.state import CompiledNetwork, TabularLearner
 from gladiator_engine.bots.aim import aim
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.fighter import act, assess, perceive, reset_fighter, view_of
 from gladiator_engine.bots.setup import set_up_fighter
 from gladiator_engine.bots.sprinting import keep_sprinting
 from gladiator_engine.bots.state import Fighter, Pick, Step
-from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.compiled.jit import call_at, inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, attach
 from gladiator_engine.fights.bystanders import mark_bystanders
 from gladiator_engine.fights.outside import Outside, report_result, report_step, take_actions
@@ -25,7 +25,7 @@ from gladiator_engine.game.controls import PITCH, SUMMON, TURN
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.outcomes import UNDECIDED
 
-TABULAR, OUTSIDE, RECORDED = range(3)  # who decides; the last finds its actions in the steps
+TABULAR, OUTSIDE, RECORDED, NETWORK = range(4)  # who decides; a recording finds its actions in the steps
 _ROLE_SEED = 0x9E3779B97F4A7C1  # so that two copies of a bot do not draw the same numbers
 
 
@@ -44,6 +44,7 @@ class Match(Record):
     outside: Outside
     fighter: Fighter
     referee: Referee
+    network: CompiledNetwork
 
 
 def new_match(bot: Bot, scenario: Scenario, steps: int, results: int, role: int = 0) -> Array[Match]:
@@ -57,18 +58,22 @@ def new_match(bot: Bot, scenario: Scenario, steps: int, results: int, role: int 
     return matches
 
 
+@inlined
+def own_seed(match: Match) -> int:
+    return match.seed ^ match.referee.role * _ROLE_SEED
+
+
 @kernel
 def start_fight(match: Match) -> None:
     """Afterwards, `referee.opening` holds the mobs that the game must start with."""
     fight, match.in_fight, match.waiting = match.fights_done + 1, True, False
-    own_seed = match.seed ^ match.referee.role * _ROLE_SEED
-    reset_fighter(match.fighter, own_seed, fight)
+    reset_fighter(match.fighter, own_seed(match), fight)
     if len(match.first_steps):
         match.first_steps[fight % len(match.first_steps)] = match.fighter.first_step
     choose_opponents(match.referee, match.seed, fight)
     match.fighter.memory.bystander_kinds = match.referee.crowd.kinds
     if match.decider == TABULAR:
-        start_learning(match.learner[0], match.fighter, own_seed, fight)
+        start_learning(match.learner[0], match.fighter, own_seed(match), fight)
 
 
 @inlined
@@ -125,6 +130,9 @@ def _decide(match: Match, seen: Observation) -> None:
     else:
         report_step(match.outside, match.fighter, seen, match.referee.time_limit)
         match.waiting = match.fighter.memory.outcome == UNDECIDED
+        if match.decider == NETWORK and match.waiting:
+            match.waiting = False
+            call_at(match.network.function, match, seen)
 
 
 @rare

@@ -36,6 +36,10 @@ def options_in(game: "MalmoSettings | None", options: Options) -> Options:
 
 
 def agent_for(policy: Policy, learning: bool, seed: int, *, shown: bool = False) -> BaseAgent:
+    if policy.network:
+        from gladiator_engine.networks.playing import NetworkAgent
+
+        return NetworkAgent(policy)
     if not policy.bot.agent:
         return TabularAgent(policy, learning=learning)
     from gladiator_engine.python_agents.playing import Output, PythonAgent

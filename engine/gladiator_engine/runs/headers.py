@@ -24,6 +24,21 @@ class PolicyHeader(Struct, frozen=True):
     bins: dict[str, Bins]  # of each feature
 
 
+class NetworkHeader(Struct, frozen=True):
+    layers: Count
+    observation: str
+    activation: str
+    sample: bool
+
+
+class NetworkPolicyHeader(PolicyHeader, frozen=True):
+    """It has a later version, so that a Gladiator that knows only tables refuses it."""
+
+    VERSION: ClassVar[int] = 2
+
+    network: NetworkHeader | None = None
+
+
 class Settings(Struct, frozen=True):
     """How a run began."""
 

@@ -1,4 +1,4 @@
-"""Policy files: a ZIP archive of a bot's definition, what it was trained on, and its tables."""
+"""Policy files: a ZIP archive of a bot's definition, what it was trained on, and its tables or network."""
 
 import io
 import zipfile
@@ -11,18 +11,21 @@ from urllib.parse import quote, unquote
 import numpy as np
 from numpy.typing import NDArray
 
+from gladiator_engine.agents.network import MAX_LAYERS, MAX_WIDTH, checked_network
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.files import bot_from_data, bot_to_data
 from gladiator_engine.bots.layout import layout_of
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.runs.folders import check_replaceable, checkpoint_in
-from gladiator_engine.runs.headers import Bins, PolicyHeader
+from gladiator_engine.runs.headers import Bins, NetworkHeader, NetworkPolicyHeader, PolicyHeader
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.storage import encode, read_json, read_member, reading, write_archive
 
 MAX_STATE_BYTES = 2 << 30
 _STATE = "state/"  # the arrays of an agent in Python
+_NETWORK_MEMBERS = "network/{}.weights.npy", "network/{}.biases.npy"  # of each layer
+_LAYER_BYTES = 4 * MAX_WIDTH**2 + 4096
 _COLUMNS = {"value": ("values.f32", "<f4"), "visits": ("visits.u32", "<u4")}
 
 
@@ -49,21 +52,31 @@ def load_policy(path: Path) -> SavedPolicy:
 def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
     if not np.isfinite(saved.policy.cells["value"]).all():
         raise GladiatorError("The Q-values have overflowed, so they were not saved. Lower gamma or alpha.")
-    bot = saved.policy.bot
-    header = PolicyHeader(bot_to_data(bot), saved.setup, saved.fights, saved.epsilon, _bins_of(bot))
-    members: dict[str, bytes | memoryview] = {"policy.json": encode(header)}
+    bot, members = saved.policy.bot, dict[str, bytes | memoryview]()
+    fields = bot_to_data(bot), saved.setup, saved.fights, saved.epsilon, _bins_of(bot)
+    if network := saved.policy.network:
+        about = NetworkHeader(len(network.layers), network.observation, network.activation, network.sample)
+        members["policy.json"] = encode(NetworkPolicyHeader(*fields, about))
+        for number, layer in enumerate(network.layers, 1):
+            for name, array in zip(_NETWORK_MEMBERS, layer, strict=True):
+                members[name.format(number)] = _as_npy(array)
+        return members
+    members["policy.json"] = encode(PolicyHeader(*fields))
     for field, (name, kind) in _COLUMNS.items():
         members[name] = saved.policy.cells[field].astype(kind).view(np.uint8).data
     for name, array in saved.policy.arrays.items():
-        np.save(content := io.BytesIO(), array, allow_pickle=False)
-        members[f"{_STATE}{quote(name, safe='')}.npy"] = content.getbuffer()
+        members[f"{_STATE}{quote(name, safe='')}.npy"] = _as_npy(array)
     if sum(array.nbytes for array in saved.policy.arrays.values()) > MAX_STATE_BYTES - (1 << 20):
         raise GladiatorError(f"An agent's state may have {MAX_STATE_BYTES >> 30} GB, and this one has more.")
     return members
 
 
 def read_policy(archive: zipfile.ZipFile) -> SavedPolicy:
-    header = read_json(archive, "policy.json", PolicyHeader)
+    header = read_json(archive, "policy.json", NetworkPolicyHeader)
+    if header.network:
+        return SavedPolicy(
+            _read_network(archive, _as_trained(header), header.network), header.setup, header.fights
+        )
     policy = Policy.untrained(_as_trained(header))
     for field, (name, kind) in _COLUMNS.items():
         column: NDArray[Any] = np.frombuffer(read_member(archive, name, 4 * len(policy.cells)), kind)
@@ -80,15 +93,33 @@ def _read_arrays(archive: zipfile.ZipFile) -> dict[str, NDArray[Any]]:
     members = [member for member in archive.infolist() if member.filename.startswith(_STATE)]
     if sum(member.file_size for member in members) > MAX_STATE_BYTES:
         raise ValueError("its state is too large")
-    arrays = {}
-    for name in (member.filename for member in members):
-        content = io.BytesIO(read_member(archive, name, MAX_STATE_BYTES))
-        try:
-            array = np.lib.format.read_array(content, allow_pickle=False)
-        except (MemoryError, SyntaxError, TypeError, TokenError):  # what a damaged header leads to
-            raise ValueError(f"{name} is no array") from None
-        arrays[unquote(name.removeprefix(_STATE).removesuffix(".npy"))] = array
-    return arrays
+    return {
+        unquote(name.removeprefix(_STATE).removesuffix(".npy")): _read_npy(archive, name, MAX_STATE_BYTES)
+        for name in (member.filename for member in members)
+    }
+
+
+def _read_network(archive: zipfile.ZipFile, bot: Bot, about: NetworkHeader) -> Policy:
+    from gladiator_engine.networks.fitting import network_policy  # which most policies need not wait for
+
+    layers = [
+        [_read_npy(archive, name.format(number + 1), _LAYER_BYTES) for name in _NETWORK_MEMBERS]
+        for number in range(min(about.layers, MAX_LAYERS + 1))
+    ]
+    return network_policy(bot, checked_network(layers, about.observation, about.activation, about.sample))
+
+
+def _as_npy(array: NDArray[Any]) -> memoryview:
+    np.save(content := io.BytesIO(), array, allow_pickle=False)
+    return content.getbuffer()
+
+
+def _read_npy(archive: zipfile.ZipFile, name: str, most_bytes: int) -> NDArray[Any]:
+    content = io.BytesIO(read_member(archive, name, most_bytes))
+    try:
+        return np.lib.format.read_array(content, allow_pickle=False)
+    except (MemoryError, SyntaxError, TypeError, TokenError):  # what a damaged header leads to
+        raise ValueError(f"{name} is no array") from None
 
 
 def _bins_of(bot: Bot) -> dict[str, Bins]:

@@ -1,0 +1,1 @@
+"""Neural networks that were trained elsewhere, and play in compiled code."""
