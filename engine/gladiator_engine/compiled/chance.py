@@ -12,7 +12,7 @@ _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND_MIX = np.uint64(0x94D049BB133111EB)
 
 # The streams of one fight. What one of them is asked for never shifts another.
-WORLD_STREAM, CHOICE_STREAM, CLOCK_STREAM, REFEREE_STREAM, JITTER_STREAM = range(5)
+WORLD_STREAM, CHOICE_STREAM, CLOCK_STREAM, REFEREE_STREAM, JITTER_STREAM, LAYOUT_STREAM = range(6)
 
 
 class Chance(Record):

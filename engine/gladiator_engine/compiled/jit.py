@@ -56,6 +56,14 @@ class entry(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return (self._compiled or self.prepare())(*args, **kwargs)
 
+    def address(self) -> int:
+        """For `call_at`. An entry that is called in that way is not compiled with its caller."""
+        from llvmlite.binding import address_of_symbol
+
+        self.prepare()
+        BY_ADDRESS[address := int(address_of_symbol(self.name))] = cast(Any, self)
+        return address
+
     def callees(self) -> tuple[list[Callable[..., Any]], list["entry[..., Any]"]]:
         """The kernels that are compiled into it, and the entries that those call."""
         kernels: list[Callable[..., Any]] = [self.function]

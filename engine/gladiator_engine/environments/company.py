@@ -32,6 +32,7 @@ from gladiator_engine.environments.worlds import RESTART, WAIT, Worlds, prefetch
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.layouts import link_drawings
 from gladiator_engine.fights.referee import set_up_referee
 from gladiator_engine.fights.roles import Role, Roles
 from gladiator_engine.fights.scenario import Scenario
@@ -92,6 +93,7 @@ class CompanyWorlds(Worlds):
         self._take_roles([unpacked(one) for one in (first, *others)], unpacked(simulations))
         for role, matches in enumerate(self.roles):
             agent = self._agents.get(role)
+            link_drawings(raw(matches)["referee"]["drawing"])
             link_plugins(matches[0].fighter, agent.bot if agent else self._bot)
             if agent and len(agent.learner):  # the copy has tables of its own
                 rows_of(matches[0], "learner")["cells"]["address"] = agent.policy.cells.ctypes.data

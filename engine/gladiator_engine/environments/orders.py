@@ -16,6 +16,7 @@ from gladiator_engine.missions.places import body, falls_to_death, in_blocks
 
 def with_places(scenario: Scenario, places: Any) -> Scenario:
     """Its only lineup, with each mob exactly at its place."""
+    _refuse_if_varied(scenario, "places")
     lineup, species = scenario.lineups[0], species_under(scenario.rules)
     if isinstance(places, str | Mapping) or not hasattr(places, "__len__") or len(places) != len(lineup):
         raise GladiatorError(
@@ -31,10 +32,16 @@ def with_places(scenario: Scenario, places: Any) -> Scenario:
 
 
 def start_from(scenario: Scenario, given: Any) -> Placement:
+    _refuse_if_varied(scenario, "start")
     place = _placement(given, "start", ("x", "y", "z", "yaw", "pitch"))
     as_sturdy = mob_kind("zombie")  # it has the player's width and health
     _check_room(scenario, "The player", place, PLAYER_WIDTH, PLAYER_HEIGHT, as_sturdy)
     return place
+
+
+def _refuse_if_varied(scenario: Scenario, option: str) -> None:
+    if scenario.variety:
+        raise GladiatorError(f"`{option}` cannot be given in a mission with [vary], which draws the places.")
 
 
 def _placement(given: Any, option: str, names: tuple[str, ...]) -> Placement:

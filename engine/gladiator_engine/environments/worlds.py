@@ -22,6 +22,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
 from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.layouts import link_drawings
 from gladiator_engine.fights.referee import order_opponents, order_start, set_up_referee
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import MAX_SEED, UNLIMITED
@@ -78,6 +79,7 @@ class Worlds:
     def _take(self, matches: Array[Match], simulations: Array[Simulation]) -> None:
         self._take_matches(matches)
         self.simulations = simulations
+        link_drawings(raw(matches)["referee"]["drawing"])
         self._step = self._stepper()
         # The worlds of one thread share the simulator's working space.
         edges = [math.ceil(len(matches) * thread / self._threads) for thread in range(self._threads + 1)]

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from gladiator_engine.bots.state import NOBODY, Memory
-from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed, uniform
-from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.compiled.chance import LAYOUT_STREAM, REFEREE_STREAM, Chance, below, reseed, uniform
+from gladiator_engine.compiled.jit import call_at, inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Int32, Record, assign, attach, overwrite, raw
+from gladiator_engine.fights.drawing import Drawing
+from gladiator_engine.fights.layouts import order_fight, set_up_drawing
 from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from gladiator_engine.game.controls import SUMMON, Controls, Spawn
 from gladiator_engine.game.observation import MAX_MOBS, Observation
@@ -14,7 +16,7 @@ from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECI
 from gladiator_engine.game.stage import Placement
 
 _AFTERMATH = 2  # ticks; what a creeper's blast did may be reported after the creeper has gone
-_ORDERED = -1
+_ORDERED, _DRAWN = -1, -2
 
 
 class OpponentRow(Record):
@@ -24,7 +26,7 @@ class OpponentRow(Record):
 
 class LineupRow(Record):
     key: int  # an index of `Series.mob_keys`
-    first: int  # of its opponents, or _ORDERED
+    first: int  # of its opponents, or _ORDERED or _DRAWN
     count: int
 
 
@@ -86,6 +88,9 @@ class Referee(Record):
     crowd: Crowd
     opening_count: int
     opening: Annotated[Array[Spawn], MAX_MOBS]  # the mobs that the fight starts with, and its bystanders
+    # In a varied mission
+    drawing: Drawing
+    drawn: Array[OpponentRow]
 
 
 def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int], role: int = 0) -> None:
@@ -111,6 +116,8 @@ def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int], ro
     assign(referee.crowd, mixed=wild or len(drawn) > 0, has_wild=wild)
     assign(referee.crowd, usual_kinds=sum(1 << kind for kind in scenario.bystander_kinds))
     attach(referee.crowd, "drawn", drawn, shared=True)
+    set_up_drawing(referee.drawing, scenario.variety, scenario.stage)
+    attach(referee, "drawn", OpponentRow.many(MAX_MOBS if scenario.variety else 0))
 
 
 def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario: Scenario, key: int) -> None:
@@ -121,6 +128,8 @@ def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario:
     for index in which:
         assign(referees[index], ordered=rows)
         assign(referees[index].order, key=key, first=_ORDERED, count=len(rows))
+    if scenario.variety:
+        order_fight([referees[index].drawing for index in which], scenario.variety)
 
 
 def order_start(referee: Referee, at: Placement) -> None:
@@ -152,6 +161,8 @@ def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
     referee.order.count, referee.start_order.ordered = 0, False
     if len(referee.starts):
         _draw_start(referee)
+    if len(referee.drawn):
+        _draw_layout(referee, seed, fight)
     place = referee.start.place
     x, z = (place.x, place.z) if referee.start.ordered else (referee.start_x, referee.start_z)
     for index in range(referee.lineup.count):
@@ -160,6 +171,19 @@ def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
     referee.opening_count, referee.crowd.kinds = referee.lineup.count, 0
     if referee.crowd.mixed:
         _add_bystanders(referee, referee.crowd)
+
+
+@rare
+def _draw_layout(referee: Referee, seed: int, fight: int) -> None:
+    """Every role draws the same one."""
+    drawing, layout = referee.drawing, referee.drawing.layouts[0]
+    reseed(drawing.chance, seed, fight, LAYOUT_STREAM)
+    in_turn = drawing.fights[(fight - 1) % len(drawing.fights)]
+    call_at(drawing.drawer, drawing, drawing.ordered[0] if referee.lineup.first == _ORDERED else in_turn)
+    referee.lineup.first, referee.lineup.count = _DRAWN, layout.mob_count
+    for index in range(layout.mob_count):
+        referee.drawn[index].place_count = 1
+        overwrite(referee.drawn[index].places[0], layout.mobs[index])
 
 
 @rare
@@ -191,7 +215,9 @@ def _draw_start(referee: Referee) -> None:
 @kernel
 def opponent_at(referee: Referee, index: int) -> OpponentRow:
     first = referee.lineup.first
-    return referee.ordered[index] if first == _ORDERED else referee.opponents[first + index]
+    if first >= 0:
+        return referee.opponents[first + index]
+    return referee.ordered[index] if first == _ORDERED else referee.drawn[index]
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gladiator_engine.fights.variety import Variety
 from gladiator_engine.game.spawners import working_spawners
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.game.stage import Box, Placement, Stage
@@ -41,6 +42,7 @@ class Scenario:
     zones: tuple[Zone, ...] = ()  # at most MAX_ZONES
     bystanders: tuple[Opponent, ...] = ()  # those that the mission draws, each with its one place
     bystander_kinds: frozenset[int] = frozenset()  # except in a fight whose lineup has that kind
+    variety: Variety | None = None  # each fight is drawn from it, and `lineups` holds the largest
     # With several players
     other_zones: tuple[tuple[Zone, ...], ...] = ()  # for each after the first
     starts: tuple[tuple[Placement, ...], ...] = ()  # one is drawn for each fight: a place for each player

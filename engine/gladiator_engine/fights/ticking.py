@@ -1,7 +1,7 @@
 """What passes between the simulator and one player's match, with Malmo's delay."""
 
 from gladiator_engine.compiled.chance import JITTER_STREAM, WORLD_STREAM, Chance, reseed, uniform
-from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.compiled.jit import call_at, inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Record, overwrite
 from gladiator_engine.fights.results import Result
 from gladiator_engine.fights.step import Match, end_fight
@@ -34,6 +34,8 @@ def reset_world(simulation: Simulation, match: Match) -> None:
 @kernel
 def enter(simulation: Simulation, match: Match, player: Player) -> None:
     player.seen.has_grid = match.fighter.reads_grid
+    if len(match.referee.drawn) and player.index == 0:
+        call_at(match.referee.drawing.builder, match.referee.drawing.layouts[0], simulation.world)
     if match.referee.start.ordered:
         start_at(simulation.world, player, match.referee.start.place, match.referee.start.pitch)
 

@@ -106,6 +106,8 @@ class Stage:
     spawning: bool = False  # AllowSpawning
     allowed_mobs: tuple[str, ...] = ()  # the keys of those that may spawn; if none are listed, all may
     spawners: tuple[SpawnerBlock, ...] = ()
+    rebuilt: bool = False  # each fight adds blocks of its own
+    most_arrows: int = 0  # that a varied fight gives each player
 
     @property
     def seats(self) -> tuple[Seat, ...]:

@@ -1,9 +1,9 @@
 """From a mission's files and the command line's options to what a series of fights is played under."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.scenario import Lineup, Opponent, Scenario
@@ -17,10 +17,24 @@ from gladiator_engine.missions.equipment import with_equipment
 from gladiator_engine.missions.files import MissionFiles
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.mission import placement, read_mission
-from gladiator_engine.missions.opponents import bystander_kinds, opponents_file, parse_groups, read_opponents
+from gladiator_engine.missions.opponents import (
+    Opponents,
+    bystander_kinds,
+    opponents_file,
+    parse_groups,
+    read_opponents,
+)
 from gladiator_engine.missions.places import NoRoom, falls_to_death, floor_around, make_room, usual_places
 from gladiator_engine.missions.support import unsupported
 from gladiator_engine.missions.teams import starts_of, with_teams
+from gladiator_engine.missions.variety import (
+    Group,
+    fights_of,
+    largest_lineup,
+    listed_fights,
+    most_mobs,
+    with_variety,
+)
 
 DEFAULT_MOB = "zombie"
 
@@ -39,11 +53,7 @@ def build_scenario(
 
     Players who fight each other get no zombie, and nor does a mission whose spawners bring opponents.
     """
-    mission, opponents, species = (
-        read_mission(files.xml, files.name),
-        read_opponents(files),
-        species_under(rules),
-    )
+    mission, opponents = read_mission(files.xml, files.name), read_opponents(files)
     if any(finding.fatal for finding in unsupported(mission)):
         raise MissionError(files.name, unsupported(mission))
     named = opponents.mobs if mobs is None else mobs
@@ -52,18 +62,16 @@ def build_scenario(
     bystanders = tuple(one for one in creatures if one.kind in spared)
     drawn = tuple(one.kind for one in creatures if one.kind not in spared)
     spawned = any(spawner.kind not in spared for spawner in working_spawners(mission.stage, rules))
-    try:
-        stage = with_teams(mission.stage, opponents, has_mobs=named is not None or bool(drawn) or spawned)
-        stage = with_equipment(stage, opponents, rules)
+    with _blaming(files):
+        listed = listed_fights(opponents)
+        has_mobs = named is not None or bool(listed or drawn) or spawned
+        stage = with_equipment(with_teams(mission.stage, opponents, has_mobs), opponents, rules)
         starts = starts_of(stage, opponents)
-    except GladiatorError as error:
-        raise GladiatorError(f"{opponents_file(files)}: {error}") from None
     alone = all(stage.team is not None and seat.team == stage.team for seat in stage.others)
-    groups = (
-        [drawn or (mob_kind(DEFAULT_MOB),) * (alone and not spawned)]
-        if named is None
-        else parse_groups(named)
-    )
+    if named is not None:
+        listed = [(group, {}) for group in parse_groups(named)]
+    listed = listed or [(drawn or (mob_kind(DEFAULT_MOB),) * (alone and not spawned), {})]
+    groups = [group for group, _ in listed]
     fought = {kind for group in groups for kind in group}
     for kind in fought | {one.kind for one in bystanders}:
         require_under(kind, rules)
@@ -71,25 +79,79 @@ def build_scenario(
         raise GladiatorError(
             f"{files.name} has no mobs. Name some with --mob, or leave out --count and --armed."
         )
-    count, room = opponents.count if count is None else count, MAX_MOBS - len(stage.others)
-    room -= sum(not all(one.kind in group for group in groups) for one in bystanders)
-    if not bool(groups[0]) <= (most := count * max(map(len, groups))) <= room:
+    room = (
+        MAX_MOBS
+        - len(stage.others)
+        - sum(not all(one.kind in group for group in groups) for one in bystanders)
+    )
+    variety = None
+    if opponents.vary is None:
+        count = opponents.count if count is None else count
+        _check_count(groups, count * max(map(len, groups)), room)
+        drawn_places = [one.places[0] for one in creatures if one.kind in fought or one.kind not in spared]
+        lineups = _lineups(files, mission.stage, opponents, rules, groups, count, drawn_places)
+    else:
+        with _blaming(files):
+            fights = fights_of(opponents, listed, count, armed)
+            for fight in fights:
+                _check_count(groups, most_mobs(fight) and max(most_mobs(fight), len(fight.kinds)), room)
+            stage, variety = with_variety(stage, opponents, fights, [one.places[0] for one in bystanders])
+        lineups = tuple(largest_lineup(fight, stage) for fight in fights)
+    return Scenario(
+        stage,
+        rules,
+        lineups,
+        time_limit_of(mission),
+        respawn=opponents.respawn,
+        keep_away=opponents.keep_away,
+        armed=armed,
+        jitter=jitter,
+        zones=zones_of(mission),
+        other_zones=tuple(map(zones_of, mission.roles[1:])),
+        starts=() if variety and variety.start else starts,
+        scatter=opponents.scatter,
+        bystanders=bystanders,
+        bystander_kinds=spared,
+        variety=variety,
+    )
+
+
+@contextmanager
+def _blaming(files: MissionFiles) -> Iterator[None]:
+    try:
+        yield
+    except GladiatorError as error:
+        raise GladiatorError(f"{opponents_file(files)}: {error}") from None
+
+
+def _check_count(groups: list[Group], most: int, room: int) -> None:
+    if not bool(groups[0]) <= most <= room:
         raise GladiatorError(f"A fight takes between 1 and {room} mobs at once, not {most}.")
 
+
+def _lineups(
+    files: MissionFiles,
+    stage: Stage,
+    opponents: Opponents,
+    rules: str,
+    groups: list[Group],
+    count: int,
+    drawn_places: list[Placement],
+) -> tuple[Lineup, ...]:
+    species, most = species_under(rules), count * max(map(len, groups))
     places = [Placement(place.x, place.y, place.z, place.yaw) for place in opponents.places]
-    for kind, place in product(sorted(fought), places):
-        if falls_to_death(mission.stage.landscape, species[kind], place):  # which would count as a kill
+    for kind, place in product(sorted(set(chain(*groups))), places):
+        if falls_to_death(stage.landscape, species[kind], place):  # which would count as a kill
             raise GladiatorError(
                 f"{opponents_file(files)}: A {species[kind].key} at ({place.x:g}, {place.y:g}, {place.z:g}) "
-                f"would fall to its death. The player starts at y = {mission.stage.start.y:g}."
+                f"would fall to its death. The player starts at y = {stage.start.y:g}."
             )
-    drawn_places = [one.places[0] for one in creatures if one.kind in fought or one.kind not in spared]
     spread = opponents.spread or (not places and bool(drawn_places))
-    places = places or drawn_places or usual_places(mission.stage)
+    places = places or drawn_places or usual_places(stage)
     try:
-        lineups = {group: _line_up(mission.stage, species, group * count, places, spread) for group in groups}
+        lineups = {group: _line_up(stage, species, group * count, places, spread) for group in groups}
     except NoRoom as error:
-        if not any(floor_around(mission.stage.landscape, mission.stage.start)):
+        if not any(floor_around(stage.landscape, stage.start)):
             raise GladiatorError(
                 f"{files.name}: The player starts in a wall, or over lava, fire or the void, "
                 "so there is no floor for opponents. Move its <Placement>."
@@ -98,22 +160,7 @@ def build_scenario(
         raise GladiatorError(
             f"{files.name} has no room for {'every' if most > 1 else 'a'} {error}. {remedy}"
         ) from None
-    return Scenario(
-        stage,
-        rules,
-        tuple(lineups[group] for group in groups),
-        time_limit_of(mission),
-        respawn=opponents.respawn,
-        keep_away=opponents.keep_away,
-        armed=armed,
-        jitter=jitter,
-        zones=zones_of(mission),
-        other_zones=tuple(map(zones_of, mission.roles[1:])),
-        starts=starts,
-        scatter=opponents.scatter,
-        bystanders=bystanders,
-        bystander_kinds=spared,
-    )
+    return tuple(lineups[group] for group in groups)
 
 
 def _line_up(

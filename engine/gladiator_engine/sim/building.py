@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gladiator_engine.compiled.records import Array, assign, attach, overwrite, raw
+from gladiator_engine.compiled.records import Array, assign, attach, overwrite, raw, rows_of
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game import rules as game
 from gladiator_engine.game.grid import cell_of
@@ -51,7 +51,9 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
     builds = any(seat.may_dig for seat in seats) and any(
         placed_block(blocks, name) for name in item_names(stage)
     )
-    _build_terrain(world.terrain, stage.landscape, editable or builds, world.rules)
+    _build_terrain(world.terrain, stage.landscape, editable or builds or stage.rebuilt, world.rules)
+    if stage.rebuilt and not editable:  # no new kind of block can come
+        attach(world.terrain, "blocks", rows_of(world.terrain, "blocks")[0], shared=True)
     build_items(world, stage, rules, editable)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)
@@ -59,6 +61,7 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
 
     stacks = [stack for seat in seats for stack in seat.inventory.values()]
     arrows = sum(count for name, count in stacks if ITEMS[item_id(name)].use == ARROWS)
+    arrows = max(arrows, stage.most_arrows * len(seats))
     stuck = MAX_STUCK_ARROWS if editable or stage.drops or stage.items else min(MAX_STUCK_ARROWS, arrows)
     attach(world, "stuck_arrows", StuckArrow.many(stuck))
     attach(world, "players", Player.many(len(seats)))

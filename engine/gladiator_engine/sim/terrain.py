@@ -94,8 +94,9 @@ def changed_cells(terrain: Terrain) -> tuple[NDArray[Any], NDArray[Any]]:
 @kernel
 def restore_terrain(terrain: Terrain) -> None:
     if terrain.editable:
-        for index in range(terrain.changed_from, terrain.changed_to):
-            terrain.cells[index] = terrain.first_cells[index]
+        cells, first_cells = terrain.cells, terrain.first_cells
+        for index in range(max(0, terrain.changed_from), terrain.changed_to):
+            cells[index] = first_cells[index]
     else:
         for index in range(terrain.changed_from >> 2, (terrain.changed_to + 3) >> 2):
             terrain.overlay[index] = _UNCHANGED
