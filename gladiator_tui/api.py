@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gladiator_engine.agents import policy as policies
+from gladiator_engine.agents.network import Network
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.results import Results, no_results
 from gladiator_engine.game.outcomes import OUTCOMES
@@ -43,6 +44,7 @@ class Policy:
     """A bot's tables, each under its name. The arrays are the policy's own, not copies."""
 
     _saved: SavedPolicy
+    network: Network | None  # in place of values and visits
     values: dict[str, NDArray[np.float32]]
     visits: dict[str, NDArray[np.uint32]]
     actions: dict[str, tuple[str, ...]]
@@ -50,11 +52,12 @@ class Policy:
 
     def __init__(self, saved: SavedPolicy) -> None:
         policy, layout = saved.policy, saved.policy.layout
-        names = [table.name for table in layout.tables]
+        names = [] if policy.network else [table.name for table in layout.tables]
         labels = [(feature.name, feature.labels) for feature in layout.features]
         tables = Copies if policy.bot.agent else Tables
         vars(self).update(
             _saved=saved,
+            network=policy.network,
             values=tables({name: policy.values(index) for index, name in enumerate(names)}),
             visits=tables({name: policy.visits(index) for index, name in enumerate(names)}),
             actions=Fixed({table.name: table.actions for table in layout.tables}),
@@ -82,9 +85,12 @@ class Policy:
         """For a notebook."""
         from gladiator_tui.notebooks import maps_as_html
 
-        return f"<p>{html.escape(repr(self)[1:-1])}</p>{maps_as_html(self._saved.policy)}"
+        maps = "" if self.network else maps_as_html(self._saved.policy)
+        return f"<p>{html.escape(repr(self)[1:-1])}</p>{maps}"
 
     def __repr__(self) -> str:
+        if self.network:
+            return f"<Policy of {self._saved.policy.bot.name}, a {self.network}>"
         return f"<Policy of {self._saved.policy.bot.name}, after {self._saved.fights:,} fights>"
 
 

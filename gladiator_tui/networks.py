@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
-from gladiator_engine.agents.network import checked_network
+from gladiator_engine.agents.network import ACTIVATIONS, Layer, checked_network
 from gladiator_engine.environments.worlds import DEFAULT_BOT
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.networks.fitting import network_policy
 from gladiator_engine.paths import user_path
 from gladiator_engine.runs.plans import plan_training
@@ -19,7 +21,7 @@ def save_network(
     layers: Any,
     *,
     observation: str = "vector",
-    activation: str = "relu",
+    activation: str | None = None,
     sample: bool = False,
     bot: Source = DEFAULT_BOT,
     mission: Source | None = None,
@@ -29,11 +31,70 @@ def save_network(
     rules: str | None = None,
     set: Any = None,
 ) -> None:
-    """`layers` holds pairs of weights and biases. The keywords from `bot` on are the environments'."""
-    network = checked_network(layers, observation, activation, sample)
+    """`layers` is pairs of weights and biases, a PyTorch `Sequential`, or a model of Stable-Baselines3.
+
+    The keywords from `bot` on are the environments'.
+    """
+    if hasattr(layers, "modules") or hasattr(layers, "policy"):
+        layers, own = _layers_in(_actor_of(layers))
+        if own and activation not in (None, own):
+            raise GladiatorError(f"This network has {own} between its layers. Leave out activation.")
+        activation = own
+    network = checked_network(layers, observation, "relu" if activation is None else activation, sample)
     keywords = {"mission": mission, "mob": mob, "count": count, "armed": armed, "rules": rules, "set": set}
     plan = plan_training(name_from(bot, "bot"), options_from(keywords))
     setup = replace(plan.setup, versus=())
     save_policy(
         user_path(name_from(path, "policy")), SavedPolicy(network_policy(plan.policy.bot, network), setup)
     )
+
+
+def _actor_of(model: Any) -> list[Any]:
+    """The PyTorch modules that lead from an observation to the logits. Neither library is imported."""
+    policy = getattr(model, "policy", model)
+    if not hasattr(policy, "action_space"):
+        return [model]
+    if getattr(getattr(model, "_vec_normalize_env", None), "norm_obs", False):
+        raise GladiatorError("A saved network sees the observations as they are. Train without VecNormalize.")
+    if policy.action_space.dtype.kind == "f":
+        raise GladiatorError('A saved network chooses among a bot\'s actions. Train with actions="discrete".')
+    if type(policy).__name__ == "DQNPolicy":
+        return [policy.q_net.features_extractor, policy.q_net.q_net]
+    if hasattr(policy, "mlp_extractor") and not hasattr(policy, "lstm_actor"):
+        return [policy.pi_features_extractor, policy.mlp_extractor.policy_net, policy.action_net]
+    raise GladiatorError(f"A {type(policy).__name__} cannot be saved. Use the MlpPolicy of PPO, A2C or DQN.")
+
+
+def _layers_in(modules: list[Any]) -> tuple[list[Layer], str | None]:
+    """And the activation between them."""
+    parts = [part for module in modules for part in _parts_of(module)]
+    kinds = [type(part).__name__ for part in parts]
+    activation = kinds[1].lower() if len(kinds) > 1 else None
+    if (
+        len(kinds) % 2 == 0
+        or set(kinds[::2]) != {"Linear"}
+        or len(set(kinds[1::2])) > 1
+        or activation not in (None, *ACTIVATIONS)
+    ):
+        raise GladiatorError(
+            "A network must be a Sequential of Linear layers, with either ReLU or Tanh between them. "
+            f"This one has: {', '.join(kinds) or 'nothing'}. For another class, list its weights and biases."
+        )
+    weights = [_array_of(part.weight) for part in parts[::2]]
+    return [
+        (own, np.zeros(len(own), own.dtype) if part.bias is None else _array_of(part.bias))
+        for own, part in zip(weights, parts[::2], strict=True)
+    ], activation
+
+
+def _parts_of(module: Any) -> list[Any]:
+    """Only a Sequential is sure to use its parts in their order. Those that change nothing are left out."""
+    kind = type(module).__name__
+    if kind == "Sequential":
+        return [part for inner in module for part in _parts_of(inner)]
+    return [] if kind in ("Flatten", "FlattenExtractor", "Identity", "Dropout") else [module]
+
+
+def _array_of(tensor: Any) -> Any:
+    tensor = tensor.detach().cpu()
+    return (tensor if str(tensor.dtype) == "torch.float16" else tensor.float()).numpy()

@@ -58,7 +58,7 @@ def record(
         else:
             with Run(plan_evaluation(policy, options.for_engine(), start_from), explain=True) as run:
                 tell_notes(run, 1.0)
-                run.series.game.prepare(bar.compiling)
+                run.series.prepare(bar.compiling)
                 stage, frames = run.series.scenario.stage, form.cut(next_fight(run))
             bot, seed = run.plan.policy.bot, f", seed {run.plan.seed}"
         prepare(lambda share: bar.update("Compiling the renderer (first use only)", share, 1.0))

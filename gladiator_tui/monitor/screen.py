@@ -14,7 +14,6 @@ from textual.worker import WorkerCancelled, get_current_worker
 
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
-from gladiator_tui.monitor.agents import has_epsilon
 from gladiator_tui.monitor.drawing.camera import Camera
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
@@ -31,7 +30,7 @@ from gladiator_tui.terminal import harmless
 
 TABS: tuple[type[Tab], ...] = (FightTab, WhyTab, PolicyTab, CurvesTab, MobsTab)
 _NEED_A_LEARNER = ("save", "policies")
-_NO_MAP = 'A policy map needs an agent with a method `values`, whose observation is "state".'
+_NO_MAP = 'A policy map needs tables, or an agent with a method `values` whose observation is "state".'
 _WHEN_FOLLOWING = ("pause", "step(1)", "start")
 
 
@@ -158,7 +157,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             )
         if self.snapshot.paused:
             run = (("space", "go on", "pause"), (".", "step", "step(1)"), *run[1:])
-        run = tuple(hint for hint in run if has_epsilon(self.snapshot) or "epsilon" not in hint[2])
+        run = tuple(hint for hint in run if self.snapshot.has_epsilon or "epsilon" not in hint[2])
         view = keys.hints(keys.VIEW)[2 * bool(own) :]
         view = (*keys.hints([keys.SIDE] * bool(self.snapshot.other_side)), *view)
         if role == "following":

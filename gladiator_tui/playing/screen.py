@@ -9,7 +9,6 @@ from textual.binding import BindingType
 from gladiator_engine.bots.layout import Layout
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys as monitor_keys
-from gladiator_tui.monitor.agents import has_state
 from gladiator_tui.monitor.drawing.text import Line, Span, fit
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.bars import Bar, Hint
@@ -66,8 +65,8 @@ class PlayTab(Tab):
         theirs, rest = self._theirs, height - _CONTROLS_HEIGHT
         thinks = theirs is not self.snapshot and rest >= 8
         self.query_one(ThoughtsBar).display, rest = thinks, rest - thinks
-        self.query_one(StatePanel).display = thinks and has_state(theirs)
-        if thinks and has_state(theirs):
+        self.query_one(StatePanel).display = thinks and theirs.has_state
+        if thinks and theirs.has_state:
             self.query_one(StatePanel).styles.height = state = state_height(theirs.policy.layout, side, rest)
             rest -= state
         self.query_one(Choices).display = thinks and theirs.has_values

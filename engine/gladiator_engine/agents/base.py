@@ -7,6 +7,7 @@ from typing import Any
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.state import TabularLearner
 from gladiator_engine.bots.definition import Bot
+from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import Array
 
 
@@ -44,8 +45,8 @@ class BaseAgent(ABC):
     def connect(self, match: Any, game: Any) -> None:  # noqa: B027
         """With the series' `Match` and `Game`, and again whenever either has been set up afresh."""
 
-    def reconnect(self, matches: Any) -> None:  # noqa: B027
-        """With an array of repeats of a connected match, which may have come from another process."""
+    def prepare(self, matches: Any, progress: Progress = lambda share: None) -> None:  # noqa: B027
+        """Before a connected match or its repeats first play in this process. `progress` may give up."""
 
     def catch_up(self) -> None:  # noqa: B027
         """Between fights, have a `greedy` agent take on what its original has learned since."""

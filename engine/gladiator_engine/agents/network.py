@@ -80,5 +80,6 @@ def _checked_numbers(array: NDArray[Any], number: int) -> NDArray[Any]:
         with np.errstate(over="ignore"):
             own = array.astype(np.float16 if array.dtype == np.float16 else np.float32, order="C")
         if np.isfinite(own).all():
+            own.flags.writeable = False
             return own
     raise GladiatorError(f"Layer {number} holds something other than finite numbers.")

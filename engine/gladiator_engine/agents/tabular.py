@@ -33,9 +33,11 @@ class TabularAgent(BaseAgent):
 
     def retune(self, bot: Bot) -> None:
         self.policy.retune(bot)
-        settings = asdict(bot.learner) | {"rule": RULES.index(bot.learner.rule), "epsilon": self.epsilon}
+        settings = asdict(bot.learner) | {"epsilon": self.epsilon}
         del settings["initial_value"]
-        if not self.learning:
+        if self.learning:
+            settings["rule"] = RULES.index(bot.learner.rule)
+        else:
             settings |= {"rule": NO_LEARNING, "epsilon_decay": 1.0, "temperature": 0.0}
         assign(self._record, **settings)
         apply_decay(self._record)

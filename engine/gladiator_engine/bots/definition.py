@@ -27,7 +27,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Learner(Settings, frozen=True):
-    rule: Literal["q-learning", "sarsa", "expected-sarsa", "none"] = "q-learning"
+    rule: Literal["q-learning", "sarsa", "expected-sarsa", "none", "network"] = "q-learning"
     alpha: Share = 0.2
     gamma: Share = 0.9
     n: Annotated[int, Meta(ge=1, le=MAX_N)] = 1
@@ -153,4 +153,9 @@ class Bot(Settings, frozen=True):
 
     @property
     def learns(self) -> bool:
-        return self.agent.learns if self.agent else self.learner.rule != "none"
+        return self.agent.learns if self.agent else self.learner.rule not in ("none", "network")
+
+    @property
+    def is_network(self) -> bool:
+        """Whether a neural network, which a policy file holds, chooses its actions."""
+        return self.learner.rule == "network"

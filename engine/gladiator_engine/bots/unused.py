@@ -29,7 +29,7 @@ def unused_settings(bot: Bot, learning: bool) -> Iterator[str]:
         }
     if not (bot.learns or bot.agent):
         steps = ("alpha", "alpha_decay", "alpha_floor", "gamma", "n", "trace_decay", "visit_boost")
-        reasons |= dict.fromkeys((*steps, "initial_value", "temperature"), 'rule is "none"')
+        reasons |= dict.fromkeys((*steps, "initial_value", "temperature"), f'rule is "{learner.rule}"')
     for key, reason in reasons.items():
         given, usual = (aim, Aim()) if key.startswith("aim.") else (learner, Learner())
         if reason and getattr(given, name := key.removeprefix("aim.")) != getattr(usual, name):

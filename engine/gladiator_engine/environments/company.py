@@ -115,7 +115,7 @@ class CompanyWorlds(Worlds):
         self._alive = [raw(matches)["referee"]["alive"] for matches in roles[: self.players]]
         self._in_python = []
         for role, agent in self._agents.items():
-            agent.reconnect(roles[role])
+            agent.prepare(roles[role])
             if isinstance(agent, OutsideAgent):
                 agent.connect(roles[role][0], super().game(0).as_seen_by(role))
                 self._in_python.append((roles[role][0], agent))

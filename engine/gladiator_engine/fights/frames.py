@@ -1,5 +1,7 @@
 """One moment of a fight as plain, immutable values: what panels draw and replays store."""
 
+import math
+
 from msgspec import Struct
 
 from gladiator_engine.game.rules import PLAYER_EYE
@@ -27,6 +29,15 @@ class Choice(Struct, frozen=True):
     visits: tuple[int, ...]
     update: Update | None
     has_values: bool = True  # an agent in Python gives them only while it is on the screen
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """Of a network, whose values are logits: their softmax over the available actions."""
+        offered = [
+            value if allowed else -math.inf for value, allowed in zip(self.values, self.allowed, strict=True)
+        ]
+        weights = [math.exp(value - max(offered)) for value in offered]
+        return tuple(weight / sum(weights) for weight in weights)
 
 
 class Decision(Struct, frozen=True):

@@ -12,6 +12,7 @@ from gladiator_engine.agents.explaining import decision_at, reward_at
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import check_same_meaning
 from gladiator_engine.bots.setup import set_up_fighter
+from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import assign, attach, raw
 from gladiator_engine.errors import GladiatorError, PluginFault
 from gladiator_engine.fights.frames import Frame
@@ -55,6 +56,7 @@ class Series:
         self.earlier_scenario = (0, game.scenario)  # the last fight before it changed, and what it was
         self.mob_keys = list(mob_keys)  # what `Result.mob` indexes; it only grows
         self._ended: list[Results] = []
+        self._prepared = False
         steps = KEPT_STEPS if explain else _LEARNER_STEPS
         results = 1 if self._outside else _MOST_FIGHTS_A_CALL
         self._matches = new_match(agent.bot, game.scenario, steps, results, game.role)
@@ -77,6 +79,13 @@ class Series:
             game.take_roles([side._matches for side in (self, *self.others)])
         self._outsiders = [(side, side._outside) for side in (self, *self.others) if side._outside]
 
+    def prepare(self, progress: Progress = lambda share: None) -> None:
+        """Compile now instead of in the first `advance`. `progress` may raise to give up."""
+        self.game.prepare(progress)
+        for side in (self, *self.others):
+            side.agent.prepare(side._matches, progress)
+        self._prepared = True
+
     def advance(
         self, *, ticks: int = UNLIMITED, decisions: int = UNLIMITED, fights: int = UNLIMITED
     ) -> Results:
@@ -84,6 +93,8 @@ class Series:
 
         A fight's end counts as one of the `decisions`.
         """
+        if not self._prepared:
+            self.prepare()
         if self._refereed is not self.scenario and self.in_fight:
             fights = min(fights, 1)
         elif self._refereed is not self.scenario:
@@ -109,7 +120,6 @@ class Series:
         """For a moment at most, however slow the agent is. If it fails, see `unreturned`."""
         play, matches, match, seen = self.game.play, self._matches, raw(self.match), raw(self.game.seen)
         fighter, tick = match["fighter"], int(seen["tick"]) if match["in_fight"] else 0
-        self.game.prepare(lambda share: None)
         deadline = time.monotonic() + _SLICE_SECONDS
         with agent.running():
             while ticks > 0 and decisions > 0 and len(self._ended) < fights and time.monotonic() < deadline:
@@ -136,7 +146,6 @@ class Series:
         play, fighter, seen = self.game.play, raw(self.fighter), raw(self.game.seen)
         tick, last_step = int(seen["tick"]) if self.in_fight else 0, int(fighter["next_step"]) + decisions
         sides = [(side, agent, raw(side.match)) for side, agent in self._outsiders]
-        self.game.prepare(lambda share: None)
         deadline = time.monotonic() + _SLICE_SECONDS
         while ticks > 0 and len(self._ended) < fights and time.monotonic() < deadline:
             ended = play(self._matches, ticks, last_step - int(fighter["next_step"]), 1)

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from gladiator_engine.agents.tabular import TabularAgent
+from gladiator_engine.agents.base import BaseAgent
+from gladiator_engine.agents.policy import Policy
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
@@ -19,6 +20,7 @@ from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.plugins.registry import missing_plugins
 from gladiator_engine.runs.carrying import missing_code
 from gladiator_engine.runs.folders import checkpoint_stamp, is_training
+from gladiator_engine.runs.games import agent_for
 from gladiator_engine.runs.pool import Rating, stored_ratings
 from gladiator_engine.runs.rivals import stored_rivals
 from gladiator_engine.runs.saved import SavedRun, read_run
@@ -45,8 +47,8 @@ class Follower(BaseWorker):
         elif missing := missing_plugins(policy.bot):
             self._notes, self._fights = (missing,), LatestFights(folder)
         else:
-            agent = TabularAgent(policy, learning=False)
-            seed, others = self._run.settings.seed, self._others(agent)
+            seed = self._run.settings.seed
+            agent, others = agent_for(policy, False, seed), self._others(policy, seed)
             self._fights = Demo(SimulatedGame(self._scenario), agent, seed, others)
         self._history, self._decisions = RunHistory.empty(), LiveDecisions()
         self._stamp: tuple[int, int] | None = None
@@ -63,19 +65,19 @@ class Follower(BaseWorker):
     def _prepare(self) -> None:
         self._poll()
         if isinstance(self._fights, Demo):
-            self._fights.series.game.prepare(self._compiling)
+            self._fights.series.prepare(self._compiling)
 
-    def _others(self, agent: TabularAgent) -> list[TabularAgent]:
+    def _others(self, own: Policy, seed: int) -> list[BaseAgent]:
         """Those that the run keeps. The bot itself stands in for any that needs code."""
         with reading(self._run.folder):
             rivals = stored_rivals(self._run.saved.setup.versus, self._run.versus)
         others, count = [], len(self._scenario.stage.others)
         for rival in rivals:
-            policy = rival.saved.policy if rival.saved else agent.policy
+            policy = rival.saved.policy if rival.saved else own
             if policy.bot.agent or missing_plugins(policy.bot):
                 self._stand_ins += (f"A run holds no code, so the bot fights itself here, not {rival.name}.",)
-                policy = agent.policy
-            others.append(TabularAgent(policy, learning=False))
+                policy = own
+            others.append(agent_for(policy, False, seed))
         return (others * count)[:count]
 
     def _shown_series(self) -> Series | None:

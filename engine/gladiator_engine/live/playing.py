@@ -142,7 +142,7 @@ class PlayWorker(BaseWorker):
             other.agent.explains = True
 
     def _prepare(self) -> None:
-        self.series.game.prepare(self._compiling)
+        self.series.prepare(self._compiling)
         self._open_fight()
 
     def _open_fight(self) -> None:

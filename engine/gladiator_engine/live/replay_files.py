@@ -88,6 +88,8 @@ def _fits(decision: Decision, layout: Layout) -> bool:
     for choice, table in zip(decision.choices, layout.tables, strict=True):
         update, actions = choice.update, len(table.actions)
         numbers += [*choice.values, *((update.old, update.target, update.new) if update else ())]
+        if not any(choice.allowed):
+            return False
         if {len(choice.allowed), len(choice.values), len(choice.visits)} != {actions} or not all(
             0 <= pick.state < table.states and 0 <= pick.action < actions
             for pick in (choice, update or choice)

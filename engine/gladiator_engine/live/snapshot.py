@@ -88,8 +88,25 @@ class RunSnapshot:
     @property
     def has_map(self) -> bool:
         agent = self.policy.bot.agent
-        return not agent or (agent.has_values and agent.observation == "state")
+        return agent.has_values and agent.observation == "state" if agent else not self.policy.bot.is_network
 
     @property
     def has_updates(self) -> bool:
-        return not self.policy.bot.agent
+        return not (self.policy.bot.agent or self.policy.bot.is_network)
+
+    @property
+    def has_epsilon(self) -> bool:
+        agent = self.policy.bot.agent
+        return "epsilon" in agent.settings if agent else not self.policy.bot.is_network
+
+    @property
+    def has_state(self) -> bool:
+        """Whether it decides by the bins of its bot's features."""
+        agent = self.policy.bot.agent
+        return agent.observation == "state" if agent else not self.policy.bot.is_network
+
+    @property
+    def has_choices(self) -> bool:
+        """Whether it picks from its bot's tables of actions."""
+        agent = self.policy.bot.agent
+        return not agent or agent.actions != "continuous"

@@ -61,6 +61,8 @@ class Worker(BaseWorker):
     # Commands, for `ask`
 
     def nudge_epsilon(self, by: float) -> None:
+        if self.run.series.agent.bot.is_network:
+            raise GladiatorError("A neural network plays this bot, and it has no epsilon.")
         if (about := self.run.series.agent.bot.agent) and "epsilon" not in about.settings:
             raise GladiatorError("This agent has no setting named epsilon. Press t for those that it has.")
         epsilon = min(1.0, max(0.0, round(self.run.series.agent.epsilon + by, 6)))
@@ -129,7 +131,7 @@ class Worker(BaseWorker):
         if self.shown and self.run.log:
             self._earlier = self.run.log.parts()
             self._count()  # before any new fight is logged, which fixes where the earlier ones end
-        self.run.series.game.prepare(self._compiling)
+        self.run.series.prepare(self._compiling)
 
     def _shown_series(self) -> Series:
         return self._driver.shown_series

@@ -10,7 +10,7 @@ from gladiator_engine.errors import GladiatorError
 
 
 def network_policy(bot: Bot, network: Network) -> Policy:
-    """The network takes the place of the bot's learner."""
+    """The network takes the place of the bot's learner, or of its script."""
     if bot.agent:
         raise GladiatorError(
             f"{bot.name} is an agent in Python. A network needs a built-in bot or a bot file."
@@ -25,6 +25,10 @@ def network_policy(bot: Bot, network: Network) -> Policy:
             f"The network gives {outputs} outputs, but {bot.name} has {sum(spaces.sizes)} actions, "
             f"in tables of {spaces.sizes}."
         )
-    policy = Policy.untrained(replace(bot, learner=Learner(rule="none", epsilon=0.0)))
+    tables = {
+        name: replace(table, actions={key: replace(one, when=None) for key, one in table.actions.items()})
+        for name, table in bot.tables.items()
+    }
+    policy = Policy.untrained(replace(bot, tables=tables, learner=Learner(rule="network", epsilon=0.0)))
     policy.network = network
     return policy

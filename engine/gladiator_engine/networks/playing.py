@@ -4,13 +4,15 @@ from typing import Any
 
 import llvmlite.binding
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from gladiator_engine.agents.base import BaseAgent
 from gladiator_engine.agents.network import Layer
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.state import TabularLearner
-from gladiator_engine.bots.definition import Bot
+from gladiator_engine.bots.definition import Bot, Timing
+from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import Array, assign, attach, raw
 from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.fights.step import NETWORK, Match
@@ -31,7 +33,8 @@ class NetworkAgent(BaseAgent):
         self.retune(policy.bot)
 
     def retune(self, bot: Bot) -> None:
-        self._spaces = BotSpaces(bot, self._network.observation)
+        # The environments refuse a reaction time with "full". Here the step hands over what was noticed.
+        self._spaces = BotSpaces(replace(bot, timing=Timing()), self._network.observation)
         self.policy.retune(bot)
 
     def greedy(self) -> "NetworkAgent":
@@ -53,17 +56,11 @@ class NetworkAgent(BaseAgent):
         attach(record, "widths", np.array(network.widths), shared=True)
         for name, kind in (("offsets", np.int32), ("factors", np.float32), ("outputs", np.float32)):
             attach(record, name, np.zeros(max(network.widths) + ROW, kind))
-        attach(record, "weights", self._weights, shared=True)
-        record.function = _address()
 
-    def reconnect(self, matches: Array[Match]) -> None:
+    def prepare(self, matches: Array[Match], progress: Progress = lambda share: None) -> None:
+        decide.prepare(progress)
         attach(matches[0].network, "weights", self._weights, shared=True)
-        raw(matches)["network"]["function"] = _address()
-
-
-def _address() -> int:
-    decide.prepare()
-    return int(llvmlite.binding.address_of_symbol(decide.name))
+        raw(matches)["network"]["function"] = llvmlite.binding.address_of_symbol(decide.name)
 
 
 def _rows_of(layer: Layer) -> NDArray[np.float32]:

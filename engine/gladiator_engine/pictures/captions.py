@@ -46,6 +46,7 @@ class ValuesPanel:
         layout = layout_of(bot)
         lines = 1 + sum(1.3 + len(table.actions) for table in layout.tables)
         self._layout, self._height = layout, height
+        self._is_network = bot.is_network
         self._size = min(max(_SMALLEST_TEXT, height // 24), int(height / lines / _LINE))
         if self._size < _SMALLEST_TEXT:
             least = int(lines * _LINE * _SMALLEST_TEXT) + 1
@@ -65,11 +66,13 @@ class ValuesPanel:
         size, font = self._size, _font(self._size)
         panel = Image.new("RGB", (18 * size, self._height), _BACK)
         pen, y = ImageDraw.Draw(panel), 0.0
+        title = "Preferences" if self._is_network else "Q-values"
         for table, choice in zip(self._layout.tables, decision.choices if decision else (), strict=False):
             y += 1.3 * _LINE * size
-            pen.text((size, y), f"Q-values: {table.name}"[:30], _TEXT, font, "ls")
-            least, most = min(choice.values), max(choice.values)
-            for action, (name, value) in enumerate(zip(table.actions, choice.values, strict=True)):
+            pen.text((size, y), f"{title}: {table.name}"[:30], _TEXT, font, "ls")
+            values = choice.shares if self._is_network else choice.values
+            least, most = (0, 1) if self._is_network else (min(values), max(values))
+            for action, (name, value) in enumerate(zip(table.actions, values, strict=True)):
                 y += _LINE * size
                 chosen, share = action == choice.action, (value - least) / (most - least or 1)
                 bar = 9.5 * size, y - 0.7 * size, (9.7 + 4 * share) * size, y
@@ -77,5 +80,6 @@ class ValuesPanel:
                     pen.rectangle(bar, _CHOSEN if chosen else _BAR)
                 pen.text((size, y), name[:16], _CHOSEN if chosen else _DIM, font, "ls")
                 number = f"{value:.1f}" if abs(value) < 1000 else f"{value:.0f}"
+                number = f"{value:.0%}" if self._is_network else number
                 pen.text((17.3 * size, y), number, _CHOSEN if chosen else _DIM, font, "rs")
         return panel

@@ -9,6 +9,7 @@ from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.layout import changed_meaning
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.runs.shipped import shipped_policies
 
 
 def is_agent_file(name: str) -> bool:
@@ -21,6 +22,14 @@ def need_no_code(bot: Bot, remedy: str) -> None:
         raise GladiatorError(missing_code(bot, remedy))
 
 
+def need_no_network(bot: Bot) -> None:
+    if bot.is_network:
+        remedy = "Train one through the environments, and write it with gladiator_tui.save_network."
+        if shipped_policies(bot.name):
+            remedy = f"It ships trained, and `gladiator retrain {bot.name}` trains it again."
+        raise GladiatorError(f"A neural network plays {bot.name}, and cannot be trained here. {remedy}")
+
+
 def missing_code(bot: Bot, remedy: str) -> str:
     assert bot.agent
     if not bot.agent.file:
@@ -31,6 +40,7 @@ def missing_code(bot: Bot, remedy: str) -> str:
 
 def carry_over(learned: Policy, policy: Policy, name: str) -> None:
     """Give a policy the tables, or the state, of one whose states and actions mean the same."""
+    need_no_network(learned.bot)
     if bool(learned.bot.agent) != bool(policy.bot.agent):
         raise GladiatorError(
             f"{name} does not fit {policy.bot.name}: only one of them is an agent in Python."

@@ -53,6 +53,11 @@ def write_changes(run: SavedRun, out: TextIO) -> None:
 
 def write_tables(policy: Policy, out: TextIO) -> None:
     """A column for each feature, left empty for a table that does not use it."""
+    if policy.network:
+        raise GladiatorError(
+            f"A neural network plays {policy.bot.name}, so it has no tables. "
+            "In Python, gladiator_tui.load_policy(...).network.layers has its weights."
+        )
     if (agent := policy.bot.agent) and not (agent.has_values and agent.observation == "state"):
         raise GladiatorError(
             f'{policy.bot.name} has no tables: that takes `values` and the observation "state".'

@@ -11,6 +11,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.runs.carrying import need_no_network
 from gladiator_engine.runs.headers import Progress
 from gladiator_engine.runs.plans import Plan
 from gladiator_engine.runs.rivals import SELF, Rival
@@ -36,7 +37,9 @@ def options_in(game: "MalmoSettings | None", options: Options) -> Options:
 
 
 def agent_for(policy: Policy, learning: bool, seed: int, *, shown: bool = False) -> BaseAgent:
-    if policy.network:
+    if learning or not policy.network:
+        need_no_network(policy.bot)
+    else:
         from gladiator_engine.networks.playing import NetworkAgent
 
         return NetworkAgent(policy)

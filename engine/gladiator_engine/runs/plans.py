@@ -28,6 +28,7 @@ from gladiator_engine.runs.carrying import (
     carry_over,
     is_agent_file,
     need_no_code,
+    need_no_network,
     with_code,
     without_exploring,
 )
@@ -168,6 +169,8 @@ def _with_rivals(plan: Plan, options: Options, run: str = "") -> Plan:
 def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
     """With settings applied to a bot that has a policy. Its mission and rules only chose where it began."""
     changed = with_settings(bot, settings)
+    if bot.is_network and changed.learner != bot.learner:
+        raise GladiatorError(f"A neural network plays {bot.name}, so it has no learner's settings to change.")
     if bot.learns:
         check_same_meaning(bot, changed)
     for key in ("mission", "rules"):
@@ -237,10 +240,10 @@ def _named_policy(name_or_path: str, options: Options, setup: Setup | None = Non
 def _ready_bot(name: str, options: Options, setup: Setup | None) -> tuple[SavedPolicy, str]:
     bot = find_bot(name)
     setup = setup or _setup_for(bot, options)
-    if not bot.learns:
-        return SavedPolicy(Policy.untrained(bot), setup), bot.name
-    shipped = shipped_policies(name.casefold())
-    if not shipped:
+    if not (shipped := shipped_policies(name.casefold())):
+        need_no_network(bot)
+        if not bot.learns:
+            return SavedPolicy(Policy.untrained(bot), setup), bot.name
         raise GladiatorError(
             f"{name} has to be trained first. Run `gladiator train --bot {name}`, then name the run's folder."
         )

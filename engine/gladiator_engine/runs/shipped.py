@@ -9,12 +9,15 @@ from gladiator_engine.runs.folders import POLICY_SUFFIX
 if TYPE_CHECKING:
     from gladiator_engine.fights.scenario import Scenario
 
+ANY = ""  # mission or rule set
 FEWEST_ARROWS = 8  # with fewer, a policy that relies on the bow runs out
-FOLDER = Path(__file__).parent.parent / "bots" / "trained"  # of files named BOT-MISSION-RULES.policy
+FOLDER = Path(__file__).parent.parent / "bots" / "trained"  # of files named BOT[-MISSION-RULES].policy
 
 
 def shipped_policies(bot: str) -> dict[tuple[str, str], Path]:
     """By mission and rule set. `champion-arena` has those of `champion` in that mission."""
+    if only := [path for path in FOLDER.glob(f"*{POLICY_SUFFIX}") if path.stem == bot]:
+        return {(ANY, ANY): only[0]}
     names = {path: path.stem.rsplit("-", 2) for path in sorted(FOLDER.glob(f"*-*-*{POLICY_SUFFIX}"))}
     return {
         (mission, rules): path

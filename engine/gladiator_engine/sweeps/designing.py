@@ -15,7 +15,7 @@ from gladiator_engine.missions.files import built_in_missions
 from gladiator_engine.paths import user_path
 from gladiator_engine.plugins.registry import plugin_code
 from gladiator_engine.python_agents.loading import AgentFile
-from gladiator_engine.runs.carrying import need_no_code
+from gladiator_engine.runs.carrying import need_no_code, need_no_network
 from gladiator_engine.runs.plans import plan_training
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.runs.storage import load_json, reading
@@ -41,6 +41,7 @@ def design_sweep(
 ) -> Design:
     plan = plan_training(source, options)
     scenario, bot = plan.setup.scenario(), plan.policy.bot
+    need_no_network(bot)
     plugin_code(bot)  # a fault in it would fail every trial
     # So that the best bot's file trains on the same mission, under the same rules, from any folder.
     mission = options.mission or bot.mission

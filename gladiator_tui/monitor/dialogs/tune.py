@@ -61,6 +61,7 @@ class TuneDialog(Dialog[None]):
         self._thread, self._worker, self._setup = thread, worker, worker.snapshot.setup
         bot = worker.run.series.agent.policy.bot  # the snapshot may have a replay's
         values = {key: getattr(bot.learner, key) for key in _LEARNER} | {"epsilon": worker.snapshot.epsilon}
+        values = {} if bot.is_network else values
         self._in_python, self._own = bool(bot.agent), dict(bot.agent.settings) if bot.agent else values
         weights = {f"reward.{part}": bot.reward.get(part) for part in dict.fromkeys([*bot.reward, *REWARDS])}
         self._before = {key: _text_of(value) for key, value in (self._own | weights).items()}

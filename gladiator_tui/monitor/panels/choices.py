@@ -1,4 +1,4 @@
-"""One table's Q-values in the present state, and the action that it chose."""
+"""One table's Q-values in the present state, or a network's preferences, and the action that it chose."""
 
 import math
 
@@ -10,21 +10,19 @@ from gladiator_engine.bots.definition import MAX_TABLES
 from gladiator_engine.bots.layout import Layout, TableLayout
 from gladiator_engine.fights.frames import Choice, Update
 from gladiator_engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.drawing.text import Line, Span, count, fit, number, signed_bar, words
+from gladiator_tui.monitor.drawing.text import Line, Span, count, fit, gauge, number, signed_bar, words
 from gladiator_tui.monitor.panels.base import Panel
 
 
 class ChoicePanel(Panel):
     NAME = "Q-values"
-    ABOUT = (
-        "What each action is thought to be worth here. ▶ was chosen as best, ? to explore; × counts tries."
-    )
+    ABOUT = "Each action's worth here, or a network's liking for it. ▶ chosen as best, ? by chance; × tries."
     DEFAULT_CSS = "ChoicePanel { padding: 0; }"
 
     def __init__(self, index: int) -> None:
         super().__init__()
         self.index = index
-        self._counts_visits, self._initial_value = True, 0.0
+        self._counts_visits, self._initial_value, self._is_network = True, 0.0, False
 
     def follow(self, snapshot: RunSnapshot) -> None:
         tables, decision = snapshot.policy.layout.tables, snapshot.frame and snapshot.frame.decision
@@ -33,7 +31,7 @@ class ChoicePanel(Panel):
             one.when is not None for table in bot.tables.values() for one in table.actions.values()
         )
         self._counts_visits = snapshot.has_map and not scripted  # whose values are ranks, and never updated
-        self._initial_value = snapshot.policy.bot.learner.initial_value
+        self._initial_value, self._is_network = bot.learner.initial_value, bot.is_network
         if self.index < len(tables):
             choice = decision.choices[self.index] if decision else None
             # SARSA chooses first and learns second, so it may just have changed one of these values.
@@ -52,7 +50,7 @@ class ChoicePanel(Panel):
         width, height = self.size
         shown = _most_important(choice, height)
         left_out = len(table.actions) - len(shown)
-        footnote = (note, "chance") if note else _manner(choice, updated is not None)
+        footnote = (note, "chance") if note else _manner(choice, updated is not None, self._is_network)
         self.label(words(table.name) + f" · top {len(shown)}" * bool(left_out), *footnote)
 
         visits_width = 6 if width >= 30 and self._counts_visits else 0
@@ -72,6 +70,12 @@ class ChoicePanel(Panel):
             line = [Span(f"{sign} {name}", ink), Span("*" if action == updated else " ", "you")]
             if not allowed:
                 line.append(Span("n/a".rjust(bar_width + 6), "faint"))
+            elif self._is_network:
+                share = choice.shares[action]
+                line += [
+                    *gauge(round(share, 2), bar_width, ink if action == choice.action else "you/45"),
+                    Span(f"{share:6.0%}", ink),
+                ]
             elif (
                 self._counts_visits and visits == 0 and math.isclose(value, self._initial_value, rel_tol=1e-6)
             ):
@@ -105,7 +109,9 @@ class Choices(Grid):
         )
         for panel in self.query(ChoicePanel):
             panel.display = panel.index < len(tables)
-            panel.styles.column_span = 2 if (panel.index, len(tables), across) == (2, 3, 2) else 1
+            panel.styles.column_span = (
+                2 if across == 2 and panel.index == len(tables) - 1 and len(tables) % 2 else 1
+            )
         return sum(wanted)
 
 
@@ -116,8 +122,9 @@ def _after(choice: Choice, update: Update) -> Choice:
     return replace(choice, values=tuple(values), visits=tuple(visits))
 
 
-def _manner(choice: Choice, updated: bool) -> tuple[str, str]:
-    manner = "explored" if choice.explored else "only choice" if sum(choice.allowed) == 1 else "greedy"
+def _manner(choice: Choice, updated: bool, is_network: bool) -> tuple[str, str]:
+    by_chance, best = ("drawn", "preferred") if is_network else ("explored", "greedy")
+    manner = by_chance if choice.explored else "only choice" if sum(choice.allowed) == 1 else best
     return manner + ", then * updated" * updated, "bold chance" * choice.explored
 
 

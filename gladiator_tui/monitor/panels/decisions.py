@@ -3,7 +3,6 @@
 from gladiator_engine.bots.layout import FeatureLayout, TableLayout
 from gladiator_engine.fights.frames import Decision
 from gladiator_engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.agents import has_choices, has_state
 from gladiator_tui.monitor.drawing.text import Line, Span, fit, number, words
 from gladiator_tui.monitor.panels.base import Panel
 
@@ -14,7 +13,7 @@ class DecisionsPanel(Panel):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         layout = snapshot.policy.layout
-        tables, features = layout.tables * has_choices(snapshot), layout.features * has_state(snapshot)
+        tables, features = layout.tables * snapshot.has_choices, layout.features * snapshot.has_state
         self.show(tables, features, snapshot.decisions)
 
     def draw(

@@ -6,7 +6,6 @@ import time
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.live.pacing import FASTEST_TO_FOLLOW
 from gladiator_engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.agents import has_epsilon
 from gladiator_tui.monitor.drawing.text import (
     Line,
     Span,
@@ -66,7 +65,7 @@ def _facts(snapshot: RunSnapshot) -> list[Line]:
     under_way = snapshot.phase != "done" and snapshot.role != "following"
     facts = [
         [Span("fight ", "dim"), Span(f"{snapshot.fights_done + under_way:,}", "bold")],
-        *[[Span("ε ", "dim"), Span(_epsilon(snapshot.epsilon), "bold", "tune")]] * has_epsilon(snapshot),
+        *[[Span("ε ", "dim"), Span(_epsilon(snapshot.epsilon), "bold", "tune")]] * snapshot.has_epsilon,
     ]
     if snapshot.role == "following":
         return [*facts, [Span(snapshot.status or "read-only", "dim")], _speed(snapshot.speed)]

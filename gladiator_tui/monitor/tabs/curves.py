@@ -15,7 +15,6 @@ from gladiator_engine.live.history import RunHistory
 from gladiator_engine.live.learning import LEARNING_MEASURES
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.runs.saved import read_run
-from gladiator_tui.monitor.agents import has_epsilon
 from gladiator_tui.monitor.drawing.text import Line, Span, spread, width_of, words
 from gladiator_tui.monitor.panels.bars import Bar
 from gladiator_tui.monitor.panels.changes import ChangesPanel
@@ -97,7 +96,7 @@ class CurvesTab(Tab):
 
     def _offered(self) -> tuple[str, ...]:
         lacking = {*LEARNING_MEASURES} - {*self.snapshot.learning.measures}
-        lacking |= set() if has_epsilon(self.snapshot) else {"epsilon"}
+        lacking |= set() if self.snapshot.has_epsilon else {"epsilon"}
         lacking |= set() if self.snapshot.ratings else {"rating"}
         return tuple(measure for measure in MEASURE_NAMES if measure not in lacking)
 

@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from gladiator_engine.bots.layout import Layout
 from gladiator_engine.live.curves import telling_measure
 from gladiator_engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.agents import has_state
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
@@ -46,8 +45,8 @@ class FightTab(Tab):
         self.query_one("#mind").display = field < width
 
         snapshot, rest = self.snapshot, height
-        self.query_one(StatePanel).display = has_state(snapshot)
-        if has_state(snapshot):
+        self.query_one(StatePanel).display = snapshot.has_state
+        if snapshot.has_state:
             self.query_one(StatePanel).styles.height = state = state_height(layout, width - field, height)
             rest -= state
         self.query_one(OutputPanel).display = bool(snapshot.output)

@@ -3,7 +3,6 @@
 from textual.app import ComposeResult
 
 from gladiator_engine.bots.layout import Layout
-from gladiator_tui.monitor.agents import has_state
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import Choices
 from gladiator_tui.monitor.panels.decisions import DecisionsPanel
@@ -41,7 +40,7 @@ class WhyTab(Tab):
         self.query_one(StatePanel).styles.height = state_height(layout, context, height)
 
         snapshot, tables, rest = self.snapshot, len(layout.tables), height
-        self.query_one(StatePanel).display = has_state(snapshot)
+        self.query_one(StatePanel).display = snapshot.has_state
         self.query_one(UpdatePanel).display = snapshot.has_updates
         self.query_one(EventsPanel).display = not snapshot.has_updates
         self.query_one(OutputPanel).display = bool(snapshot.output)

@@ -1,7 +1,6 @@
 import copy
 import pickle
 import zipfile
-from itertools import pairwise
 
 import gymnasium
 import numpy as np
@@ -17,6 +16,7 @@ from gladiator_engine.runs.policies import load_policy
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Options
 from gladiator_tui import GladiatorError, evaluate, save_network
+from tests.network_support import random_layers
 
 WIDTHS = {"vector": vectors.WIDTH, "full": full.WIDTH}
 FIGURES = ("outcome", "ticks", "kills", "damage_dealt", "damage_taken")
@@ -36,17 +36,6 @@ release = { after = ["draw"] }
 draw = { item = "bow", use = true }
 sword = { item = "sword", attack = "tap" }
 """
-
-
-def random_layers(*widths, seed=0):
-    rng = np.random.default_rng(seed)
-    return [
-        (
-            rng.normal(0, 3 / inputs**0.5, (outputs, inputs)).astype("f4"),
-            rng.normal(0, 0.1, outputs).astype("f4"),
-        )
-        for inputs, outputs in pairwise(widths)
-    ]
 
 
 def logits_of(layers, x, activation="relu"):
