@@ -15,7 +15,7 @@ from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.outcomes import DEATH, WIN
 from gladiator_engine.game.rules import RULE_SETS
-from gladiator_engine.runs.plans import find_policy
+from gladiator_engine.runs.finding import find_policy
 from gladiator_engine.runs.recipes import recipes_of, spar
 from gladiator_engine.runs.setup import PIT, Options
 

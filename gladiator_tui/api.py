@@ -23,13 +23,8 @@ from gladiator_engine.plugins.registry import reward as reward
 from gladiator_engine.python_agents.agent import Agent
 from gladiator_engine.python_agents.loading import as_agent, policy_of
 from gladiator_engine.runs.exporting import KILLERS
-from gladiator_engine.runs.plans import (
-    Learned,
-    evaluation_fights,
-    find_policy,
-    plan_evaluation,
-    plan_training,
-)
+from gladiator_engine.runs.finding import Learned, find_policy
+from gladiator_engine.runs.plans import evaluation_fights, plan_evaluation, plan_training
 from gladiator_engine.runs.policies import SavedPolicy, save_policy
 from gladiator_engine.runs.run import Run
 from gladiator_tui.keywords import name_from, options_from

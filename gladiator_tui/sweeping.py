@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.simulation import play
 from gladiator_engine.plugins.loading import plugin_options
 from gladiator_engine.runs.setup import Setup
@@ -48,7 +49,7 @@ def run_sweep(sweep: Sweep, pool: Pool, *, compile_here: bool, as_json: bool) ->
     began = time.monotonic()
     with stopping_on_signals(sweep.stop) as exit_codes, ProgressBar() as bar, suppress(_Stopped):
         if compile_here:
-            play.prepare(compiling)
+            (play_in_company if sweep.design.setup.scenario().stage.others else play).prepare(compiling)
         began = time.monotonic()
         sweep.run(pool, report)
     sweep.own_folder()
@@ -92,4 +93,5 @@ def _training_command(bot: str, setup: Setup) -> str:
     words = ["gladiator", "train", "--bot", bot]
     words += ["--mob", setup.mobs] if setup.mobs else []
     words += ["--count", str(setup.count)] if setup.count else []
+    words += [word for name in setup.versus for word in ("--versus", name)]
     return shlex.join(words + ["--armed"] * setup.armed + ["--jitter"] * setup.jitter) + plugin_options()

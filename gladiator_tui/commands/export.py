@@ -22,7 +22,7 @@ def export(
         changes: Print instead the changes that were made while it ran.
     """
     from gladiator_engine.runs import exporting
-    from gladiator_engine.runs.plans import find_policy
+    from gladiator_engine.runs.finding import find_policy
     from gladiator_engine.runs.saved import read_run
     from gladiator_engine.runs.setup import Options
 

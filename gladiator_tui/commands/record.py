@@ -5,7 +5,7 @@ from cyclopts import Parameter
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
-from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, StartFrom
+from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, NO_VERSUS, FightOptions, StartFrom, VersusOptions
 
 
 def record(
@@ -20,6 +20,7 @@ def record(
     seconds: Annotated[float, Parameter(metavar="N")] = 30,
     start_from: StartFrom = None,
     options: FightOptions = NO_FIGHT_OPTIONS,
+    players: VersusOptions = NO_VERSUS,
 ) -> None:
     """Save one fight as an animation, at real time.
 
@@ -27,7 +28,7 @@ def record(
         policy: A replay file, or anything that eval takes: a run, a policy file, an agent or a trained bot.
         out: The file to write. One that is already there is replaced.
         view: From the player's eye, over its shoulder, or from above.
-        values: Add the Q-values on the right.
+        values: Add the Q-values, or a network's preferences, on the right.
         width: In pixels, without the Q-values.
         height: In pixels.
         seconds: Stop after this long, if the fight has not ended.
@@ -45,7 +46,7 @@ def record(
     from gladiator_tui.progress import ProgressBar
 
     source, path, form = user_path(policy), gif_path(out), Format(view, width, height, seconds, values)
-    if is_replay(source) and (options != NO_FIGHT_OPTIONS or start_from is not None):
+    if is_replay(source) and ((options, players) != (NO_FIGHT_OPTIONS, NO_VERSUS) or start_from is not None):
         raise GladiatorError("A replay shows a fight as it was, so it takes no options for the fight.")
     options.load_plugins()
     with write_atomically(path) as file, ProgressBar() as bar:
@@ -56,7 +57,7 @@ def record(
             frames = form.cut(replay.frames[index] for index in range(len(replay.frames)))
             bot, seed = replay.bot, ""
         else:
-            with Run(plan_evaluation(policy, options.for_engine(), start_from), explain=True) as run:
+            with Run(plan_evaluation(policy, players.added_to(options), start_from), explain=True) as run:
                 tell_notes(run, 1.0)
                 run.series.prepare(bar.compiling)
                 stage, frames = run.series.scenario.stage, form.cut(next_fight(run))

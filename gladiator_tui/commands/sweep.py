@@ -6,7 +6,14 @@ from cyclopts import Parameter, validators
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
-from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, Fights, Json
+from gladiator_tui.commands.options import (
+    NO_FIGHT_OPTIONS,
+    NO_VERSUS,
+    FightOptions,
+    Fights,
+    Json,
+    VersusOptions,
+)
 
 Number = Annotated[int | None, Parameter(metavar="N")]
 
@@ -25,6 +32,7 @@ def sweep(
     ray: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
     json: Json = False,
     options: FightOptions = NO_FIGHT_OPTIONS,
+    players: VersusOptions = NO_VERSUS,
 ) -> int:
     """Search a bot's settings. Each trial trains from several seeds, and is scored by greedy fights.
 
@@ -45,7 +53,7 @@ def sweep(
     from gladiator_engine.python_agents.loading import AgentFile
     from gladiator_engine.runs.carrying import is_agent_file
     from gladiator_engine.sweeps.cluster import RayPool
-    from gladiator_engine.sweeps.designing import Budget, check_agent, design_sweep
+    from gladiator_engine.sweeps.designing import check_agent, design_sweep
     from gladiator_engine.sweeps.pools import LocalPool, usable_cores
     from gladiator_engine.sweeps.sweep import Sweep
     from gladiator_tui.headless import note_what_is_ignored
@@ -61,7 +69,7 @@ def sweep(
             for option in (None if agent else bot, seeds, fights, eval_fights, score, out)
             if option is not None
         ]
-        if space or given or options != NO_FIGHT_OPTIONS:
+        if space or given or (options, players) != (NO_FIGHT_OPTIONS, NO_VERSUS):
             raise GladiatorError(
                 "A sweep keeps its design, so --resume takes only --trials, --jobs, --ray, --plugin "
                 "and a .py --bot."
@@ -69,13 +77,22 @@ def sweep(
         design = None
         check_agent(user_path(resume), agent)
     else:
-        budget = Budget(trials=trials, seeds=seeds, fights=fights, eval_fights=eval_fights, score=score)
-        design = design_sweep(agent.policy() if agent else bot, space, options.for_engine(), budget)
+        source, wanted = agent.policy() if agent else bot, players.added_to(options)
+        design, rivals = design_sweep(
+            source,
+            space,
+            wanted,
+            trials=trials,
+            seeds=seeds,
+            fights=fights,
+            eval_fights=eval_fights,
+            score=score,
+        )
         note_what_is_ignored(design.setup)
     cores = jobs or usable_cores()
     with closing(LocalPool(cores) if ray is None else RayPool(ray, cores)) as pool:
         if design:
-            search = Sweep.create(design, out and user_path(out))
+            search = Sweep.create(design, out and user_path(out), rivals)
         else:
             assert resume
             search = Sweep.resume(user_path(resume), trials)

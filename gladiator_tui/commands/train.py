@@ -48,6 +48,7 @@ def train(
         headless: No screen: a progress bar, and then a summary.
         json: No screen, and the summary as one JSON object.
     """
+    from gladiator_engine.live.worker import Worker
     from gladiator_engine.runs.games import options_in
     from gladiator_engine.runs.plans import plan_training
     from gladiator_engine.runs.run import Run
@@ -79,5 +80,5 @@ def train(
         from gladiator_tui.monitor.launch import open_monitor
 
         tell_notes(run, pace)
-        open_monitor(run, fights=fights, speed=pace, paused=paused)
+        open_monitor(Worker(run, fights, pace, paused, shown=True))
     return 0

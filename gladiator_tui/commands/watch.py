@@ -39,13 +39,15 @@ def watch(
         fights: How many to show. Default: until stopped.
         start_from: For a .py file, play what it learned there.
     """
-    from gladiator_engine.live.replay_files import is_replay
+    from gladiator_engine.live.following import Follower
+    from gladiator_engine.live.replay_files import ReplayWorker, is_replay
+    from gladiator_engine.live.worker import Worker
     from gladiator_engine.runs.folders import holds_run, is_training
     from gladiator_engine.runs.games import options_in
     from gladiator_engine.runs.plans import plan_evaluation
     from gladiator_engine.runs.run import Run
     from gladiator_tui.headless import tell_notes
-    from gladiator_tui.monitor.launch import open_following, open_monitor, open_replay
+    from gladiator_tui.monitor.launch import open_monitor
 
     options.load_plugins()
     path, pace = user_path(policy), speed_of(speed)
@@ -55,10 +57,10 @@ def watch(
         if not as_it_is or options.plugin:
             raise GladiatorError("A replay shows a fight as it was, so it takes only --speed and --paused.")
         need_terminal("Run this in one.")
-        open_replay(path, speed=pace, paused=paused)
+        open_monitor(ReplayWorker(path, pace, paused))
     elif as_it_is and (is_training(path) or (holds_run(path) and _lacks_code(path))):
         need_terminal(_REMEDY)
-        open_following(path, speed=pace, paused=paused)
+        open_monitor(Follower(path, pace, paused))
     else:
         game = minecraft.game()
         with Run(
@@ -68,7 +70,7 @@ def watch(
         ) as run:
             need_terminal(_REMEDY)
             tell_notes(run, pace)
-            open_monitor(run, fights=fights, speed=pace, paused=paused)
+            open_monitor(Worker(run, fights, pace, paused, shown=True))
 
 
 def _lacks_code(run: Path) -> bool:

@@ -4,13 +4,10 @@ import gc
 import os
 import shlex
 import sys
-from pathlib import Path
 
-from gladiator_engine.live.following import Follower
-from gladiator_engine.live.replay_files import ReplayWorker
+from gladiator_engine.live.base import BaseWorker
 from gladiator_engine.live.worker import Worker
 from gladiator_engine.plugins.loading import plugin_options
-from gladiator_engine.runs.run import Run
 from gladiator_tui.monitor.app import Monitor
 from gladiator_tui.monitor.signals import exit_when_the_terminal_closes
 from gladiator_tui.terminal import tell
@@ -18,16 +15,8 @@ from gladiator_tui.terminal import tell
 _SWITCH_SECONDS = 0.0002  # how long the worker may have to wait for the interpreter while the screen draws
 
 
-def open_monitor(run: Run, fights: int | None = None, speed: float = 1.0, paused: bool = False) -> None:
-    show_app(Monitor(Worker(run, fights, speed, paused, shown=True)))
-
-
-def open_following(folder: Path, speed: float = 1.0, paused: bool = False) -> None:
-    show_app(Monitor(Follower(folder, speed, paused)))
-
-
-def open_replay(path: Path, speed: float = 1.0, paused: bool = False) -> None:
-    show_app(Monitor(ReplayWorker(path, speed, paused)))
+def open_monitor(worker: BaseWorker) -> None:
+    show_app(Monitor(worker))
 
 
 def show_app(app: Monitor) -> None:

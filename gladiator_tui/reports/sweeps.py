@@ -18,9 +18,10 @@ _MOST_ROWS, _MOST_DOTS = 1000, 10_000
 
 
 def method_of(summary: dict[str, Any]) -> str:
+    versus = f" versus {', '.join(summary['versus'])}" if "versus" in summary else ""
     return (
-        "{bot} in {mission} ({rules} rules), seed {seed}\n{trials:,} trials of {seeds:,} seeds, "
-        "each of {fights:,} training and {eval_fights:,} greedy fights.\n".format_map(summary)
+        "{bot} in {mission} ({rules} rules){0}, seed {seed}\n{trials:,} trials of {seeds:,} seeds, "
+        "each of {fights:,} training and {eval_fights:,} greedy fights.\n".format(versus, **summary)
         + f"Score: {SCORES[summary['score']].meaning}.\n± is the 95% interval over the seeds."
     )
 

@@ -382,3 +382,23 @@ def test_without_a_bot_training_takes_the_one_that_it_starts_from(compiled):
     learned, _ = train("gladiator", fights=1)
     assert "gladiator" in repr(train(start_from=learned, fights=1)[0])
     assert "general" in repr(train(fights=1)[0])
+
+
+def test_an_agent_is_told_when_each_fight_starts(tmp_path):
+    class Counter(Agent):
+        def start(self):
+            self.decisions = []
+
+        def start_fight(self):
+            self.decisions.append(0)
+
+        def act(self, observation):
+            self.decisions[-1] += 1
+            return 1, 1
+
+    rows = evaluate(agent := Counter(), fights=3, seed=1)
+    assert agent.decisions == rows["decisions"].tolist()
+    path, calls = tmp_path / "plain.py", tmp_path / "calls"
+    path.write_text(f"def act(seen): return 1, 1\ndef start_fight(): open({str(calls)!r}, 'a').write('.')")
+    evaluate(path, fights=3, seed=1)
+    assert calls.read_text() == "..."

@@ -40,7 +40,7 @@ def swordsman(tmp_path, monkeypatch):
 def test_it_fights_through_malmo_with_the_grid():
     with serving() as server:
         game = MalmoSettings.parse(str(server.addresses[0]), None)
-        series = series_for(plan_evaluation(NET, Options(seed=1, mob="spider")), game, True, None)
+        series = series_for(plan_evaluation(NET, Options(seed=1, mob="spider")), game)
         series.game.speed = 12
         with closing(series.game):
             while not series.fighter.memory.total_dealt and not series.fights_done:
@@ -51,7 +51,7 @@ def test_it_fights_through_malmo_with_the_grid():
 def test_it_meets_another_player_through_malmo():
     with serving(agents=2) as server:
         game = MalmoSettings.parse(",".join(map(str, server.addresses)), None)
-        series = series_for(plan_evaluation("rusher", Options(seed=1, versus=[NET])), game, False, None)
+        series = series_for(plan_evaluation("rusher", Options(seed=1, versus=[NET])), game)
         series.game.speed = 12
         with closing(series.game):
             assert series.run(1)["damage_taken"][0] > 0

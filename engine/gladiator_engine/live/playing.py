@@ -62,7 +62,7 @@ class PlayWorker(BaseWorker):
     def __init__(self, plan: Plan, aims: bool = True, speed: float = 1.0) -> None:
         super().__init__(speed, paused=False)
         self.plan, self.aims = plan, aims  # the aim is that of the next fight
-        self.series = series_for(plan, None, True, None)
+        self.series = series_for(plan, explain=True)
         self._seat()
         self._moment: Moment = "ready"
         self._frame: Frame | None = None

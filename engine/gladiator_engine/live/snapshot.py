@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.fights.frames import Frame
@@ -73,11 +73,6 @@ class RunSnapshot:
         if not (self.side and (other := self.other_side)):
             return self
         return replace(self, policy=other.policy, frame=other.frame, decisions=other.decisions)
-
-    @property
-    def agent_settings(self) -> dict[str, Any] | None:
-        """Of an agent in Python, which has these in place of the learner's."""
-        return self.policy.bot.agent.settings if self.policy.bot.agent else None
 
     @property
     def has_values(self) -> bool:

@@ -39,6 +39,9 @@ class Agent:
     def start(self) -> None:
         """Called once, before the first fight."""
 
+    def start_fight(self) -> None:
+        """Called before each fight's first action, to forget what belonged to the fight before."""
+
     def act(self, observation: Any) -> Any:
         """Return one of `action_space`."""
         raise NotImplementedError

@@ -147,6 +147,10 @@ class _FileOfFunctions(Agent):
     def act(self, observation: Any) -> Any:
         return self._names["act"](observation)
 
+    def start_fight(self) -> None:
+        if callable(hook := self._names.get("start_fight")):
+            hook()
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "_FileOfFunctions":
         names = dict(self._names)
         for name, value in self._names.items():

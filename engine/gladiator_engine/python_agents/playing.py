@@ -111,6 +111,7 @@ class PythonAgent(OutsideAgent):
     def start_fight(self, fight: int) -> None:
         self._last = None
         self._reseed(fight)
+        method_of(self._user, "start_fight")()
 
     def decide(self) -> None:
         if self._original and time.monotonic() >= self._catch_up_at:

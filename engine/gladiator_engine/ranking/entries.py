@@ -16,8 +16,8 @@ from gladiator_engine.paths import user_path
 from gladiator_engine.python_agents.loading import AgentFile
 from gladiator_engine.ranking.terms import Terms
 from gladiator_engine.runs.carrying import is_agent_file, need_no_code
+from gladiator_engine.runs.finding import find_policy
 from gladiator_engine.runs.folders import CHECKPOINT, POLICY_SUFFIX
-from gladiator_engine.runs.plans import find_policy
 from gladiator_engine.runs.policies import load_policy
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.runs.shipped import shipped_policies

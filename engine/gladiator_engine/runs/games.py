@@ -56,7 +56,9 @@ def rivals_by_role(plan: Plan) -> list[Rival]:
     return (rivals * count)[:count]
 
 
-def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress: Progress | None) -> Series:
+def series_for(
+    plan: Plan, game: "MalmoSettings | None" = None, explain: bool = False, progress: Progress | None = None
+) -> Series:
     scenario, agent = plan.setup.scenario(), agent_for(plan.policy, plan.learning, plan.seed, shown=explain)
     shown, explain = explain, explain or bool(plan.policy.bot.agent)  # for its latest replay
     place: Game
@@ -73,18 +75,10 @@ def series_for(plan: Plan, game: "MalmoSettings | None", explain: bool, progress
         else agent.frozen()
         for role, rival in enumerate(rivals_by_role(plan), 1)
     ]
-    if not progress:
-        return Series(place, agent, plan.seed, others=others, explain=explain)
-    agent.epsilon = progress.epsilon
-    return Series(
-        place,
-        agent,
-        plan.seed,
-        others=others,
-        explain=explain,
-        fights_done=progress.fights,
-        mob_keys=progress.mob_keys,
-    )
+    done, keys = 0, tuple[str, ...]()
+    if progress:
+        agent.epsilon, done, keys = progress.epsilon, progress.fights, progress.mob_keys
+    return Series(place, agent, plan.seed, others=others, explain=explain, fights_done=done, mob_keys=keys)
 
 
 def _own_copy(policy: Policy) -> Policy:

@@ -16,14 +16,6 @@ class Bins(Struct, frozen=True):
     labels: tuple[str, ...]
 
 
-class PolicyHeader(Struct, frozen=True):
-    bot: dict[str, Any]
-    setup: Setup
-    fights: Count
-    epsilon: Share
-    bins: dict[str, Bins]  # of each feature
-
-
 class NetworkHeader(Struct, frozen=True):
     layers: Count
     observation: str
@@ -31,12 +23,15 @@ class NetworkHeader(Struct, frozen=True):
     sample: bool
 
 
-class NetworkPolicyHeader(PolicyHeader, frozen=True):
-    """It has a later version, so that a Gladiator that knows only tables refuses it."""
-
+class PolicyHeader(Struct, frozen=True):
     VERSION: ClassVar[int] = 2
 
-    network: NetworkHeader | None = None
+    bot: dict[str, Any]
+    setup: Setup
+    fights: Count
+    epsilon: Share
+    bins: dict[str, Bins]  # of each feature
+    network: NetworkHeader | None = None  # version 1 had none
 
 
 class Settings(Struct, frozen=True):

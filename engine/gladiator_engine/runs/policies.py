@@ -18,7 +18,7 @@ from gladiator_engine.bots.files import bot_from_data, bot_to_data
 from gladiator_engine.bots.layout import layout_of
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.runs.folders import check_replaceable, checkpoint_in
-from gladiator_engine.runs.headers import Bins, NetworkHeader, NetworkPolicyHeader, PolicyHeader
+from gladiator_engine.runs.headers import Bins, NetworkHeader, PolicyHeader
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.storage import encode, read_json, read_member, reading, write_archive
 
@@ -56,7 +56,7 @@ def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
     fields = bot_to_data(bot), saved.setup, saved.fights, saved.epsilon, _bins_of(bot)
     if network := saved.policy.network:
         about = NetworkHeader(len(network.layers), network.observation, network.activation, network.sample)
-        members["policy.json"] = encode(NetworkPolicyHeader(*fields, about))
+        members["policy.json"] = encode(PolicyHeader(*fields, about))
         for number, layer in enumerate(network.layers, 1):
             for name, array in zip(_NETWORK_MEMBERS, layer, strict=True):
                 members[name.format(number)] = _as_npy(array)
@@ -72,7 +72,7 @@ def policy_members(saved: SavedPolicy) -> dict[str, bytes | memoryview]:
 
 
 def read_policy(archive: zipfile.ZipFile) -> SavedPolicy:
-    header = read_json(archive, "policy.json", NetworkPolicyHeader)
+    header = read_json(archive, "policy.json", PolicyHeader)
     if header.network:
         return SavedPolicy(
             _read_network(archive, _as_trained(header), header.network), header.setup, header.fights

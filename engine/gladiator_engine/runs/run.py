@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,17 +19,16 @@ from gladiator_engine.runs.folders import CHECKPOINT
 from gladiator_engine.runs.games import rivals_by_role, series_for
 from gladiator_engine.runs.headers import Change, Progress
 from gladiator_engine.runs.log import FightLog
-from gladiator_engine.runs.plans import Plan, find_rival, retuned
+from gladiator_engine.runs.plans import Plan, retuned
 from gladiator_engine.runs.policies import SavedPolicy, load_policy
 from gladiator_engine.runs.pool import Pool, Rating
 from gladiator_engine.runs.replays import LATEST_TICKS
-from gladiator_engine.runs.rivals import rival_member, stored_rivals
+from gladiator_engine.runs.rivals import choose_rivals, rival_member, stored_rivals
 from gladiator_engine.runs.saved import resumed_policy
 from gladiator_engine.runs.selfplay import SelfPlay
 from gladiator_engine.runs.setup import Options, Setup
 from gladiator_engine.runs.storage import reading
 from gladiator_engine.runs.summaries import Totals
-from gladiator_engine.runs.versus import resumed_rivals
 from gladiator_engine.runs.writer import RunWriter
 
 if TYPE_CHECKING:
@@ -104,7 +102,7 @@ class Run:
             setup = options.applied_to(stored.saved.setup)
             with reading(folder / CHECKPOINT):
                 rivals, pool = stored_rivals(setup.versus, stored.versus), Pool(stored.versus)
-            rivals = resumed_rivals(setup, options, partial(find_rival, setup), rivals)
+            rivals = choose_rivals(setup, options, rivals)
             setup = replace(setup, versus=tuple(rival.name for rival in rivals))
             plan = Plan(policy, setup, stored.settings.seed, learning=True, rivals=rivals)
             run = cls(plan, explain=explain, game=game, progress=stored.progress, pool=pool)

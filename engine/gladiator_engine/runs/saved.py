@@ -11,10 +11,10 @@ from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.files import bot_from_data, with_settings
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.runs.carrying import need_no_code, with_code
+from gladiator_engine.runs.finding import untrained_policy
 from gladiator_engine.runs.folders import LOG, SETTINGS, checkpoint_in
 from gladiator_engine.runs.headers import Progress, Settings
 from gladiator_engine.runs.log import FightLog
-from gladiator_engine.runs.plans import untrained_policy
 from gladiator_engine.runs.policies import SavedPolicy, read_policy
 from gladiator_engine.runs.rivals import Members, versus_members
 from gladiator_engine.runs.setup import Options

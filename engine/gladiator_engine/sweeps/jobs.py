@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,12 @@ import numpy as np
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.bots.files import bot_from_data, with_settings
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.series import Series
-from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.plugins.loading import Plugin, loaded_plugins, run_plugin
 from gladiator_engine.python_agents.loading import AgentFile
 from gladiator_engine.runs.carrying import without_exploring
-from gladiator_engine.runs.games import agent_for
+from gladiator_engine.runs.games import series_for
 from gladiator_engine.runs.plans import Plan
+from gladiator_engine.runs.rivals import Rival
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.sweeps.scores import SCORES
@@ -40,6 +39,7 @@ class Job:
     eval_seed: int
     keep: bool = False  # send the training run's files back
     agent: AgentFile | None = None
+    rivals: tuple[Rival, ...] = ()
     plugins: tuple[Plugin, ...] = field(default_factory=loaded_plugins)
 
 
@@ -67,7 +67,7 @@ def _play(job: Job) -> JobResult:
         run_plugin(plugin)
     code = job.agent.policy().code if job.agent else None
     policy = Policy.untrained(with_settings(bot_from_data(job.bot), job.overrides), code)
-    plan, files = Plan(policy, job.setup, job.seed, learning=True, overrides=(*job.overrides,)), {}
+    plan, files = Plan(policy, job.setup, job.seed, True, (*job.overrides,), rivals=job.rivals), {}
     if job.keep:
         with tempfile.TemporaryDirectory() as folder:
             run = _trained(Run.create(plan, Path(folder)), job.fights)
@@ -78,7 +78,7 @@ def _play(job: Job) -> JobResult:
         raise GladiatorError("The Q-values overflowed.")
     scenario = run.series.scenario
     learned = Policy(without_exploring(run.series.agent.bot), policy.cells, code=code)
-    greedy = Series(SimulatedGame(scenario), agent_for(learned, False, job.eval_seed), job.eval_seed)
+    greedy = series_for(replace(plan, policy=learned, seed=job.eval_seed, learning=False))
     total, decisions = 0.0, round(run.totals.total("decisions"))
     while left := job.eval_fights - greedy.fights_done:
         rows = greedy.advance(fights=left, ticks=_TICKS_A_CALL)

@@ -1,11 +1,14 @@
-"""What a sweep's folder holds: its design, and a file for each finished trial."""
+"""What a sweep's folder holds: its design, its opponents, and a file for each finished trial."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from gladiator_engine.runs.folders import SWEEP, TRIALS
+from gladiator_engine.runs.policies import load_policy, save_policy
+from gladiator_engine.runs.rivals import SELF, Rival, rival_member
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.storage import load_json, reading, write_json, writing
 from gladiator_engine.runs.summaries import Interval, mean_interval
@@ -49,6 +52,23 @@ class Trial(Struct, frozen=True):
     @property
     def interval(self) -> Interval | None:
         return mean_interval(self.scores)
+
+
+def write_design(folder: Path, design: Design, rivals: Sequence[Rival]) -> None:
+    """With a copy of each opponent, so that later trials meet the same."""
+    for index, rival in enumerate(rivals):
+        if rival.saved:
+            with writing(path := folder / rival_member(index)):
+                path.parent.mkdir(exist_ok=True)
+            save_policy(path, rival.saved)
+    write_json(folder / DESIGN, design)
+
+
+def read_rivals(folder: Path, design: Design) -> tuple[Rival, ...]:
+    return tuple(
+        Rival(name, None if name == SELF else load_policy(folder / rival_member(index)))
+        for index, name in enumerate(design.setup.versus)
+    )
 
 
 def write_trial(folder: Path, trial: Trial) -> None:

@@ -17,6 +17,7 @@ def summary_of(sweep: Sweep) -> dict[str, Any]:
         "bot": design.bot["name"],
         "mission": design.setup.mission.name,
         "rules": design.setup.rules,
+        **({"versus": list(design.setup.versus)} if design.setup.versus else {}),
         "seed": design.seed,
         "score": design.score,
         "higher_is_better": SCORES[design.score].higher_is_better,

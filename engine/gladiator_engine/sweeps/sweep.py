@@ -14,6 +14,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.plugins.registry import plugin_code
 from gladiator_engine.python_agents.loading import AgentFile
 from gladiator_engine.runs import folders
+from gladiator_engine.runs.rivals import Rival
 from gladiator_engine.runs.storage import load_json, reading, write_atomically, write_json, writing
 from gladiator_engine.sweeps import records, search
 from gladiator_engine.sweeps.designing import for_cores, with_trials
@@ -29,8 +30,8 @@ _POLL_SECONDS = 0.1
 
 
 class Sweep:
-    def __init__(self, lock: folders.FolderLock, design: Design) -> None:
-        self._lock, self.design = lock, design
+    def __init__(self, lock: folders.FolderLock, design: Design, rivals: tuple[Rival, ...]) -> None:
+        self._lock, self.design, self._rivals = lock, design, rivals
         self.trials: dict[int, Trial] = {}
         self.best_bot: Path | None = None  # the winner's file, once it is written
         self.notices: list[str] = []  # what the user must be told
@@ -43,14 +44,14 @@ class Sweep:
         self._running: dict[int, tuple[Trial, dict[int, JobResult]]] = {}
 
     @classmethod
-    def create(cls, design: Design, folder: Path | None) -> Self:
+    def create(cls, design: Design, folder: Path | None, rivals: tuple[Rival, ...] = ()) -> Self:
         folder = folder or folders.new_folder("sweep", str(design.bot["name"]))
         if (folder / records.DESIGN).exists():
             raise GladiatorError(
                 f"{folder} already holds a sweep. Go on with --resume, or name another folder."
             )
-        lock = folders.claim_new(folder, lambda place: write_json(place / records.DESIGN, design))
-        return cls(lock, design)
+        lock = folders.claim_new(folder, lambda place: records.write_design(place, design, rivals))
+        return cls(lock, design, rivals)
 
     @classmethod
     def resume(cls, folder: Path, trials: int | None = None) -> Self:
@@ -60,8 +61,9 @@ class Sweep:
             bot = bot_from_data(design.bot)
             score_named(design.score, design.setup.scenario())
         plugin_code(bot)
+        rivals = records.read_rivals(folder, design)
         with ExitStack() as on_error:
-            on_error.push(sweep := cls(folders.FolderLock(folder), design))
+            on_error.push(sweep := cls(folders.FolderLock(folder), design, rivals))
             done = records.read_trials(folder, design)
             sweep.trials = {number: trial for number, trial in done.items() if not trial.error}
             sweep.jobs_done = len(sweep.trials) * design.seeds
@@ -90,7 +92,7 @@ class Sweep:
         if lost:
             self.notices.append(self._lock.move())
             self.runs = []
-            write_json(self.folder / records.DESIGN, self.design)
+            records.write_design(self.folder, self.design, self._rivals)
             for trial in self.trials.values():
                 records.write_trial(self.folder, trial)
             if self.best_bot:
@@ -167,6 +169,7 @@ class Sweep:
                 eval_seed=seed_for(design, evaluation, index),
                 keep=fresh and index < LEAST_FRESH_SEEDS,
                 agent=self.agent,
+                rivals=self._rivals,
             )
             pool.submit(job)
 

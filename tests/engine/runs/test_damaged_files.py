@@ -125,7 +125,7 @@ def test_forged_settings(copy, name, value, data):
         ("policy.json", lambda old: b" " * (50 << 20), "too large"),
         ("policy.json", lambda old: b'{"version":1,"bot":{"a":[' + b"[]," * 2_000_000, "too much"),
         ("policy.json", lambda old: b'{"version":1,"bot":{"a":' + b"[" * 100_000, "damaged"),
-        ("policy.json", lambda old: old.replace(b'"version": 1', b'"version": 3'), "later version"),
+        ("policy.json", lambda old: old.replace(b'"version": 2', b'"version": 3'), "later version"),
     ],
 )
 def test_hostile_policies_are_refused_in_little_memory(copy, name, change, reason):

@@ -14,7 +14,7 @@ from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.sweeps import search
 from gladiator_engine.sweeps.cluster import RayPool
-from gladiator_engine.sweeps.designing import Budget, design_sweep
+from gladiator_engine.sweeps.designing import design_sweep
 from gladiator_engine.sweeps.jobs import attempt
 from gladiator_engine.sweeps.pools import LocalPool
 from gladiator_engine.sweeps.records import Trial, write_trial
@@ -42,7 +42,7 @@ class HerePool:
 
 def design(*space, **budget):
     budget = {"seeds": 2, "fights": 12, "eval_fights": 12} | budget
-    return design_sweep("general", space, Options(seed=1), Budget(**budget))
+    return design_sweep("general", space, Options(seed=1), **budget)[0]
 
 
 def test_lists_and_ranges():
@@ -115,7 +115,7 @@ def test_a_score_is_that_of_train_and_then_eval(train, tmp_path):
 def test_a_failed_trial_costs_only_itself_and_more_trials_can_follow(compiled, tmp_path):
     space = ("features.health.up_to=[2,12],[1,5,9]", "features.health.labels=[],['a','b','c']")
     options = Options(seed=1, settings=["features.health.labels=[]"])
-    plan = design_sweep("general", space, options, Budget(trials=2, seeds=1, fights=5, eval_fights=5))
+    plan = design_sweep("general", space, options, trials=2, seeds=1, fights=5, eval_fights=5)[0]
     with Sweep.create(plan, tmp_path / "sweep") as sweep:
         sweep.run(HerePool())
     with Sweep.resume(sweep.folder, trials=4) as sweep:
@@ -224,4 +224,4 @@ def test_a_sweep_whose_folder_is_replaced_goes_on_elsewhere(compiled, tmp_path):
 )
 def test_a_search_that_could_tell_nothing_is_refused(bot, score, reason):
     with pytest.raises(GladiatorError, match=reason):
-        design_sweep(bot, ["alpha=0.1,0.2"], Options(), Budget(score=score))
+        design_sweep(bot, ["alpha=0.1,0.2"], Options(), score=score)

@@ -87,3 +87,18 @@ def test_ray_gives_the_same_table_though_a_worker_is_killed(gladiator, wait_for,
 def test_options_that_would_be_ignored_are_refused(gladiator):
     assert "keeps its design" in gladiator.error("sweep", "--resume", "sweep", "--seeds", 0)
     assert "Leave out --jobs" in gladiator.error("sweep", "n=1,2", "--ray", "nowhere", "--jobs", 2)
+
+
+def test_it_trains_and_scores_against_a_player_that_it_keeps(gladiator):
+    idle = gladiator.folder / "idle.toml"
+    idle.write_text('[learner]\nrule = "none"\n[tables.only.actions]\nstand = {}\n')
+    sweep = ("sweep", "alpha=0.1,0.2", "--seeds", 1, "--fights", 5, "--eval-fights", 4, "--jobs", 1)
+    assert "--versus rusher" in gladiator.error(*sweep, "--mission", "pit")
+    assert "no code" in gladiator.error(*sweep, "--versus", "mine.py")
+    first = gladiator.json(*sweep, "--versus", idle.name, "--score", "damage", "--trials", 1, "--out", "s")
+    idle.unlink()
+    output = gladiator("sweep", "--resume", "s", "--trials", 2, "--jobs", 1).stdout
+    assert (first["mission"], first["versus"]) == ("pit", [idle.name])
+    assert f"versus {idle.name}, seed" in output and f"best.toml --versus {idle.name}" in output
+    scores = [json.loads(path.read_text())["scores"] for path in gladiator.folder.glob("s/trials/*.json")]
+    assert scores == [[0], [0]]  # a copy of the bot would have hurt it

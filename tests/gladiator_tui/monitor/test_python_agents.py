@@ -38,7 +38,7 @@ async def test_an_agent_with_values_is_shown_tuned_and_heard():
         await user.press("down")
         await user.type("[4]")
         await user.press("enter")
-        await user.until(lambda: user.snapshot.agent_settings["loud"])
+        await user.until(lambda: user.snapshot.policy.bot.agent.settings["loud"])
         await user.press(".", "2")
         await user.sees("True [4]", "this fight", "decisions")
         assert "─ update" not in user.text
