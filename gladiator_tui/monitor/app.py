@@ -18,8 +18,8 @@ from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_files import save_replay
 from gladiator_engine.live.worker import Worker
 from gladiator_tui.monitor import keys, themes
-from gladiator_tui.monitor.drawing.camera import Camera
-from gladiator_tui.monitor.palette import Commands
+from gladiator_tui.monitor.drawing.camera import Viewpoint
+from gladiator_tui.monitor.palette import PaletteCommands
 from gladiator_tui.monitor.panels.timeline import TimelinePanel
 from gladiator_tui.monitor.screen import MainScreen
 from gladiator_tui.monitor.signals import exit_on_signals
@@ -36,7 +36,7 @@ _READ_ONLY = {
 class Monitor(App[None]):
     TITLE = "Gladiator"
     CSS = "Toast { width: auto; max-width: 90%; padding: 0 1; } ToastRack { margin-bottom: 2; }"
-    COMMANDS: ClassVar = {Commands}
+    COMMANDS: ClassVar = {PaletteCommands}
     MAIN_SCREEN: ClassVar[type[MainScreen]] = MainScreen
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.RUN,
@@ -242,10 +242,10 @@ class Monitor(App[None]):
         self.main.action_tab(tabs[(tabs.index(self.main.tab) + by) % len(tabs)].NAME)
 
     def action_view(self) -> None:
-        self.main.change_camera(Camera.next_view)
+        self.main.change_camera(Viewpoint.next_view)
 
     def action_zoom(self) -> None:
-        self.main.change_camera(Camera.next_zoom)
+        self.main.change_camera(Viewpoint.next_zoom)
 
     def action_switch_side(self) -> None:
         self.thread.ask(self.worker.switch_side)

@@ -3,7 +3,7 @@
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 
 
-class Commands(Provider):
+class PaletteCommands(Provider):
     """Textual's own provider would sort them by name."""
 
     async def discover(self) -> Hits:

@@ -14,7 +14,7 @@ from textual.worker import WorkerCancelled, get_current_worker
 
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor import keys
-from gladiator_tui.monitor.drawing.camera import Camera
+from gladiator_tui.monitor.drawing.camera import Viewpoint
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.bars import Hint, KeysBar, TitleBar
 from gladiator_tui.monitor.panels.notes import RunNotesPanel
@@ -61,7 +61,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._timeline, self._notes, self._status = TimelinePanel(), RunNotesPanel(), self.STATUS()
         self._problem, self._problem_shown = Static(id="problem", markup=False), ""
         self._hints_for: object = None
-        self._camera, self._compiling = Camera(), False
+        self._camera, self._compiling = Viewpoint(), False
 
     def compose(self) -> ComposeResult:
         for tab in self.tabs:
@@ -98,7 +98,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_resize(self) -> None:
         self._notes.follow(self.snapshot)
 
-    def change_camera(self, change: Callable[[Camera], Camera]) -> None:
+    def change_camera(self, change: Callable[[Viewpoint], Viewpoint]) -> None:
         """Of every tab's arena. One is brought into view."""
         if not any(arena.region for arena in self.tab.query(ArenaPanel)):
             self.tabs[0].enlarge(None)
@@ -108,7 +108,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._compiling = True
             self._compile_pictures()
 
-    def _set_camera(self, camera: Camera) -> None:
+    def _set_camera(self, camera: Viewpoint) -> None:
         self._camera = camera
         for arena in self.query(ArenaPanel):
             arena.camera = camera

@@ -13,7 +13,7 @@ from gladiator_tui.monitor.drawing.text import Line, Span, fit
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.bars import Bar, Hint
 from gladiator_tui.monitor.panels.base import Panel
-from gladiator_tui.monitor.panels.choices import ChoicePanel, Choices
+from gladiator_tui.monitor.panels.choices import ChoiceGrid, ChoicePanel
 from gladiator_tui.monitor.panels.events import EventsPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.panels.state import StatePanel
@@ -39,7 +39,7 @@ class PlayTab(Tab):
 
     def compose(self) -> ComposeResult:
         yield Column(ArenaPanel(crosshair=True), HealthPanel(), id="field")
-        yield Column(ControlsPanel(), ThoughtsBar(), StatePanel(), Choices(), EventsPanel(), id="mind")
+        yield Column(ControlsPanel(), ThoughtsBar(), StatePanel(), ChoiceGrid(), EventsPanel(), id="mind")
 
     def side_of(self, snapshot: RunSnapshot) -> RunSnapshot:
         return replace(snapshot, side=0)
@@ -69,9 +69,9 @@ class PlayTab(Tab):
         if thinks and theirs.has_state:
             self.query_one(StatePanel).styles.height = state = state_height(theirs.policy.layout, side, rest)
             rest -= state
-        self.query_one(Choices).display = thinks and theirs.has_values
+        self.query_one(ChoiceGrid).display = thinks and theirs.has_values
         if thinks and theirs.has_values:
-            rest -= self.query_one(Choices).arrange_for(theirs.policy.layout, side, rest)
+            rest -= self.query_one(ChoiceGrid).arrange_for(theirs.policy.layout, side, rest)
         self.query_one(EventsPanel).display = rest >= 3
 
 

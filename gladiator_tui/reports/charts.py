@@ -70,7 +70,7 @@ Mark = Line | Band | Dots | Whiskers | Level | Moments
 
 
 @dataclass(frozen=True)
-class Panel:
+class Subplot:
     title: str
     marks: Sequence[Mark]
     x_label: str = ""
@@ -85,7 +85,7 @@ class Panel:
 class Chart:
     """A grid of panels with one legend, which is made from the marks' labels."""
 
-    panels: Sequence[Panel]
+    panels: Sequence[Subplot]
     columns: int = 1
     caption: str = ""
 

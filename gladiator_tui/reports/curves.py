@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Curve:
+class ReportCurve:
     """One measure. Each point stands for a bucket of fights, which in a short run is a single one."""
 
     fights: Floats  # the last of each bucket
@@ -35,7 +35,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class PlotData:
-    curves: dict[str, Curve]
+    curves: dict[str, ReportCurve]
     longest: int  # the most fights of the runs that it is compared with
     sample: Results  # evenly spaced among each mob's logged fights
     totals: Totals
@@ -87,7 +87,9 @@ def _steps_of_spans(spans: Spans) -> tuple[Any, ...]:
     )
 
 
-def _curve(ends: Floats, counts: Floats, totals: Floats, least: Floats, most: Floats, longest: int) -> Curve:
+def _curve(
+    ends: Floats, counts: Floats, totals: Floats, least: Floats, most: Floats, longest: int
+) -> ReportCurve:
     """A step is a fight or a span, and ends with the fight in `ends`. Lost fights are in no step."""
     known, sums = np.append(0, ends), np.append(0, np.cumsum(totals, dtype=np.float64))
     counted = np.append(0, np.cumsum(counts))
@@ -106,7 +108,7 @@ def _curve(ends: Floats, counts: Floats, totals: Floats, least: Floats, most: Fl
     shared[shared > ends[-1]] = np.nan
     smooth, overall = mean_before(shared, smoothing(longest)), mean_before(shared, np.inf)
     low, high = np.minimum.reduceat(least, firsts), np.maximum.reduceat(most, firsts)
-    return Curve(fights, low, high, moving[lasts], swing, mean_before(fights, np.inf), smooth, overall)
+    return ReportCurve(fights, low, high, moving[lasts], swing, mean_before(fights, np.inf), smooth, overall)
 
 
 def _thinned(rows: Results, most: int) -> Results:

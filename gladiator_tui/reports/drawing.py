@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
 
-from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Level, Line, Mark, Moments, Panel
+from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Level, Line, Mark, Moments, Subplot
 from gladiator_tui.terminal import harmless
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, then two of Paul Tol's.
@@ -116,7 +116,7 @@ def _draw(axes: Axes, mark: Mark) -> Any:
     return axes.plot(mark.x, y, "o", color=colour, ms=4.5)[0]
 
 
-def _label_axes(axes: Axes, panel: Panel) -> None:
+def _label_axes(axes: Axes, panel: Subplot) -> None:
     axes.set(title=harmless(panel.title), xlabel=harmless(panel.x_label), ylabel=harmless(panel.y_label))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if panel.y_range:

@@ -8,7 +8,7 @@ from typing import Any
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.runs.folders import CHECKPOINT
-from gladiator_engine.runs.headers import Progress, Settings
+from gladiator_engine.runs.headers import Progress, RunSettings
 from gladiator_engine.runs.saved import SavedRun, read_run
 from gladiator_tui.reports.curves import PlotData, plot_data_of
 
@@ -20,7 +20,7 @@ _LONGEST_LABEL = 70
 @dataclass(frozen=True)
 class PlottedRun:
     folder: Path
-    settings: Settings
+    settings: RunSettings
     progress: Progress
     data: PlotData
 

@@ -16,7 +16,7 @@ _FIGURE = re.compile(r"[-+−–(\[\d]|$")
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
@@ -24,7 +24,7 @@ class Table:
 @dataclass(frozen=True)
 class Section:
     heading: str
-    blocks: Sequence[str | Table | Chart]  # text is a paragraph
+    blocks: Sequence[str | PageTable | Chart]  # text is a paragraph
 
 
 def write_page(path: Path, title: str, sections: Sequence[Section]) -> None:
@@ -70,7 +70,7 @@ def check_destination(path: Path, suffixes: Sequence[str] = PAGES) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _html_of(block: str | Table | Chart) -> str:
+def _html_of(block: str | PageTable | Chart) -> str:
     if isinstance(block, str):
         return f"<p>{escape(block)}</p>\n"
     if isinstance(block, Chart):

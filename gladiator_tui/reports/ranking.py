@@ -17,8 +17,8 @@ from gladiator_engine.runs.exporting import as_text
 from gladiator_engine.runs.pool import FIRST_RATING
 from gladiator_engine.runs.storage import write_atomically
 from gladiator_engine.sweeps.scores import SCORES
-from gladiator_tui.reports.charts import Chart, Dots, Mark, Panel, Whiskers
-from gladiator_tui.reports.page import Section, Table, write_page
+from gladiator_tui.reports.charts import Chart, Dots, Mark, Subplot, Whiskers
+from gladiator_tui.reports.page import PageTable, Section, write_page
 from gladiator_tui.terminal import table
 
 CSV, JSON, PAGE = "ranking.csv", "ranking.json", "ranking.html"
@@ -176,19 +176,19 @@ def _sections_of(summary: Summary) -> list[Section]:
     )
     if rows:
         header, *cells = _standings(summary, missions)
-        standings = Table(header[:6], [row[:6] for row in cells])
+        standings = PageTable(header[:6], [row[:6] for row in cells])
         sections.append(
             Section(
                 "Ranking", [_chart_of(summary), standings, _key_of(summary), *_notes_on(summary, len(rows))]
             )
         )
         if len(missions) > 1:
-            parts = Table([header[1], *header[6:]], [[row[1], *row[6:]] for row in cells])
+            parts = PageTable([header[1], *header[6:]], [[row[1], *row[6:]] for row in cells])
             sections.append(Section("By mission", [parts]))
         if summary["score"] == RATING:
             sections.append(_pairs_of(rows))
     if failed := [[one["name"], _reason_of(one)] for one in summary["failed"]]:
-        sections.append(Section("Failed", [Table(["entry", "reason"], failed)]))
+        sections.append(Section("Failed", [PageTable(["entry", "reason"], failed)]))
     return sections
 
 
@@ -200,7 +200,7 @@ def _pairs_of(rows: list[Summary]) -> Section:
         [str(place), row["name"], *(against(row, one) for one in rows)] for place, row in enumerate(rows, 1)
     ]
     key = "The percentage of fights that the row's entry won against the column's. A draw counts half."
-    return Section("Pair by pair", [key, Table(["", "entry", *(row[0] for row in cells)], cells)])
+    return Section("Pair by pair", [key, PageTable(["", "entry", *(row[0] for row in cells)], cells)])
 
 
 def _chart_of(summary: Summary) -> Chart:
@@ -215,4 +215,4 @@ def _chart_of(summary: Summary) -> Chart:
     names = [row["name"] for row in rows]
     labels = [name if len(name) <= _LONGEST_LABEL else f"…{name[1 - _LONGEST_LABEL :]}" for name in names]
     caption = f"The best {len(rows)} entries." if len(rows) < len(summary["ranking"]) else ""
-    return Chart([Panel("", marks, y_label=summary["score"], x_ticks=labels)], caption=caption)
+    return Chart([Subplot("", marks, y_label=summary["score"], x_ticks=labels)], caption=caption)

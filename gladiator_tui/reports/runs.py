@@ -19,12 +19,12 @@ from gladiator_tui.reports.charts import (
     Line,
     Mark,
     Moments,
-    Panel,
+    Subplot,
     seed_band,
 )
 from gladiator_tui.reports.curves import CURVES, POINTS, WINDOW, grid, smoothing
 from gladiator_tui.reports.groups import Group, PlottedRun
-from gladiator_tui.reports.page import Section, Table
+from gladiator_tui.reports.page import PageTable, Section
 
 _TITLES = dict(zip(CURVES, ("Kills", "Actions", "Reward"), strict=True))
 _MOST_IN_DETAIL, _MOST_CHANGES, _MOST_SHARES = 12, 200, 8
@@ -56,7 +56,7 @@ def _cells(figures: dict[str, Any]) -> list[str]:
     return [*cells_of(figures), mean_cell(figures, "mean_game_seconds")]
 
 
-def _run_table(groups: Sequence[Group]) -> Table:
+def _run_table(groups: Sequence[Group]) -> PageTable:
     rows = [
         [
             group.label,
@@ -69,17 +69,17 @@ def _run_table(groups: Sequence[Group]) -> Table:
         for group in groups
         for run in group.runs
     ]
-    return Table(["setting", "run", "mission", "rules", "seed", *_HEADINGS], rows)
+    return PageTable(["setting", "run", "mission", "rules", "seed", *_HEADINGS], rows)
 
 
-def _mob_table(groups: Sequence[Group]) -> Table:
+def _mob_table(groups: Sequence[Group]) -> PageTable:
     rows = [
         [mob, group.label, str(run.settings.seed), *_cells(figures)]
         for group in groups
         for run in group.runs
         for mob, figures in run.data.totals.by_mob(run.progress.mob_keys).items()
     ]
-    return Table(["mob", "setting", "seed", *_HEADINGS], sorted(rows, key=lambda row: row[0]))
+    return PageTable(["mob", "setting", "seed", *_HEADINGS], sorted(rows, key=lambda row: row[0]))
 
 
 def comparison_of(groups: Sequence[Group]) -> Chart:
@@ -97,7 +97,7 @@ def comparison_of(groups: Sequence[Group]) -> Chart:
             overall = np.array([run.data.curves[measure].shared_overall for run in group.runs])
             marks += seed_band(x[reached], curves[:, reached], label, colour)
             marks.append(Line(x[reached], np.nanmean(overall[:, reached], axis=0), "", colour, dashed=True))
-        panels.append(Panel(f"{title} per fight", marks, "fight"))
+        panels.append(Subplot(f"{title} per fight", marks, "fight"))
     caption = f"The mean of the last {smoothing(longest):,} fights."
     if any(len(group.runs) > 1 for group in groups):
         caption += (
@@ -106,7 +106,7 @@ def comparison_of(groups: Sequence[Group]) -> Chart:
     return Chart(panels, 3, caption)
 
 
-def _detail(run: PlottedRun, colour: int) -> list[Chart | Table]:
+def _detail(run: PlottedRun, colour: int) -> list[Chart | PageTable]:
     changes, panels = run.progress.changes[:_MOST_CHANGES], []
     for measure, title in _TITLES.items():
         curve = run.data.curves[measure]
@@ -123,13 +123,13 @@ def _detail(run: PlottedRun, colour: int) -> list[Chart | Table]:
         ]
         if changes:
             marks.append(Moments([change.fight for change in changes], "change"))
-        panels.append(Panel(f"{title} per fight", marks, "fight"))
+        panels.append(Subplot(f"{title} per fight", marks, "fight"))
     caption = ""
     if run.data.aggregated:
         first, last = run.data.aggregated
         caption = f"Fights {first:,} to {last:,} are kept as aggregates, so there the moving mean is theirs."
     rows = [[f"{change.fight:,}", str(change)] for change in changes]
-    return [Chart(panels, 3, caption), *([Table(["from fight", "change"], rows)] if rows else [])]
+    return [Chart(panels, 3, caption), *([PageTable(["from fight", "change"], rows)] if rows else [])]
 
 
 def _by_mob(groups: Sequence[Group], mean_key: str, mark_losses: bool) -> Chart:
@@ -155,7 +155,7 @@ def _by_mob(groups: Sequence[Group], mean_key: str, mark_losses: bool) -> Chart:
     columns = 4 if len(marks) > 9 or len(marks) in (4, 7, 8) else 3
     y_label = "health" if measure == "health" else "game seconds"
     panels = [
-        Panel(
+        Subplot(
             mob,
             marks[mob],
             "fight",

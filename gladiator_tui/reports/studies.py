@@ -10,8 +10,8 @@ from gladiator_engine.studies.findings import AsReported, AsRun, ByMob, Curves, 
 from gladiator_engine.studies.measured import ARENA_SEEDS
 from gladiator_engine.studies.published import ARENA_BLOCK, ARENA_FIGHTS, DUEL_BOTS
 from gladiator_engine.studies.reproduce import Reproduction
-from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Line, Mark, Panel, Whiskers
-from gladiator_tui.reports.page import Section, Table
+from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Line, Mark, Subplot, Whiskers
+from gladiator_tui.reports.page import PageTable, Section
 from gladiator_tui.terminal import table
 
 TITLE = "Two Malmo studies, run again"
@@ -37,7 +37,7 @@ def text_of(sections: Sequence[Section]) -> str:
     for section in sections:
         parts.append(f"{section.heading}\n{'-' * len(section.heading)}")
         for block in section.blocks:
-            if isinstance(block, Table):
+            if isinstance(block, PageTable):
                 parts.append(table([block.header, *block.rows]))
             elif isinstance(block, str):
                 parts.append(textwrap.fill(block, _WIDTH))
@@ -62,7 +62,7 @@ def _as_reported(found: AsReported, rules: str) -> Iterator[Section]:
             f"The built-in bots under the studies' protocols and the {rules} rules, {found.seeds} seeds. "
             f"Kills are per fight, in the last {ARENA_BLOCK}. Health and seconds are means of ten greedy "
             "fights with each mob. The interval is that of the difference, at 95%.",
-            Table(("Claim", "Fights", "In", "Means", "Interval", "Holds"), rows),
+            PageTable(("Claim", "Fights", "In", "Means", "Interval", "Holds"), rows),
             _curve_chart(found.arena, "Means of each block of fights. A band holds 90% of seeds."),
         ],
     )
@@ -74,7 +74,7 @@ def _as_reported(found: AsReported, rules: str) -> Iterator[Section]:
         "As reported: the duels",
         [
             "Health / seconds. The study's script differed from its write-up, so these need not agree.",
-            Table(("Mob", *(name for bot in DUEL_BOTS for name in (bot, "study"))), rows),
+            PageTable(("Mob", *(name for bot in DUEL_BOTS for name in (bot, "study"))), rows),
             _mob_chart(found.duels, "Means with their 95% intervals. Each diamond is the study's figure."),
         ],
     )
@@ -91,7 +91,9 @@ def _as_run(found: AsRun) -> Iterator[Section]:
         [
             f"gladiator-2017 over {found.seeds} seeds, of which each range holds 90%. {_GAME}, "
             f"over {ARENA_SEEDS} seeds. The study recorded a single run.",
-            Table(("Fights", "Kills", "Range", "Game", "Study", "Actions", "Range", "Game", "Study"), rows),
+            PageTable(
+                ("Fights", "Kills", "Range", "Game", "Study", "Actions", "Range", "Game", "Study"), rows
+            ),
             _curve_chart(
                 {"gladiator-2017": found.arena}, "Means of each block of fights. The band holds 90% of seeds."
             ),
@@ -106,7 +108,7 @@ def _as_run(found: AsRun) -> Iterator[Section]:
         [
             f"Each range holds 95% of ten-fight means. {_GAME}. The study timed its ten fights by the wall "
             "clock. Lost is our deaths and timeouts in ten fights, then the study's deaths.",
-            Table(
+            PageTable(
                 ("Mob", "Health", "Range", "Game", "Study", "Seconds", "Range", "Game", "Study", "Lost"), rows
             ),
             _mob_chart({"dumb": found.dumb}, "Whiskers hold 95% of ten-fight means."),
@@ -118,7 +120,7 @@ def _as_run(found: AsRun) -> Iterator[Section]:
         [
             "A fixed policy, beside the study's General, which had learned to fight so. "
             f"{_GAME}, against four of the mobs.",
-            Table(("Mob", "Seconds", "Range", "Game", "Study", "Health", "Range", "Game", "Study"), rows),
+            PageTable(("Mob", "Seconds", "Range", "Game", "Study", "Health", "Range", "Game", "Study"), rows),
             _mob_chart({"full draws": found.full_draws}, "Whiskers hold 95% of ten-fight means."),
         ],
     )
@@ -161,7 +163,7 @@ def _curve_chart(bots: dict[str, Curves], caption: str) -> Chart:
                 Line(x, mean, bot, colour, dashed=len(curves[measure]) == 1),
             ]
             marks += _from_elsewhere(x, curves[measure])
-        panels.append(Panel(_TITLES[measure], marks, "fight"))
+        panels.append(Subplot(_TITLES[measure], marks, "fight"))
     return Chart(panels, columns=3, caption=caption)
 
 
@@ -175,5 +177,5 @@ def _mob_chart(bots: dict[str, ByMob], caption: str) -> Chart:
             mean, low, high = _columns(estimates)
             label = bot.replace(LONG, f" after {LONG_FIGHTS:,}")
             marks += [Whiskers(x, mean, low, high, label, colour), *_from_elsewhere(x, estimates)]
-        panels.append(Panel(_TITLES[measure], marks, x_ticks=[mob.replace("_", " ") for mob in MOBS]))
+        panels.append(Subplot(_TITLES[measure], marks, x_ticks=[mob.replace("_", " ") for mob in MOBS]))
     return Chart(panels, caption=caption)

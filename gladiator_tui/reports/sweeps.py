@@ -9,9 +9,9 @@ from gladiator_engine.sweeps.scores import SCORES
 from gladiator_engine.sweeps.space import Axis, Choices
 from gladiator_engine.sweeps.sweep import Sweep
 from gladiator_tui.figures import with_interval
-from gladiator_tui.reports.charts import Chart, Dots, Line, Mark, Panel
+from gladiator_tui.reports.charts import Chart, Dots, Line, Mark, Subplot
 from gladiator_tui.reports.groups import read_groups
-from gladiator_tui.reports.page import Section, Table
+from gladiator_tui.reports.page import PageTable, Section
 from gladiator_tui.reports.runs import comparison_of
 
 _MOST_ROWS, _MOST_DOTS = 1000, 10_000
@@ -72,14 +72,14 @@ def sweep_sections(sweep: Sweep, summary: dict[str, Any]) -> list[Section]:
         curves = comparison_of(read_groups(sorted(sweep.runs))[0])
         more = f"These runs are in {sweep.folder / RUNS}, for `gladiator report`, `watch` and `eval`."
         sections.append(Section("The winner and the unchanged bot in training", [curves, more]))
-    sections.append(Section("Ranking", [Table(header, rows)]))
+    sections.append(Section("Ranking", [PageTable(header, rows)]))
     if failed := summary["failed"][:_MOST_ROWS]:
         reasons = [[str(one["trial"]), " ".join(one["settings"].values()), one["error"]] for one in failed]
-        sections.append(Section("Failed trials", [Table(["trial", "values", "reason"], reasons)]))
+        sections.append(Section("Failed trials", [PageTable(["trial", "values", "reason"], reasons)]))
     return sections
 
 
-def _trial_by_trial(sweep: Sweep, trials: list[Trial]) -> Panel:
+def _trial_by_trial(sweep: Sweep, trials: list[Trial]) -> Subplot:
     in_order = sorted(trials, key=lambda trial: trial.number)
     numbers, means = [trial.number for trial in in_order], [trial.mean for trial in in_order]
     best = np.maximum if SCORES[sweep.design.score].higher_is_better else np.minimum
@@ -87,16 +87,16 @@ def _trial_by_trial(sweep: Sweep, trials: list[Trial]) -> Panel:
         Dots(numbers, means, "a trial"),
         Line(numbers, best.accumulate(means), "the best", 1),
     ]
-    return Panel("Trial by trial", marks, y_label=sweep.design.score)
+    return Subplot("Trial by trial", marks, y_label=sweep.design.score)
 
 
-def _against(axis: Axis, trials: list[Trial], score: str) -> Panel:
+def _against(axis: Axis, trials: list[Trial], score: str) -> Subplot:
     texts, means = [trial.settings[axis.key] for trial in trials], [trial.mean for trial in trials]
     if isinstance(axis, Choices):
         x, names = [float(axis.values.index(text)) for text in texts], axis.values
     else:
         x, names = [float(text) for text in texts], ()
     marks = [Dots(x, means), Dots(x[:1], means[:1], colour=1)]
-    return Panel(
+    return Subplot(
         axis.key, marks, y_label=score, x_ticks=names, log_x=not isinstance(axis, Choices) and axis.log
     )

@@ -14,7 +14,7 @@ from gladiator_engine.game.outcomes import DEATH, TIMEOUT, WIN
 from gladiator_engine.missions.checking import check_mission, differences_in_minecraft
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.runs.plans import plan_evaluation, plan_training
-from gladiator_engine.runs.pool import FIRST_RATING, MOST_SELVES, Pool, elo_from
+from gladiator_engine.runs.pool import FIRST_RATING, MOST_SELVES, SelfPlayPool, elo_from
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.saved import read_run
 from gladiator_engine.runs.setup import Options
@@ -208,10 +208,10 @@ def test_self_play_rates_a_learner_above_its_untrained_self():
 
 
 def test_the_pool_is_bounded_and_spans_the_whole_run():
-    pool, saved = Pool({}), gladiator_tui.load_policy("charge")._saved
+    pool, saved = SelfPlayPool({}), gladiator_tui.load_policy("charge")._saved
     for fights in range(0, 100_000, 500):
         pool.add(replace(saved, fights=fights), 1000)
-    kept = [one.rating.fights for one in Pool(pool.members()).selves]
+    kept = [one.rating.fights for one in SelfPlayPool(pool.members()).selves]
     assert len(kept) == MOST_SELVES and (kept[0], kept[-1]) == (0, 99_500) and np.diff(kept).max() < 20_000
 
 

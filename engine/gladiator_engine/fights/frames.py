@@ -67,7 +67,7 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     held: str = "air"  # of a mob
 
 
-class Projectile(Struct, frozen=True):
+class ProjectileFigure(Struct, frozen=True):
     key: str  # one of `observation.PROJECTILES`
     x: float
     y: float
@@ -88,7 +88,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     held: str  # an item's name
     mobs: tuple[Figure, ...]  # corpses too, with no life
     target: int | None  # an index of `mobs`
-    projectiles: tuple[Projectile, ...]
+    projectiles: tuple[ProjectileFigure, ...]
     fires: tuple[tuple[int, int], ...]  # x and z of cells
     decision: Decision | None  # the latest
     outcome: str | None = None  # one of OUTCOMES, in a fight's last frame

@@ -1,7 +1,7 @@
 """Turns an observation into a frame."""
 
 from gladiator_engine.compiled.records import raw
-from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.observation import FIRE_RANGE, PROJECTILES, Observation
 from gladiator_engine.game.rules import PLAYER_HEALTH
@@ -30,7 +30,7 @@ def frame_of(seen: Observation, fight: int, kills: int, slot: int) -> Frame:
         ),
         target=None,
         projectiles=tuple(
-            Projectile(PROJECTILES[kind], x, y, z, vx, vz, vy) for kind, x, y, z, vx, vy, vz in flying
+            ProjectileFigure(PROJECTILES[kind], x, y, z, vx, vz, vy) for kind, x, y, z, vx, vy, vz in flying
         ),
         fires=_fires_in(seen),
         decision=None,

@@ -9,7 +9,7 @@ from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.results import Results
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import MAX_SEED, Series
-from gladiator_engine.live.pacing import END_PAUSE_TICKS, Clock
+from gladiator_engine.live.pacing import END_PAUSE_TICKS, TickClock
 
 
 class Demo:
@@ -20,7 +20,7 @@ class Demo:
         self.series = Series(game, agent.greedy(), MAX_SEED - seed, others=copies, explain=True)
         self.frame: Frame | None = None
         self._bot = agent.bot
-        self._clock = Clock()
+        self._clock = TickClock()
 
     def keep_up_with(self, scenario: Scenario, policy: Policy) -> None:
         if policy.cells is not self.series.agent.policy.cells:

@@ -14,7 +14,7 @@ from gladiator_engine.fights.series import KEPT_STEPS, UNLIMITED, Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.live.base import IDLE_SECONDS
 from gladiator_engine.live.demo import Demo
-from gladiator_engine.live.pacing import END_PAUSE_TICKS, FASTEST_TO_FOLLOW, Clock, Rate, SliceSize
+from gladiator_engine.live.pacing import END_PAUSE_TICKS, FASTEST_TO_FOLLOW, Rate, SliceSize, TickClock
 from gladiator_engine.live.replay import ReplayRecorder
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.spans import joined
@@ -84,7 +84,7 @@ class Driver(ABC):
 class SimulatorDriver(Driver):
     def __init__(self, run: Run, shown: bool, undisturbed: Callable[[], bool]) -> None:
         super().__init__(run, shown, undisturbed)
-        self._clock, self._slices = Clock(), SliceSize(_SLICE_SECONDS_SHOWN if shown else _SLICE_SECONDS)
+        self._clock, self._slices = TickClock(), SliceSize(_SLICE_SECONDS_SHOWN if shown else _SLICE_SECONDS)
         self._demo: Demo | None = None
 
     def turn(self, speed: float, fights: int, greedy: bool) -> tuple[Results, float]:

@@ -10,7 +10,7 @@ from gladiator_engine.live.decisions import Decisions
 _KEPT = 2000  # events, and as many rewards
 
 
-class Event(NamedTuple):
+class FightEvent(NamedTuple):
     tick: int
     kind: str  # dealt, kill, taken, effect, or the fight's outcome
     what: str  # a mob's key, a cause of damage or an effect; it may be empty
@@ -19,7 +19,7 @@ class Event(NamedTuple):
 
 class FightEvents:
     def __init__(self) -> None:
-        self.events: tuple[Event, ...] = ()
+        self.events: tuple[FightEvent, ...] = ()
         self.earned: tuple[tuple[int, float], ...] = ()  # each decision's number, and all reward up to it
         self._last: Frame | None = None
 
@@ -45,14 +45,14 @@ class FightEvents:
             self.earned = (*self.earned[-_KEPT:], (number, total))
 
 
-def _between(before: Frame, now: Frame) -> Iterator[Event]:
+def _between(before: Frame, now: Frame) -> Iterator[FightEvent]:
     if len(before.mobs) == len(now.mobs):
         for was, mob in zip(before.mobs, now.mobs, strict=True):
             if mob.life < was.life:
-                yield Event(now.tick, "dealt" if mob.life > 0 else "kill", mob.key, was.life - mob.life)
+                yield FightEvent(now.tick, "dealt" if mob.life > 0 else "kill", mob.key, was.life - mob.life)
     if now.player.life < before.player.life:
-        yield Event(now.tick, "taken", now.last_hurt_by or "", before.player.life - now.player.life)
+        yield FightEvent(now.tick, "taken", now.last_hurt_by or "", before.player.life - now.player.life)
     begun = (mark for mark in now.player.marks if mark not in before.player.marks)
-    yield from (Event(now.tick, "effect", mark) for mark in begun if mark in (*EFFECTS, "burning"))
+    yield from (FightEvent(now.tick, "effect", mark) for mark in begun if mark in (*EFFECTS, "burning"))
     if now.outcome and not before.outcome:
-        yield Event(now.tick, now.outcome, "")
+        yield FightEvent(now.tick, now.outcome, "")

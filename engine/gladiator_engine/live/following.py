@@ -24,7 +24,7 @@ from gladiator_engine.runs.games import agent_for
 from gladiator_engine.runs.pool import Rating, stored_ratings
 from gladiator_engine.runs.rivals import stored_rivals
 from gladiator_engine.runs.saved import SavedRun, read_run
-from gladiator_engine.runs.spans import Span
+from gladiator_engine.runs.spans import FightSpan
 from gladiator_engine.runs.storage import reading
 
 _POLL_SECONDS = 1.0
@@ -115,7 +115,7 @@ class Follower(BaseWorker):
             raise GladiatorError(f"{run.folder} now holds another run. Start again to follow that one.")
         after = self._history.last_fight
         first = next(run.log.parts(after), None)
-        if first is not None and first.dtype == Span.dtype and first["first"][0] <= after:
+        if first is not None and first.dtype == FightSpan.dtype and first["first"][0] <= after:
             # Fights that were counted have since been summed up with ones that were not.
             self._history = RunHistory.empty().plus(run.log.parts(), mob_keys)
         else:

@@ -53,7 +53,7 @@ class RunHistory:
     def _plus(self, part: NDArray[Any], mob_keys: Sequence[str]) -> "RunHistory":
         if not len(part):
             return self
-        if part.dtype == spans.Span.dtype:
+        if part.dtype == spans.FightSpan.dtype:
             grown = self._with_room(mob_keys, int(part["last"].max()))
             grown._add_spans(part)
             return replace(grown, latest=no_results())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.live.decisions import Decisions, decisions_up_to
-from gladiator_engine.live.pacing import END_PAUSE_TICKS, Clock
+from gladiator_engine.live.pacing import END_PAUSE_TICKS, TickClock
 from gladiator_engine.live.replay import Replay
 from gladiator_engine.live.replay_files import load_replay
 from gladiator_engine.runs import replays
@@ -21,7 +21,7 @@ class LatestFights:
         self.frame: Frame | None = None
         self.decisions: Decisions = ()
         self._playing: Replay | None = None
-        self._index, self._clock, self._stamp = 0, Clock(), 0
+        self._index, self._clock, self._stamp = 0, TickClock(), 0
 
     def look(self) -> None:
         if self._path.exists() and (stamp := self._path.stat().st_mtime_ns) != self._stamp:

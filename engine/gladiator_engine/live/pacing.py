@@ -21,7 +21,7 @@ def slower(speed: float) -> float:
     return next((step for step in reversed(SPEEDS) if step < speed), speed)
 
 
-class Clock:
+class TickClock:
     """Hands out ticks at a multiple of real time, in at most twenty lots a second."""
 
     def __init__(self) -> None:

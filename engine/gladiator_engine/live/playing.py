@@ -17,7 +17,7 @@ from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.live.base import IDLE_SECONDS, BaseWorker
-from gladiator_engine.live.pacing import Clock
+from gladiator_engine.live.pacing import TickClock
 from gladiator_engine.live.replay import ReplayRecorder
 from gladiator_engine.live.replay_files import load_replay
 from gladiator_engine.live.sides import Sides
@@ -68,7 +68,7 @@ class PlayWorker(BaseWorker):
         self._frame: Frame | None = None
         self._score: Counter[str] = Counter()
         self._most_kills = 0
-        self._clock, self._recorder = Clock(), ReplayRecorder()
+        self._clock, self._recorder = TickClock(), ReplayRecorder()
         self._replayed_sides = Sides()
         self.snapshot = self._describe()
 
@@ -156,7 +156,7 @@ class PlayWorker(BaseWorker):
 
     def _fight_on(self) -> None:
         if self.paused or self._moment == "ready":
-            self._moment, self.paused, self._clock = "fighting", False, Clock()
+            self._moment, self.paused, self._clock = "fighting", False, TickClock()
 
     def _turn(self) -> float:
         if self._moment != "fighting" or self.paused or self._player:

@@ -7,7 +7,7 @@ from gladiator_engine.agents.policy import Policy
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.series import Series
 from gladiator_engine.live.decisions import Decisions, decisions_up_to
-from gladiator_engine.live.pacing import Clock
+from gladiator_engine.live.pacing import TickClock
 from gladiator_engine.live.replay import Replay, SimulatedFrames, decisions_made
 
 
@@ -25,7 +25,7 @@ class ReplayPlayer:
         self.replay, self.speed, self.paused = replay, 1.0, False
         self.decisions: Decisions = ()
         self._frames, self._last = copy(replay.frames), len(replay.frames) - 1
-        self._clock = Clock()
+        self._clock = TickClock()
         self._policy: Policy | None = None
         self._go_to(0)
 
@@ -58,7 +58,7 @@ class ReplayPlayer:
     def toggle_pause(self) -> None:
         if self.paused and self.index == self._last:
             self._go_to(0)
-        self.paused, self._clock = not self.paused, Clock()
+        self.paused, self._clock = not self.paused, TickClock()
 
     def seek(self, index: int) -> None:
         self.paused = True

@@ -8,7 +8,7 @@ from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.pictures.art import give_art
 from gladiator_engine.pictures.faces import faces_of
-from gladiator_engine.pictures.scene import VIEWS, Change, Gap, Scene
+from gladiator_engine.pictures.scene import VIEWS, ChangedBlock, Gap, Scene
 from gladiator_engine.pictures.terrain import find_gaps
 from gladiator_engine.sim.building import palette_of
 
@@ -45,7 +45,7 @@ class Camera:
         attach(scene, "gap_of", -air.astype(np.int32))
         attach(scene, "faces", faces_of(air.reshape(ny, nz, nx).transpose(2, 0, 1)))
         attach(scene, "gaps", np.zeros(min(cells.size + 1, _MOST_GAPS), Gap.attribute_dtype))
-        attach(scene, "changes", np.zeros(cells.size, Change.attribute_dtype))
+        attach(scene, "changes", np.zeros(cells.size, ChangedBlock.attribute_dtype))
         find_gaps(self.scenes)
 
     def set_picture(self, width: int, height: int, view: str) -> None:

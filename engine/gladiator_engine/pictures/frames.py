@@ -7,7 +7,7 @@ import numpy as np
 
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import raw
-from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.items import item_id
 from gladiator_engine.game.observation import PROJECTILES
 from gladiator_engine.game.rules import PLAYER_EYE
@@ -74,7 +74,7 @@ def _body_of(figure: Figure, held: str, yaw: float, pitch: float) -> tuple[float
     return *place, *pose, "burning" in marks, "baby" in marks, "drawing" in marks or "blocking" in marks
 
 
-def _flying_body_of(shot: Projectile) -> tuple[float, ...]:
+def _flying_body_of(shot: ProjectileFigure) -> tuple[float, ...]:
     figure = Figure(shot.key, shot.x, shot.y, shot.z, 1, 1)
     pitch = math.degrees(math.atan2(-shot.vy, math.hypot(shot.vx, shot.vz)))
     return _body_of(figure, "air", math.degrees(math.atan2(-shot.vx, shot.vz)), pitch)

@@ -116,7 +116,7 @@ class Body(Record):
     using: bool  # it draws a bow, or blocks
 
 
-class Change(Record):
+class ChangedBlock(Record):
     """A cell that differs from the stage's."""
 
     x: Int32
@@ -156,7 +156,7 @@ class Scene(Record):
     body_count: int
     bodies: Annotated[Array[Body], MAX_BODIES]  # the player first
     change_count: int
-    changes: Array[Change]
+    changes: Array[ChangedBlock]
 
     # The picture
     viewpoint: int

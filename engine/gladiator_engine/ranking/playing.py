@@ -5,7 +5,7 @@ from typing import Protocol
 
 from gladiator_engine.fights.results import Results
 from gladiator_engine.fights.series import UNLIMITED, Series
-from gladiator_engine.runs.pool import FIRST_RATING, Pool
+from gladiator_engine.runs.pool import FIRST_RATING, SelfPlayPool
 from gladiator_engine.runs.selfplay import SelfPlay
 from gladiator_engine.runs.setup import Setup
 
@@ -30,7 +30,9 @@ def play_until(
     series: Series, setup: Setup, timer: Timer | None, *, ticks: int = UNLIMITED, fights: int = UNLIMITED
 ) -> Iterator[Results]:
     """Yields the fights that end. It stops at the first of the limits, even in the middle of a fight."""
-    selves = series.others and series.agent.learning and _UnratedSelfPlay(series, series.others, Pool({}))
+    selves = (
+        series.others and series.agent.learning and _UnratedSelfPlay(series, series.others, SelfPlayPool({}))
+    )
     ended = spent = reported = 0
     while spent < ticks and series.fights_done < fights:
         rows = series.advance(

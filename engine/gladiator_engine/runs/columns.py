@@ -9,10 +9,10 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
 from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import CAUSES
-from gladiator_engine.runs.headers import Column, Columns, LogIndex, Segment
-from gladiator_engine.runs.spans import MEASURES, Span
+from gladiator_engine.runs.headers import LogIndex, Segment, StoredField, StoredFields
+from gladiator_engine.runs.spans import MEASURES, FightSpan
 
-CHECKSUM = Column("checksum", "<u4")
+CHECKSUM = StoredField("checksum", "<u4")
 # What a column's parts or choices are called today.
 _NAMES = {
     **dict.fromkeys(("damage_by", "killed_by"), CAUSES),
@@ -21,16 +21,16 @@ _NAMES = {
 }
 
 
-def _columns_of(dtype: Any) -> Columns:
+def _columns_of(dtype: Any) -> StoredFields:
     return tuple(
-        Column(name, dtype[name].base.str, parts=_NAMES[name])
+        StoredField(name, dtype[name].base.str, parts=_NAMES[name])
         if dtype[name].shape
-        else Column(name, dtype[name].str, choices=_NAMES.get(name, ()))
+        else StoredField(name, dtype[name].str, choices=_NAMES.get(name, ()))
         for name in dtype.names
     )
 
 
-ROW_COLUMNS, SPAN_COLUMNS = _columns_of(Result.dtype), _columns_of(Span.dtype)
+ROW_COLUMNS, SPAN_COLUMNS = _columns_of(Result.dtype), _columns_of(FightSpan.dtype)
 
 
 def version_1_index() -> LogIndex:
@@ -39,31 +39,31 @@ def version_1_index() -> LogIndex:
     outcomes = ("win", "death", "timeout", "self_destruct")
     counts, amounts = ("kills", "decisions", "ticks"), ("reward", "health", "damage_dealt", "damage_taken")
     rows = (
-        Column("fight", "<i8"),
-        *(Column(name, "<i4") for name in ("mob", *counts)),
-        *(Column(name, "<f4") for name in (*amounts, "epsilon")),
-        Column("damage_by", "<f4", causes),
-        Column("outcome", "|u1", choices=outcomes),
-        Column("killed_by", "|u1", choices=causes),
+        StoredField("fight", "<i8"),
+        *(StoredField(name, "<i4") for name in ("mob", *counts)),
+        *(StoredField(name, "<f4") for name in (*amounts, "epsilon")),
+        StoredField("damage_by", "<f4", causes),
+        StoredField("outcome", "|u1", choices=outcomes),
+        StoredField("killed_by", "|u1", choices=causes),
     )
     spans = (
-        *(Column(name, "<i8") for name in ("first", "last", "mob", "fights")),
-        Column("outcomes", "<i8", outcomes),
-        Column("killed_by", "<i8", causes),
-        Column("damage_by", "<f8", causes),
+        *(StoredField(name, "<i8") for name in ("first", "last", "mob", "fights")),
+        StoredField("outcomes", "<i8", outcomes),
+        StoredField("killed_by", "<i8", causes),
+        StoredField("damage_by", "<f8", causes),
         *(
-            Column(name, "<f8", (*counts, *amounts, "epsilon"))
+            StoredField(name, "<f8", (*counts, *amounts, "epsilon"))
             for name in ("totals", "squares", "least", "most")
         ),
     )
     return LogIndex((rows,), spans, (Segment(0, 0, 0, ""),))
 
 
-def dtype_of(columns: Columns) -> np.dtype[Any]:
+def dtype_of(columns: StoredFields) -> np.dtype[Any]:
     return np.dtype([(c.name, c.type, (len(c.parts),) if c.parts else ()) for c in columns], align=True)
 
 
-def check_known(columns: Columns, today: Columns) -> None:
+def check_known(columns: StoredFields, today: StoredFields) -> None:
     """Refuse what could be read only by dropping some of it."""
     known = {column.name: column for column in today}
     for column in columns:
@@ -76,9 +76,9 @@ def check_known(columns: Columns, today: Columns) -> None:
             raise GladiatorError(f"It logs {min(strange)!r}, which this Gladiator does not know. Upgrade.")
 
 
-def converted(stored: NDArray[Any], columns: Columns, today: Columns) -> NDArray[Any]:
+def converted(stored: NDArray[Any], columns: StoredFields, today: StoredFields) -> NDArray[Any]:
     """As today's records. What the stored ones lack is 0."""
-    dtype = Result.dtype if today == ROW_COLUMNS else Span.dtype
+    dtype = Result.dtype if today == ROW_COLUMNS else FightSpan.dtype
     if columns == today and stored.itemsize == dtype.itemsize:
         return stored.view(dtype)
     records = np.zeros(len(stored), dtype)

@@ -34,7 +34,7 @@ class PolicyHeader(Struct, frozen=True):
     network: NetworkHeader | None = None  # version 1 had none
 
 
-class Settings(Struct, frozen=True):
+class RunSettings(Struct, frozen=True):
     """How a run began."""
 
     created: str
@@ -57,7 +57,7 @@ class Change(Struct, frozen=True):
         return f"{self.key}={self.value}"
 
 
-class Column(Struct, frozen=True, omit_defaults=True):
+class StoredField(Struct, frozen=True, omit_defaults=True):
     """A field of a stored record."""
 
     name: str
@@ -66,7 +66,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
     choices: Annotated[tuple[str, ...], Meta(max_length=255)] = ()  # if it is an index, of what
 
 
-Columns = Annotated[tuple[Column, ...], Meta(min_length=1)]
+StoredFields = Annotated[tuple[StoredField, ...], Meta(min_length=1)]
 
 
 class Segment(Struct, frozen=True, array_like=True):
@@ -81,8 +81,10 @@ class Segment(Struct, frozen=True, array_like=True):
 class LogIndex(Struct, frozen=True):
     """How to read a run's log."""
 
-    rows: Annotated[tuple[Columns, ...], Meta(min_length=1)]  # the last is that of the checkpoint's own rows
-    spans: Columns
+    rows: Annotated[
+        tuple[StoredFields, ...], Meta(min_length=1)
+    ]  # the last is that of the checkpoint's own rows
+    spans: StoredFields
     segments: tuple[Segment, ...]
 
 

@@ -22,7 +22,7 @@ from gladiator_engine.game.outcomes import OUTCOMES
 from gladiator_engine.game.rules import CAUSES
 from gladiator_engine.runs import columns
 from gladiator_engine.runs.columns import CHECKSUM, ROW_COLUMNS, SPAN_COLUMNS
-from gladiator_engine.runs.headers import Columns, LogIndex, Progress, Segment
+from gladiator_engine.runs.headers import LogIndex, Progress, Segment, StoredFields
 from gladiator_engine.runs.spans import MEASURES, Spans, joined, merged, no_spans, spans_of
 from gladiator_engine.runs.storage import read_member, reading, write_atomically, writing
 
@@ -44,7 +44,7 @@ class FightLog:
         self._waiting: list[Results] = []  # in neither the file nor a block
         self._placed = 0
         self._synced = 0
-        self._columns: list[Columns] = [ROW_COLUMNS]
+        self._columns: list[StoredFields] = [ROW_COLUMNS]
         self._segments: list[Segment] = []
         self._file: BinaryIO | None = None  # a writer holds it open, so that it outlives a deleted folder
 
@@ -80,7 +80,7 @@ class FightLog:
                 self._place()
 
     def parts(self, after: int = 0) -> Iterator[Results | Spans]:
-        """The sound fights that follow fight `after`, in order. Spans come as one array, of `Span.dtype`."""
+        """The sound fights that follow fight `after`, in order. Spans come as one array."""
         spans, recent = self.spans, [*self._blocks, *self._waiting]
         yield from (rows for rows in self._read_file(after) if len(rows))
         if len(spans := spans[spans["last"] > after]):
@@ -224,7 +224,7 @@ def _summed_up_to(fights: int) -> int:
     return max(FIRST, (fights - LATEST) // BLOCK * BLOCK)
 
 
-def _records(content: bytes, stored: Columns, today: Columns) -> NDArray[Any]:
+def _records(content: bytes, stored: StoredFields, today: StoredFields) -> NDArray[Any]:
     return columns.converted(np.frombuffer(content, columns.dtype_of(stored)), stored, today)
 
 

@@ -44,7 +44,7 @@ class EarlierSelf:
         return self.rival.saved.policy
 
 
-class Pool:
+class SelfPlayPool:
     def __init__(self, members: Members) -> None:
         """As a checkpoint has it, or else empty. Call it within `reading`."""
         stored = _stored(members)

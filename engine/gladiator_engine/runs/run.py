@@ -21,7 +21,7 @@ from gladiator_engine.runs.headers import Change, Progress
 from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.plans import Plan, retuned
 from gladiator_engine.runs.policies import SavedPolicy, load_policy
-from gladiator_engine.runs.pool import Pool, Rating
+from gladiator_engine.runs.pool import Rating, SelfPlayPool
 from gladiator_engine.runs.replays import LATEST_TICKS
 from gladiator_engine.runs.rivals import choose_rivals, rival_member, stored_rivals
 from gladiator_engine.runs.saved import resumed_policy
@@ -50,11 +50,11 @@ class Run:
         explain: bool = False,
         game: "MalmoSettings | None" = None,
         progress: Progress | None = None,
-        pool: Pool | None = None,
+        pool: SelfPlayPool | None = None,
     ) -> None:
         self.plan, self.setup, self.game = plan, plan.setup, game
         self.series = series_for(plan, game, explain, progress)
-        self._pool = pool or Pool({})
+        self._pool = pool or SelfPlayPool({})
         self._self_play = self._start_self_play()
         self.changes = list(progress.changes if progress else ())
         self.totals = Totals()  # of the fights played since it was opened
@@ -101,7 +101,7 @@ class Run:
             policy = resumed_policy(stored, options, bot, in_minecraft=game is not None)
             setup = options.applied_to(stored.saved.setup)
             with reading(folder / CHECKPOINT):
-                rivals, pool = stored_rivals(setup.versus, stored.versus), Pool(stored.versus)
+                rivals, pool = stored_rivals(setup.versus, stored.versus), SelfPlayPool(stored.versus)
             rivals = choose_rivals(setup, options, rivals)
             setup = replace(setup, versus=tuple(rival.name for rival in rivals))
             plan = Plan(policy, setup, stored.settings.seed, learning=True, rivals=rivals)

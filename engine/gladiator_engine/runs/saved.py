@@ -13,7 +13,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.runs.carrying import need_no_code, with_code
 from gladiator_engine.runs.finding import untrained_policy
 from gladiator_engine.runs.folders import LOG, SETTINGS, checkpoint_in
-from gladiator_engine.runs.headers import Progress, Settings
+from gladiator_engine.runs.headers import Progress, RunSettings
 from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.policies import SavedPolicy, read_policy
 from gladiator_engine.runs.rivals import Members, versus_members
@@ -24,7 +24,7 @@ from gladiator_engine.runs.storage import load_json, read_json, reading
 @dataclass(frozen=True)
 class SavedRun:
     folder: Path
-    settings: Settings
+    settings: RunSettings
     progress: Progress
     saved: SavedPolicy
     log: FightLog
@@ -33,7 +33,7 @@ class SavedRun:
 
 def read_run(folder: Path) -> SavedRun:
     checkpoint = checkpoint_in(folder)
-    settings = load_json(folder / SETTINGS, Settings)
+    settings = load_json(folder / SETTINGS, RunSettings)
     with reading(checkpoint), zipfile.ZipFile(checkpoint) as archive:
         progress = read_json(archive, "progress.json", Progress)
         log = FightLog.read(folder / LOG, archive, progress)

@@ -8,14 +8,14 @@ from gladiator_engine.fights.series import MAX_SEED, Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.runs.policies import SavedPolicy
-from gladiator_engine.runs.pool import FIRST_RATING, ROUND, EarlierSelf, Pool, elo_from
+from gladiator_engine.runs.pool import FIRST_RATING, ROUND, EarlierSelf, SelfPlayPool, elo_from
 from gladiator_engine.runs.setup import Setup
 
 RATING_FIGHTS = 96  # of each new self, shared among the others
 
 
 class SelfPlay:
-    def __init__(self, series: Series, sides: Sequence[Series], pool: Pool) -> None:
+    def __init__(self, series: Series, sides: Sequence[Series], pool: SelfPlayPool) -> None:
         """`sides` are those of the series' others that the selves play."""
         self._series, self._sides, self._pool = series, sides, pool
         self._round: int | None = None

@@ -13,7 +13,7 @@ from gladiator_engine.game.rules import CAUSES
 MEASURES = ("kills", "decisions", "ticks", "reward", "health", "damage_dealt", "damage_taken", "epsilon")
 
 
-class Span(Record):
+class FightSpan(Record):
     first: int  # the stretch of fights, against all mobs, that this is a part of
     last: int
     mob: int
@@ -31,11 +31,11 @@ class Span(Record):
     win_squares: float
 
 
-Spans = NDArray[Any]  # of Span.dtype
+Spans = NDArray[Any]  # of FightSpan.dtype
 
 
 def no_spans() -> Spans:
-    return np.zeros(0, Span.dtype)
+    return np.zeros(0, FightSpan.dtype)
 
 
 def joined(parts: list[Results]) -> Results:
@@ -56,7 +56,7 @@ def spans_of(results: Results) -> Spans:
         rows = results
     starts = np.cumsum(counts[mobs]) - counts[mobs]
     values = np.array([rows[measure] for measure in MEASURES], np.float64)
-    spans = np.zeros(len(mobs), Span.dtype)
+    spans = np.zeros(len(mobs), FightSpan.dtype)
     spans["first"], spans["last"] = results["fight"][0], results["fight"][-1]
     spans["mob"], spans["fights"] = mobs, counts[mobs]
     spans["totals"] = np.add.reduceat(values, starts, axis=1).T
@@ -82,9 +82,9 @@ def merged(spans: Spans) -> Spans:
         return spans
     spans = spans[np.argsort(spans["mob"], kind="stable")]
     mobs, starts = np.unique(spans["mob"], return_index=True)
-    whole = np.zeros(len(mobs), Span.dtype)
+    whole = np.zeros(len(mobs), FightSpan.dtype)
     whole["first"], whole["last"], whole["mob"] = spans["first"].min(), spans["last"].max(), mobs
-    for field in set(Span.dtype.names or ()) - {"first", "last", "mob", "least", "most"}:
+    for field in set(FightSpan.dtype.names or ()) - {"first", "last", "mob", "least", "most"}:
         whole[field] = np.add.reduceat(spans[field], starts)
     whole["least"] = np.minimum.reduceat(spans["least"], starts)
     whole["most"] = np.maximum.reduceat(spans["most"], starts)

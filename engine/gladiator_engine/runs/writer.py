@@ -15,7 +15,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.runs import folders, replays
 from gladiator_engine.runs.folders import CHECKPOINT, LOG, POLICIES, POLICY_SUFFIX, SETTINGS, FolderLock
-from gladiator_engine.runs.headers import Progress, Settings
+from gladiator_engine.runs.headers import Progress, RunSettings
 from gladiator_engine.runs.log import FightLog
 from gladiator_engine.runs.plans import Plan
 from gladiator_engine.runs.policies import SavedPolicy, policy_members, save_policy
@@ -29,7 +29,7 @@ _POLICY_NAME = re.compile(r"\w[\w .+-]{0,59}")
 
 
 class RunWriter:
-    def __init__(self, lock: FolderLock, settings: Settings, log: FightLog) -> None:
+    def __init__(self, lock: FolderLock, settings: RunSettings, log: FightLog) -> None:
         self._lock, self._settings, self.log = lock, settings, log
         lost = log.lost()
         self.notice = log.describe_loss(lost) if len(lost) else None
@@ -50,7 +50,7 @@ class RunWriter:
         """`bot` is as the user gave it, if the plan's has changed since."""
         bot, setup = bot or plan.policy.bot, plan.setup
         created = datetime.now().astimezone().isoformat(timespec="seconds")
-        settings = Settings(
+        settings = RunSettings(
             created, plan.seed, plan.learning, minecraft, plan.source, bot_to_data(bot), plan.overrides, setup
         )
 

@@ -26,7 +26,7 @@ _TICKS_A_CALL = 1_000_000
 
 
 @dataclass(frozen=True)
-class Job:
+class TrialJob:
     trial: int
     index: int  # among the trial's seeds
     bot: dict[str, Any]
@@ -51,7 +51,7 @@ class JobResult:
     error: str | None = None
 
 
-def attempt(job: Job) -> JobResult:
+def attempt(job: TrialJob) -> JobResult:
     """Whatever goes wrong costs only this job."""
     try:
         with redirect_stdout(sys.stderr):  # an agent's prints must not mix with the results
@@ -62,7 +62,7 @@ def attempt(job: Job) -> JobResult:
         return JobResult(error=repr(error))
 
 
-def _play(job: Job) -> JobResult:
+def _play(job: TrialJob) -> JobResult:
     for plugin in job.plugins:
         run_plugin(plugin)
     code = job.agent.policy().code if job.agent else None

@@ -28,7 +28,7 @@ def seed_for(design: Design, purpose: int, index: int) -> int:
     return start + 8 * index + purpose
 
 
-class Search:
+class TrialChooser:
     def __init__(self, design: Design) -> None:
         self.design = design
         self.proposed = 0

@@ -18,11 +18,11 @@ from gladiator_engine.runs.rivals import Rival
 from gladiator_engine.runs.storage import load_json, reading, write_atomically, write_json, writing
 from gladiator_engine.sweeps import records, search
 from gladiator_engine.sweeps.designing import for_cores, with_trials
-from gladiator_engine.sweeps.jobs import Job, JobResult
+from gladiator_engine.sweeps.jobs import JobResult, TrialJob
 from gladiator_engine.sweeps.pools import Pool
 from gladiator_engine.sweeps.records import Design, Trial
 from gladiator_engine.sweeps.scores import SCORES, score_named
-from gladiator_engine.sweeps.search import Search, seed_for
+from gladiator_engine.sweeps.search import TrialChooser, seed_for
 
 LEAST_FRESH_SEEDS = 8
 UNCHANGED = 0  # in place of a trial's number
@@ -129,7 +129,7 @@ class Sweep:
             self.design = design
 
     def _search(self, pool: Pool, report: Callable[[], None]) -> None:
-        chooser, ahead = Search(self.design), self.design.lag + 1
+        chooser, ahead = TrialChooser(self.design), self.design.lag + 1
         while not self.stopping and (self._running or chooser.proposed < self.design.trials):
             with reading(self.folder / folders.TRIALS):  # Optuna refuses values that are not in the space
                 trial = chooser.propose(self.trials) if len(self._running) < ahead else None
@@ -156,7 +156,7 @@ class Sweep:
             else (search.TRAINING, search.EVALUATION)
         )
         for index in range(self.fresh_seeds if fresh else design.seeds):
-            job = Job(
+            job = TrialJob(
                 trial=trial.number,
                 index=index,
                 bot=design.bot,
@@ -188,7 +188,7 @@ class Sweep:
                 finished.append(_scored(trial, [results[index] for index in range(seeds)]))
         return finished
 
-    def _keep_run(self, job: Job, files: dict[str, bytes]) -> None:
+    def _keep_run(self, job: TrialJob, files: dict[str, bytes]) -> None:
         name = "unchanged" if job.trial == UNCHANGED else f"trial-{job.trial}"
         folder = self.own_folder() / records.RUNS / f"{name}-seed-{job.seed}"
         if not (folder / folders.CHECKPOINT).exists():  # the user may have trained that one further

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gladiator_engine.fights.frames import Figure, Frame
-from gladiator_tui.monitor.drawing.room import Room, View
+from gladiator_tui.monitor.drawing.room import RoomMap, View
 
 VIEWS = ("map", "first person", "from behind")
 ZOOMS = ("following", "close up", "whole room")
@@ -16,7 +16,7 @@ _EDGE = 1.0  # blocks; the map moves when a fighter comes this near to its edge
 _ROOM_TO_MOVE = 3.0  # blocks round the fighters when it has moved, so that it seldom has to
 
 
-class Camera(Struct, frozen=True):
+class Viewpoint(Struct, frozen=True):
     view: str = VIEWS[0]
     zoom: str = ZOOMS[0]
     compiled: float = 0.0  # the share of the code that draws the other views; until 1, the map is shown
@@ -30,7 +30,9 @@ class Camera(Struct, frozen=True):
         return replace(self, view="map", zoom=ZOOMS[(ZOOMS.index(self.zoom) + step) % len(ZOOMS)])
 
 
-def map_view(room: Room, frame: Frame | None, zoom: str, now: View | None, columns: int, rows: int) -> View:
+def map_view(
+    room: RoomMap, frame: Frame | None, zoom: str, now: View | None, columns: int, rows: int
+) -> View:
     """`now` is kept for as long as it serves, so that the map stands still."""
     centre = frame.player if frame else room.stage.start
     whole = room.view(centre.x, centre.z, columns, rows)

@@ -19,7 +19,7 @@ ACTION_COLOURS = ("#f2b45c", "#74bcff", "#84d690", "#ff8a85", "#cba6ff", "#62d6c
 
 
 @dataclass(frozen=True)
-class Axis:
+class MapAxis:
     labels: list[str]
     centre: int  # the bin that stays in view if not all of them fit
     now: int | None  # the present bin, if the present state is on this map
@@ -35,8 +35,8 @@ class Axis:
 @dataclass(frozen=True)
 class HeatMap:
     found: PolicyMap
-    across: Axis
-    down: Axis
+    across: MapAxis
+    down: MapAxis
     actions: list[str]
     glyphs: list[str]
     by_action: bool = False  # the colours are of the actions, not of the values

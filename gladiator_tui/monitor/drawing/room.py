@@ -18,7 +18,7 @@ _GRID = 5  # the floor has a dot every 1, 2 or 4 blocks, and at least so many pi
 Cell = tuple[str, str, str]  # a character, its ink, and the colour behind it
 
 
-class Room:
+class RoomMap:
     """All that can be walked to from the start."""
 
     def __init__(self, stage: Stage) -> None:
@@ -63,7 +63,7 @@ class Room:
 class View:
     """A character is one pixel wide and two high, which makes pixels square."""
 
-    room: Room
+    room: RoomMap
     left: float
     top: float
     scale: float  # pixels a block
@@ -127,11 +127,11 @@ def _cell(upper: int, lower: int) -> Cell:
     return "▀" if upper > lower else "▄", _COLOURS[max(upper, lower)], _COLOURS[min(upper, lower)]
 
 
-_latest: list[Room] = []
+_latest: list[RoomMap] = []
 
 
-def room_of(stage: Stage) -> Room:
+def room_of(stage: Stage) -> RoomMap:
     """Finding a room takes a while, and nearly every call is for the same one."""
     if not _latest or _latest[0].stage is not stage:
-        _latest[:] = [Room(stage)]
+        _latest[:] = [RoomMap(stage)]
     return _latest[0]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Stage
 from gladiator_tui.monitor.drawing import glyphs
@@ -24,7 +24,7 @@ _ROOMY = 2.5  # pixels a block, from which the reach is drawn
 _NUDGES = ((0, 0), (1, 0), (0, 1), (2, 0), (-1, 0), (0, -1), (-2, 0), (2, 1), (-2, 1), (2, -1), (-2, -1))
 
 
-class Scene:
+class MapScene:
     def __init__(self, view: View) -> None:
         self.view = view
         self._ground = view.ground()
@@ -114,7 +114,7 @@ class Scene:
         if mob.fuse:
             self._ring(mob, _BLAST * mob.fuse, "bad")
 
-    def _draw_projectile(self, projectile: Projectile) -> None:
+    def _draw_projectile(self, projectile: ProjectileFigure) -> None:
         glyph = glyphs.PROJECTILES.get(projectile.key, Span("•"))
         if projectile.key == "arrow":
             eighth = round(math.degrees(math.atan2(-projectile.vx, projectile.vz)) / 45)
@@ -186,5 +186,5 @@ def _line(cells: Iterable[Cell]) -> Line:
 def arena_text(stage: Stage, frame: Frame | None, columns: int, rows: int) -> str:
     """The arena without colour."""
     centre = frame.player if frame else stage.start
-    lines = Scene(room_of(stage).view(centre.x, centre.z, columns, rows)).lines(frame, Traces())
+    lines = MapScene(room_of(stage).view(centre.x, centre.z, columns, rows)).lines(frame, Traces())
     return "\n".join("".join(span.text for span in line).rstrip() for line in lines)

@@ -4,10 +4,10 @@ from gladiator_engine.fights.frames import Frame
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.live.snapshot import RunSnapshot
-from gladiator_tui.monitor.drawing.camera import Camera, map_view
+from gladiator_tui.monitor.drawing.camera import Viewpoint, map_view
 from gladiator_tui.monitor.drawing.pixels import picture_lines
 from gladiator_tui.monitor.drawing.room import room_of
-from gladiator_tui.monitor.drawing.scene import Scene
+from gladiator_tui.monitor.drawing.scene import MapScene
 from gladiator_tui.monitor.drawing.text import Line, words
 from gladiator_tui.monitor.drawing.traces import Traces
 from gladiator_tui.monitor.panels.base import Panel
@@ -24,8 +24,8 @@ class ArenaPanel(Panel):
     def __init__(self, id: str | None = None, crosshair: bool = False) -> None:
         super().__init__(id)
         self._crosshair = crosshair
-        self.camera = Camera()
-        self._scene: Scene | None = None
+        self.camera = Viewpoint()
+        self._scene: MapScene | None = None
         self._zoom = ""  # of that scene
         self._traces, self._side = Traces(), 0
 
@@ -40,7 +40,7 @@ class ArenaPanel(Panel):
         self.show(snapshot.stage, snapshot.frame, title, self.camera)
 
     def draw(
-        self, stage: Stage, frame: Frame | None, title: str = "arena", camera: Camera | None = None
+        self, stage: Stage, frame: Frame | None, title: str = "arena", camera: Viewpoint | None = None
     ) -> list[Line]:
         camera = camera or self.camera
         (width, height), footnote = self.size, camera.zoom if camera.view == "map" else camera.view
@@ -71,5 +71,5 @@ class ArenaPanel(Panel):
         now = self._scene.view if self._scene and self._zoom == zoom else None
         view, self._zoom = map_view(room_of(stage), frame, zoom, now, *self.size), zoom
         if not self._scene or self._scene.view != view:
-            self._scene = Scene(view)
+            self._scene = MapScene(view)
         return self._scene.lines(frame, self._traces)

@@ -88,7 +88,7 @@ class ChoicePanel(Panel):
         return lines
 
 
-class Choices(Grid):
+class ChoiceGrid(Grid):
     """A panel for each of the bot's tables."""
 
     BLANK = True

@@ -64,7 +64,7 @@ class Plot(Struct, frozen=True):
     singles: bool = True  # without them, the means have the whole height
 
 
-class Fights(Struct, frozen=True):
+class PlottedFights(Struct, frozen=True):
     """All of a snapshot that curves are drawn from."""
 
     history: RunHistory
@@ -95,9 +95,9 @@ class CurvePanel(Panel):
         self.plot, self._detailed = plot, detailed
 
     def follow(self, snapshot: RunSnapshot) -> None:
-        self.show(Fights.of(snapshot), self.plot)
+        self.show(PlottedFights.of(snapshot), self.plot)
 
-    def draw(self, fights: Fights, plot: Plot) -> list[Line]:
+    def draw(self, fights: PlottedFights, plot: Plot) -> list[Line]:
         (width, height), curve = self.size, curve_for(fights, plot)
         title = title_of(plot.measure)
         title += f" · {words(plot.mob)}" if plot.mob and plot.measure not in _OF_THE_TABLES else ""
@@ -117,7 +117,7 @@ class CurvePanel(Panel):
 
 
 def curve_lines(
-    fights: Fights, plot: Plot, curve: Curve, ink: str, width: int, height: int, detailed: bool = False
+    fights: PlottedFights, plot: Plot, curve: Curve, ink: str, width: int, height: int, detailed: bool = False
 ) -> list[Line]:
     last = fights.history.last_fight
     others = list(_laid_over(plot, last, *fights.study))
@@ -152,7 +152,7 @@ def curve_lines(
     )
 
 
-def curve_for(fights: Fights, plot: Plot) -> Curve | None:
+def curve_for(fights: PlottedFights, plot: Plot) -> Curve | None:
     if plot.measure == "rating":
         return rating_curve(fights.ratings, plot.recent)
     if plot.measure in LEARNING_MEASURES:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gladiator_engine.game.rules import TICKS_PER_SECOND
-from gladiator_engine.live.events import Event, FightEvents
+from gladiator_engine.live.events import FightEvent, FightEvents
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, number, padded, words
@@ -31,7 +31,7 @@ class EventsPanel(Panel):
         self.show(self._fight.events, self._fight.earned, rewarded)
 
     def draw(
-        self, events: tuple[Event, ...], earned: tuple[tuple[int, float], ...], rewarded: bool
+        self, events: tuple[FightEvent, ...], earned: tuple[tuple[int, float], ...], rewarded: bool
     ) -> list[Line]:
         (width, height), points = self.size, np.array(earned or [(1, 0.0)])
         listed = [*map(_line, events[: -height - 1 : -1]), [_time(0), Span("the fight begins", "dim")]]
@@ -57,7 +57,7 @@ def _time(tick: int) -> Span:
     return Span(f"{tick / TICKS_PER_SECOND:5.1f} s  ", "faint")
 
 
-def _line(event: Event) -> Line:
+def _line(event: FightEvent) -> Line:
     what, amount = words(event.what), number(-event.amount)
     told = {
         "dealt": [Span(f"hit {what} "), Span(amount, "good")],

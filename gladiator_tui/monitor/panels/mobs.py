@@ -27,7 +27,7 @@ from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.curve import mean_text
 
 
-class Column(NamedTuple):
+class MobColumn(NamedTuple):
     title: str
     width: int
     needs: int  # it is left out of a panel narrower than this
@@ -44,16 +44,20 @@ def _seconds(seconds: float | None) -> str:
 
 
 COLUMNS = (
-    Column("fights", 7, 60, lambda s: s.fights, lambda s: count(s.fights)),
-    Column("wins", 6, 0, lambda s: s.wins, lambda s: percent(s.wins)),
-    Column("to kill", 9, 0, lambda s: s.seconds_to_kill or math.inf, lambda s: _seconds(s.seconds_to_kill)),
-    Column("deaths", 7, 0, lambda s: s.deaths, lambda s: percent(s.deaths) if s.deaths else "·"),
-    Column("kills", 6, 70, lambda s: s.kills, lambda s: mean_text(s.kills)),
-    Column("health", 7, 0, lambda s: s.health, lambda s: number(s.health)),
-    Column("length", 8, 110, lambda s: s.seconds, lambda s: _seconds(s.seconds)),
-    Column("reward", 7, 110, lambda s: s.reward, lambda s: number(s.reward)),
-    Column("killed by", 0, 70, lambda s: next(iter(s.killed_by), ""), lambda s: _causes(s.killed_by, count)),
-    Column("hurt by", 0, 110, lambda s: sum(s.hurt_by.values()), lambda s: _causes(s.hurt_by, number)),
+    MobColumn("fights", 7, 60, lambda s: s.fights, lambda s: count(s.fights)),
+    MobColumn("wins", 6, 0, lambda s: s.wins, lambda s: percent(s.wins)),
+    MobColumn(
+        "to kill", 9, 0, lambda s: s.seconds_to_kill or math.inf, lambda s: _seconds(s.seconds_to_kill)
+    ),
+    MobColumn("deaths", 7, 0, lambda s: s.deaths, lambda s: percent(s.deaths) if s.deaths else "·"),
+    MobColumn("kills", 6, 70, lambda s: s.kills, lambda s: mean_text(s.kills)),
+    MobColumn("health", 7, 0, lambda s: s.health, lambda s: number(s.health)),
+    MobColumn("length", 8, 110, lambda s: s.seconds, lambda s: _seconds(s.seconds)),
+    MobColumn("reward", 7, 110, lambda s: s.reward, lambda s: number(s.reward)),
+    MobColumn(
+        "killed by", 0, 70, lambda s: next(iter(s.killed_by), ""), lambda s: _causes(s.killed_by, count)
+    ),
+    MobColumn("hurt by", 0, 110, lambda s: sum(s.hurt_by.values()), lambda s: _causes(s.hurt_by, number)),
 )
 
 

@@ -8,7 +8,7 @@ from gladiator_tui.monitor.drawing.text import Line, Span
 from gladiator_tui.monitor.panels.base import Panel
 
 
-class OutputPanel(Panel):
+class AgentOutputPanel(Panel):
     NAME = "log"
     ABOUT = "The latest lines that an agent in Python has printed."
 

@@ -10,7 +10,7 @@ from gladiator_engine.bots.layout import TableLayout
 from gladiator_engine.live.maps import choice_in, map_of
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.drawing.glyphs import action_glyphs
-from gladiator_tui.monitor.drawing.heat_map import Axis, HeatMap
+from gladiator_tui.monitor.drawing.heat_map import HeatMap, MapAxis
 from gladiator_tui.monitor.drawing.text import Line, words
 from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.choices import ChoicePanel
@@ -68,10 +68,10 @@ class MapPanel(Panel):
         self.label(words(f"{table.name} · {names}".strip(" ·")), visited)
         on_map = all(held[feature] == now[feature] for feature in set(table.features) - {across, down})
 
-        def axis(feature: int | None) -> Axis:
+        def axis(feature: int | None) -> MapAxis:
             if feature is None:
-                return Axis([""], 0, 0)
-            return Axis(
+                return MapAxis([""], 0, 0)
+            return MapAxis(
                 [*map(words, features[feature].labels)], held[feature], now[feature] if on_map else None
             )
 

@@ -6,8 +6,8 @@ from gladiator_engine.live.statistics import recent
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, number, percent
 from gladiator_tui.monitor.panels.base import Panel
 from gladiator_tui.monitor.panels.curve import (
-    Fights,
     Plot,
+    PlottedFights,
     curve_for,
     curve_lines,
     mean_text,
@@ -23,9 +23,9 @@ class RecentPanel(Panel):
     ABOUT = "Means over the latest fights, and how the first has moved over the run. Dashed: random actions."
 
     def follow(self, snapshot: RunSnapshot) -> None:
-        self.show(Fights.of(snapshot), snapshot.winnable)
+        self.show(PlottedFights.of(snapshot), snapshot.winnable)
 
-    def draw(self, fights: Fights, winnable: bool) -> list[Line]:
+    def draw(self, fights: PlottedFights, winnable: bool) -> list[Line]:
         (width, height), measure = self.size, telling_measure(fights.history, winnable)
         measure = (
             "rating" if fights.ratings else measure

@@ -8,12 +8,12 @@ from gladiator_engine.bots.layout import Layout
 from gladiator_engine.live.curves import telling_measure
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.panels.arena import ArenaPanel
-from gladiator_tui.monitor.panels.choices import Choices
+from gladiator_tui.monitor.panels.choices import ChoiceGrid
 from gladiator_tui.monitor.panels.curve import CurvePanel, Plot
 from gladiator_tui.monitor.panels.events import EventsPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.panels.mobs import MobsPanel
-from gladiator_tui.monitor.panels.output import OutputPanel
+from gladiator_tui.monitor.panels.output import AgentOutputPanel
 from gladiator_tui.monitor.panels.recent import RecentPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.tabs.base import Column, Tab
@@ -26,7 +26,15 @@ class FightTab(Tab):
     def compose(self) -> ComposeResult:
         yield Column(ArenaPanel(), HealthPanel(), id="field")
         self._curve = CurvePanel(Plot("reward"))
-        mind = StatePanel(), Choices(), RecentPanel(), self._curve, EventsPanel(), MobsPanel(), OutputPanel()
+        mind = (
+            StatePanel(),
+            ChoiceGrid(),
+            RecentPanel(),
+            self._curve,
+            EventsPanel(),
+            MobsPanel(),
+            AgentOutputPanel(),
+        )
         yield Column(*mind, id="mind")
 
     def follow(self, snapshot: RunSnapshot) -> None:
@@ -49,16 +57,16 @@ class FightTab(Tab):
         if snapshot.has_state:
             self.query_one(StatePanel).styles.height = state = state_height(layout, width - field, height)
             rest -= state
-        self.query_one(OutputPanel).display = bool(snapshot.output)
+        self.query_one(AgentOutputPanel).display = bool(snapshot.output)
         if snapshot.output:
-            self.query_one(OutputPanel).styles.height = log = max(
+            self.query_one(AgentOutputPanel).styles.height = log = max(
                 3, rest // (4 if snapshot.has_values else 3)
             )
             rest -= log
-        self.query_one(Choices).display = snapshot.has_values
+        self.query_one(ChoiceGrid).display = snapshot.has_values
         if snapshot.has_values:
             least_recent = 0 if height < 18 else max(5, height // 4)
-            rest -= self.query_one(Choices).arrange_for(layout, width - field, rest - least_recent)
+            rest -= self.query_one(ChoiceGrid).arrange_for(layout, width - field, rest - least_recent)
         ended = self.snapshot.history.last_fight > 0
         mobs = len(self.snapshot.history.mob_keys) + 3
         shows_mobs = ended and mobs > 4 and rest - mobs >= 12

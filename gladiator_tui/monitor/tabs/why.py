@@ -4,11 +4,11 @@ from textual.app import ComposeResult
 
 from gladiator_engine.bots.layout import Layout
 from gladiator_tui.monitor.panels.arena import ArenaPanel
-from gladiator_tui.monitor.panels.choices import Choices
+from gladiator_tui.monitor.panels.choices import ChoiceGrid
 from gladiator_tui.monitor.panels.decisions import DecisionsPanel
 from gladiator_tui.monitor.panels.events import EventsPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
-from gladiator_tui.monitor.panels.output import OutputPanel
+from gladiator_tui.monitor.panels.output import AgentOutputPanel
 from gladiator_tui.monitor.panels.reward import RewardPanel
 from gladiator_tui.monitor.panels.state import StatePanel
 from gladiator_tui.monitor.panels.update import UpdatePanel
@@ -27,10 +27,10 @@ class WhyTab(Tab):
     def compose(self) -> ComposeResult:
         yield Column(ArenaPanel(), HealthPanel(), StatePanel(), id="context")
         yield Column(
-            Choices(),
+            ChoiceGrid(),
             Row(RewardPanel(), UpdatePanel(), EventsPanel(), id="learning"),
             DecisionsPanel(),
-            OutputPanel(),
+            AgentOutputPanel(),
         )
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
@@ -43,14 +43,14 @@ class WhyTab(Tab):
         self.query_one(StatePanel).display = snapshot.has_state
         self.query_one(UpdatePanel).display = snapshot.has_updates
         self.query_one(EventsPanel).display = not snapshot.has_updates
-        self.query_one(OutputPanel).display = bool(snapshot.output)
+        self.query_one(AgentOutputPanel).display = bool(snapshot.output)
         if snapshot.output:
-            self.query_one(OutputPanel).styles.height = height // 5
+            self.query_one(AgentOutputPanel).styles.height = height // 5
             rest -= height // 5
-        self.query_one(Choices).display = snapshot.has_values
+        self.query_one(ChoiceGrid).display = snapshot.has_values
         if snapshot.has_values:
             least = max(8, min(height // 2, 3 * tables + 2))
-            rest -= self.query_one(Choices).arrange_for(layout, width - context, rest - least)
+            rest -= self.query_one(ChoiceGrid).arrange_for(layout, width - context, rest - least)
         learning = max(6 * tables + 4 if snapshot.has_updates else 9, len(snapshot.policy.bot.reward) + 5)
         self.query_one(DecisionsPanel).display = rest - learning >= 5
         self.query_one("#learning").styles.height = learning if rest - learning >= 5 else rest

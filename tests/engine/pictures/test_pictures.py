@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.detail import with_detail
-from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.fights.framing import frame_of
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.observation import PROJECTILES
@@ -146,7 +146,7 @@ def test_a_world_and_its_frame_give_the_same_picture(mob):
 
 def test_every_mob_projectile_and_weapon_looks_different():
     pictures = [drawn(mobs=(Figure(key, 0.5, 4, 4.5, 9, 9),)) for key in MOB_KEYS]
-    pictures += [drawn(projectiles=(Projectile(key, 0.5, 5, 2.5, 1, 0),)) for key in PROJECTILES]
+    pictures += [drawn(projectiles=(ProjectileFigure(key, 0.5, 5, 2.5, 1, 0),)) for key in PROJECTILES]
     pictures += [
         drawn(held=item.name) for item in ITEMS if item.name.endswith(("sword", "axe", "bow", "air"))
     ]
@@ -191,7 +191,7 @@ def test_no_number_in_a_replay_breaks_the_renderer_or_the_next_picture(numbers, 
         view,
         player=Figure("player", a, b, c, 1, 1, swing=d, stride=e),
         mobs=(Figure("unheard of", d, e, f, 1, 1, yaw=g, fallen=h, fuse=i),) * 3,
-        projectiles=(Projectile("arrow", g, h, i, a, b, c),) * (whole % 300),
+        projectiles=(ProjectileFigure("arrow", g, h, i, a, b, c),) * (whole % 300),
         changed_blocks=((whole, 3, 0, 1), (0, 3, 3, whole), (0, 3, 3, 200)),
         **{"yaw": g, "pitch": h, "zoom": i, "eye": a, "darkness": whole, "tick": whole},
     )

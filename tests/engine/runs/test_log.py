@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gladiator_engine.fights.results import UNKNOWN_CAUSE, Result
 from gladiator_engine.runs.log import FightLog
-from gladiator_engine.runs.spans import MEASURES, Span, joined
+from gladiator_engine.runs.spans import MEASURES, FightSpan, joined
 
 
 def fights(after, count):
@@ -52,7 +52,7 @@ def test_a_long_log_stays_small(tmp_path):
     assert memory[4_000_000] == pytest.approx(memory[2_000_000], rel=0.05)
     assert log.path.stat().st_size == pytest.approx(1_000_000 * Result.dtype.itemsize, rel=0.1)
     kinds = [kind for kind, _ in itertools.groupby(part.dtype for part in log.parts())]
-    assert kinds == [Result.dtype, Span.dtype, Result.dtype]
+    assert kinds == [Result.dtype, FightSpan.dtype, Result.dtype]
     assert (log.spans["first"][0], log.spans["last"][-1]) == (1_000_001, 4_000_000)
     assert len(np.unique(log.spans["first"])) == 200  # a hundred for each doubling
     log.close()

@@ -18,7 +18,7 @@ from gladiator_engine.sweeps.designing import design_sweep
 from gladiator_engine.sweeps.jobs import attempt
 from gladiator_engine.sweeps.pools import LocalPool
 from gladiator_engine.sweeps.records import Trial, write_trial
-from gladiator_engine.sweeps.search import Search, seed_for
+from gladiator_engine.sweeps.search import TrialChooser, seed_for
 from gladiator_engine.sweeps.space import Choices, Range, parse_space
 from gladiator_engine.sweeps.summary import summary_of
 from gladiator_engine.sweeps.sweep import Sweep
@@ -80,7 +80,7 @@ def test_a_mistake_shows_before_the_search(texts, reason):
 
 
 def searched(plan, score):
-    chooser, done = Search(plan), {}
+    chooser, done = TrialChooser(plan), {}
     while trial := chooser.propose(done):
         done[trial.number] = Trial(trial.number, trial.settings, (score(trial.settings),))
     return [trial.settings for trial in done.values()]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gladiator_engine.bots.builtin import built_in_bots
 from gladiator_engine.bots.files import load_bot
-from gladiator_engine.fights.frames import Figure, Frame, Projectile
+from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.observation import PROJECTILES
 from gladiator_engine.game.rules import EFFECTS
 from gladiator_engine.game.species import MOB_KEYS
@@ -21,7 +21,7 @@ from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.faces import face_of
 from gladiator_tui.monitor.drawing.heat_map import _heading
 from gladiator_tui.monitor.drawing.room import room_of
-from gladiator_tui.monitor.drawing.scene import Scene, arena_text
+from gladiator_tui.monitor.drawing.scene import MapScene, arena_text
 from gladiator_tui.monitor.drawing.text import number, precise, width_of
 from gladiator_tui.monitor.drawing.traces import Traces
 from tests.malmo_support import cuboid, make_mission
@@ -36,7 +36,7 @@ def test_everything_in_a_fight_looks_different_without_colour():
     mobs = [replace(ZOMBIE, key=key) for key in MOB_KEYS] + [replace(ZOMBIE, marks=(mark,)) for mark in marks]
     mobs += [replace(ZOMBIE, life=0), *(replace(ZOMBIE, key="creeper", fuse=fuse) for fuse in (0.1, 0.9))]
     frames = [EMPTY, replace(EMPTY, fires=((10, 10),)), *(replace(EMPTY, mobs=(mob,)) for mob in mobs)]
-    frames += [replace(EMPTY, projectiles=(Projectile(key, 10, 4, 10, 1, 0),)) for key in PROJECTILES]
+    frames += [replace(EMPTY, projectiles=(ProjectileFigure(key, 10, 4, 10, 1, 0),)) for key in PROJECTILES]
     assert len({arena_text(DUEL, frame, 32, 14) for frame in frames}) == len(frames)
     assert len({str(face_of(key)) for key in ("unknown", *MOB_KEYS)}) == len(MOB_KEYS) + 1
 
@@ -73,7 +73,7 @@ def scene_of(*frames, zoom="close up"):
     traces = Traces()
     for frame in frames:
         traces.add(frame)
-    return Scene(map_view(room_of(DUEL), frame, zoom, None, 60, 30)).lines(frame, traces)
+    return MapScene(map_view(room_of(DUEL), frame, zoom, None, 60, 30)).lines(frame, traces)
 
 
 def test_close_up_fighters_have_their_size_and_the_sword_its_reach_and_swing():

@@ -39,7 +39,7 @@ _NEAR_CELLS = LEVELS * (2 * GRID_RANGE + 1) ** 2
 Near = Annotated[list[str], Meta(min_length=_NEAR_CELLS, max_length=_NEAR_CELLS)]
 
 
-class Entity(Struct):
+class ReportedEntity(Struct):
     name: str
     id: str
     x: Number
@@ -53,7 +53,7 @@ class Entity(Struct):
     vz: Number = field(default=0.0, name="motionZ")
 
 
-class Stack(Struct):
+class ReportedStack(Struct):
     type: str
     index: Count
     quantity: Count
@@ -61,11 +61,11 @@ class Stack(Struct):
 
 
 class MalmoObservation(Struct):
-    entities: list[Entity]
+    entities: list[ReportedEntity]
     row: Line
     column: Line
     around: Square
-    inventory: list[Stack]
+    inventory: list[ReportedStack]
     x: Number = field(name="XPos")
     y: Number = field(name="YPos")
     z: Number = field(name="ZPos")
@@ -155,7 +155,7 @@ class ObservationReader:
             columns = (cells << CELL_BITS * np.arange(LEVELS)[:, None]).sum(axis=0)
             raw(seen.grid)[column_indexes(seen.cell_x, seen.cell_z).ravel()] = columns
 
-    def _read_inventory(self, stacks: list[Stack]) -> None:
+    def _read_inventory(self, stacks: list[ReportedStack]) -> None:
         held = {
             stack.index: _item_named(self._names.get((stack.index, stack.type), stack.type))
             for stack in stacks
@@ -163,7 +163,7 @@ class ObservationReader:
         raw(self.seen.hotbar)[:] = [held.get(slot, 0) for slot in range(HOTBAR_SLOTS)]
         self.seen.arrows = sum(stack.quantity for stack in stacks if stack.type == "arrow")
 
-    def _read_mobs(self, listed: dict[str, Entity]) -> None:
+    def _read_mobs(self, listed: dict[str, ReportedEntity]) -> None:
         mobs = raw(self.seen.mobs)
         for gone in self._slots.keys() - listed.keys():
             mobs[self._slots.pop(gone)[0]] = 0
@@ -189,7 +189,7 @@ class ObservationReader:
             )
             self.seen.mob_slots = max(self.seen.mob_slots, slot + 1)
 
-    def _read_projectiles(self, listed: list[Entity]) -> None:
+    def _read_projectiles(self, listed: list[ReportedEntity]) -> None:
         # An arrow stuck in a block still reports its last motion, but stays where it is.
         before, self._arrows = (
             self._arrows,
