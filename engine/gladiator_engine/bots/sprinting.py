@@ -4,11 +4,9 @@ Malmo eases that input towards each new `move`, so the bot keeps its own account
 not reported: it goes by its speed, and starts afresh after each hit, which ends a sprint.
 """
 
-import math
-
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.bots.tracking import on_ground
-from gladiator_engine.compiled.jit import rare
+from gladiator_engine.compiled.jit import kernel
 from gladiator_engine.game.controls import MOVE, Controls
 from gladiator_engine.game.observation import Observation
 
@@ -18,10 +16,10 @@ _FASTEST_WALK = 0.125  # as the velocity is reported, after friction
 _PATIENCE = 5  # ticks on the ground at no more than that
 
 
-@rare
+@kernel
 def keep_sprinting(memory: Memory, seen: Observation, controls: Controls) -> None:
     legs, grounded = memory.legs, on_ground(seen)
-    slow = math.hypot(seen.vx, seen.vz) <= _FASTEST_WALK
+    slow = seen.vx * seen.vx + seen.vz * seen.vz <= _FASTEST_WALK * _FASTEST_WALK
     legs.slow_ticks = (legs.slow_ticks + grounded) if slow and legs.taps >= 2 else 0
     has_ended = legs.slow_ticks > _PATIENCE or (slow and memory.total_dealt > legs.dealt)
     if has_ended or memory.history.using or not legs.sprint:

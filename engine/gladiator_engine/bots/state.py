@@ -158,13 +158,13 @@ class Memory(Record):
     escapes: int  # mobs that went while alive
     listed: int  # mobs and corpses in sight now
     departed_count: int
+    legs: Legs
+    bystander_kinds: int  # a bit for each, in this fight
+    attacks_charge: bool  # under these rules
     mob_slots: int
     mobs: Annotated[Array[KnownMob], MAX_MOBS]
     history: Estimates
     departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
-    legs: Legs
-    bystander_kinds: int  # a bit for each, in this fight
-    attacks_charge: bool  # under these rules
 
 
 class Axis(Record):

@@ -14,7 +14,7 @@ from numba.np.arrayobj import record_getattr, record_setattr
 from gladiator_engine.compiled.jit import call_at
 from gladiator_engine.compiled.records import overwrite, prefetch
 
-_CACHE_LINE, _PREFETCHED = 64, 640  # bytes
+_CACHE_LINE = 64  # bytes
 
 
 def declare_function(function: Any, signature_for: Callable[..., Any], emit: Callable[..., Any]) -> None:
@@ -96,11 +96,20 @@ def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return context.get_dummy_value()
 
 
+def _prefetch_signature(record: Any, *fields: Any) -> Any:
+    """Numba asks first with the names as plain strings, and then with their values."""
+    known = all(isinstance(field, types.StringLiteral) for field in fields)
+    return types.none(record, *fields) if known else None
+
+
 def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    record, *fields = signature.args
+    spans = [record.dtype.fields[field.literal_value] for field in fields] or [(record.dtype, 0)]
+    first, last = min(span[1] for span in spans), max(span[1] + span[0].itemsize for span in spans) - 1
     whole = cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, whole, whole, whole])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    for offset in range(0, min(signature.args[0].size, _PREFETCHED), _CACHE_LINE):
+    for offset in (*range(first, last - 7, _CACHE_LINE), last):  # no line ends within eight bytes
         line = cgutils.get_record_member(builder, arguments[0], offset, cgutils.int8_t)
         builder.call(function, [line, whole(0), whole(3), whole(1)])  # to read, into every level, data
     return context.get_dummy_value()
@@ -121,5 +130,5 @@ def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) ->
 
 
 declare_function(call_at, lambda _, *records: types.float64(types.int64, *records), _call_address)
-declare_function(prefetch, types.none, _prefetch)
+declare_function(prefetch, _prefetch_signature, _prefetch)
 declare_function(overwrite, types.none, _copy_bytes)

@@ -116,8 +116,8 @@ def overwrite(record: T, source: T) -> None:
         fields[name] = values[name]
 
 
-def prefetch(record: Record) -> None:
-    """In compiled code, start to bring the first fields of a record that is needed soon into the cache."""
+def prefetch(record: Record, *fields: str) -> None:
+    """In compiled code, start to cache those fields and all between them, or else the whole record."""
 
 
 def raw(value: Record | Array[Any]) -> Any:

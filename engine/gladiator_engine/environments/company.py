@@ -27,8 +27,9 @@ from gladiator_engine.compiled.records import (
 from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
 from gladiator_engine.environments.full import write_full
 from gladiator_engine.environments.pixels import Pixels
+from gladiator_engine.environments.prefetching import prefetch_match, prefetch_world
 from gladiator_engine.environments.spaces import BotSpaces
-from gladiator_engine.environments.worlds import RESTART, WAIT, Worlds, prefetch_match, prefetch_world
+from gladiator_engine.environments.worlds import RESTART, WAIT, Worlds
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.game import Game
@@ -40,7 +41,6 @@ from gladiator_engine.fights.series import UNLIMITED
 from gladiator_engine.fights.simulation import SimulatedGame, Simulation
 from gladiator_engine.fights.step import OUTSIDE, TABULAR, Match, new_match
 from gladiator_engine.runs.games import agent_for
-from gladiator_engine.sim.state import World
 
 
 class CompanyWorlds(Worlds):
@@ -176,7 +176,6 @@ def _step(
     for index in range(first, end):
         if index + 2 < len(matches):
             prefetch_world(simulations, index + 1)
-            _prefetch_arrows(simulations[index + 1].world)
             for role in range(len(roles)):
                 prefetch_match(roles[role].matches, index + 1)
         order = matches[index].outside.actions[0]
@@ -186,6 +185,9 @@ def _step(
                 match.fights_done += match.in_fight
                 match.in_fight = match.waiting = False
         if order != WAIT:
+            if len(matches[index].outside.vector) == FULL_WIDTH:
+                for role in range(players):
+                    prefetch(simulations[index].world.players[role].seen, "grid")
             play_in_company(roles, simulations, index, ticks, UNLIMITED, 1)
             for role in range(players):
                 match = roles[role].matches[index]
@@ -193,16 +195,6 @@ def _step(
                     _pay_nothing(match)
                 if len(match.outside.vector) == FULL_WIDTH:
                     write_full(match, simulations[index].world.players[role].seen)
-
-
-@inlined
-def _prefetch_arrows(world: World) -> None:
-    for index in range(world.projectile_count):
-        prefetch(world.projectiles[index])
-    for index in range(0, world.stuck_count, 2):  # two fill a line of the cache
-        prefetch(world.stuck_arrows[index])
-    for player in world.players:
-        prefetch(player.arrow_search)
 
 
 @inlined

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.setup import link_plugins
-from gladiator_engine.compiled.jit import entry, inlined
+from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array, packed, prefetch, raw, repeated, rows_of, unpacked
 from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
 from gladiator_engine.environments.full import write_full
 from gladiator_engine.environments.pixels import Pixels
+from gladiator_engine.environments.prefetching import prefetch_match, prefetch_world
 from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.frames import Frame
@@ -190,33 +191,8 @@ def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end
             match.fights_done += match.in_fight
             match.in_fight = match.waiting = False
         if match.outside.actions[0] != WAIT:
+            if len(match.outside.vector) == FULL_WIDTH:
+                prefetch(simulations[index].world.players[0].seen, "grid")
             play(matches, simulations, index, ticks, UNLIMITED, 1)
             if len(match.outside.vector) == FULL_WIDTH:
                 write_full(match, simulations[index].world.players[0].seen)
-
-
-@inlined
-def prefetch_match(matches: Array[Match], index: int) -> None:
-    """Hundreds of worlds do not fit the nearer caches, so the next is fetched while one plays."""
-    prefetch(matches[index + 1])  # which says where its arrays are
-    match = matches[index]
-    prefetch(match.outside.report[0])
-    prefetch(match.fighter.steps[0])
-    for pick in match.fighter.picks:
-        prefetch(pick)
-    prefetch(match.fighter.memory)
-    prefetch(match.fighter.memory.history)
-    prefetch(match.referee.lineup)
-
-
-@inlined
-def prefetch_world(simulations: Array[Simulation], index: int) -> None:
-    prefetch(simulations[index + 1])
-    world = simulations[index].world
-    for player in world.players:
-        prefetch(player)
-        prefetch(player.inventory[0])
-        prefetch(player.sent[0])
-        prefetch(player.seen)
-    for slot in range(world.creature_count):
-        prefetch(world.creatures[slot])

@@ -21,8 +21,10 @@ CELL_BITS, LEVELS = 4, 2 * GRID_DEPTH + 1
 GROUNDS = ("wall", "step", "fire", "hole", "water")  # what a walker may come to
 WALL, STEP, BURNING, HOLE, WET, FLOOR = range(len(GROUNDS) + 1)
 
-_DEEP, _BELOW, _FEET, _HEAD = (CELL_BITS * (GRID_DEPTH + level) for level in (-2, -1, 0, 1))
-_PLAIN_FLOOR, _BODY_AND_BELOW = SOLID << _BELOW, 0xFFF << _BELOW
+# What a walker comes to is told by the highest cell that is not air, from the lowest level up to its head.
+# That is the highest of those 16 bits, since each kind of cell has one.
+_BY_HIGHEST_BIT = [what for solid in (FLOOR, FLOOR, STEP, WALL) for what in (solid, BURNING, BURNING, WET)]
+_GROUND_OF = np.repeat(np.array([HOLE, *_BY_HIGHEST_BIT], np.uint8), [1, *(1 << bit for bit in range(16))])
 
 
 def cell_of(block: Block) -> int:
@@ -51,18 +53,7 @@ def in_grid(seen: Observation, x: int, z: int) -> bool:
 @inlined
 def ground_at(seen: Observation, x: int, z: int) -> int:
     """What the player would come to there, which must be in the grid. A drop of one block is still floor."""
-    column = seen.grid[column_index(x, z)]
-    if column & _BODY_AND_BELOW == _PLAIN_FLOOR:
-        return FLOOR
-    if column >> _HEAD & SOLID:
-        return WALL
-    for shift in (_HEAD, _FEET, _BELOW, _DEEP):
-        cell = column >> shift & 15
-        if cell == SOLID:
-            return STEP if shift == _FEET else FLOOR
-        if cell:
-            return WET if cell == WATER else BURNING
-    return HOLE
+    return int(_GROUND_OF[seen.grid[column_index(x, z)] & 0xFFFF])
 
 
 @kernel

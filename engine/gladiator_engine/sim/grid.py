@@ -1,10 +1,12 @@
 """Keeps `Observation.grid` up to date, reading only the cells that have come into it."""
 
-from gladiator_engine.compiled.jit import inlined, rare
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.grid import CELL_BITS, LEVELS, column_index
 from gladiator_engine.game.observation import GRID_DEPTH, GRID_RANGE, Observation
 from gladiator_engine.sim.state.terrain import Terrain
-from gladiator_engine.sim.terrain import block_at
+from gladiator_engine.sim.terrain import OUTSIDE, block_id, cell_index
+
+Area = tuple[int, int, int, int]  # its westmost, northmost, eastmost and southmost cells
 
 _ALL_LEVELS = (1 << CELL_BITS * LEVELS) - 1
 
@@ -14,31 +16,38 @@ def move_grid(seen: Observation, terrain: Terrain, cell: tuple[int, int, int], b
     """From round the cell in `seen` to round this one."""
     x, y, z = cell
     dx, dy, dz = x - seen.cell_x, y - seen.cell_y, z - seen.cell_z
-    afresh = blocks_changed or max(abs(dx), abs(dy), abs(dz)) > 1
-    if dy != 0 and not afresh:
-        _climb(seen, terrain, cell, dy)
-    for row in range(-GRID_RANGE, GRID_RANGE + 1):
-        first, count = dx * GRID_RANGE, abs(dx)
-        if afresh or (dz != 0 and row == dz * GRID_RANGE):
-            first, count = -GRID_RANGE, 2 * GRID_RANGE + 1
-        for across in range(first, first + count):
-            seen.grid[column_index(x + across, z + row)] = _column_at(terrain, x + across, y, z + row)
+    whole = west, north, east, south = x - GRID_RANGE, z - GRID_RANGE, x + GRID_RANGE, z + GRID_RANGE
+    if blocks_changed or max(abs(dx), abs(dy), abs(dz)) > 1:
+        _read_columns(seen, terrain, whole, y)
+        return
+    if dy != 0:
+        _push_level(seen, terrain, whole, y + dy * GRID_DEPTH, dy > 0)
+    if dx != 0:
+        _read_columns(seen, terrain, (x + dx * GRID_RANGE, north, x + dx * GRID_RANGE, south), y)
+    if dz != 0:
+        _read_columns(seen, terrain, (west, z + dz * GRID_RANGE, east, z + dz * GRID_RANGE), y)
 
 
 @inlined
-def _column_at(terrain: Terrain, x: int, y: int, z: int) -> int:
-    column = 0
-    for level in range(LEVELS):
-        column |= block_at(terrain, x, y - GRID_DEPTH + level, z).seen_as << CELL_BITS * level
-    return column
+def _read_columns(seen: Observation, terrain: Terrain, area: Area, middle: int) -> None:
+    for y in range(middle - GRID_DEPTH, middle + GRID_DEPTH + 1):
+        _push_level(seen, terrain, area, y, True)
 
 
-@inlined
-def _climb(seen: Observation, terrain: Terrain, cell: tuple[int, int, int], dy: int) -> None:
-    for z in range(cell[2] - GRID_RANGE, cell[2] + GRID_RANGE + 1):
-        for x in range(cell[0] - GRID_RANGE, cell[0] + GRID_RANGE + 1):
-            column, new = seen.grid[column_index(x, z)], block_at(terrain, x, cell[1] + dy * GRID_DEPTH, z)
-            if dy > 0:
-                seen.grid[column_index(x, z)] = column >> CELL_BITS | new.seen_as << CELL_BITS * (LEVELS - 1)
+@kernel
+def _push_level(seen: Observation, terrain: Terrain, area: Area, y: int, on_top: bool) -> None:
+    """Add that level to one end of each column, which loses the level at its other end."""
+    west, north, east, south = area
+    first, last = cell_index(terrain, west, y, north), cell_index(terrain, east, y, south)
+    in_cells = terrain.editable or last < terrain.changed_from or first >= terrain.changed_to
+    in_cells = in_cells and first != OUTSIDE and last != OUTSIDE  # then one check does for the whole area
+    cells, blocks, row = terrain.cells, terrain.blocks, first - west
+    for z in range(north, south + 1):
+        for x in range(west, east + 1):
+            new = blocks[cells[row + x] if in_cells else block_id(terrain, x, y, z)].seen_as
+            column = seen.grid[column_index(x, z)]
+            if on_top:
+                seen.grid[column_index(x, z)] = column >> CELL_BITS | new << CELL_BITS * (LEVELS - 1)
             else:
-                seen.grid[column_index(x, z)] = column << CELL_BITS & _ALL_LEVELS | new.seen_as
+                seen.grid[column_index(x, z)] = column << CELL_BITS & _ALL_LEVELS | new
+        row += terrain.nx

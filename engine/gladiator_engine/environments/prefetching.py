@@ -1,0 +1,70 @@
+"""Hundreds of worlds do not fit the processor's nearer caches, so the next is fetched while one plays.
+
+These name what a usual step touches. Leaving something out, or naming too much, only costs time.
+"""
+
+from gladiator_engine.compiled.jit import inlined
+from gladiator_engine.compiled.records import Array, prefetch
+from gladiator_engine.fights.step import Match
+from gladiator_engine.fights.ticking import Simulation
+from gladiator_engine.sim.state import World
+from gladiator_engine.sim.state.players import Player
+
+
+@inlined
+def prefetch_match(matches: Array[Match], index: int) -> None:
+    """And the start of the one after it, which says where its arrays are."""
+    later, match = matches[index + 1], matches[index]
+    prefetch(later, "in_fight", "outside")
+    prefetch(later.fighter, "controls", "aiming")
+    prefetch(later.fighter.memory, "outcome", "mob_slots")
+    memory = match.fighter.memory
+    prefetch(memory.history, "tick", "player")
+    for slot in range(memory.mob_slots):
+        prefetch(memory.mobs[slot])
+        prefetch(memory.history.mobs[slot])
+    prefetch(match.referee, "time_limit", "zones")
+    prefetch(match.referee, "team", "was_alive")
+    prefetch(match.referee.crowd, "mixed")
+    prefetch(match.outside.report[0])
+    prefetch(match.fighter.steps[0], "reward", "parts")
+    for pick in match.fighter.picks:
+        prefetch(pick, "state", "has_values")
+
+
+@inlined
+def prefetch_world(simulations: Array[Simulation], index: int) -> None:
+    """And the start of the one after it."""
+    prefetch(simulations[index + 1], "jitter")
+    prefetch(simulations[index + 1].world, "tick", "rules")
+    world = simulations[index].world
+    prefetch(world.terrain, "room", "cells")
+    prefetch(world.spawning, "active")
+    prefetch(world, "items")
+    prefetch(world, "turn_chance")
+    for player in world.players:
+        _prefetch_player(world, player)
+    for slot in range(world.creature_count):
+        creature = world.creatures[slot]
+        prefetch(creature, "x", "traits")
+        prefetch(creature, "pricked")
+        if slot >= len(world.players):
+            prefetch(creature, "next_check", "steer_pace")
+            prefetch(creature.route, "index", "checked_z")
+    for number in range(world.projectile_count):
+        prefetch(world.projectiles[number])
+
+
+@inlined
+def _prefetch_player(world: World, player: Player) -> None:
+    prefetch(player, "index", "told_state")
+    prefetch(player.client, "wanted_forward", "speed")
+    prefetch(player.client.body, "x", "affected")
+    prefetch(player, "arrow_search")
+    prefetch(player.inventory[1])
+    prefetch(player.seen, "tick", "hotbar")
+    for slot in range(world.creature_count - 1):
+        prefetch(player.sent[slot], "x", "on_ground")
+        prefetch(player.seen.mobs[slot])
+    for number in range(world.projectile_count):
+        prefetch(player.seen.projectiles[number])
