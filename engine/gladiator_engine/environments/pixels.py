@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from gladiator_engine.bots.state import Memory
 from gladiator_engine.compiled.records import raw
@@ -61,7 +62,8 @@ class Pixels:
             return lambda: np.squeeze(camera.pictures(simulations), 0)
 
         def observe() -> Picture:
-            picture = picture_of(stage, frame_of(seen, 0, 0, memory.slot), "first", self.width, self.height)
+            frame = replace(frame_of(seen, 0, 0, memory.slot), room=game.room)
+            picture = picture_of(stage, frame, "first", self.width, self.height)
             _mark_allies(picture, seen, PLAYER_EYE, 1.0)
             return picture
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from gladiator_engine.bots.definition import Bot
@@ -20,6 +21,7 @@ from gladiator_engine.environments.pixels import Pixels
 from gladiator_engine.environments.prefetching import prefetch_match, prefetch_world
 from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.built import built_room
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of
 from gladiator_engine.fights.game import Game
@@ -168,7 +170,8 @@ class Worlds:
     def frame(self, index: int) -> Frame:
         match, game = self.match(index), self.game(index)
         memory, fight = match.fighter.memory, int(match.fights_done + match.in_fight)
-        return game.with_detail(frame_of(game.seen, fight, int(memory.kills), memory.slot))
+        frame = frame_of(game.seen, fight, int(memory.kills), memory.slot)
+        return game.with_detail(replace(frame, room=built_room(match.referee)))
 
     def close(self) -> None:
         self._pool.shutdown()

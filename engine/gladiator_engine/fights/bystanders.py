@@ -17,7 +17,7 @@ _STRAY = 3  # the most that an opponent moves before it is first seen
 
 @rare
 def mark_bystanders(referee: Referee, seen: Observation) -> None:
-    crowd = referee.crowd
+    crowd, alive = referee.crowd, 0
     for slot in range(seen.mob_slots):
         mob, bit = seen.mobs[slot], 1 << slot
         if mob.id != crowd.ids[slot]:
@@ -37,6 +37,9 @@ def mark_bystanders(referee: Referee, seen: Observation) -> None:
             crowd.engaged &= ~bit
         overlooked = crowd.has_wild and (crowd.summoned | crowd.engaged) & bit == 0
         mob.ally = overlooked or crowd.kinds >> mob.kind & 1 == 1
+        alive += mob.life > 0 and crowd.kinds >> mob.kind & 1 == 1
+    crowd.has_lost_one |= crowd.guarded and alive < crowd.most_alive  # one that is infected leaves no corpse
+    crowd.most_alive = max(crowd.most_alive, alive)
 
 
 @inlined

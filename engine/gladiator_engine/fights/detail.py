@@ -6,18 +6,20 @@ import numpy as np
 from msgspec.structs import replace
 
 from gladiator_engine.compiled.records import raw
-from gladiator_engine.fights.frames import Figure, Frame
+from gladiator_engine.fights.frames import BuiltRoom, Figure, Frame
 from gladiator_engine.fights.framing import listed_slots
 from gladiator_engine.fights.poses import fuse_of, pose_of, zoom_of
 from gladiator_engine.game.items import BOW, ITEMS, SHIELD, SWORD
 from gladiator_engine.game.rules import CAUSES, EFFECTS
 from gladiator_engine.game.species import SPECIES
+from gladiator_engine.missions.blocks import make_block
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY
 from gladiator_engine.sim.state.terrain import Terrain
 from gladiator_engine.sim.terrain import changed_cells
 
 MOST_CHANGED_BLOCKS = 4096  # in a frame
+_BEDROCK_RESISTANCE = make_block("bedrock").resistance
 _MARK_OF_USE = {BOW: "drawing", SWORD: "blocking", SHIELD: "blocking"}
 
 
@@ -36,17 +38,21 @@ def with_detail(frame: Frame, world: World, viewer: int = 0) -> Frame:
         ),
         fires=tuple({*frame.fires, *((x, z) for x, z, *_ in own["fires"][: own["fire_count"]].tolist())}),
         last_hurt_by=CAUSES[known["last_cause"]] if known["damage"].any() else None,
-        changed_blocks=_changed_blocks(own["terrain"]),
+        changed_blocks=_changed_blocks(own["terrain"], frame.room),
         darkness=int(own["darkness"]),
         eye=float(known["client"]["body"]["eye"]),
         zoom=float(zoom_of(world, known)),
     )
 
 
-def _changed_blocks(terrain: Terrain) -> tuple[tuple[int, int, int, int], ...]:
+def _changed_blocks(terrain: Terrain, room: BuiltRoom | None) -> tuple[tuple[int, int, int, int], ...]:
     if terrain.changed_from >= terrain.changed_to:
         return ()
-    changed, blocks = (column[:MOST_CHANGED_BLOCKS] for column in changed_cells(terrain))
+    changed, blocks = changed_cells(terrain)
+    if room:  # whose blocks no fight makes
+        built = raw(terrain.blocks)["lava"] | (raw(terrain.blocks)["resistance"] >= _BEDROCK_RESISTANCE)
+        changed, blocks = changed[~built[blocks]], blocks[~built[blocks]]
+    changed, blocks = changed[:MOST_CHANGED_BLOCKS], blocks[:MOST_CHANGED_BLOCKS]
     y, z, x = np.unravel_index(changed, (terrain.ny, terrain.nz, terrain.nx))
     columns = x + terrain.x0, y + terrain.y0, z + terrain.z0, blocks
     return tuple(zip(*(column.tolist() for column in columns), strict=True))

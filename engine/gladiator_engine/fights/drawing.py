@@ -6,7 +6,7 @@ Pillars, walls and pools keep two blocks apart, and none reaches across the room
 import math
 from typing import Annotated
 
-from gladiator_engine.compiled.chance import Chance, below, uniform
+from gladiator_engine.compiled.chance import LAYOUT_STREAM, Chance, below, reseed
 from gladiator_engine.compiled.jit import entry, kernel
 from gladiator_engine.compiled.records import Array, Int16, Record, overwrite
 from gladiator_engine.fights.variety import MAX_OPTIONS
@@ -58,6 +58,8 @@ class Drawing(Record):
 
     drawer: int  # the addresses of `draw_layout` and `build_layout`, which only varied missions compile
     builder: int
+    seed: int
+    fight: int
     chance: Chance
     area: Patch  # its block is that of the walls
     lava_block: int
@@ -70,6 +72,7 @@ class Drawing(Record):
 @entry
 def draw_layout(drawing: Drawing, fight: FightRow) -> float:
     chance, layout = drawing.chance, drawing.layouts[0]
+    reseed(chance, drawing.seed, drawing.fight, LAYOUT_STREAM)
     _draw_lineup(chance, fight, layout)
     _draw_equipment(chance, fight, layout)
     _draw_size(drawing, fight, layout)
@@ -279,5 +282,5 @@ def _fault(
 def _take_turns(chance: Chance, layout: Layout) -> None:
     """The first to be placed is more often near a wall, so the players then draw for the places."""
     for index in range(1, layout.player_count):
-        one, other = layout.players[index], layout.players[int(uniform(chance) * (index + 1))]
+        one, other = layout.players[index], layout.players[below(chance, index + 1)]
         one.x, one.z, other.x, other.z = other.x, other.z, one.x, one.z

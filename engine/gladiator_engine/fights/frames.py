@@ -4,6 +4,7 @@ import math
 
 from msgspec import Struct
 
+from gladiator_engine.game.layout import BlockName
 from gladiator_engine.game.rules import PLAYER_EYE
 
 
@@ -77,6 +78,14 @@ class ProjectileFigure(Struct, frozen=True):
     vy: float = 0.0
 
 
+class BuiltRoom(Struct, frozen=True):
+    """The blocks that were added for one varied fight."""
+
+    x: float  # where the player started
+    z: float
+    boxes: tuple[tuple[int, int, int, int, int, int, BlockName], ...]  # two corners each
+
+
 class Frame(Struct, frozen=True, omit_defaults=True):
     fight: int
     tick: int
@@ -93,6 +102,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     decision: Decision | None  # the latest
     outcome: str | None = None  # one of OUTCOMES, in a fight's last frame
     last_reward: dict[str, float] | None = None  # in the last frame: earned since `decision`, by part
+    room: BuiltRoom | None = None
     # Only the simulator knows these.
     last_hurt_by: str | None = None  # one of CAUSES
     changed_blocks: tuple[tuple[int, int, int, int], ...] | None = None  # x, y, z and an index of the palette

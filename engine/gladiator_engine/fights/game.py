@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import Array
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.frames import Frame
+from gladiator_engine.fights.frames import BuiltRoom, Frame
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match
 from gladiator_engine.game.observation import Observation
@@ -16,6 +16,7 @@ class Game(ABC):
     scenario: Scenario
     seen: Observation  # the latest
     role = 0  # whose observation that is
+    room: BuiltRoom | None = None  # of a varied fight, in a game that has no world to look at
     broken_off = 0  # fights that the game cut short, which have no result
 
     @property

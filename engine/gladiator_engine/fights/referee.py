@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from gladiator_engine.bots.state import NOBODY, Memory
-from gladiator_engine.compiled.chance import LAYOUT_STREAM, REFEREE_STREAM, Chance, below, reseed, uniform
+from gladiator_engine.compiled.chance import REFEREE_STREAM, Chance, below, reseed, uniform
 from gladiator_engine.compiled.jit import call_at, inlined, kernel, rare
 from gladiator_engine.compiled.records import Array, Int32, Record, assign, attach, overwrite, raw
-from gladiator_engine.fights.drawing import Drawing
+from gladiator_engine.fights.drawing import Drawing, draw_layout
 from gladiator_engine.fights.layouts import order_fight, set_up_drawing
 from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from gladiator_engine.game.controls import SUMMON, Controls, Spawn
+from gladiator_engine.game.layout import Layout
 from gladiator_engine.game.observation import MAX_MOBS, Observation
 from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
 from gladiator_engine.game.stage import Placement
@@ -48,10 +49,13 @@ class Crowd(Record):
 
     mixed: bool  # creatures other than the opponents may be seen
     has_wild: bool
+    guarded: bool  # the fight is lost when a bystander dies
     usual_kinds: int  # of bystanders
     drawn: Array[Spawn]
     # In this fight
     kinds: int
+    most_alive: Int32  # of the bystanders
+    has_lost_one: bool
     summoned: int  # the slots of the lineup's mobs
     engaged: int  # the slots of those that have come near
     awaited: Int32  # of the lineup's mobs: those that have been summoned but not yet seen
@@ -113,7 +117,7 @@ def set_up_referee(referee: Referee, scenario: Scenario, keys: Sequence[int], ro
     for name, array in (("lineups", lineups), ("opponents", opponents), ("zones", zones)):
         attach(referee, name, array, shared=True)
     wild, drawn = scenario.has_wild_mobs, raw(_rows_of(scenario.bystanders, False))["places"][:, 0].copy()
-    assign(referee.crowd, mixed=wild or len(drawn) > 0, has_wild=wild)
+    assign(referee.crowd, mixed=wild or len(drawn) > 0, has_wild=wild, guarded=scenario.guard)
     assign(referee.crowd, usual_kinds=sum(1 << kind for kind in scenario.bystander_kinds))
     attach(referee.crowd, "drawn", drawn, shared=True)
     set_up_drawing(referee.drawing, scenario.variety, scenario.stage)
@@ -130,6 +134,19 @@ def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario:
         assign(referees[index].order, key=key, first=_ORDERED, count=len(rows))
     if scenario.variety:
         order_fight([referees[index].drawing for index in which], scenario.variety)
+
+
+def coming_layout(referee: Referee, seed: int, fight: int) -> Layout | None:
+    """The one that `choose_opponents` will draw, for a game that must be told before the fight starts."""
+    drawing = referee.drawing
+    if not len(referee.drawn):
+        return None
+    drawing.seed, drawing.fight = seed, fight
+    draw_layout(
+        drawing,
+        drawing.ordered[0] if referee.order.count else drawing.fights[(fight - 1) % len(drawing.fights)],
+    )
+    return drawing.layouts[0]
 
 
 def order_start(referee: Referee, at: Placement) -> None:
@@ -177,7 +194,7 @@ def choose_opponents(referee: Referee, seed: int, fight: int) -> None:
 def _draw_layout(referee: Referee, seed: int, fight: int) -> None:
     """Every role draws the same one."""
     drawing, layout = referee.drawing, referee.drawing.layouts[0]
-    reseed(drawing.chance, seed, fight, LAYOUT_STREAM)
+    drawing.seed, drawing.fight = seed, fight
     in_turn = drawing.fights[(fight - 1) % len(drawing.fights)]
     call_at(drawing.drawer, drawing, drawing.ordered[0] if referee.lineup.first == _ORDERED else in_turn)
     referee.lineup.first, referee.lineup.count = _DRAWN, layout.mob_count
@@ -189,7 +206,8 @@ def _draw_layout(referee: Referee, seed: int, fight: int) -> None:
 @rare
 def _add_bystanders(referee: Referee, crowd: Crowd) -> None:
     crowd.kinds, crowd.awaited = crowd.usual_kinds, referee.lineup.count
-    crowd.summoned = crowd.engaged = crowd.missing = 0
+    crowd.summoned = crowd.engaged = crowd.missing = crowd.most_alive = 0
+    crowd.has_lost_one = False
     for slot in range(MAX_MOBS):
         crowd.ids[slot] = 0
     for index in range(referee.lineup.count):
@@ -222,7 +240,7 @@ def opponent_at(referee: Referee, index: int) -> OpponentRow:
 
 @inlined
 def verdict(referee: Referee, memory: Memory, seen: Observation) -> int:
-    if seen.life <= 0:
+    if seen.life <= 0 or referee.crowd.has_lost_one:
         return DEATH
     is_last = must_end(referee, seen)
     if memory.target == NOBODY and not referee.respawn and (memory.listed == 0 or is_last):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gladiator_engine.fights.variety import Variety
+from gladiator_engine.fights.variety import Variety, most_of
 from gladiator_engine.game.spawners import working_spawners
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.game.stage import Box, Placement, Stage
@@ -42,6 +42,7 @@ class Scenario:
     zones: tuple[Zone, ...] = ()  # at most MAX_ZONES
     bystanders: tuple[Opponent, ...] = ()  # those that the mission draws, each with its one place
     bystander_kinds: frozenset[int] = frozenset()  # except in a fight whose lineup has that kind
+    guard: bool = False  # the death of a bystander counts as the player's
     variety: Variety | None = None  # each fight is drawn from it, and `lineups` holds the largest
     # With several players
     other_zones: tuple[tuple[Zone, ...], ...] = ()  # for each after the first
@@ -65,6 +66,17 @@ class Scenario:
         kinds = {spawner.kind for spawner in working_spawners(self.stage, self.rules)} - self.bystander_kinds
         spawned = "+".join(sorted(MOB_KEYS[kind] for kind in kinds))
         return ["+".join(filter(None, [*players, lineup_key(lineup) or spawned])) for lineup in self.lineups]
+
+    @property
+    def armed_lineups(self) -> list[Lineup]:
+        """Those that may come armed."""
+        if self.variety is None:
+            return list(self.lineups) * self.armed
+        return [
+            lineup
+            for lineup, fight in zip(self.lineups, self.variety.fights, strict=True)
+            if most_of(fight.armed)
+        ]
 
     @property
     def endless(self) -> bool:

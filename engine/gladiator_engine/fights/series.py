@@ -15,6 +15,7 @@ from gladiator_engine.bots.setup import set_up_fighter
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import assign, attach, raw
 from gladiator_engine.errors import GladiatorError, PluginFault
+from gladiator_engine.fights.built import built_room
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.framing import frame_of, listed_slots
 from gladiator_engine.fights.game import Game
@@ -227,6 +228,7 @@ class Series:
             frame_of(seen, self.fights_done + (not ended), int(memory.kills), memory.slot),
             target=slots.index(memory.target) if memory.target in slots else None,
             decision=decision_at(policy, fighter, fighter.first_step + made - 1, made) if made else None,
+            room=built_room(self.match.referee),
             outcome=OUTCOMES[memory.outcome] if ended else None,
             last_reward=reward_at(policy, fighter, fighter.next_step - 1) if ended else None,
         )

@@ -78,5 +78,5 @@ def end_for(match: Match, player: Player, result: Result) -> None:
         result.damage_by[cause] = player.reported_damage[cause]
         total += player.reported_damage[cause]
     end_fight(match, player.seen, result, total)
-    if result.outcome == DEATH:
+    if result.outcome == DEATH and player.seen.life <= 0:
         result.killed_by = player.last_cause

@@ -1,12 +1,14 @@
 """What has been drawn for one varied fight. The simulator builds it, and Malmo is sent it as a mission."""
 
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from gladiator_engine.compiled.records import Array, Int16, Int32, Record
 from gladiator_engine.game.controls import Spawn
 from gladiator_engine.game.observation import MAX_MOBS
 
 MAX_PILLARS, MAX_WALLS, MAX_POOLS = 32, 8, 16
+BlockName = Literal["bedrock", "lava"]  # of what stands on the floor, and of what lies in it
+BLOCKS: tuple[BlockName, ...] = get_args(BlockName)
 SIDES = 4  # the walls of a room that is smaller than the mission's
 SWORD_SLOT, BOW_SLOT, ARROWS_SLOT = range(3)
 _MAX_PLAYERS = 8

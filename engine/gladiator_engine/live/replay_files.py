@@ -73,6 +73,9 @@ def _is_sound(frame: Frame, layout: Layout) -> bool:
     figures = (frame.player, *frame.mobs)
     numbers = [frame.yaw, *(n for f in figures for n in (f.x, f.z, f.full_life))]
     numbers += [n for p in frame.projectiles for n in (p.x, p.z, p.vx, p.vz)]
+    numbers += (
+        [frame.room.x, frame.room.z, *(n for box in frame.room.boxes for n in box[:6])] if frame.room else []
+    )
     return (
         all(abs(number) < _LARGEST for number in numbers)
         and all(0 <= f.life <= f.full_life and f.full_life > 0 and 0 <= f.fuse <= 2 for f in figures)

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array
+from gladiator_engine.fights.frames import BuiltRoom
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.roles import Role, Roles, answer_in_company, judge, observe
 from gladiator_engine.fights.scenario import Scenario
@@ -66,7 +67,8 @@ class MalmoCompany(MalmoGame):
             match.in_fight, seen.has_grid = False, match.fighter.reads_grid
             start, at = match.referee.start, match.referee.start.place
             starts.append(Placement(at.x, at.y, at.z, at.yaw, start.pitch) if start.ordered else None)
-        self._sent = self._mission_with(starts, any(seen.has_grid for seen in self._seen))
+        layout = next(iter(self._matches()[0].referee.drawing.layouts), None)
+        self._sent = self._mission_with(starts, any(seen.has_grid for seen in self._seen), layout)
         return self._sent
 
     def _same_mission(self) -> Element:
@@ -76,7 +78,7 @@ class MalmoCompany(MalmoGame):
         matches, teams = self._matches(), self.scenario.teams
         step = partial(_step, self._roles.records, self._seen)
         readers = [
-            ObservationReader(seen, self._reach(), role, teams, self.scenario.stage.seats[role])
+            ObservationReader(seen, self._reach(), role, teams, self._stage.seats[role])
             for role, seen in enumerate(self._seen)
         ]
         yield from self._set_up(readers)
@@ -108,7 +110,7 @@ class MalmoCompany(MalmoGame):
             yield from client.observe(reader)
         for match in self._matches():
             match.in_fight, match.fighter.controls.slot = True, 0
-        for client, seat in zip(self.clients[1:], self.scenario.stage.others, strict=True):
+        for client, seat in zip(self.clients[1:], self._stage.others, strict=True):
             client.link.send(clean_player(seat))
         kinds = self._summon_lineup()
         for _ in range(MOST_MISSED_TICKS):
@@ -165,6 +167,10 @@ def _has_died(client: MalmoClient) -> bool:
 class _OtherView(Game):
     def __init__(self, game: MalmoCompany, role: int, seen: Observation) -> None:
         self._game, self.role, self.seen, self.scenario = game, role, seen, game.scenario
+
+    @property
+    def room(self) -> BuiltRoom | None:  # type: ignore[override]
+        return self._game.room
 
     def prepare(self, progress: Progress) -> None:
         self._game.prepare(progress)

@@ -10,9 +10,12 @@ from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.built import room_in, with_seats
 from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.referee import coming_layout
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
+from gladiator_engine.game.layout import Layout
 from gladiator_engine.game.observation import WILD_RANGE, Observation
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement
@@ -44,6 +47,7 @@ class MalmoGame(Game):
         self._mission = read_mission(mission.xml, mission.name)
         self._redraws = redraws_itself(self._mission)
         self._opened, self._new_world = False, True
+        self._stage = scenario.stage  # with the present fight's equipment
         self._match = Match.new()  # the one that is being played
         self._play = self._fight_for_ever()
 
@@ -78,10 +82,10 @@ class MalmoGame(Game):
         return self.client.requested
 
     def check(self, scenario: Scenario) -> None:
-        for mob in (SPECIES[opponent.kind] for lineup in scenario.lineups for opponent in lineup):
-            if scenario.armed and mob.neutral and not mob.gets_angry:
+        for mob in (SPECIES[opponent.kind] for lineup in scenario.armed_lineups for opponent in lineup):
+            if mob.neutral and not mob.gets_angry:
                 raise GladiatorError(
-                    f"No Minecraft command makes a {mob.key} hostile. Leave it out of --mob, or drop --armed."
+                    f"No Minecraft command makes a {mob.key} hostile. Leave it out, or do not have it armed."
                 )
 
     @property
@@ -152,9 +156,12 @@ class MalmoGame(Game):
         self.seen.has_grid, start = self._match.fighter.reads_grid, self._match.referee.start_order
         at = start.place
         place = Placement(at.x, at.y, at.z, at.yaw, start.pitch) if start.ordered else None
-        return self._mission_with([place], self.seen.has_grid)
+        layout = coming_layout(self._match.referee, self._match.seed, self._match.fights_done + 1)
+        return self._mission_with([place], self.seen.has_grid, layout)
 
-    def _mission_with(self, starts: list[Placement | None], grid: bool) -> Element:
+    def _mission_with(self, starts: list[Placement | None], grid: bool, layout: Layout | None) -> Element:
+        self._stage = self.scenario.stage if layout is None else with_seats(self.scenario.stage, layout)
+        self.room = None if layout is None else room_in(layout)
         return mission_to_send(
             self._mission,
             time_limit=self.scenario.time_limit,
@@ -163,12 +170,13 @@ class MalmoGame(Game):
             redraw_ground=not self._redraws,
             grid=grid,
             starts=starts,
+            layout=layout,
         )
 
     def _fight(self) -> Waiting[None]:
         client, reader = (
             self.client,
-            ObservationReader(self.seen, self._reach(), seat=self.scenario.stage.seats[0]),
+            ObservationReader(self.seen, self._reach(), seat=self._stage.seats[0]),
         )
         yield from self._summon_opponents(reader)
         self.status, passed = "", 1
@@ -214,10 +222,10 @@ class MalmoGame(Game):
         opening = [referee.opening[index] for index in range(referee.opening_count)]
         changes = self.scenario.has_wild_mobs or any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
         carried = (name for seat in self.scenario.stage.seats for name, _ in seat.inventory.values())
-        changes |= any(map(can_be_placed, carried))
+        changes |= any(map(can_be_placed, carried)) or self.scenario.stage.rebuilt
         self._new_world = changes and not self._redraws
         self.client.link.send(
-            [*clean_start(self.scenario.stage), *(command for spawn in opening for command in summon(spawn))]
+            [*clean_start(self._stage), *(command for spawn in opening for command in summon(spawn))]
         )
         return [int(spawn.kind) for spawn in opening]
 

@@ -39,6 +39,7 @@ class Opponents(Struct, forbid_unknown_fields=True):
     respawn: bool = False
     keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
     bystanders: str | list[str] | None = None  # the kinds; by default, animals and villagers
+    guard: bool = False  # the fight is lost when one of them dies
     drops: bool = False  # the dead leave items
     vary: dict[str, Any] | None = None  # see `choices.py`
     # Of the players

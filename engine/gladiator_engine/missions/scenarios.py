@@ -84,6 +84,13 @@ def build_scenario(
         - len(stage.others)
         - sum(not all(one.kind in group for group in groups) for one in bystanders)
     )
+    if opponents.guard and not (
+        alone and all(any(one.kind not in group for one in bystanders) for group in groups)
+    ):
+        raise GladiatorError(
+            f"{opponents_file(files)}: guard needs a bystander in every fight, such as a drawn villager, "
+            "and no enemies among the agents."
+        )
     variety = None
     if opponents.vary is None:
         count = opponents.count if count is None else count
@@ -94,7 +101,8 @@ def build_scenario(
         with _blaming(files):
             fights = fights_of(opponents, listed, count, armed)
             for fight in fights:
-                _check_count(groups, most_mobs(fight) and max(most_mobs(fight), len(fight.kinds)), room)
+                _check_count(groups, most_mobs(fight), room)
+                _check_count(groups, len(fight.kinds), room)
             stage, variety = with_variety(stage, opponents, fights, [one.places[0] for one in bystanders])
         lineups = tuple(largest_lineup(fight, stage) for fight in fights)
     return Scenario(
@@ -112,6 +120,7 @@ def build_scenario(
         scatter=opponents.scatter,
         bystanders=bystanders,
         bystander_kinds=spared,
+        guard=opponents.guard,
         variety=variety,
     )
 

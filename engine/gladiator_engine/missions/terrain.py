@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.stage import CUBE, MAX_CELLS, WORLD_HEIGHT, Block, Landscape
 from gladiator_engine.missions import blocks
 from gladiator_engine.missions.light import light_of
@@ -71,6 +72,15 @@ def draw_terrain(
     return Terrain(
         Landscape(made, layers, low, cells, light_of(cells, made, open_above)), tuple(palette), cropped_at
     )
+
+
+def with_blocks(landscape: Landscape, *names: str) -> tuple[Landscape, tuple[int, ...]]:
+    """In its palette, and their places there."""
+    wanted = [blocks.make_block(name) for name in names]
+    palette = (*landscape.palette, *(block for block in wanted if block not in landscape.palette))
+    if len(palette) >= MAX_PALETTE:
+        raise GladiatorError("The world has too many kinds of block for its room to vary.")
+    return replace(landscape, palette=palette), tuple(map(palette.index, wanted))
 
 
 def cell_slices(low: Cell, high: Cell, origin: Cell) -> tuple[slice, ...]:

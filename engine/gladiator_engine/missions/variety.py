@@ -13,13 +13,12 @@ from gladiator_engine.fights.drawing import CELLS_ACROSS, GAP
 from gladiator_engine.fights.scenario import MAX_LINEUPS, Lineup, Opponent
 from gladiator_engine.fights.variety import Choice, FightVariety, Rectangle, Variety, least_of, most_of
 from gladiator_engine.game.items import ARMOUR, ARROWS, BOOTS_SLOT, BOW, HELMET_SLOT, ITEMS, SWORD, item_id
-from gladiator_engine.game.layout import ARROWS_SLOT, BOW_SLOT, SWORD_SLOT
+from gladiator_engine.game.layout import ARROWS_SLOT, BLOCKS, BOW_SLOT, SWORD_SLOT
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import CUBE, Landscape, Placement, Seat, Stage
-from gladiator_engine.missions.blocks import make_block
 from gladiator_engine.missions.choices import KEYS, MAX_SIZE, read_choices
 from gladiator_engine.missions.opponents import Opponents, parse_groups
-from gladiator_engine.missions.terrain import MAX_PALETTE, cell_slices
+from gladiator_engine.missions.terrain import cell_slices, with_blocks
 from gladiator_engine.sim.rooms import find_room
 
 MAX_OWN_CELLS = 1 << 18  # since each of many worlds has a copy
@@ -127,9 +126,7 @@ def with_variety(
     kept += [] if start else [_around(seat.start, 0.5 + opponents.scatter) for seat in stage.seats]
     kept = [one for one in kept if _overlap(one, area)]
     changes_blocks = any(fight.changes_blocks for fight in fights)
-    landscape, blocks = (
-        _with_blocks(stage.landscape, "bedrock", "lava") if changes_blocks else (stage.landscape, (0, 0))
-    )
+    landscape, blocks = with_blocks(stage.landscape, *BLOCKS) if changes_blocks else (stage.landscape, (0, 0))
     variety = Variety(fights, area, floor, roof, tuple(kept), start, *blocks)
     for fight in fights:
         _check_room(variety, fight, stage)
@@ -199,15 +196,6 @@ def _check_fit(variety: Variety, fight: FightVariety, stage: Stage, width: int, 
     for number, key in ((fight.pillars, "pillar_width"), (fight.lava, "lava_width")):
         if most_of(number) and least_of(getattr(fight, key)) + 2 * GAP > min(width, depth):
             raise GladiatorError(f"{key} leaves no way round in {room}.")
-
-
-def _with_blocks(landscape: Landscape, *names: str) -> tuple[Landscape, tuple[int, ...]]:
-    """And their places in its palette."""
-    blocks = [make_block(name) for name in names]
-    palette = (*landscape.palette, *(block for block in blocks if block not in landscape.palette))
-    if len(palette) >= MAX_PALETTE:
-        raise GladiatorError("The world has too many kinds of block for its room to vary.")
-    return replace(landscape, palette=palette), tuple(map(palette.index, blocks))
 
 
 def _cut_down(landscape: Landscape, variety: Variety) -> Landscape:

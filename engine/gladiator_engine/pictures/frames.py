@@ -7,6 +7,7 @@ import numpy as np
 
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import raw
+from gladiator_engine.fights.built import stage_in
 from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.items import item_id
 from gladiator_engine.game.observation import PROJECTILES
@@ -31,6 +32,7 @@ def prepare(progress: Progress = lambda share: None) -> None:
 
 
 def picture_of(stage: Stage, frame: Frame, view: str, width: int, height: int) -> Picture:
+    stage = stage_in(stage, frame)
     camera: Camera | None = getattr(_latest, "camera", None)
     if camera is None or camera.stage is not stage:
         camera = _latest.camera = Camera(stage, width, height, view)

@@ -9,6 +9,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game import rules as game
 from gladiator_engine.game.grid import cell_of
 from gladiator_engine.game.items import ARROWS, ITEMS, item_id
+from gladiator_engine.game.layout import MAX_POOLS, Patch
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.species import PLAYER_KIND, SPECIES, species_under
 from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Seat, Stage
@@ -54,6 +55,7 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
     _build_terrain(world.terrain, stage.landscape, editable or builds or stage.rebuilt, world.rules)
     if stage.rebuilt and not editable:  # no new kind of block can come
         attach(world.terrain, "blocks", rows_of(world.terrain, "blocks")[0], shared=True)
+    attach(world.terrain, "pools", Patch.many(MAX_POOLS if stage.rebuilt else 0))
     build_items(world, stage, rules, editable)
     assign(world.terrain.room, **find_room(stage.landscape, stage.start))
     overwrite(world.terrain.first_room, world.terrain.room)

@@ -19,7 +19,7 @@ def build_layout(layout: Layout, world: World) -> float:
     overwrite(room, terrain.first_room)
     room.x0, room.z0, room.x1, room.z1 = layout.room.x0, layout.room.z0, layout.room.x1, layout.room.z1
     room.walled &= layout.patch_count == layout.side_count
-    terrain.has_lava = terrain.first_hazards > 0
+    terrain.has_lava, terrain.pool_count = terrain.first_hazards > 0, 0
     for index in range(layout.patch_count):
         _fill(terrain, layout.patches[index])
         _keep_out(room, layout.patches[index], layout.players[0].x, layout.players[0].z)
@@ -48,6 +48,8 @@ def _fill(terrain: Terrain, patch: Patch) -> None:
     if terrain.blocks[block].lava:
         terrain.has_lava, terrain.hazard_top = True, WORLD_HEIGHT
         terrain.hazards += width * (patch.z1 - patch.z0)
+        overwrite(terrain.pools[terrain.pool_count], patch)
+        terrain.pool_count += 1
 
 
 @kernel

@@ -134,8 +134,23 @@ def touches_liquid(terrain: Terrain, body: Creature, x: float, y: float, z: floa
 def packed_light(terrain: Terrain, x: int, y: int, z: int) -> int:
     index = cell_index(terrain, x, y, z)
     if index != OUTSIDE:
-        return terrain.light[index]
+        return (
+            _with_glow(terrain, x, y, z, terrain.light[index]) if terrain.pool_count else terrain.light[index]
+        )
     return 0 if block_at(terrain, x, y, z).opaque else 16 * FULL_LIGHT
+
+
+@rare
+def _with_glow(terrain: Terrain, x: int, y: int, z: int, light: int) -> int:
+    """Of the pools, as if no pillar or wall cast a shadow."""
+    if block_at(terrain, x, y, z).opaque:
+        return 0
+    glow = light & 15
+    for index in range(terrain.pool_count):
+        pool = terrain.pools[index]
+        steps = max(0, pool.x0 - x, x - pool.x1 + 1) + max(0, pool.z0 - z, z - pool.z1 + 1) + abs(y - pool.y0)
+        glow = max(glow, FULL_LIGHT - steps)
+    return light & 240 | glow
 
 
 @kernel

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
+from gladiator_engine.fights.built import stage_in
 from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Stage
@@ -185,6 +186,6 @@ def _line(cells: Iterable[Cell]) -> Line:
 
 def arena_text(stage: Stage, frame: Frame | None, columns: int, rows: int) -> str:
     """The arena without colour."""
-    centre = frame.player if frame else stage.start
+    stage, centre = stage_in(stage, frame), frame.player if frame else stage.start
     lines = MapScene(room_of(stage).view(centre.x, centre.z, columns, rows)).lines(frame, Traces())
     return "\n".join("".join(span.text for span in line).rstrip() for line in lines)

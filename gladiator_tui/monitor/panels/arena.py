@@ -1,5 +1,6 @@
 """The fight: from above, or through the bot's eyes."""
 
+from gladiator_engine.fights.built import stage_in
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.stage import Stage
@@ -60,7 +61,7 @@ class ArenaPanel(Panel):
                 f"{footnote}: " + (f"compiling {camera.compiled:.0%}" if camera.compiled else "loading"),
             )
         elif frame and frame.outcome:
-            cause = f" by {frame.last_hurt_by}" if frame.outcome == "death" and frame.last_hurt_by else ""
+            cause = f" by {frame.last_hurt_by}" if frame.player.life <= 0 and frame.last_hurt_by else ""
             ending = f"{words(frame.outcome)}{cause} after {frame.tick / TICKS_PER_SECOND:.1f} s"
             self.label(title, ending, f"bold {OUTCOME_INKS[frame.outcome]}")
         else:
@@ -69,7 +70,7 @@ class ArenaPanel(Panel):
 
     def _map(self, stage: Stage, frame: Frame | None, zoom: str) -> list[Line]:
         now = self._scene.view if self._scene and self._zoom == zoom else None
-        view, self._zoom = map_view(room_of(stage), frame, zoom, now, *self.size), zoom
+        view, self._zoom = map_view(room_of(stage_in(stage, frame)), frame, zoom, now, *self.size), zoom
         if not self._scene or self._scene.view != view:
             self._scene = MapScene(view)
         return self._scene.lines(frame, self._traces)

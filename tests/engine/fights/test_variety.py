@@ -1,6 +1,9 @@
 import copy
 import math
+import re
 from collections import Counter
+from dataclasses import replace
+from xml.etree.ElementTree import tostring
 
 import numpy as np
 import pytest
@@ -9,13 +12,25 @@ from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.files import load_bot
 from gladiator_engine.compiled.records import bytes_each, raw
+from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.built import stage_in
 from gladiator_engine.fights.recording import recorded_fight
+from gladiator_engine.fights.referee import coming_layout
+from gladiator_engine.fights.scenario import Opponent
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.items import ITEMS
+from gladiator_engine.game.outcomes import DEATH, WIN
 from gladiator_engine.game.species import MOB_KEYS, SPECIES
+from gladiator_engine.game.stage import Placement
+from gladiator_engine.malmo.client.mission import mission_to_send
 from gladiator_engine.missions.files import MissionFiles, find_mission
+from gladiator_engine.missions.mission import read_mission
 from gladiator_engine.missions.scenarios import build_scenario
+from gladiator_engine.runs.plans import find_policy
+from gladiator_engine.runs.setup import Options
+from gladiator_engine.sim.terrain import light_at
+from tests.malmo_support import entity, make_mission
 
 CRAMMED = """
 [vary]
@@ -167,3 +182,123 @@ def test_many_worlds_each_have_their_own_room_and_stay_small():
     twin, actions = copy.deepcopy(env), np.zeros(env.action_space.shape, env.action_space.dtype)
     for _ in range(300):
         assert np.array_equal(env.step(actions)[0], twin.step(actions)[0])
+
+
+def drawn_in_xml(files, series, fight):
+    """A scenario without variety, from the mission that Malmo would be sent for that fight."""
+    layout = coming_layout(series.match.referee, series.seed, fight)
+    options = {"time_limit": 1, "ms_per_tick": 50, "new_world": True, "redraw_ground": False}
+    root = mission_to_send(read_mission(files.xml, files.name), **options, layout=layout)
+    root.set("xmlns", "http://ProjectMalmo.microsoft.com")
+    mobs = layout.mobs[: layout.mob_count]
+    return replace(
+        series.scenario,
+        stage=read_mission(tostring(root, "unicode"), "sent.xml").stage,
+        variety=None,
+        lineups=(tuple(Opponent(mob.kind, (Placement(mob.x, mob.y, mob.z, mob.yaw),)) for mob in mobs),),
+        armed=bool(mobs[0].armed),
+    )
+
+
+def test_a_varied_fight_is_the_one_that_its_xml_gives():
+    """To the last bit, for a bot that reads the blocks round it. So are the monitor's blocks."""
+    files, policy = find_mission("wilds"), find_policy("champion", Options(mission="duel")).policy
+    series = Series(SimulatedGame(build_scenario(files)), TabularAgent(policy, learning=False), 5)
+    series.fighter.reads_grid = True
+    for fight in range(1, 25):
+        scenario = drawn_in_xml(files, series, fight)
+        fixed = Series(SimulatedGame(scenario), series.agent, 5, fights_done=fight - 1)
+        fixed.fighter.reads_grid = True
+        for one in (series, fixed):
+            one.advance(ticks=1)
+        assert np.array_equal(series.game.seen.grid, fixed.game.seen.grid)
+        assert not series.frame().changed_blocks
+        shown = stage_in(series.scenario.stage, series.frame()).landscape
+        assert names_in(shown) == names_in(scenario.stage.landscape)
+        if series.game.world.terrain.pool_count == 0:  # whose light takes no account of shadows
+            ours, theirs = (one.run(1)[0] for one in (series, fixed))
+            assert all(ours[name] == theirs[name] for name in ("outcome", "ticks", "reward", "health"))
+        else:
+            pool = series.game.world.terrain.pools[0]
+            for dx in range(3):
+                cell = pool.x0 - dx, pool.y1, pool.z0
+                assert light_at(series.game.world, *cell) == light_at(fixed.game.world, *cell) >= 12
+            series.run(1)
+
+
+def names_in(landscape):
+    names, (x, y, z) = np.array([block.name for block in landscape.palette]), landscape.origin
+    return names[landscape.cells[3 - y : 12 - y, -z : 31 - z, -x : 31 - x]].tolist()
+
+
+def test_two_players_get_one_room_and_the_same_equipment():
+    toml = '[vary]\nstart = true\ndistance = "6-9"\npillars = "2-5"\nsword = ["stone", "iron"]'
+    series, swords = series_of(varied(toml, "pit")), set()
+    for world in openings(series, 40):
+        one, other = (player.seen for player in world.players)
+        assert 5.5 <= math.hypot(one.x - other.x, one.z - other.z) <= 9.5
+        assert {(math.floor(at.x), math.floor(at.z)) for at in (one, other)} <= free_cells(series)
+        assert series.frame().room == series.others[0].frame().room
+        swords.add((ITEMS[one.hotbar[0]].name, ITEMS[other.hotbar[0]].name))
+    assert swords == {("stone_sword",) * 2, ("iron_sword",) * 2}
+
+
+def test_the_command_line_goes_before_the_file():
+    series = series_of(find_mission("wilds"), mobs="skeleton", count=3)
+    for world in openings(series, 5):
+        assert [MOB_KEYS[mob.kind] for mob in world.creatures[1 : world.creature_count]] == ["skeleton"] * 3
+
+
+def test_what_the_mission_draws_stays_clear():
+    files = make_mission(entity("Villager", 4.5, 4, 4.5), "[vary]\nsize = 15\npillars = 32\nlava = 4")
+    series = series_of(files)
+    for _ in openings(series, 20):
+        assert {(x + dx, x + dz) for x in (0, 4) for dx in (-1, 0, 1) for dz in (-1, 0, 1)} <= free_cells(
+            series
+        )
+
+
+@pytest.mark.parametrize(
+    ("toml", "said"),
+    [
+        ("pilars = 3", "Did you mean 'pillars'"),
+        ('size = "20-10"', "a rising range"),
+        ("size = 40", "is 29 by 29, and size goes up to 40"),
+        ("size = 9", "would shut out"),
+        ("pillars = 2.5", "whole numbers from 0 to 32"),
+        ("pillars = true", "whole numbers"),
+        ("pillars = []", "1 to 16 choices"),
+        ("pillars = [[1, 2]]", "whole numbers"),
+        ("wall_height = 2", "does nothing without walls"),
+        ("bow = 2", "true, false"),
+        ('sword = "wood"', "Did you mean 'wooden'"),
+        ("count = 0", "between 1 and 32 mobs"),
+        ("count = 1\ntotal = 2", "not both"),
+        ("distance = 60", "Nobody can start at a distance of 60"),
+        ("start = true\nsize = 7\ndistance = 3\ncount = 30", "more than half"),
+        ("start = 1", "true or false"),
+        ("fights = 3", "[[vary.fights]]"),
+        ("[[vary.fights]]\ncount = 2", "number 1 of [[vary.fights]]: It needs mobs"),
+        ('[[vary.fights]]\nmobs = "zombie+spider"\ncount = "1-20"', "not 40"),
+    ],
+)
+def test_a_fault_is_named(toml, said):
+    with pytest.raises(GladiatorError, match=f"mine.toml: .*{re.escape(said)}"):
+        build_scenario(varied(f"[vary]\n{toml}"))
+
+
+def test_a_guard_loses_when_the_villager_dies():
+    drawing = entity("Villager", 20.5, 4, 0.5) + "".join(entity("Zombie", x, 4, z) for x, z in PEN)
+    pen = '<DrawCuboid x1="17" y1="4" z1="-3" x2="23" y2="7" z2="3" type="bedrock"/>'
+    pen += '<DrawCuboid x1="18" y1="4" z1="-2" x2="22" y2="6" z2="2" type="air"/>'
+    ending = '<ServerQuitFromTimeUp timeLimitMs="60000"/>'
+    guarded, plain = (
+        series_of(make_mission(pen + drawing, toml, ending=ending)).run(10) for toml in ("guard = true", "")
+    )
+    assert set(guarded["outcome"]) == {DEATH} and (guarded["health"] > 0).all()
+    assert (guarded["ticks"] < plain["ticks"]).all() and not {DEATH, WIN} & set(plain["outcome"])
+    with pytest.raises(GladiatorError, match="guard needs a bystander"):
+        build_scenario(make_mission(opponents="guard = true"))
+
+
+PEN = [(18.5, -1.5), (22.5, -1.5), (18.5, 2.5), (22.5, 2.5)]

@@ -15,6 +15,7 @@ from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.series import Series
+from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.game.outcomes import DEATH, TIMEOUT
 from gladiator_engine.game.rules import POISONED
 from gladiator_engine.game.species import mob_kind
@@ -25,7 +26,7 @@ from gladiator_engine.malmo.client.client import Timeouts
 from gladiator_engine.malmo.client.version import rules_of
 from gladiator_engine.malmo.game import MalmoGame, _answer
 from gladiator_engine.malmo.server.session import Session
-from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.files import MissionFiles, find_mission
 from gladiator_engine.missions.scenarios import build_scenario
 from gladiator_engine.sim.effects import add_effect
 from tests.malmo_support import (
@@ -285,3 +286,22 @@ def test_the_rules_of_an_absent_game_are_not_guessed():
 def test_another_speed_comes_with_a_warning(speed, warning):
     with series_at(free_port(), speed=speed) as series:
         assert series.game.warning == warning
+
+
+def test_each_varied_fight_has_its_own_room_and_equipment_in_the_game():
+    toml = '[vary]\nstart = true\nsize = "11-15"\npillars = "1-3"\nlava = 1\ncount = "1-3"\narrows = "1-64"'
+    wilds = find_mission("wilds")
+    mission = MissionFiles("mine.xml", wilds.xml.replace("120000", "400"), toml)
+    agent = TabularAgent(Policy.untrained(load_bot("charge")), learning=False)
+    simulated = Series(SimulatedGame(build_scenario(mission)), agent, 1)
+    with serving() as server, series_at(server.address.port, mission=mission) as series:
+        for _ in range(3):
+            simulated.advance(ticks=1)
+            while not (series.match.in_fight and series.game.seen.tick):
+                series.advance(ticks=1)
+            ours, theirs = series.game.seen, simulated.game.seen
+            assert (ours.arrows, *ours.clearance) == (theirs.arrows, *theirs.clearance)
+            assert (ours.x, ours.z, ours.yaw) == pytest.approx((theirs.x, theirs.z, theirs.yaw))
+            assert len(series.frame().mobs) == len(simulated.frame().mobs)
+            assert series.frame().room == simulated.frame().room is not None
+            simulated.run(1), play(series, 1)

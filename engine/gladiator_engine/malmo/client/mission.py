@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
+from gladiator_engine.compiled.records import raw
+from gladiator_engine.fights.built import room_in, with_seats
+from gladiator_engine.game.items import ITEMS
+from gladiator_engine.game.layout import Layout
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE, GRID_DEPTH, GRID_RANGE
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.mission import MS_PER_TICK, Mission
@@ -46,11 +50,12 @@ def mission_to_send(
     redraw_ground: bool,
     grid: bool = False,
     starts: Sequence[Placement | None] = (),
+    layout: Layout | None = None,
 ) -> Element:
     """The referee brings on the mobs and ends the fight, so the mission's own are left out.
 
     `redraw_ground` fills the holes that a held attack key may have dug round the start. `grid` asks for
-    the blocks near by, and `starts` replace the mission's places for the players.
+    the blocks near by, and `starts` replace the players' places. `layout` is a varied fight's.
     """
     stage, root = mission.stage, Element("Mission")
     root.append(mission.root.every("About")[0])
@@ -73,27 +78,42 @@ def mission_to_send(
         node for node in mission.root.every(".//DrawingDecorator/*") if node.tag != "DrawEntity"
     ]
     drawing = [*(one for own in mission.roles for one in _ground(own.stage) if redraw_ground), *drawing]
+    if layout is not None:
+        drawing += (_cuboid(box) for box in room_in(layout).boxes)
+        starts = [seat.start for seat in with_seats(stage, layout).seats] if layout.moves_players else starts
     if drawing:
         SubElement(handlers, "DrawingDecorator").extend(drawing)
     # Only so that the game ends a mission whose agent has hung.
     SubElement(handlers, "ServerQuitFromTimeUp", timeLimitMs=str(2 * time_limit * MS_PER_TICK + _SPARE_MS))
     if not stage.others:  # among several, one death need not end the fight
         SubElement(handlers, "ServerQuitWhenAnyAgentFinishes")
-    root.extend(_agent(own, start, grid) for own, start in zip_longest(mission.roles, starts))
+    root.extend(_agent(own, start, grid, layout) for own, start in zip_longest(mission.roles, starts))
     return root
 
 
-def _agent(mission: Mission, start: Placement | None, grid: bool) -> Element:
+def _agent(mission: Mission, start: Placement | None, grid: bool, layout: Layout | None) -> Element:
     stage, agent = mission.stage, Element("AgentSection", mission.agent.attrib)
     SubElement(agent, "Name").text = AGENT_NAMES[mission.role]
     opening, place = SubElement(agent, "AgentStart"), vars(start or stage.start)
     SubElement(opening, "Placement", {name: f"{value:f}" for name, value in place.items()})
-    SubElement(opening, "Inventory").extend(mission.agent.every("AgentStart/Inventory/*"))
+    given = [] if layout is None else raw(layout.items)[: layout.item_count].tolist()
+    inventory, varied = SubElement(opening, "Inventory"), {slot for slot, _, _ in given}
+    inventory.extend(
+        one for one in mission.agent.every("AgentStart/Inventory/*") if one.whole("slot") not in varied
+    )
+    for slot, kind, count in (one for one in given if one[2]):
+        SubElement(inventory, "InventoryItem", slot=str(slot), type=ITEMS[kind].name, quantity=str(count))
     agent.append(fromstring(_HANDLERS))
     agent[-1][0].set("turnSpeedDegs", f"{stage.turn_speed:f}")
     if grid:
         agent[-1][-1].append(fromstring(_grid("near", GRID_RANGE, GRID_RANGE, GRID_DEPTH)))
     return agent
+
+
+def _cuboid(box: Sequence[int | str]) -> Element:
+    return Element(
+        "DrawCuboid", dict(zip(("x1", "y1", "z1", "x2", "y2", "z2", "type"), map(str, box), strict=True))
+    )
 
 
 def _ground(stage: Stage) -> list[Element]:

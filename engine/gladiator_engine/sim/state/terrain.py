@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from gladiator_engine.compiled.records import Array, Byte, Int16, Int32, Record
+from gladiator_engine.game.layout import Patch
 
 
 class BlockTraits(Record):
@@ -76,6 +77,8 @@ class Terrain(Record):
     overlay: Array[Byte]  # two bits for each cell, unless it is editable
     light: Array[Byte]
     layers: Array[Byte]
+    pool_count: int  # of lava, in a varied fight; `light` does not have theirs
+    pools: Array[Patch]
 
     first_room: Room
     first_hazards: Int32
