@@ -19,7 +19,9 @@ from gladiator_engine.fights.referee import coming_layout
 from gladiator_engine.fights.scenario import Opponent
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.grid import column_index
 from gladiator_engine.game.items import ITEMS
+from gladiator_engine.game.observation import GRID_RANGE
 from gladiator_engine.game.outcomes import DEATH, WIN
 from gladiator_engine.game.species import MOB_KEYS, SPECIES
 from gladiator_engine.game.stage import Placement
@@ -207,11 +209,13 @@ def test_a_varied_fight_is_the_one_that_its_xml_gives():
     series.fighter.reads_grid = True
     for fight in range(1, 25):
         scenario = drawn_in_xml(files, series, fight)
-        fixed = Series(SimulatedGame(scenario), series.agent, 5, fights_done=fight - 1)
+        fixed = Series(
+            SimulatedGame(scenario), TabularAgent(policy, learning=False), 5, fights_done=fight - 1
+        )
         fixed.fighter.reads_grid = True
         for one in (series, fixed):
             one.advance(ticks=1)
-        assert np.array_equal(series.game.seen.grid, fixed.game.seen.grid)
+        assert grid_in(series.game.seen) == grid_in(fixed.game.seen)
         assert not series.frame().changed_blocks
         shown = stage_in(series.scenario.stage, series.frame()).landscape
         assert names_in(shown) == names_in(scenario.stage.landscape)
@@ -224,6 +228,11 @@ def test_a_varied_fight_is_the_one_that_its_xml_gives():
                 cell = pool.x0 - dx, pool.y1, pool.z0
                 assert light_at(series.game.world, *cell) == light_at(fixed.game.world, *cell) >= 12
             series.run(1)
+
+
+def grid_in(seen):
+    around = range(-GRID_RANGE, GRID_RANGE + 1)
+    return [seen.grid[column_index(seen.cell_x + dx, seen.cell_z + dz)] for dx in around for dz in around]
 
 
 def names_in(landscape):
