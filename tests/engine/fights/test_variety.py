@@ -29,7 +29,7 @@ from gladiator_engine.malmo.client.mission import mission_to_send
 from gladiator_engine.missions.files import MissionFiles, find_mission
 from gladiator_engine.missions.mission import read_mission
 from gladiator_engine.missions.scenarios import build_scenario
-from gladiator_engine.runs.plans import find_policy
+from gladiator_engine.runs.finding import find_policy
 from gladiator_engine.runs.setup import Options
 from gladiator_engine.sim.terrain import light_at
 from tests.malmo_support import entity, make_mission
