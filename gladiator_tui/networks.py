@@ -43,10 +43,11 @@ def save_network(
     network = checked_network(layers, observation, "relu" if activation is None else activation, sample)
     keywords = {"mission": mission, "mob": mob, "count": count, "armed": armed, "rules": rules, "set": set}
     plan = plan_training(name_from(bot, "bot"), options_from(keywords))
-    setup = replace(plan.setup, versus=())
-    save_policy(
-        user_path(name_from(path, "policy")), SavedPolicy(network_policy(plan.policy.bot, network), setup)
-    )
+    file, own_bot = user_path(name_from(path, "policy")), plan.policy.bot
+    policy = network_policy(own_bot, network)
+    if not own_bot.is_network:  # or its scores would be listed as that bot's
+        policy.bot = replace(policy.bot, name=file.stem, description="")
+    save_policy(file, SavedPolicy(policy, replace(plan.setup, versus=())))
 
 
 def _actor_of(model: Any) -> list[Any]:

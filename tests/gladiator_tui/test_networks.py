@@ -121,7 +121,7 @@ def test_what_needs_tables_says_so(gladiator):
             refused()
     assert "no tables" in gladiator.error("export", Path(NET).resolve(), "--tables")
     policy = gladiator_tui.load_policy(NET)
-    assert not policy.values and f"{full.WIDTH}-8 relu network" in policy._repr_html_()
+    assert not policy.values and f"of net, a {full.WIDTH}-8 relu network" in policy._repr_html_()
 
 
 def chosen_by(act, **keywords):
