@@ -21,8 +21,6 @@ def options_from(keywords: Mapping[str, Any]) -> Options:
     settings = given.pop("set", [])
     if isinstance(settings, Mapping):
         settings = list(_settings_in(settings))
-    if isinstance(given.get("mob"), list):
-        given["mob"] = ",".join(map(str, given["mob"]))
     if not isinstance(versus := given.get("versus", []), list):
         versus = [versus]
     given["versus"] = [_player_from(one) for one in versus]

@@ -6,14 +6,12 @@ from cyclopts import Parameter
 from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
-    NO_VERSUS,
     SIMULATOR,
     FightOptions,
     Fights,
     Json,
     MalmoOptions,
     StartFrom,
-    VersusOptions,
     headless_speed,
 )
 
@@ -29,7 +27,6 @@ def evaluate(
     speed: Annotated[str | None, Parameter(metavar="N|max")] = None,
     headless: Annotated[bool, Parameter(show=False)] = True,
     options: FightOptions = NO_FIGHT_OPTIONS,
-    players: VersusOptions = NO_VERSUS,
     minecraft: MalmoOptions = SIMULATOR,
 ) -> int:
     """Play greedy fights without learning or screen, and print the means with their 95% intervals.
@@ -50,7 +47,7 @@ def evaluate(
     game = minecraft.game()
     pace, plan = (
         headless_speed(speed, game),
-        plan_evaluation(policy, options_in(game, players.added_to(options)), start_from),
+        plan_evaluation(policy, options_in(game, options), start_from),
     )
     with Run.create(plan, user_path(out), game=game) if out else Run(plan, game=game) as run:
         fights = fights or evaluation_fights(run.series.scenario)

@@ -2,7 +2,8 @@
 
 import math
 import sys
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter, validators
@@ -22,12 +23,13 @@ Speed = Annotated[
 ]
 Paused = Annotated[bool, Parameter(help="Open the monitor paused.", show_default=False)]
 StartFrom = Annotated[str | None, Parameter(name="--from", metavar="RUN|POLICY")]
+Settings = Annotated[Sequence[str], Parameter(name="--set", metavar="KEY=VALUE", show_default=False)]
 Json = Annotated[bool, Parameter(help="Print the results as one JSON object.", show_default=False)]
 
 
 @Parameter(name="*", group=Group("The fights", sort_key=1))
 @dataclass(frozen=True, kw_only=True)
-class FightOptions:
+class FightOptions(Options):
     mission: Annotated[str | None, Parameter(metavar="NAME|FILE")] = None
     """duel, arena, horde, pit or a Malmo XML file. Default: the bot's or the policy's."""
     mob: Annotated[list[str] | None, Parameter(metavar="NAME[,NAME]|all")] = None
@@ -42,8 +44,12 @@ class FightOptions:
     """Let commands and sight slip by a tick at random, as they do in the real game."""
     seed: Annotated[int | None, Parameter(metavar="N")] = None
     """Default: a random one, which is reported."""
-    set: Annotated[list[str] | None, Parameter(metavar="KEY=VALUE")] = None
+    settings: Settings = ()
     """Override a setting of the bot, such as alpha=0.1 or reward.dealt=20. Repeatable."""
+    versus: Annotated[Sequence[str], Parameter(metavar="POLICY|self", show_default=False)] = ()
+    """Who plays the mission's other agent; with no such mission, in the pit. Repeat it for several."""
+    versus_from: Annotated[str | None, Parameter(metavar="RUN|POLICY")] = None
+    """If that is a .py file, play what it learned there."""
     plugin: Annotated[list[str] | None, Parameter(metavar="FILE.py")] = field(default=None, compare=False)
     """Run this file, which adds measures and rewards for a bot file to name. Repeatable."""
 
@@ -53,32 +59,8 @@ class FightOptions:
         for name in self.plugin or ():
             load_plugin(name)
 
-    def for_engine(self) -> Options:
-        return Options(
-            mission=self.mission,
-            mob=",".join(self.mob) if self.mob else None,
-            count=self.count,
-            armed=self.armed,
-            rules=self.rules,
-            jitter=self.jitter,
-            seed=self.seed,
-            settings=self.set or (),
-        )
 
-
-@Parameter(name="*", group=Group("Other players", sort_key=2))
-@dataclass(frozen=True, kw_only=True)
-class VersusOptions:
-    versus: Annotated[list[str] | None, Parameter(metavar="POLICY|self")] = None
-    """Who plays the mission's other agent; with no such mission, in the pit. Repeat it for several."""
-    versus_from: Annotated[str | None, Parameter(metavar="RUN|POLICY")] = None
-    """If that is a .py file, play what it learned there."""
-
-    def added_to(self, options: FightOptions) -> Options:
-        return replace(options.for_engine(), versus=self.versus or (), versus_from=self.versus_from)
-
-
-@Parameter(name="*", group=Group("Minecraft", sort_key=3))
+@Parameter(name="*", group=Group("Minecraft", sort_key=2))
 @dataclass(frozen=True, kw_only=True)
 class MalmoOptions:
     malmo: Annotated[str | None, Parameter(metavar="HOST:PORT")] = None
@@ -98,7 +80,7 @@ class MalmoOptions:
         return MalmoSettings.parse(self.malmo, self.malmo_python, self.listen)
 
 
-NO_FIGHT_OPTIONS, NO_VERSUS, SIMULATOR = FightOptions(), VersusOptions(), MalmoOptions()
+NO_FIGHT_OPTIONS, SIMULATOR = FightOptions(), MalmoOptions()
 
 
 def speed_of(text: str | None, default: float = 1.0) -> float:

@@ -3,14 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from gladiator_engine.errors import GladiatorError
-from gladiator_tui.commands.options import (
-    NO_FIGHT_OPTIONS,
-    NO_VERSUS,
-    FightOptions,
-    VersusOptions,
-    need_terminal,
-    speed_of,
-)
+from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, need_terminal, speed_of
 from gladiator_tui.terminal import tell
 
 
@@ -19,7 +12,6 @@ def play(
     aim: Annotated[bool, Parameter(negative="--no-aim", show_default=False)] = True,
     speed: Annotated[str | None, Parameter(metavar="N")] = None,
     options: FightOptions = NO_FIGHT_OPTIONS,
-    players: VersusOptions = NO_VERSUS,
 ) -> None:
     """Fight mobs, or any policy, from the keyboard. Press ? there for the keys.
 
@@ -35,7 +27,7 @@ def play(
     if not SLOWEST <= (pace := speed_of(speed)) <= FASTEST:
         raise GladiatorError(f"In play, --speed goes from {SLOWEST:g} to {FASTEST:g}.")
     options.load_plugins()
-    worker = PlayWorker(plan_playing(players.added_to(options)), aim, pace)
+    worker = PlayWorker(plan_playing(options), aim, pace)
     need_terminal("Run this in one.")
     show_app(PlayApp(worker))
     if worker.snapshot.score:

@@ -8,7 +8,7 @@ from cyclopts import Group, Parameter, validators
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
-from gladiator_tui.commands.options import FightOptions, Json
+from gladiator_tui.commands.options import FightOptions, Json, Settings
 from gladiator_tui.terminal import show, show_json, tell
 
 if TYPE_CHECKING:
@@ -26,8 +26,10 @@ class RankOptions(FightOptions):
     """One or more, which count equally. One for two, such as pit, is a round robin. Default: duel."""
     rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None
     """The version of the game. Default: 1.11.2."""
-    set: Annotated[list[str] | None, Parameter(metavar="KEY=VALUE")] = None
+    settings: Settings = ()
     """Every entry's timing or aim, such as timing.ticks=2 or aim.predict=true. Repeatable."""
+    versus: Annotated[tuple[str, ...], Parameter(parse=False)] = ()
+    versus_from: Annotated[str | None, Parameter(parse=False)] = None
 
 
 NO_OPTIONS = RankOptions()
@@ -81,7 +83,7 @@ def rank(
         raise GladiatorError("Memory can be limited only on Linux. Leave out --memory.")
     terms = set_terms(
         options.mission or (),
-        replace(options, mission=None).for_engine(),
+        replace(options, mission=None),
         allow=allow or (),
         score=score,
         fights=fights,

@@ -5,7 +5,7 @@ from cyclopts import Parameter
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
-from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, NO_VERSUS, FightOptions, StartFrom, VersusOptions
+from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, StartFrom
 
 
 def record(
@@ -20,7 +20,6 @@ def record(
     seconds: Annotated[float, Parameter(metavar="N")] = 30,
     start_from: StartFrom = None,
     options: FightOptions = NO_FIGHT_OPTIONS,
-    players: VersusOptions = NO_VERSUS,
 ) -> None:
     """Save one fight as an animation, at real time.
 
@@ -46,7 +45,7 @@ def record(
     from gladiator_tui.progress import ProgressBar
 
     source, path, form = user_path(policy), gif_path(out), Format(view, width, height, seconds, values)
-    if is_replay(source) and ((options, players) != (NO_FIGHT_OPTIONS, NO_VERSUS) or start_from is not None):
+    if is_replay(source) and (options != NO_FIGHT_OPTIONS or start_from is not None):
         raise GladiatorError("A replay shows a fight as it was, so it takes no options for the fight.")
     options.load_plugins()
     with write_atomically(path) as file, ProgressBar() as bar:
@@ -57,7 +56,7 @@ def record(
             frames = form.cut(replay.frames[index] for index in range(len(replay.frames)))
             bot, seed = replay.bot, ""
         else:
-            with Run(plan_evaluation(policy, players.added_to(options), start_from), explain=True) as run:
+            with Run(plan_evaluation(policy, options, start_from), explain=True) as run:
                 tell_notes(run, 1.0)
                 run.series.prepare(bar.compiling)
                 stage, frames = run.series.scenario.stage, form.cut(next_fight(run))

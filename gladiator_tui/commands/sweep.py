@@ -6,14 +6,7 @@ from cyclopts import Parameter, validators
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
-from gladiator_tui.commands.options import (
-    NO_FIGHT_OPTIONS,
-    NO_VERSUS,
-    FightOptions,
-    Fights,
-    Json,
-    VersusOptions,
-)
+from gladiator_tui.commands.options import NO_FIGHT_OPTIONS, FightOptions, Fights, Json
 
 Number = Annotated[int | None, Parameter(metavar="N")]
 
@@ -32,7 +25,6 @@ def sweep(
     ray: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
     json: Json = False,
     options: FightOptions = NO_FIGHT_OPTIONS,
-    players: VersusOptions = NO_VERSUS,
 ) -> int:
     """Search a bot's settings. Each trial trains from several seeds, and is scored by greedy fights.
 
@@ -69,7 +61,7 @@ def sweep(
             for option in (None if agent else bot, seeds, fights, eval_fights, score, out)
             if option is not None
         ]
-        if space or given or (options, players) != (NO_FIGHT_OPTIONS, NO_VERSUS):
+        if space or given or options != NO_FIGHT_OPTIONS:
             raise GladiatorError(
                 "A sweep keeps its design, so --resume takes only --trials, --jobs, --ray, --plugin "
                 "and a .py --bot."
@@ -77,11 +69,11 @@ def sweep(
         design = None
         check_agent(user_path(resume), agent)
     else:
-        source, wanted = agent.policy() if agent else bot, players.added_to(options)
+        source = agent.policy() if agent else bot
         design, rivals = design_sweep(
             source,
             space,
-            wanted,
+            options,
             trials=trials,
             seeds=seeds,
             fights=fights,

@@ -7,7 +7,6 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
-    NO_VERSUS,
     SIMULATOR,
     FightOptions,
     Fights,
@@ -15,7 +14,6 @@ from gladiator_tui.commands.options import (
     Paused,
     Speed,
     StartFrom,
-    VersusOptions,
     headless_speed,
     need_terminal,
     speed_of,
@@ -34,7 +32,6 @@ def train(
     headless: Annotated[bool, Parameter(show_default=False)] = False,
     json: Annotated[bool, Parameter(show_default=False)] = False,
     options: FightOptions = NO_FIGHT_OPTIONS,
-    players: VersusOptions = NO_VERSUS,
     minecraft: MalmoOptions = SIMULATOR,
 ) -> int:
     """Train a bot. The run saves itself as it goes, and when it is stopped.
@@ -63,7 +60,7 @@ def train(
         raise GladiatorError("--resume goes on from the run's own policy. Leave out --from.")
     if paused and not shown:
         raise GladiatorError("--paused needs the monitor. Leave it out, or leave out --headless and --json.")
-    wanted = options_in(game, players.added_to(options))
+    wanted = options_in(game, options)
     plan = None if resume else plan_training(bot, wanted, start_from)
     if shown:
         if plan:

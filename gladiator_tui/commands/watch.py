@@ -4,7 +4,6 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.paths import user_path
 from gladiator_tui.commands.options import (
     NO_FIGHT_OPTIONS,
-    NO_VERSUS,
     SIMULATOR,
     FightOptions,
     Fights,
@@ -12,7 +11,6 @@ from gladiator_tui.commands.options import (
     Paused,
     Speed,
     StartFrom,
-    VersusOptions,
     need_terminal,
     speed_of,
 )
@@ -29,7 +27,6 @@ def watch(
     speed: Speed = None,
     paused: Paused = False,
     options: FightOptions = NO_FIGHT_OPTIONS,
-    players: VersusOptions = NO_VERSUS,
     minecraft: MalmoOptions = SIMULATOR,
 ) -> None:
     """Show a policy fighting, without learning. A run that another process is training is followed.
@@ -51,7 +48,7 @@ def watch(
 
     options.load_plugins()
     path, pace = user_path(policy), speed_of(speed)
-    usual = (options, players, minecraft) == (NO_FIGHT_OPTIONS, NO_VERSUS, SIMULATOR)
+    usual = (options, minecraft) == (NO_FIGHT_OPTIONS, SIMULATOR)
     as_it_is = fights is None and not start_from and usual
     if is_replay(path):
         if not as_it_is or options.plugin:
@@ -64,7 +61,7 @@ def watch(
     else:
         game = minecraft.game()
         with Run(
-            plan_evaluation(policy, options_in(game, players.added_to(options)), start_from),
+            plan_evaluation(policy, options_in(game, options), start_from),
             explain=True,
             game=game,
         ) as run:

@@ -43,10 +43,10 @@ class Setup(Struct, frozen=True):
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """In the command line's words. What is left at None comes from the bot, the policy or the run."""
+    """What the user asked for. What is left at None comes from the bot, the policy or the run."""
 
     mission: str | None = None
-    mob: str | None = None
+    mob: str | list[str] | None = None
     count: int | None = None
     armed: bool | None = None
     rules: str | None = None
@@ -63,7 +63,7 @@ class Options:
             armed = setup.armed and not _has_other_agents(replace(setup, mission=mission))
             setup = replace(setup, mission=mission, mobs=None, count=None, armed=armed, versus=())
         given = {
-            "mobs": self.mob,
+            "mobs": ",".join(self.mob) if isinstance(self.mob, list) else self.mob,
             "count": self.count,
             "armed": self.armed,
             "rules": self.rules,
