@@ -55,7 +55,9 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
             "render_fps": self._frames_a_second,
             "autoreset_mode": self._mode,
         }
-        self._limits = np.tile(np.array(self._spaces.sizes, np.uint64), (num_envs, 1))
+        self._action_shape = self.action_space.shape
+        limits = np.tile(np.array(self._spaces.sizes, np.uint64), (num_envs, 1))
+        self._limits = limits if self._spaces.continuous else limits.reshape(self._action_shape)
         self._all, self._part_marks = (
             np.ones(num_envs, bool),
             [f"_{name}" for name in self._spaces.reward_names],
@@ -109,18 +111,15 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
             worlds.give_up(self._over)
             self._steps = np.where(self._over, 0, self._steps + 1)
         self._step_worlds()
-        reports = worlds.reports
-        rewards, terminated, truncated = (
-            reports["reward"].copy(),
-            reports["terminated"].copy(),
-            reports["truncated"].copy(),
-        )
+        columns = self._columns
+        rewards = columns["reward"].copy()
+        terminated, truncated = columns["terminated"].copy(), columns["truncated"].copy()
         if self._step_limit:
             truncated |= (cut_short := self._steps >= self._step_limit)
             if self._log and np.count_nonzero(cut_short):
                 self._log.note_given_up(cut_short)
         over = self._over = terminated | truncated
-        info = self._endings() if np.count_nonzero(over) else {}
+        info = self._endings()
         if self._mode is AutoresetMode.SAME_STEP and np.count_nonzero(over):
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(over):
@@ -144,12 +143,28 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
         self._close()
 
     @cached_property
+    def _columns(self) -> dict[str, NDArray[Any]]:
+        """Of the reports. NumPy takes longer to make such a view than to copy it."""
+        return {name: self.worlds.reports[name] for name in self.worlds.reports.dtype.names or ()}
+
+    @cached_property
+    def _reward_parts(self) -> list[tuple[str, NDArray[Any]]]:
+        return list(zip(self._spaces.reward_names, self.worlds.reward_parts.T, strict=True))
+
+    @cached_property
+    def _actions(self) -> NDArray[np.uint64]:
+        """In the shape of the action space. A negative number here is too large."""
+        return self.worlds.actions.view(np.uint64).reshape(self._limits.shape)
+
+    @cached_property
     def _observed(self) -> NDArray[Any] | None:
         return self._spaces.observed(self.worlds.vectors, self.worlds.reports)
 
     def _observations(self) -> Any:
         if self._observed is not None:
             return self._observed.copy()
+        if self._spaces.observation == "full":
+            return self.worlds.full_observations()
         if self._spaces.pixels:
             return self.worlds.pictures(self._spaces.pixels)
         space, each = self.single_observation_space, [port.observation() for port in self._ports]
@@ -158,15 +173,13 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
 
     def _write_actions(self, actions: Any) -> None:
         given, worlds = np.asarray(actions), self.worlds
-        valid = given.shape == self.action_space.shape
+        valid = given.shape == self._action_shape
         if self._spaces.continuous:
             if valid := valid and are_finite(given):
                 worlds.inputs[:], worlds.actions[:] = given, 0
         elif valid := valid and given.dtype.kind in "iu":
-            worlds.actions[:] = given.reshape(worlds.actions.shape)
-            valid = not np.count_nonzero(
-                worlds.actions.view(np.uint64) >= self._limits
-            )  # as are negative numbers
+            self._actions[...] = given
+            valid = not np.count_nonzero(self._actions >= self._limits)
         if not valid:
             raise self._spaces.refusal(actions)
 
@@ -176,25 +189,24 @@ class GladiatorVectorEnv(Fights, VectorEnv[Any, Any, Any]):
 
     def _endings(self) -> Info:
         """Of the fights that have an outcome, which one cut off by `max_episode_steps` has not."""
-        reports = self.worlds.reports
-        if not np.count_nonzero(ended := reports["over"].copy()):
+        columns = self._columns
+        if not np.count_nonzero(ended := columns["over"].copy()):
             return {}
         if self._log:
             self._log.note_endings(ended)
         info = dict.fromkeys(_MARKS, ended)
         for name in FIGURES:
-            info[name] = reports[name].copy()
+            info[name] = columns[name].copy()
         for name, words in self._words.items():
-            info[name] = words.take(reports[name])
+            info[name] = words.take(columns[name])
         return info
 
     def _info(self, info: Info, which: NDArray[np.bool_] | None = None) -> Info:
         """With what every step has, for all worlds or for only some."""
-        marks, parts = self._all.copy() if which is None else which, self.worlds.reward_parts.T.copy()
+        marks = self._all.copy() if which is None else which
         by_name = dict.fromkeys(self._part_marks, marks)
-        by_name.update(
-            zip(self._spaces.reward_names, parts if which is None else np.where(which, parts, 0), strict=True)
-        )
+        for name, part in self._reward_parts:
+            by_name[name] = part.copy() if which is None else np.where(which, part, 0)
         info |= {"reward_parts": by_name, "_reward_parts": marks}
         if self._spaces.masked:
             info |= {

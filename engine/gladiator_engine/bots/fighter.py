@@ -64,11 +64,11 @@ def assess(fighter: Fighter, seen: Observation) -> None:
         earned += worth
     step.reward = earned
     fighter.total_reward += earned
-    for feature in range(len(fighter.features)):
+    for feature in range(0 if fighter.stateless else len(fighter.features)):
         step.bins[feature] = bin_of(fighter.features[feature], memory, seen)
     for index in range(len(fighter.tables)):
         table, pick, state = fighter.tables[index], pick_at(fighter, fighter.next_step, index), 0
-        for feature in range(table.feature_count):
+        for feature in range(0 if fighter.stateless else table.feature_count):
             state += table.place_values[feature] * step.bins[table.features[feature]]
         pick.state, pick.updated = state, False
         pick.allowed = table.commands[memory.last_actions[index]].followers

@@ -234,6 +234,7 @@ class Fighter(Record):
     controls: Controls  # the answer to the latest observation
     tracking: int
     reads_grid: bool
+    stateless: bool  # nobody reads its tables' states, so they stay 0
     continuous: bool  # see `continuous.py`
     sprints: bool  # see `sprinting.py`
     decision_ticks: int

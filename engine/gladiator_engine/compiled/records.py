@@ -22,6 +22,7 @@ from typing import (
     get_args,
     get_origin,
     get_type_hints,
+    overload,
 )
 
 import numpy as np
@@ -43,7 +44,10 @@ _PLAIN = {int: np.int64, float: np.float64, bool: np.bool_}
 class Array(Protocol[T]):
     """A one-dimensional NumPy array, as compiled code sees it."""
 
+    @overload
     def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
     def __setitem__(self, index: int, value: T) -> None: ...
     def __iter__(self) -> Iterator[T]: ...
     def __len__(self) -> int: ...

@@ -18,18 +18,15 @@ from gladiator_engine.compiled.records import (
     Array,
     attach,
     packed,
-    prefetch,
     raw,
     repeated,
     rows_of,
     unpacked,
 )
-from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
-from gladiator_engine.environments.full import write_full
 from gladiator_engine.environments.pixels import Pixels
 from gladiator_engine.environments.prefetching import prefetch_match, prefetch_world
 from gladiator_engine.environments.spaces import BotSpaces
-from gladiator_engine.environments.worlds import RESTART, WAIT, Worlds
+from gladiator_engine.environments.worlds import RESTART, WAIT, Worlds, set_up_played
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.game import Game
@@ -78,7 +75,7 @@ class CompanyWorlds(Worlds):
                 if agent.policy.network:
                     agent.connect(match, None)
             else:
-                self._spaces.set_up(match)
+                set_up_played(match, self._spaces)
         simulations = repeated(SimulatedGame(self.scenario).simulations, count, self._threads)
         self._take_roles([repeated(one, count) for one in firsts], simulations)
 
@@ -112,7 +109,6 @@ class CompanyWorlds(Worlds):
         )
         steps = _joined([match.fighter for match in firsts], "steps")
         self.reports, self.reward_parts = reports[:, 0], steps["parts"][:, 0, : len(self._bot.reward)]
-        self._alive = [raw(matches)["referee"]["alive"] for matches in roles[: self.players]]
         self._in_python = []
         for role, agent in self._agents.items():
             agent.prepare(roles[role])
@@ -140,7 +136,7 @@ class CompanyWorlds(Worlds):
                 break
 
     def alive(self) -> NDArray[np.bool_]:
-        return np.concatenate(self._alive)
+        return self.reports["alive"].copy()
 
     def game(self, index: int) -> Game:
         role, world = divmod(index, len(self.matches))
@@ -185,16 +181,12 @@ def _step(
                 match.fights_done += match.in_fight
                 match.in_fight = match.waiting = False
         if order != WAIT:
-            if len(matches[index].outside.vector) == FULL_WIDTH:
-                for role in range(players):
-                    prefetch(simulations[index].world.players[role].seen, "grid")
             play_in_company(roles, simulations, index, ticks, UNLIMITED, 1)
             for role in range(players):
                 match = roles[role].matches[index]
+                match.outside.report[0].alive = match.referee.alive
                 if match.in_fight and not match.referee.alive:
                     _pay_nothing(match)
-                if len(match.outside.vector) == FULL_WIDTH:
-                    write_full(match, simulations[index].world.players[role].seen)
 
 
 @inlined

@@ -16,7 +16,9 @@ from gladiator_engine.compiled.jit import entry, inlined
 from gladiator_engine.compiled.records import Array, Float32
 from gladiator_engine.environments import estimates
 from gladiator_engine.environments.estimates import MOB_ESTIMATES, write_estimates, write_mob_estimates
+from gladiator_engine.environments.prefetching import prefetch_for_full
 from gladiator_engine.fights.step import Match
+from gladiator_engine.fights.ticking import Simulation
 from gladiator_engine.game.grid import FLOOR, GROUNDS, WALL, ground_at
 from gladiator_engine.game.observation import GRID_RANGE, PROJECTILES, Observation
 from gladiator_engine.game.species import MOB_KEYS, PLAYER_KIND
@@ -64,13 +66,20 @@ _ESTIMATES_OF_MOB = len(MOB_ESTIMATES)
 _SINES, _COSINES = (
     np.array(part) for part in zip(*(sin_cos(360 * n / DIRECTIONS) for n in range(DIRECTIONS)), strict=True)
 )
+_NEARNESS = np.array(  # of the first step that has a bit, for each set of steps along a ray
+    [steps and (REACH + 1 - (steps & -steps).bit_length()) / REACH for steps in range(1 << REACH)], np.float32
+)
+_ALL_STEPS = (1 << REACH) - 1
+_OTHER_GROUNDS = ~(_ALL_STEPS << 8 * WALL | _ALL_STEPS << 8 * FLOOR)
 _FINE_BITS = 16  # rays are followed in whole numbers, of which a block has this many bits
 
 
 @entry
-def write_full(match: Match, seen: Observation) -> None:
-    """The vector, with which it begins, has been written already."""
-    memory, out, view = match.fighter.memory, match.outside.vector, sin_cos(seen.yaw)
+def write_full(match: Match, seen: Observation, out: Array[Float32]) -> None:
+    """It begins with the vector of the match's latest step."""
+    memory, vector, view = match.fighter.memory, match.outside.vector, sin_cos(seen.yaw)
+    for index in range(_MORE_MOBS):
+        out[index] = vector[index]
     for index in range(_MORE_MOBS, WIDTH):
         out[index] = 0.0
     slot, shown = memory.target, 0
@@ -104,9 +113,26 @@ def write_full(match: Match, seen: Observation) -> None:
 
 
 @entry
-def write_full_of_one(matches: Array[Match], observations: Array[Observation]) -> None:
+def write_full_of_one(matches: Array[Match], observations: Array[Observation], out: Array[Float32]) -> None:
     """For Python, which passes arrays far faster than records."""
-    write_full(matches[0], observations[0])
+    write_full(matches[0], observations[0], out)
+
+
+@entry
+def write_full_of_many(
+    matches: Array[Match],
+    simulations: Array[Simulation],
+    role: int,
+    rows: Array[Float32],
+    first: int,
+    end: int,
+) -> None:
+    """Of one role, in the worlds from `first` up to `end`. `rows` has one for each world, end to end."""
+    for index in range(first, end):
+        if index + 2 < len(matches):
+            prefetch_for_full(matches, simulations, role, index + 1)
+        seen = simulations[index].world.players[role].seen
+        write_full(matches[index], seen, rows[index * WIDTH : (index + 1) * WIDTH])
 
 
 @inlined
@@ -127,13 +153,14 @@ def _write_grounds(seen: Observation, view: tuple[float, float], out: Array[Floa
     for direction in range(DIRECTIONS):
         dx = _fine(-sin * _COSINES[direction] - cos * _SINES[direction])
         dz = _fine(cos * _COSINES[direction] - sin * _SINES[direction])
-        for step in range(1, REACH + 1):
-            ground = ground_at(seen, start_x + step * dx >> _FINE_BITS, start_z + step * dz >> _FINE_BITS)
-            if ground != FLOOR:
-                at = _GROUNDS + ground * DIRECTIONS + direction
-                out[at] = max(out[at], (REACH + 1 - step) / REACH)
-                if ground == WALL:
-                    break
+        x, z, steps = start_x, start_z, 0  # a byte for each ground, with a bit for each step that has it
+        for step in range(REACH):
+            x, z = x + dx, z + dz
+            steps |= 1 << 8 * ground_at(seen, x >> _FINE_BITS, z >> _FINE_BITS) + step
+        walls = steps >> 8 * WALL
+        up_to_wall = (walls ^ walls - 1) & _ALL_STEPS
+        for ground in range(FLOOR if steps & _OTHER_GROUNDS else WALL + 1):
+            out[_GROUNDS + ground * DIRECTIONS + direction] = _NEARNESS[steps >> 8 * ground & up_to_wall]
 
 
 @inlined

@@ -68,3 +68,21 @@ def _prefetch_player(world: World, player: Player) -> None:
         prefetch(player.seen.mobs[slot])
     for number in range(world.projectile_count):
         prefetch(player.seen.projectiles[number])
+
+
+@inlined
+def prefetch_for_full(matches: Array[Match], simulations: Array[Simulation], role: int, index: int) -> None:
+    """What the observation "full" reads. And the start of the world after it."""
+    prefetch(matches[index + 1], "outside")
+    prefetch(matches[index + 1].fighter.memory, "outcome", "mob_slots")
+    prefetch(simulations[index + 1].world, "players")
+    fighter, seen = matches[index].fighter, simulations[index].world.players[role].seen
+    prefetch(fighter.controls, "move", "jump")
+    prefetch(fighter.aiming, "degrees_per_tick")
+    prefetch(fighter.memory.history, "tick", "player")
+    prefetch(seen, "tick", "hotbar")
+    prefetch(seen, "grid")
+    prefetch(seen.projectiles[0])
+    for slot in range(fighter.memory.mob_slots):
+        prefetch(fighter.memory.history.mobs[slot])
+        prefetch(seen.mobs[slot])

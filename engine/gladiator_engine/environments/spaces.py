@@ -85,9 +85,10 @@ class BotSpaces:
         self.set_up(match)
         return AgentPort(self, match, game)
 
-    def set_up(self, match: Match) -> None:
+    def set_up(self, match: Match, room_for_full: bool = False) -> None:
         """Have the match gather what these observations need, and no more."""
         fighter, width = match.fighter, len(_VECTORS.get(self.observation, ()))
+        width = width if room_for_full else min(width, vectors.WIDTH)
         set_up_outside(match.outside, fighter, width=width, continuous=self.continuous)
         if width or self.observation == "raw":  # which need a history, though not that of every tick
             fighter.tracking = max(fighter.tracking, AT_DECISIONS)
@@ -100,10 +101,10 @@ class BotSpaces:
         return _MaskedMultiDiscrete(self.sizes * count) if self.masked else batch
 
     def observed(self, vectors: NDArray[Any], reports: NDArray[Any]) -> NDArray[Any] | None:
-        """A view with a row for each world, if compiled code writes this kind of observation."""
+        """A view with a row for each world, if the step itself writes this kind of observation."""
         if self.observation == "state":
             return reports["states"][:, self._states]
-        return vectors if self.observation in _VECTORS else None
+        return vectors if self.observation == "vector" else None
 
     def masks(self, reports: NDArray[Any]) -> NDArray[np.int8]:
         """For each world, its tables' masks end to end."""
@@ -170,16 +171,16 @@ def _observer(spaces: BotSpaces, match: Match, game: Game) -> Callable[[], Any]:
     if spaces.pixels:
         return spaces.pixels.observer(match.fighter.memory, game)
     observed = spaces.observed(raw(match.outside.vector)[None], raw(match.outside.report))
-    if observed is None:
-        return partial(raw_observation, match.fighter.memory, game.seen)
-    if spaces.observation != "full":
+    if observed is not None:
         return partial(observed.__getitem__, 0) if observed.ndim == 1 else observed[0].copy
-    write, vector = full.write_full_of_one.prepare(), observed[0]
-    matches, seen = _array_of(match), _array_of(game.seen)
+    if spaces.observation == "raw":
+        return partial(raw_observation, match.fighter.memory, game.seen)
+    write, matches, seen = full.write_full_of_one.prepare(), _array_of(match), _array_of(game.seen)
 
     def observe() -> Any:
-        write(matches, seen)
-        return vector.copy()
+        out = np.empty(full.WIDTH, np.float32)
+        write(matches, seen, out)
+        return out
 
     return observe
 

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.setup import link_plugins
 from gladiator_engine.compiled.jit import entry
-from gladiator_engine.compiled.records import Array, packed, prefetch, raw, repeated, rows_of, unpacked
+from gladiator_engine.compiled.records import Array, packed, raw, repeated, rows_of, unpacked
 from gladiator_engine.environments.full import WIDTH as FULL_WIDTH
-from gladiator_engine.environments.full import write_full
+from gladiator_engine.environments.full import write_full_of_many
 from gladiator_engine.environments.pixels import Pixels
 from gladiator_engine.environments.prefetching import prefetch_match, prefetch_world
 from gladiator_engine.environments.spaces import BotSpaces
@@ -54,7 +54,7 @@ class Worlds:
         first = new_match(bot, scenario, steps=1, results=1)
         first[0].decider = OUTSIDE
         set_up_referee(first[0].referee, scenario, [self.mob_keys.index(key) for key in keys])
-        spaces.set_up(first[0])
+        set_up_played(first[0], spaces)
         self._build(first, count)
 
     def _build(self, first: Array[Match], count: int) -> None:
@@ -149,6 +149,17 @@ class Worlds:
         self.actions[0, 0] = WAIT
         self.step()
 
+    def full_observations(self) -> NDArray[np.float32]:
+        rows = np.empty((self.players, len(self.matches) * FULL_WIDTH), np.float32)
+        write_role = write_full_of_many.prepare()
+
+        def write(_: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
+            for role in range(self.players):
+                write_role(self.roles[role], simulations, role, rows[role], first, end)
+
+        self._in_threads(write)
+        return rows.reshape(-1, FULL_WIDTH)
+
     def pictures(self, pixels: Pixels) -> NDArray[np.uint8]:
         pictures = np.empty((len(self.matches), *pixels.shape), np.uint8)
 
@@ -177,6 +188,12 @@ class Worlds:
         self._pool.shutdown()
 
 
+def set_up_played(match: Match, spaces: BotSpaces) -> None:
+    """For a player that the user plays."""
+    spaces.set_up(match)
+    match.fighter.stateless = spaces.observation != "state"
+
+
 class _OneWorld(SimulatedGame):
     def __init__(self, scenario: Scenario, simulations: Array[Simulation]) -> None:
         self.scenario, self.simulations, self.world = scenario, simulations, simulations[0].world
@@ -194,8 +211,4 @@ def _step(matches: Array[Match], simulations: Array[Simulation], first: int, end
             match.fights_done += match.in_fight
             match.in_fight = match.waiting = False
         if match.outside.actions[0] != WAIT:
-            if len(match.outside.vector) == FULL_WIDTH:
-                prefetch(simulations[index].world.players[0].seen, "grid")
             play(matches, simulations, index, ticks, UNLIMITED, 1)
-            if len(match.outside.vector) == FULL_WIDTH:
-                write_full(match, simulations[index].world.players[0].seen)

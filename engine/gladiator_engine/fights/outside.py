@@ -22,6 +22,7 @@ class Report(Record):
     terminated: bool
     truncated: bool
     over: bool
+    alive: bool  # only among several players
     # All 0 unless it is over
     outcome: Int32  # these two count from 1
     mob: Int32

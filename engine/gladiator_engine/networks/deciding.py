@@ -22,7 +22,7 @@ def decide(match: Match, seen: Observation) -> float:
     if fighter.next_step == fighter.first_step:
         reseed(network.chance, own_seed(match), match.fights_done + 1, CHOICE_STREAM)
     if network.sees_full:
-        write_full(match, seen)
+        write_full(match, seen, match.outside.vector)
     _forward(network, match.outside.vector)
     first = 0
     for index in range(len(fighter.tables)):

@@ -45,7 +45,7 @@ class NetworkAgent(BaseAgent):
 
     def connect(self, match: Match, game: Any) -> None:
         network, record = self._network, match.network
-        self._spaces.set_up(match)
+        self._spaces.set_up(match, room_for_full=True)
         match.decider = NETWORK
         assign(
             record,
