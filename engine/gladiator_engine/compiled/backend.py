@@ -18,7 +18,7 @@ from numba.core.registry import cpu_target
 from gladiator_engine.compiled.cache import cache_folder, count_kernel
 from gladiator_engine.compiled.extensions import declare_function, declare_record, emit_call
 from gladiator_engine.compiled.jit import KERNELS, RARE, entry
-from gladiator_engine.compiled.pipeline import Pipeline
+from gladiator_engine.compiled.pipeline import Pipeline, code_generator
 from gladiator_engine.compiled.records import Array, Record, dtype_of, field_hints
 from gladiator_engine.errors import GladiatorError
 
@@ -80,7 +80,8 @@ def _declare_kernel(kernel: Function) -> None:
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         result = _translate(kernel)
         context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, signature, arguments)
+        function = context.declare_function(builder.module, result.fndesc)
+        return emit_call(context, builder, function, signature.return_type, signature.args, arguments)
 
     declare_function(kernel, lambda *_: _translate(kernel).signature, call)
 
@@ -151,7 +152,7 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            return super().load_overload(signature, context.subtarget(_internal_codegen=code_generator()))
         except (EOFError, pickle.UnpicklingError):  # cut short, as by a power failure
             self.flush()
             return None

@@ -62,7 +62,10 @@ def _read_field(context: Any, builder: Any, record: Any, value: Any, name: str) 
         return record_getattr(context, builder, record, value, name)
     pointer = cgutils.get_record_member(builder, value, offset, context.get_data_type(kind))
     field = _labelled(builder.load(pointer), offset, name)
-    return builder.icmp_unsigned("!=", field, field.type(0)) if kind == types.boolean else field
+    if kind != types.boolean:
+        return field
+    field.set_metadata("range", builder.module.add_metadata([field.type(0), field.type(2)]))
+    return builder.icmp_unsigned("!=", field, field.type(0))
 
 
 def _write_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
@@ -116,11 +119,20 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
 
 
 def emit_call(context: Any, builder: Any, function: Any, returns: Any, kinds: Any, arguments: Any) -> Any:
-    """An exception in the function goes on to whatever called the caller."""
-    status, value = context.call_conv.call_function(builder, function, returns, kinds, arguments)
-    with cgutils.if_unlikely(builder, status.is_error):
-        context.call_conv.return_status_propagate(builder, status)
-    return value
+    """An exception in the function goes on to whatever called the caller.
+
+    Numba's own call clears room for the result on entering the caller, even if the call is never made.
+    """
+    convention = context.call_conv
+    with builder.goto_entry_block():
+        result = builder.alloca(convention.get_return_type(returns).pointee)
+    exception = convention._get_excinfo_argument(builder.function)
+    values = context.get_arg_packer(kinds).as_arguments(builder, arguments)
+    code = builder.call(function, [result, exception, *values])
+    failed = convention._get_return_status(builder, code, exception.type.pointee(None)).is_error
+    with cgutils.if_unlikely(builder, failed):
+        builder.ret(code)
+    return context.get_returned_value(builder, returns, builder.load(result))
 
 
 def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
