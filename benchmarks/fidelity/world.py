@@ -318,7 +318,7 @@ def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
         handle_actions(world, player)
         hear_report(world, player)
     _note_items(world, trial.notes)
-    update_world(world)
+    update_world(world, len(world.players))
     _note_items(world, trial.notes)
     for player in world.players:
         actor, real = trial.actors[player.index], player.client.body

@@ -168,6 +168,7 @@ def _hurry() -> None:
     types.Record.__repr__ = lambda record: "Record"  # Numba spells out every argument's type at every pass
     llvmlite.binding.set_option("", "-unroll-runtime=false")  # the loops are short
     llvmlite.binding.set_option("", "-disable-machine-licm")  # so short that moving constants out is a loss
+    llvmlite.binding.set_option("", "-disable-lsr")  # as is giving each array in them a pointer of its own
     typing = cpu_target.typing_context
     resolve = typing.resolve_function_type
     remembered = cache(lambda function, arguments: resolve(function, arguments, {}))

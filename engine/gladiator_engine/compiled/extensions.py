@@ -15,6 +15,7 @@ from gladiator_engine.compiled.jit import call_at
 from gladiator_engine.compiled.records import overwrite, prefetch
 
 _CACHE_LINE = 64  # bytes
+_LONGEST = 1 << 48  # more than any array holds
 
 
 def declare_function(function: Any, signature_for: Callable[..., Any], emit: Callable[..., Any]) -> None:
@@ -56,6 +57,12 @@ def _labelled(access: Any, offset: int, name: str) -> Any:
     return access
 
 
+def _within(load: Any, limit: int) -> Any:
+    """Tells LLVM that the number is from 0 up to, but not including, the limit."""
+    load.set_metadata("range", load.module.add_metadata([load.type(0), load.type(limit)]))
+    return load
+
+
 def _read_field(context: Any, builder: Any, record: Any, value: Any, name: str) -> Any:
     kind, offset = record.typeof(name), record.offset(name)
     if not isinstance(kind, types.Number | types.Boolean):
@@ -64,8 +71,7 @@ def _read_field(context: Any, builder: Any, record: Any, value: Any, name: str) 
     field = _labelled(builder.load(pointer), offset, name)
     if kind != types.boolean:
         return field
-    field.set_metadata("range", builder.module.add_metadata([field.type(0), field.type(2)]))
-    return builder.icmp_unsigned("!=", field, field.type(0))
+    return builder.icmp_unsigned("!=", _within(field, 2), field.type(0))
 
 
 def _write_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
@@ -85,7 +91,7 @@ def _read_attached(kind: Any, offset: int, context: Any, builder: Any, _: Any, r
     data = builder.load(cgutils.get_record_member(builder, record, offset, element.as_pointer()))
     length = builder.load(cgutils.get_record_member(builder, record, offset + 8, cgutils.intp_t))
     _labelled(data, offset, "address")
-    _labelled(length, offset + 8, "length")
+    _within(_labelled(length, offset + 8, "length"), _LONGEST)
     size, array = cgutils.intp_t(context.get_abi_sizeof(element)), context.make_array(kind)(context, builder)
     context.populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
     return array._getvalue()

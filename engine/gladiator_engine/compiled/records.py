@@ -30,7 +30,8 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
-# Plain `int` and `float` are 64 bits wide. These are for where size matters.
+# Plain `int` and `float` are 64 bits wide. These are for where size matters. An unsigned field also
+# makes a quicker index, as it cannot count from the end.
 Byte = Annotated[int, np.uint8]
 Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]

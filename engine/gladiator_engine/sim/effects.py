@@ -55,6 +55,8 @@ def remove_effect(creature: Creature, effect: int) -> None:
 @rare
 def run_effects(world: World, creature: Creature) -> None:
     for effect in range(_EFFECT_COUNT):
+        if creature.affected >> effect == 0:
+            break
         if creature.affected >> effect & 1:
             left, doublings = creature.effect_ticks[effect], min(8, creature.effect_levels[effect] - 1)
             if effect == POISONED and left % max(1, 25 >> doublings) == 0 and creature.health > 1:

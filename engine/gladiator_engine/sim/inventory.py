@@ -41,7 +41,18 @@ def use_up(player: Player, slot: int) -> None:
 
 
 @kernel
+def use_arrow(player: Player, slot: int) -> None:
+    if player.inventory[slot].count > 1:  # so that the whole inventory need not be looked at again
+        player.inventory[slot].count -= 1
+        player.seen.arrows -= 1
+    else:
+        use_up(player, slot)
+
+
+@kernel
 def arrow_slot(world: World, player: Player) -> int:
+    if player.seen.arrows == 0 and not player.inventory_changed:
+        return NOBODY
     for slot in range(SLOTS):
         if item_in(world, player, slot).use == ARROWS:
             return slot
@@ -70,10 +81,12 @@ def take(world: World, player: Player, items: Stack) -> int:
     before, size = items.count, world.items[items.kind].stack_size
     for place in range(2 * BOOTS_SLOT):
         stack = player.inventory[place % BOOTS_SLOT]
-        if items.count > 0 and place >= BOOTS_SLOT and stack.kind == NO_ITEM:
+        if items.count <= 0:
+            break
+        if place >= BOOTS_SLOT and stack.kind == NO_ITEM:
             overwrite(stack, items)
             stack.count = 0
-        if items.count > 0 and stack.count < size and are_alike(stack, items):
+        if stack.count < size and are_alike(stack, items):
             moved = min(items.count, size - stack.count)
             stack.count, items.count, player.inventory_changed = (
                 stack.count + moved,

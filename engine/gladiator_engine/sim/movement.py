@@ -61,23 +61,32 @@ def step(world: World, body: Creature) -> None:
     else:
         body.jump_delay = 0
     body.forward, body.sideways = _times(body.forward, 0.98), _times(body.sideways, 0.98)
-    friction = _GROUND_FRICTION if body.on_ground else _AIR_FRICTION
-    gain = _times(body.gain, _grip(_GROUND_FRICTION)) if body.on_ground else 0.026 if body.sprinting else 0.02
+    hindered = body.in_water | body.in_lava | body.on_ladder | (not body.in_room)
+    if hindered | body.traits.climbs | body.traits.flies | (body.affected >> LEVITATION & 1 != 0):
+        _travel_anyhow(world, body)
+    else:
+        friction, gain = _traction(body, _GROUND_FRICTION)
+        _accelerate(body, gain)
+        _move_and_slow(world, body, friction)
+        _fall(body, body.on_ladder)
+
+
+@rare
+def _travel_anyhow(world: World, body: Creature) -> None:
+    """Also through a liquid or the air, up a ladder or a wall, and over any floor."""
     swims, y = body.in_water, body.y
     if swims | body.in_lava:
         friction, gain = _WATER_FRICTION if swims else 0.5, 0.02
     elif body.on_ground and not body.in_room:
-        friction = _friction_under(world, body)
-        gain = _times(body.gain, _grip(friction))
+        friction, gain = _traction(body, _friction_under(world, body))
+    else:
+        friction, gain = _traction(body, _GROUND_FRICTION)
     _accelerate(body, gain)
     climbing = is_climbing(body)
     if climbing | (body.on_ladder & (not swims)):
         body.vx, body.vz = clamped(body.vx, _CLIMBING_SPEED), clamped(body.vz, _CLIMBING_SPEED)
         body.vy, body.fall = max(body.vy, 0.0 if body.sneaking else -_CLIMBING_SPEED), 0.0
-    move(world.terrain, body)
-    climbing |= body.on_ladder
-    body.vx *= friction
-    body.vz *= friction
+    _move_and_slow(world, body, friction)
     if body.traits.flies:
         body.vy *= friction
     elif swims | body.in_lava:
@@ -85,7 +94,27 @@ def step(world: World, body: Creature) -> None:
     elif body.affected >> LEVITATION & 1:
         body.vy = 0.98 * (0.8 * body.vy + 0.01 * body.effect_levels[LEVITATION])
     else:
-        body.vy = 0.98 * ((0.2 if climbing and body.hit_wall else body.vy) - 0.08)
+        _fall(body, climbing | body.on_ladder)
+
+
+@inlined
+def _traction(body: Creature, floor_friction: float) -> tuple[float, float]:
+    """The friction, and what the inputs gain."""
+    if body.on_ground:
+        return floor_friction, _times(body.gain, _grip(floor_friction))
+    return _AIR_FRICTION, 0.026 if body.sprinting else 0.02
+
+
+@inlined
+def _move_and_slow(world: World, body: Creature, friction: float) -> None:
+    move(world.terrain, body)
+    body.vx *= friction
+    body.vz *= friction
+
+
+@inlined
+def _fall(body: Creature, climbing: bool) -> None:
+    body.vy = 0.98 * ((0.2 if climbing and body.hit_wall else body.vy) - 0.08)
 
 
 @inlined
@@ -133,7 +162,7 @@ def jump(body: Creature) -> None:
         body.vz += 0.2 * body.facing_z
 
 
-@rare
+@inlined
 def _friction_under(world: World, body: Creature) -> float:
     below = block_at(world.terrain, math.floor(body.x), math.floor(body.y) - 1, math.floor(body.z))
     return _times(_AIR_FRICTION, below.slipperiness)

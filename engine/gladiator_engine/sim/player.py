@@ -13,7 +13,7 @@ from gladiator_engine.sim.inventory import item_in
 from gladiator_engine.sim.launching import deflect
 from gladiator_engine.sim.movement import RESTING_FALL, drop_tiny_velocity, jump, step
 from gladiator_engine.sim.projectiles import gather_arrows
-from gladiator_engine.sim.rays import Vector, length
+from gladiator_engine.sim.rays import Vector, length, squared_distance
 from gladiator_engine.sim.state import World
 from gladiator_engine.sim.state.creatures import NOBODY, Creature
 from gladiator_engine.sim.state.players import Player
@@ -57,7 +57,9 @@ def accept_report(world: World, player: Player) -> None:
     """The client owns the player's position and angles."""
     real, body, rules = player.client.body, world.creatures[player.index], world.rules
     dx, dy, dz = real.x - body.x, real.y - body.y, real.z - body.z
-    stirred = (dx * dx + dy * dy + dz * dz > 9e-4) | (real.yaw != body.yaw) | (real.pitch != body.pitch)
+    feels_blocks = (world.terrain.hazards > 0 or world.terrain.has_surroundings) and _is_news(
+        world, real, body
+    )
     body.yaw, body.pitch, body.sprinting = real.yaw, real.pitch, real.sprinting
     body.facing_x, body.facing_z = real.facing_x, real.facing_z
     body.sneaking, body.height, body.eye = real.sneaking, real.height, real.eye
@@ -71,11 +73,16 @@ def accept_report(world: World, player: Player) -> None:
         tiring = 0.0
     if tiring > 0 and body.on_ground:
         player.exhaustion += tiring * math.sqrt(dx * dx + dz * dz)
-    if (world.terrain.hazards > 0 or body.pricked) and (
-        stirred or rules.reports_when_still or world.tick % 20 == 0
-    ):
+    if feels_blocks:
         touch_fire_and_lava(world, body)
     track_fall(world, body, dy)
+
+
+@rare
+def _is_news(world: World, real: Creature, body: Creature) -> bool:
+    """Whether the client reports its position in this tick."""
+    stirred = squared_distance(body, real) > 9e-4 or real.yaw != body.yaw or real.pitch != body.pitch
+    return stirred or world.rules.reports_when_still or world.tick % 20 == 0
 
 
 @rare

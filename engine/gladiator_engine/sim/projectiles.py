@@ -7,7 +7,7 @@ from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.items import item_id
 from gladiator_engine.game.observation import FIREBALL, FLYING_ARROW, SMALL_FIREBALL, THROWN_POTION
-from gladiator_engine.game.rules import POISONED, SLOWNESS
+from gladiator_engine.game.rules import PLAYER_HEIGHT, POISONED, SLOWNESS
 from gladiator_engine.sim import damage
 from gladiator_engine.sim.creatures import is_player
 from gladiator_engine.sim.damage import answer_with_thorns, hurt
@@ -24,6 +24,7 @@ from gladiator_engine.sim.state.players import Player
 from gladiator_engine.sim.surroundings import is_in_water
 
 _MARGIN = 0.3
+_SHAKING_TICKS = 7  # before an arrow can be picked up
 _STUCK_TICKS = 1200
 _LOST = 512  # blocks from any player, beyond the loaded world
 _ARROW = item_id("arrow")
@@ -195,32 +196,36 @@ def _stick(world: World, arrow: Projectile, at: Vector) -> None:
         stuck.since = world.tick
         world.stuck_count += 1
         for player in world.players:
-            player.arrow_search.due = 0
+            player.arrow_search.due = min(player.arrow_search.due, world.tick + _SHAKING_TICKS)
 
 
 @inlined
 def gather_arrows(world: World, player: Player) -> None:
     """Looks again only when the player may have come within reach of one, or one is due to change."""
     body, look = world.creatures[player.index], player.arrow_search
-    if world.stuck_count > 0 and (
-        world.tick >= look.due or max(abs(body.x - look.x), abs(body.z - look.z)) >= look.gap
-    ):
-        _gather_arrows(world, player)
+    if world.stuck_count > 0:
+        moved = max(abs(body.x - look.x), abs(body.y - look.y), abs(body.z - look.z))
+        if moved >= look.gap or world.tick >= look.due:
+            _gather_arrows(world, player)
 
 
 @rare
 def _gather_arrows(world: World, player: Player) -> None:
     body, look = world.creatures[player.index], player.arrow_search
-    look.x, look.z, look.gap, look.due = body.x, body.z, math.inf, world.tick + _STUCK_TICKS
+    look.x, look.y, look.z, look.gap, look.due = body.x, body.y, body.z, math.inf, world.tick + _STUCK_TICKS
     for index in range(world.stuck_count - 1, -1, -1):
         arrow = world.stuck_arrows[index]
         gap = max(abs(arrow.x - body.x), abs(arrow.z - body.z)) - (body.half_width + 1.25)
-        age, level = world.tick - arrow.since, -1 < arrow.y - body.y < body.height + 0.5
-        if age > _STUCK_TICKS or (gap < 0 and age >= 7 and level and take_one(world, player, _ARROW)):
+        age, rise = world.tick - arrow.since, arrow.y - body.y
+        in_reach = gap < 0 and -1 < rise < body.height + 0.5
+        if age < _SHAKING_TICKS:
+            look.due = min(look.due, arrow.since + _SHAKING_TICKS)
+        elif age > _STUCK_TICKS or (in_reach and take_one(world, player, _ARROW)):
             world.stuck_count -= 1
             overwrite(arrow, world.stuck_arrows[world.stuck_count])
         else:
-            look.gap, look.due = min(look.gap, gap), min(look.due, arrow.since + _STUCK_TICKS + 1)
+            look.gap = min(look.gap, max(gap, rise - (PLAYER_HEIGHT + 0.501)))
+            look.due = min(look.due, arrow.since + _STUCK_TICKS + 1)
 
 
 @kernel

@@ -32,7 +32,7 @@ def span_in_box(start: Vector, along: Vector, low: Vector, high: Vector) -> tupl
     return max(x_in, y_in, z_in), min(x_out, y_out, z_out)
 
 
-@kernel
+@inlined
 def span_in_body(
     start: Vector, along: Vector, feet: Vector, half: float, height: float, margin: float
 ) -> tuple[float, float]:

@@ -1,9 +1,10 @@
 """One tick of the game: the server's, then each client's, then what Malmo would report."""
 
 from gladiator_engine.compiled.chance import below
-from gladiator_engine.compiled.jit import entry, inlined, rare
+from gladiator_engine.compiled.jit import entry, inlined, kernel, rare
 from gladiator_engine.game.rules import PEACEFUL
 from gladiator_engine.sim.client import client_tick
+from gladiator_engine.sim.creatures import mob_in, mob_slots
 from gladiator_engine.sim.fires import age_fires
 from gladiator_engine.sim.ground import update_items
 from gladiator_engine.sim.hunger import heal_on_peaceful
@@ -21,22 +22,29 @@ from gladiator_engine.sim.tracking import report_mobs, report_players, send_knoc
 
 @entry
 def tick(world: World) -> None:
-    world.tick += 1
-    server_tick(world)
-    for player in world.players:
-        client_tick(world, player)
-        observe(world, player)
+    if len(world.players) == 1:
+        _tick(world, 1)  # which the compiler makes without the loops over players
+    else:
+        _tick_together(world)
+
+
+@rare
+def _tick_together(world: World) -> None:
+    shuffle_turns(world)
+    _tick(world, len(world.players))
 
 
 @inlined
-def server_tick(world: World) -> None:
-    if len(world.players) > 1:
-        shuffle_turns(world)
-    for turn in range(len(world.players)):
-        player = world.players[world.turns[turn]]
+def _tick(world: World, players: int) -> None:
+    world.tick += 1
+    for turn in range(players):
+        player = world.players[world.turns[turn] if players > 1 else 0]
         handle_actions(world, player)
         hear_report(world, player)
-    update_world(world)
+    update_world(world, players)
+    for index in range(players):
+        client_tick(world, world.players[index])
+        observe(world, world.players[index])
 
 
 @rare
@@ -55,8 +63,26 @@ def hear_report(world: World, player: Player) -> None:
 
 
 @inlined
-def update_world(world: World) -> None:
-    """All of the server's tick that follows the clients' messages."""
+def update_world(world: World, players: int) -> None:
+    """All of the server's tick that follows the messages of the clients, of which there are that many."""
+    for index in range(players):
+        body = world.creatures[index]
+        if body.hurt_timer > 0:
+            body.hurt_timer -= 1
+    _update_mobs_and_things(world)
+    for index in range(players):
+        report_mobs(world, world.players[index], players)
+    if players > 1:
+        report_players(world)
+    for turn in range(players):
+        player = world.players[world.turns[turn] if players > 1 else 0]
+        send_knock(world, player)
+        if not world.rules.player_updates_on_report:
+            update_player(world, player)
+
+
+@kernel
+def _update_mobs_and_things(world: World) -> None:
     if world.time_passes:
         set_time(world, world.time_of_day + 1)
     if world.fire_count > 0 and world.fire_ages:
@@ -65,23 +91,13 @@ def update_world(world: World) -> None:
         remove_monsters(world)
         for player in world.players:
             heal_on_peaceful(world, player)
-    for index in range(world.creature_count):
-        creature = world.creatures[index]
-        if creature.is_player:
-            creature.hurt_timer = max(0, creature.hurt_timer - 1)
-        elif creature.id != 0:
-            update_mob(world, creature)
+    for slot in range(mob_slots(world)):
+        mob = mob_in(world, slot)
+        if mob.id != 0:
+            update_mob(world, mob)
     if world.projectile_count > 0:
         fly_all(world)
     if world.spawning.active:
         run_spawning(world)
     if world.dropped_count > 0:
         update_items(world)
-    report_mobs(world)
-    if len(world.players) > 1:
-        report_players(world)
-    for turn in range(len(world.players)):
-        player = world.players[world.turns[turn]]
-        send_knock(world, player)
-        if not world.rules.player_updates_on_report:
-            update_player(world, player)

@@ -3,7 +3,7 @@
 import math
 
 from gladiator_engine.compiled.angles import wrapped
-from gladiator_engine.compiled.jit import inlined, kernel, rare
+from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.observation import SeenMob
 from gladiator_engine.sim.rays import squared_length
 from gladiator_engine.sim.state import World
@@ -15,21 +15,20 @@ _COARSE = 32  # steps to a block
 
 
 @inlined
-def report_mobs(world: World) -> None:
-    for slot in range(len(world.players) - 1, world.creature_count - 1):
-        mob, known = world.creatures[slot + 1], True
-        for player in world.players:
-            copy, sent = player.seen.mobs[slot], player.sent[slot]
-            if copy.id != mob.id:
-                _send_spawn(mob, copy, sent)
-                known, player.seen.mob_slots = False, max(player.seen.mob_slots, slot + 1)
-            elif mob.checks | mob.knocked | mob.pushed | (copy.life != mob.health):
-                _send_position(world, mob, sent)
-                if mob.traits.flies:
-                    _send_flight(mob, sent)
-                copy.life = mob.health
-        if known:
-            mob.knocked = mob.pushed = False
+def report_mobs(world: World, player: Player, players: int) -> None:
+    last = player.index == players - 1
+    for slot in range(players - 1, world.creature_count - 1):
+        mob, copy, sent = world.creatures[slot + 1], player.seen.mobs[slot], player.sent[slot]
+        if copy.id != mob.id:
+            _send_spawn(mob, copy, sent)
+            player.seen.mob_slots = max(player.seen.mob_slots, slot + 1)
+        elif mob.checks | mob.knocked | mob.pushed | (copy.life != mob.health):
+            _send_position(world, mob, sent)
+            if mob.traits.flies:
+                _send_flight(mob, sent)
+            copy.life = mob.health
+            if last:  # to be told
+                mob.knocked = mob.pushed = False
 
 
 @rare
@@ -47,10 +46,12 @@ def report_players(world: World) -> None:
                 _send_player(world, player, viewer, due)
 
 
-@kernel
+@inlined
 def _send_player(world: World, player: Player, viewer: Player, due: bool) -> None:
     body, slot = world.creatures[player.index], player.index - (player.index > viewer.index)
     copy, sent = viewer.seen.mobs[slot], viewer.sent[slot]
+    if not due and copy.id == body.id and copy.life == body.health:
+        return
     yaw, pitch = _yaw_as_sent(body), math.floor(body.pitch * 256 / 360)
     if copy.id != body.id:
         _send_spawn(body, copy, sent)
@@ -61,7 +62,7 @@ def _send_player(world: World, player: Player, viewer: Player, due: bool) -> Non
             pitch * ANGLE_STEP,
         )
         sent.pitch = pitch
-    elif due or copy.life != body.health:
+    else:
         _send_position(world, body, sent)
         if max(abs(yaw - sent.yaw), abs(pitch - sent.pitch)) >= (4 if world.rules.coarse_positions else 1):
             sent.yaw, sent.pitch, sent.catch_up = yaw, pitch, 3

@@ -26,7 +26,7 @@ from gladiator_engine.sim.creatures import level_of
 from gladiator_engine.sim.damage import SWING, answer_with_thorns, hurt, knock_back
 from gladiator_engine.sim.effects import add_effect, melee_damage, speed_of
 from gladiator_engine.sim.hazards import ignite
-from gladiator_engine.sim.inventory import arrow_slot, held_level, item_in, use_up, wear_item
+from gladiator_engine.sim.inventory import arrow_slot, held_level, item_in, use_arrow, wear_item
 from gladiator_engine.sim.launching import hand_of, inherit_velocity, look_of, throw
 from gladiator_engine.sim.rays import can_see, single, squared_distance
 from gladiator_engine.sim.state import World
@@ -155,5 +155,5 @@ def shoot_arrow(world: World, player: Player) -> None:
     arrow.endless = body.creative or levels[INFINITY] > 0
     inherit_velocity(world, arrow, body)
     if not arrow.endless:
-        use_up(player, quiver)
+        use_arrow(player, quiver)
     wear_item(world, player, player.using, 1)

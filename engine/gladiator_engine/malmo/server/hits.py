@@ -47,7 +47,7 @@ def play_tick(worlds: Array[World], hits: Array[Hits]) -> bool:
         player = world.players[world.turns[turn]]
         found |= _find_hits(world, player, hits[player.index])
         hear_report(world, player)
-    update_world(world)
+    update_world(world, len(world.players))
     for player in world.players:
         body = player.client.body
         x, z = body.x, body.z

@@ -29,7 +29,7 @@ def melee(world: World, mob: Creature, pace: float) -> None:
         _chase_and_strike(world, mob, pace)
 
 
-@kernel
+@inlined
 def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     """Most mobs give up when their path ends, and their cooldown waits until they start again."""
     stops = mob.goal == ATTACKING and (mob.target == NOBODY or not (has_path(mob) or _is_dogged(world, mob)))
@@ -50,19 +50,23 @@ def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     if mob.replan_delay <= 0 and (_is_dogged(world, mob) or can_see(world, mob, target)):
         moved = squared_length(target.x - mob.planned_x, target.y - mob.planned_y, target.z - mob.planned_z)
         if moved >= 1 or uniform(world.chance) < 0.05:
-            mob.planned_x, mob.planned_y, mob.planned_z = target.x, target.y, target.z
-            mob.replan_delay = (
-                4 + below(world.chance, 7) + (10 if squared > 32**2 else 5 if squared > 16**2 else 0)
-            )
-            found = walk_to_creature(world, mob, target, pace)
-            if mob.traits.climbs:  # which presses on without a path
-                mob.route.pace = pace
-            elif not found:
-                mob.replan_delay += 15
+            _replan(world, mob, target, pace)
     mob.strike_cooldown = max(0, mob.strike_cooldown - 1)
     if mob.strike_cooldown == 0 and squared <= _squared_reach(mob, target):
         mob.strike_cooldown = STRIKE_TICKS
         bite(world, mob, target)
+
+
+@rare
+def _replan(world: World, mob: Creature, target: Creature, pace: float) -> None:
+    squared = squared_distance(mob, target)
+    mob.planned_x, mob.planned_y, mob.planned_z = target.x, target.y, target.z
+    mob.replan_delay = 4 + below(world.chance, 7) + (10 if squared > 32**2 else 5 if squared > 16**2 else 0)
+    found = walk_to_creature(world, mob, target, pace)
+    if mob.traits.climbs:  # which presses on without a path
+        mob.route.pace = pace
+    elif not found:
+        mob.replan_delay += 15
 
 
 @inlined

@@ -40,7 +40,8 @@ def follow_path(world: World, mob: Creature) -> None:
     if not has_path(mob):
         return
     route.ticks += 1
-    level, centre = math.floor(mob.y + 0.5), cells_across(mob) // 2
+    level, across = math.floor(mob.y + 0.5), cells_across(mob)
+    centre = across // 2
     if mob.on_ground or mob.in_lava or mob.in_water:
         level = top_of_water(world.terrain, mob) if mob.in_water else level
         _pass_waypoints(world, mob, level)
@@ -53,13 +54,12 @@ def follow_path(world: World, mob: Creature) -> None:
     else:
         x, y, z = waypoint_at(route, route.index)
         over = math.floor(mob.x) == x + centre and math.floor(mob.z) == z + centre
-        route.index += over and level > y
+        if over and level > y:
+            route.index += 1
     if has_path(mob):
         x, y, z = waypoint_at(route, route.index)
-        height, middle = float(y), cells_across(mob) / 2
-        if (
-            not world.rules.jumps_to_higher_cells and height > mob.y + STEP_HEIGHT
-        ):  # only a jump depends on it
+        height, middle = float(y), across / 2
+        if height > mob.y + STEP_HEIGHT and not world.rules.jumps_to_higher_cells:  # only a jump needs it
             height = floor_height(world.terrain, x + centre, y, z + centre)
         steer_at(mob, x + middle, height, z + middle, route.pace)
 
@@ -77,7 +77,8 @@ def _pass_waypoints(world: World, mob: Creature, level: int) -> None:
     else:
         x, y, z = waypoint_at(route, route.index)
         gap = max(abs(x + 0.5 - mob.x), abs(z + 0.5 - mob.z))
-        route.index += gap < (width / 2 if width > 0.75 else 0.75 - width / 2) and abs(y - mob.y) < 1
+        if gap < max(mob.half_width, 0.75 - mob.half_width) and abs(y - mob.y) < 1:
+            route.index += 1
 
 
 @rare

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from gladiator_engine.compiled.chance import Chance
-from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
+from gladiator_engine.compiled.records import Array, Byte, Int8, Int16, Int32, Record
 from gladiator_engine.game.observation import MAX_PROJECTILES
 from gladiator_engine.game.rules import Rules
 from gladiator_engine.sim.state.creatures import Creature, Place, Traits
@@ -60,7 +60,7 @@ class World(Record):
     stuck_count: Int32
     fire_count: Int32
     dropped_count: Int32
-    turns: Annotated[Array[Int8], MAX_PLAYERS]  # the order of the players in this tick
+    turns: Annotated[Array[Byte], MAX_PLAYERS]  # the order of the players in this tick
 
     difficulty: Int32
     darkness: Int32  # taken off the sky's light

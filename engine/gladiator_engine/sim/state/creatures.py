@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Float32, Int8, Int16, Int32, Record
+from gladiator_engine.compiled.records import Array, Byte, Float32, Int8, Int16, Int32, Record
 from gladiator_engine.game.rules import EFFECTS
 
 NOBODY = -1
@@ -78,7 +78,7 @@ class Offset(Record):
 
 
 class Route(Record):
-    index: Int16
+    index: Byte
     length: Int16  # there is no path while index >= length
     cells: Int16  # more than `length` if only the ends are kept
     start: Place

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Int8, Int16, Int32, Record
+from gladiator_engine.compiled.records import Array, Byte, Int8, Int16, Int32, Record, UInt32
 from gladiator_engine.game.items import SLOTS
 from gladiator_engine.game.observation import MAX_MOBS, Observation
 from gladiator_engine.game.rules import CAUSES
@@ -16,7 +16,7 @@ class Client(Record):
     # Malmo's hold on the keys
     wanted_forward: float
     forward: float
-    easing_ticks: int
+    easing_ticks: UInt32
     strafe: float
     turn: float
     pitch: float
@@ -67,15 +67,16 @@ class ArrowSearch(Record):
     """Where the player stood when it last looked for stuck arrows."""
 
     x: float
+    y: float
     z: float
-    gap: float  # to the nearest
+    gap: float  # that it can go along any axis before one may be within reach
     due: int
 
 
 class PlayerState(Record):
     """All of a player that is put back for each fight. The server's body is in `World.creatures`."""
 
-    index: Int32  # in `World.players` and in `World.creatures`
+    index: UInt32  # in `World.players` and in `World.creatures`
     food: Int32
     saturation: float
     exhaustion: float
@@ -83,7 +84,7 @@ class PlayerState(Record):
     swing_ticks: int
     use_ticks: int
     drift: float  # the squared length of the latest step of the server's body
-    slot: Int16
+    slot: Byte
     wielded: Int16  # the item whose traits count; it follows `slot` at the player's next update
     using: Int16  # the slot of the item in use, or NOBODY
     inventory_changed: bool
@@ -108,7 +109,7 @@ class Sent(Record):
     x: float
     y: float
     z: float
-    catch_up: Int16  # ticks until the client's copy is there
+    catch_up: Byte  # ticks until the client's copy is there
     yaw: Int16  # of a player or a flier
     pitch: Int16
     on_ground: bool
