@@ -18,7 +18,7 @@ from numba.core.registry import cpu_target
 from gladiator_engine.compiled.cache import cache_folder, count_kernel
 from gladiator_engine.compiled.extensions import declare_function, declare_record, emit_call
 from gladiator_engine.compiled.jit import KERNELS, RARE, entry
-from gladiator_engine.compiled.pipeline import Pipeline, code_generator
+from gladiator_engine.compiled.pipeline import Pipeline
 from gladiator_engine.compiled.records import Array, Record, dtype_of, field_hints
 from gladiator_engine.errors import GladiatorError
 
@@ -152,7 +152,7 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context.subtarget(_internal_codegen=code_generator()))
+            return super().load_overload(signature, context)
         except (EOFError, pickle.UnpicklingError):  # cut short, as by a power failure
             self.flush()
             return None

@@ -5,15 +5,11 @@ level of the call tree. Here each kernel is only translated, and its entry is op
 That takes parts of Numba that are not public, which is why its version is pinned.
 """
 
-import platform
-import sys
-from functools import cache
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba.core import codegen, compiler, config, typed_passes, untyped_passes
+from numba.core import codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
-from numba.core.registry import cpu_target
 
 # Kernels have no closures, array expressions, generators or `with`, so they need few of the usual passes.
 _FRONT = (
@@ -27,29 +23,6 @@ _FRONT = (
     typed_passes.AnnotateTypes,
 )
 _BACK = (typed_passes.NativeLowering, typed_passes.NoPythonBackend)
-
-
-class _NearCode(codegen.JITCPUCodegen):
-    """Keeps an entry's code and constants together, so that no call or constant needs a 64-bit address."""
-
-    def _customize_tm_options(self, options: dict[str, Any]) -> None:
-        super()._customize_tm_options(options)
-        options.update(codemodel="small", reloc="pic")
-
-    def _init(self, module: Any) -> None:
-        usual, config.USE_LLVMLITE_MEMORY_MANAGER = config.USE_LLVMLITE_MEMORY_MANAGER, True  # in one block
-        try:
-            super()._init(module)
-        finally:
-            config.USE_LLVMLITE_MEMORY_MANAGER = usual
-
-
-@cache
-def code_generator() -> Any:
-    """Ours where it has been tested, and Numba's elsewhere."""
-    if (sys.platform, platform.machine()) == ("linux", "x86_64"):
-        return _NearCode("gladiator")
-    return cpu_target.target_context.codegen()
 
 
 class Fragment(codegen.JITCodeLibrary):
@@ -103,7 +76,7 @@ class _ChooseLibrary(LoweringPass):
 
     def run_pass(self, state: Any) -> bool:
         kind = Fragment if state.flags.no_compile else Whole
-        state.library = kind(code_generator(), state.func_id.func_qualname)
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         return False
 
