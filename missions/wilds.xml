@@ -2,7 +2,7 @@
 <Mission xmlns="http://ProjectMalmo.microsoft.com">
   <About>
     <Summary>A new room, new opponents and new equipment in every fight</Summary>
-    <Description>The hall of duel at its largest, with a limit of 120 seconds.</Description>
+    <Description>The hall of duel at its largest, with a limit of 60 seconds.</Description>
   </About>
   <ServerSection>
     <ServerInitialConditions>
@@ -21,7 +21,7 @@
         <DrawCuboid x1="0" y1="12" z1="0" x2="30" y2="14" z2="30" type="glowstone"/>
         <DrawCuboid x1="1" y1="4" z1="1" x2="29" y2="11" z2="29" type="air"/>
       </DrawingDecorator>
-      <ServerQuitFromTimeUp timeLimitMs="120000" description="out_of_time"/>
+      <ServerQuitFromTimeUp timeLimitMs="60000" description="out_of_time"/>
       <ServerQuitWhenAnyAgentFinishes/>
     </ServerHandlers>
   </ServerSection>

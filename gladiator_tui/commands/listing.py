@@ -4,7 +4,7 @@ import tomllib
 
 from gladiator_engine.bots.builtin import built_in_bots
 from gladiator_engine.errors import unknown
-from gladiator_engine.missions.files import built_in_missions, find_mission
+from gladiator_engine.missions.files import TRIALS, built_in_missions, find_mission
 from gladiator_engine.runs.folders import RUNS, list_runs
 from gladiator_engine.runs.shipped import shipped_policies
 from gladiator_tui.terminal import show, table, tell
@@ -23,9 +23,13 @@ def listing(name: str | None = None, /) -> None:
     from gladiator_engine.live.differences import differences
 
     bots = [(bot, _about_bot(bot)) for bot in built_in_bots()]
-    missions = [(mission, _about_mission(mission)) for mission in built_in_missions()]
+    missions = [
+        (mission, _about_mission(mission)) for mission in built_in_missions() if mission not in TRIALS
+    ]
+    trials = [(trial, _about_mission(trial)) for trial in TRIALS]
     mobs = [SUMMONABLE[start : start + 6] for start in range(0, len(SUMMONABLE), 6)]
-    show(f"Bots\n{table(bots, 2, '  ')}\n\nMissions\n{table(missions, 2, '  ')}\n\nMobs")
+    show(f"Bots\n{table(bots, 2, '  ')}\n\nMissions\n{table(missions, 2, '  ')}\n")
+    show(f"Trials\n{table(trials, 2, '  ')}\n\nMobs")
     show(",\n".join("  " + ", ".join(line) for line in mobs))
     found = list_runs()
     own = differences(run.folder for run in found)

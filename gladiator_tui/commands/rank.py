@@ -23,7 +23,7 @@ def _number(metavar: str, least: float, most: float) -> Parameter:
 @dataclass(frozen=True, kw_only=True)
 class RankOptions(FightOptions):
     mission: Annotated[list[str] | None, Parameter(metavar="NAME|FILE[,...]")] = None  # type: ignore[assignment]
-    """One or more, which count equally. One for two, such as pit, is a round robin. Default: duel."""
+    """One or more, which count equally, or trials. The pit is a round robin. Default: duel."""
     rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None
     """The version of the game. Default: 1.11.2."""
     settings: Settings = ()
@@ -129,7 +129,8 @@ def _play(ranking: "Ranking", jobs: int | None, ray: str | None) -> int:
         ProgressBar() as bar,
     ):
         if ray in (None, "local"):
-            prepare_simulator(ranking.terms.setups[0].scenario(), bar.compiling)
+            for setup in ranking.terms.setups:
+                prepare_simulator(setup.scenario(), bar.compiling)
         with stopping_on_signals(ranking.stop) as codes:
             ranking.run(pool, lambda: bar.update("Ranking", ranking.jobs_done, ranking.jobs, "series"))
     return codes[0] if codes else 0

@@ -23,6 +23,7 @@ from gladiator_tui.terminal import table
 
 CSV, JSON, PAGE = "ranking.csv", "ranking.json", "ranking.html"
 _WIDTH, _MOST_MISSIONS, _MOST_NAMED = 100, 4, 6  # in the terminal
+_MOST_APART = 12  # missions, in a table of their own
 _MOST_PLOTTED, _LONGEST_LABEL = 60, 24
 
 Summary = dict[str, Any]
@@ -33,6 +34,10 @@ def describe(summary: Summary) -> str:
     if rows:
         missions = summary["missions"] if 1 < len(summary["missions"]) <= _MOST_MISSIONS else []
         parts += [table(_standings(summary, missions), left=2), _wrapped([_key_of(summary)])]
+        if _MOST_MISSIONS < len(summary["missions"]) <= _MOST_APART:
+            parts.append(
+                table([[row[1], *row[6:]] for row in _standings(summary, summary["missions"])], left=1)
+            )
     parts.append(_wrapped(_notes_on(summary, _MOST_NAMED)))
     parts.append(describe_failures(summary))
     return "\n\n".join(filter(None, parts))
@@ -78,11 +83,15 @@ def _method_of(summary: Summary) -> list[str]:
             f"{summary['budget']:,} ticks{each}. {fights}"
         )
     return [
-        f"{', '.join(missions)} ({terms})",
+        f"{', '.join(_versioned(summary, name) for name in missions)} ({terms})",
         fights,
         f"Timing: {_settings_of(summary['timing'], Timing())}. Aim: {_settings_of(summary['aim'], Aim())}.",
         _score_of(summary),
     ]
+
+
+def _versioned(summary: Summary, mission: str) -> str:
+    return f"{mission} v{version}" if (version := summary["versions"][mission]) else mission
 
 
 def _settings_of(given: dict[str, Any] | None, usual: Timing | Aim) -> str:

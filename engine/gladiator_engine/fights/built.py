@@ -6,7 +6,7 @@ from gladiator_engine.compiled.records import raw
 from gladiator_engine.fights.frames import BuiltRoom, Frame
 from gladiator_engine.fights.referee import Referee
 from gladiator_engine.game.items import ITEMS
-from gladiator_engine.game.layout import BLOCKS, Layout
+from gladiator_engine.game.layout import BLOCKS, FightLayout
 from gladiator_engine.game.stage import Placement, Seat, Stage
 from gladiator_engine.missions.light import light_of
 from gladiator_engine.missions.terrain import cell_slices, with_blocks
@@ -20,7 +20,7 @@ def built_room(referee: Referee) -> BuiltRoom | None:
     return room_in(layouts[0]) if len(layouts) and layouts["patch_count"][0] else None
 
 
-def room_in(layout: Layout) -> BuiltRoom:
+def room_in(layout: FightLayout) -> BuiltRoom:
     patches, start = raw(layout.patches)[: layout.patch_count].tolist(), layout.players[0]
     floor = int(layout.room.y0)
     boxes = (
@@ -52,13 +52,13 @@ def with_room(stage: Stage, room: BuiltRoom) -> Stage:
     return replace(stage, landscape=replace(landscape, cells=cells, light=light), start=start)
 
 
-def with_seats(stage: Stage, layout: Layout) -> Stage:
+def with_seats(stage: Stage, layout: FightLayout) -> Stage:
     """With the players' places and equipment."""
     first, *others = (_seat(seat, layout, role) for role, seat in enumerate(stage.seats))
     return replace(stage, **vars(first), others=tuple(others))
 
 
-def _seat(seat: Seat, layout: Layout, role: int) -> Seat:
+def _seat(seat: Seat, layout: FightLayout, role: int) -> Seat:
     inventory, at = dict(seat.inventory), layout.players[role]
     for slot, kind, count in raw(layout.items)[: layout.item_count].tolist():
         inventory[slot] = ITEMS[kind].name, count

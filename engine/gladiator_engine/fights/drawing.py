@@ -12,7 +12,7 @@ from gladiator_engine.compiled.records import Array, Int16, Record, overwrite
 from gladiator_engine.fights.variety import MAX_OPTIONS
 from gladiator_engine.game.controls import Spawn
 from gladiator_engine.game.items import HELMET_SLOT, NO_ITEM, item_id
-from gladiator_engine.game.layout import ARROWS_SLOT, BOW_SLOT, SWORD_SLOT, Layout, Patch
+from gladiator_engine.game.layout import ARROWS_SLOT, BOW_SLOT, SWORD_SLOT, FightLayout, Patch
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.species import PLAYER_KIND, SPECIES
 
@@ -66,7 +66,7 @@ class Drawing(Record):
     fights: Array[FightRow]
     ordered: Array[FightRow]  # one, for a fight whose opponents have been ordered
     kept: Array[Patch]
-    layouts: Array[Layout]  # one, or none if nothing varies
+    layouts: Array[FightLayout]  # one, or none if nothing varies
 
 
 @entry
@@ -101,7 +101,7 @@ def _draw(chance: Chance, choice: ChoiceRow) -> int:
 
 
 @kernel
-def _draw_lineup(chance: Chance, fight: FightRow, layout: Layout) -> None:
+def _draw_lineup(chance: Chance, fight: FightRow, layout: FightLayout) -> None:
     count = 0
     while count == 0 and fight.kind_count > 0:
         for _ in range(_draw(chance, fight.total)):
@@ -115,7 +115,7 @@ def _draw_lineup(chance: Chance, fight: FightRow, layout: Layout) -> None:
 
 
 @kernel
-def _draw_equipment(chance: Chance, fight: FightRow, layout: Layout) -> None:
+def _draw_equipment(chance: Chance, fight: FightRow, layout: FightLayout) -> None:
     layout.item_count = 0
     if fight.sword.count:
         _give(layout, SWORD_SLOT, _draw(chance, fight.sword), 1)
@@ -130,14 +130,14 @@ def _draw_equipment(chance: Chance, fight: FightRow, layout: Layout) -> None:
 
 
 @kernel
-def _give(layout: Layout, slot: int, kind: int, count: int) -> None:
+def _give(layout: FightLayout, slot: int, kind: int, count: int) -> None:
     given, has_any = layout.items[layout.item_count], kind != NO_ITEM and count > 0
     given.slot, given.kind, given.count = slot, kind * has_any, count * has_any
     layout.item_count += 1
 
 
 @kernel
-def _draw_size(drawing: Drawing, fight: FightRow, layout: Layout) -> None:
+def _draw_size(drawing: Drawing, fight: FightRow, layout: FightLayout) -> None:
     """A smaller room lies in the middle of the mission's."""
     chance, area, room, size = drawing.chance, drawing.area, layout.room, fight.room_size
     overwrite(room, area)
@@ -158,7 +158,7 @@ def _draw_size(drawing: Drawing, fight: FightRow, layout: Layout) -> None:
 
 
 @kernel
-def _add(layout: Layout, x0: int, z0: int, x1: int, z1: int) -> None:
+def _add(layout: FightLayout, x0: int, z0: int, x1: int, z1: int) -> None:
     """From the floor to the roof."""
     if x0 < x1 and z0 < z1:
         patch = layout.patches[layout.patch_count]
@@ -168,7 +168,7 @@ def _add(layout: Layout, x0: int, z0: int, x1: int, z1: int) -> None:
 
 
 @kernel
-def _draw_obstacles(drawing: Drawing, fight: FightRow, layout: Layout) -> None:
+def _draw_obstacles(drawing: Drawing, fight: FightRow, layout: FightLayout) -> None:
     """The largest first. One that finds no room is left out."""
     chance, room = drawing.chance, layout.room
     for _ in range(_draw(chance, fight.walls)):
@@ -223,7 +223,7 @@ def _meets(patch: Patch, cells: tuple[int, int, int, int], margin: int) -> bool:
 
 
 @kernel
-def _meets_an_obstacle(layout: Layout, cells: tuple[int, int, int, int], lava_margin: int) -> bool:
+def _meets_an_obstacle(layout: FightLayout, cells: tuple[int, int, int, int], lava_margin: int) -> bool:
     for index in range(layout.side_count, layout.patch_count):
         patch = layout.patches[index]
         if _meets(patch, cells, lava_margin * (patch.y0 < layout.room.y0)):
@@ -279,7 +279,7 @@ def _fault(
 
 
 @kernel
-def _take_turns(chance: Chance, layout: Layout) -> None:
+def _take_turns(chance: Chance, layout: FightLayout) -> None:
     """The first to be placed is more often near a wall, so the players then draw for the places."""
     for index in range(1, layout.player_count):
         one, other = layout.players[index], layout.players[below(chance, index + 1)]

@@ -6,13 +6,13 @@ from typing import Any
 from gladiator_engine.compiled.records import Array, assign, attach, overwrite, raw
 from gladiator_engine.fights.drawing import Drawing, FightRow, draw_layout
 from gladiator_engine.fights.variety import FightVariety, Variety
-from gladiator_engine.game.layout import Layout, Patch
+from gladiator_engine.game.layout import FightLayout, Patch
 from gladiator_engine.game.stage import Stage
 from gladiator_engine.sim.layouts import build_layout
 
 
 def set_up_drawing(drawing: Drawing, variety: Variety | None, stage: Stage) -> None:
-    attach(drawing, "layouts", Layout.many(1 if variety else 0))
+    attach(drawing, "layouts", FightLayout.many(1 if variety else 0))
     if variety is None:
         return
     kept = Patch.many(len(variety.kept))

@@ -11,7 +11,7 @@ from gladiator_engine.fights.drawing import Drawing, draw_layout
 from gladiator_engine.fights.layouts import order_fight, set_up_drawing
 from gladiator_engine.fights.scenario import MAX_PLACES, Lineup, Scenario
 from gladiator_engine.game.controls import SUMMON, Controls, Spawn
-from gladiator_engine.game.layout import Layout
+from gladiator_engine.game.layout import FightLayout
 from gladiator_engine.game.observation import MAX_MOBS, Observation
 from gladiator_engine.game.outcomes import DEATH, SELF_DESTRUCT, TIMEOUT, UNDECIDED, WIN
 from gladiator_engine.game.stage import Placement
@@ -136,7 +136,7 @@ def order_opponents(referees: Sequence[Referee], which: Sequence[int], scenario:
         order_fight([referees[index].drawing for index in which], scenario.variety)
 
 
-def coming_layout(referee: Referee, seed: int, fight: int) -> Layout | None:
+def coming_layout(referee: Referee, seed: int, fight: int) -> FightLayout | None:
     """The one that `choose_opponents` will draw, for a game that must be told before the fight starts."""
     drawing = referee.drawing
     if not len(referee.drawn):

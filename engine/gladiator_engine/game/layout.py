@@ -35,7 +35,7 @@ class Given(Record):
     count: Int16  # 0 empties it
 
 
-class Layout(Record):
+class FightLayout(Record):
     room: Patch  # within its walls
     side_count: int  # the first of the patches
     patch_count: int

@@ -15,7 +15,7 @@ from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.referee import coming_layout
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
-from gladiator_engine.game.layout import Layout
+from gladiator_engine.game.layout import FightLayout
 from gladiator_engine.game.observation import WILD_RANGE, Observation
 from gladiator_engine.game.species import SPECIES
 from gladiator_engine.game.stage import Placement
@@ -159,7 +159,9 @@ class MalmoGame(Game):
         layout = coming_layout(self._match.referee, self._match.seed, self._match.fights_done + 1)
         return self._mission_with([place], self.seen.has_grid, layout)
 
-    def _mission_with(self, starts: list[Placement | None], grid: bool, layout: Layout | None) -> Element:
+    def _mission_with(
+        self, starts: list[Placement | None], grid: bool, layout: FightLayout | None
+    ) -> Element:
         self._stage = self.scenario.stage if layout is None else with_seats(self.scenario.stage, layout)
         self.room = None if layout is None else room_in(layout)
         return mission_to_send(

@@ -13,6 +13,7 @@ from gladiator_engine.paths import user_path
 
 MAX_FILE_BYTES = 16 << 20
 _DECLARATION_BYTES = 256
+TRIALS = ("timing", "distance", "creeper", "dodging", "cover", "lava", "crowd", "guarding", "rival", "wilds")
 _IN_WHEEL = Path(__file__).with_name("builtin")
 _FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "missions"  # in a checkout
 
@@ -37,6 +38,8 @@ def find_mission(name_or_path: str | Path) -> MissionFiles:
         xml, opponents = ((_FOLDER / f"{name}.{kind}").read_text("utf-8") for kind in ("xml", "toml"))
         return MissionFiles(name, xml, opponents)
     path = user_path(name_or_path)
+    if name == "trials" and not path.is_file():
+        raise GladiatorError(f"Only rank takes all the trials at once. Choose one of: {', '.join(TRIALS)}.")
     if not path.suffix and len(path.parts) < 2 and not path.is_file():
         raise unknown("mission", str(name_or_path), [*built_in_missions(), *map(str, Path().glob("*.xml"))])
     if path.suffix.casefold() == ".toml":

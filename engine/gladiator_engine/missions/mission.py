@@ -17,7 +17,7 @@ from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.names import BLOCKS
 from gladiator_engine.missions.shapes import CLASSIC_FLAT, Cuboid, cuboids, flat_layers
 from gladiator_engine.missions.spawning import with_spawning
-from gladiator_engine.missions.terrain import Terrain, TooMuchDrawing, draw_terrain
+from gladiator_engine.missions.terrain import DrawnTerrain, TooMuchDrawing, draw_terrain
 from gladiator_engine.missions.validation import validate
 
 MS_PER_TICK = 1000 // TICKS_PER_SECOND
@@ -31,7 +31,7 @@ WORLD_EDGE = 30_000_000
 class Mission:
     root: Node  # valid, with its defaults filled in
     stage: Stage
-    terrain: Terrain
+    terrain: DrawnTerrain
     shapes: tuple[Cuboid, ...]
     entities: tuple[Node, ...]  # the DrawEntity elements whose entity is there at the start
     erased: tuple[tuple[Node, Node], ...]  # entities and items, each with the later element that removes it

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.files import load_bot
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
 from gladiator_engine.game.items import SLOTS
@@ -17,7 +19,7 @@ from gladiator_engine.toml_text import parse_toml
 Coordinate = Annotated[float, Meta(ge=-WORLD_EDGE, le=WORLD_EDGE)]
 
 
-class Place(Struct, forbid_unknown_fields=True):
+class MobPlace(Struct, forbid_unknown_fields=True):
     x: Coordinate
     y: Coordinate
     z: Coordinate
@@ -32,9 +34,11 @@ class Equipment(Struct, forbid_unknown_fields=True):
 
 
 class Opponents(Struct, forbid_unknown_fields=True):
+    version: Annotated[int, Meta(ge=1, le=9999)] | None = None  # which a ranking gives beside the name
     mobs: str | list[str] | None = None  # as for --mob
     count: Annotated[int, Meta(ge=1, le=MAX_MOBS)] = 1
-    places: Annotated[list[Place], Meta(max_length=MAX_PLACES)] = []
+    armed: bool = False  # as --armed
+    places: Annotated[list[MobPlace], Meta(max_length=MAX_PLACES)] = []
     spread: bool = False  # the mobs of a fight take the places in turn, instead of at random
     respawn: bool = False
     keep_away: Annotated[float, Meta(ge=0, le=WORLD_EDGE)] = 0.0
@@ -44,6 +48,7 @@ class Opponents(Struct, forbid_unknown_fields=True):
     vary: dict[str, Any] | None = None  # see `choices.py`
     # Of the players
     items: list[Equipment] = []
+    versus: str | None = None  # a scripted built-in bot, which plays the other agents
     teams: list[int | str] = []
     swap_places: bool | None = None
     scatter: Annotated[float, Meta(ge=0, le=16)] = 0.0
@@ -68,10 +73,21 @@ def read_opponents(files: MissionFiles) -> Opponents:
         if opponents.mobs is not None:
             parse_groups(opponents.mobs)
         bystander_kinds(opponents)
+        if opponents.versus is not None:
+            opponents.versus = _scripted_bot(opponents.versus)
     except (msgspec.DecodeError, GladiatorError, RecursionError) as error:
         problem = str(error).replace("`", "").replace("- at $.", "for ")
         raise GladiatorError(f"{opponents_file(files)}: {problem}") from None
     return opponents
+
+
+def _scripted_bot(name: str) -> str:
+    """A mission names no file, and no bot that could be trained anew."""
+    if (known := name.strip().casefold()) not in built_in_bots():
+        raise unknown("built-in bot", name, built_in_bots())
+    if (bot := load_bot(known)).learns or bot.is_network:
+        raise GladiatorError(f"versus takes a scripted bot, such as rusher. For {known}, use --versus.")
+    return known
 
 
 def bystander_kinds(opponents: Opponents) -> frozenset[int]:

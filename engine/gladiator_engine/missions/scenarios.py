@@ -56,6 +56,7 @@ def build_scenario(
     mission, opponents = read_mission(files.xml, files.name), read_opponents(files)
     if any(finding.fatal for finding in unsupported(mission)):
         raise MissionError(files.name, unsupported(mission))
+    armed = armed or opponents.armed
     named = opponents.mobs if mobs is None else mobs
     spared = bystander_kinds(opponents)
     creatures = [Opponent(KIND_NAMED[node.attrib["type"]], (placement(node),)) for node in mission.mobs]
@@ -90,6 +91,10 @@ def build_scenario(
         raise GladiatorError(
             f"{opponents_file(files)}: guard needs a bystander in every fight, such as a drawn villager, "
             "and no enemies among the agents."
+        )
+    if opponents.versus and not stage.others:
+        raise GladiatorError(
+            f"{opponents_file(files)}: versus has nobody to play, as the mission has one agent."
         )
     variety = None
     if opponents.vary is None:

@@ -10,12 +10,12 @@ from gladiator_engine.game.stage import SpawnerBlock, Stage
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.names import CREATURES
 from gladiator_engine.missions.shapes import Material
-from gladiator_engine.missions.terrain import Terrain, TooMuchDrawing
+from gladiator_engine.missions.terrain import DrawnTerrain, TooMuchDrawing
 
 MAX_SPAWNERS = 4096
 
 
-def with_spawning(stage: Stage, root: Node, terrain: Terrain) -> Stage:
+def with_spawning(stage: Stage, root: Node, terrain: DrawnTerrain) -> Stage:
     allowed = root.findtext(".//AllowedMobs", "").split()
     return replace(
         stage,
@@ -34,7 +34,7 @@ def spawned_by(material: Material) -> str | None:
     return material.variant if material.variant in CREATURES else "Pig"
 
 
-def _spawners(terrain: Terrain) -> Iterator[SpawnerBlock]:
+def _spawners(terrain: DrawnTerrain) -> Iterator[SpawnerBlock]:
     landscape = terrain.landscape
     kinds = {
         index: KIND_NAMED[name]

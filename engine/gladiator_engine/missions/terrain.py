@@ -24,7 +24,7 @@ class TooMuchDrawing(Exception):
 
 
 @dataclass(frozen=True)
-class Terrain:
+class DrawnTerrain:
     landscape: Landscape
     materials: tuple[Material, ...]  # for each entry of the palette
     cropped_at: int | None  # blocks from the start, if part of the drawing did not fit
@@ -43,7 +43,7 @@ class _Palette(dict[Material, int]):
 
 def draw_terrain(
     flat: Sequence[str], shapes: Sequence[Cuboid], start: Cell, carried: Sequence[str] = ()
-) -> Terrain:
+) -> DrawnTerrain:
     """The `carried` blocks join the palette, so that they can be placed."""
     palette = _Palette({Material("air"): 0, Material("fire"): 1})
     layers = np.zeros(WORLD_HEIGHT, np.uint8)
@@ -69,7 +69,7 @@ def draw_terrain(
         palette[Material(name)]
     made = palette.blocks()
     open_above = not any(made[index].opaque for index in layers[high[1] + 1 :])
-    return Terrain(
+    return DrawnTerrain(
         Landscape(made, layers, low, cells, light_of(cells, made, open_above)), tuple(palette), cropped_at
     )
 

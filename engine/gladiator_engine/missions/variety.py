@@ -85,6 +85,10 @@ def fights_of(
                 raise GladiatorError(f"{detail} does nothing without {_DETAIL_OF[detail]}.")
     if opponents.count != 1 and usual.keys() & {"count", "total"}:
         raise GladiatorError("The number of mobs is given both in [vary] and above it. Keep one.")
+    if opponents.armed and any(
+        "armed" in one for one in (usual, *(own for _, own in listed_fights(opponents)))
+    ):
+        raise GladiatorError("armed is given both in [vary] and above it. Keep one.")
     fights = []
     for kinds, own in listed:
         choices = dict(_DEFAULTS)

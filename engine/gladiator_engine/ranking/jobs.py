@@ -11,9 +11,11 @@ from gladiator_engine.bots.files import load_bot
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.company import play_in_company
+from gladiator_engine.fights.drawing import draw_layout
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame, play
+from gladiator_engine.missions.opponents import read_opponents
 from gladiator_engine.plugins.loading import Plugin, loaded_plugins
 from gladiator_engine.python_agents.agent import defines
 from gladiator_engine.ranking.entries import Entry
@@ -22,6 +24,8 @@ from gladiator_engine.ranking.terms import Terms
 from gladiator_engine.runs.carrying import with_code, without_exploring
 from gladiator_engine.runs.games import agent_for, series_for
 from gladiator_engine.runs.plans import Plan
+from gladiator_engine.runs.rivals import rival_from
+from gladiator_engine.sim.layouts import build_layout
 from gladiator_engine.sweeps.scores import SCORES
 
 
@@ -71,6 +75,8 @@ def _play(job: Job, timer: Timer | None) -> Played:
     terms, own = job.terms, _policy_of(job.entry)
     setup, policy = terms.setups[job.mission], replace(own, bot=terms.applied_to(own.bot))
     scenario = setup.scenario()
+    if terms.budget and policy.network:
+        raise GladiatorError("A neural network comes trained, so it cannot be held to a --budget.")
     if timer:
         timer.stop()
         _compile_for(own.bot, scenario)
@@ -81,7 +87,8 @@ def _play(job: Job, timer: Timer | None) -> Played:
     untrained = own.bot.learns and not (terms.budget or job.entry.policies)
     played = Played(replaced=terms.replaced_in(own.bot), untrained=untrained)
     seed = terms.seed_for("scoring", job.mission, job.index)
-    others = [agent_for(Policy.untrained(load_bot("random")), False, seed) for _ in scenario.stage.others]
+    other = Policy.untrained(load_bot(read_opponents(setup.mission).versus or "random"))
+    others = [agent_for(other, False, seed) for _ in scenario.stage.others]
     greedy = Series(SimulatedGame(scenario), agent_for(policy, False, seed), seed, others=others)
     # Before a round robin, one fight shows the faults that could not be pinned on either side of a pair.
     batches = list(play_until(greedy, setup, timer, fights=1 if terms.round_robin else terms.fights))
@@ -96,8 +103,9 @@ def _trained(job: Job, policy: Policy, timer: Timer | None) -> Policy:
     if terms.round_robin and policy.code and not defines(policy.code, "state"):
         raise GladiatorError("To train for a round robin, an agent needs state and restore.")
     seed = terms.seed_for("training", job.mission, job.index)
-    series = series_for(Plan(policy, setup, seed, learning=True), None, False, None)
-    for _ in play_until(series, setup, timer, ticks=terms.budget or 0):
+    rivals = (rival_from(setup, versus),) if (versus := read_opponents(setup.mission).versus) else ()
+    series = series_for(Plan(policy, setup, seed, learning=True, rivals=rivals), None, False, None)
+    for _ in play_until(series, setup, timer, ticks=terms.budget or 0, self_play=terms.round_robin):
         pass
     if not np.isfinite(policy.cells["value"]).all():
         raise GladiatorError("The Q-values overflowed.")
@@ -114,6 +122,8 @@ def _policy_of(entry: Entry) -> Policy:
 
 def prepare_simulator(scenario: Scenario, progress: Progress = lambda share: None) -> None:
     (play_in_company if scenario.stage.others else play).prepare(progress)
+    for one in (draw_layout, build_layout) if scenario.variety else ():
+        one.prepare(progress)
 
 
 def _compile_for(bot: Bot, scenario: Scenario) -> None:

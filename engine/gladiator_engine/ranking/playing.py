@@ -27,12 +27,16 @@ class _UnratedSelfPlay(SelfPlay):
 
 
 def play_until(
-    series: Series, setup: Setup, timer: Timer | None, *, ticks: int = UNLIMITED, fights: int = UNLIMITED
+    series: Series,
+    setup: Setup,
+    timer: Timer | None,
+    *,
+    ticks: int = UNLIMITED,
+    fights: int = UNLIMITED,
+    self_play: bool = False,
 ) -> Iterator[Results]:
     """Yields the fights that end. It stops at the first of the limits, even in the middle of a fight."""
-    selves = (
-        series.others and series.agent.learning and _UnratedSelfPlay(series, series.others, SelfPlayPool({}))
-    )
+    selves = self_play and _UnratedSelfPlay(series, series.others, SelfPlayPool({}))
     ended = spent = reported = 0
     while spent < ticks and series.fights_done < fights:
         rows = series.advance(

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from gladiator_engine.missions.opponents import read_opponents
 from gladiator_engine.ranking.entries import Entry
 from gladiator_engine.ranking.ranking import Ranking
 from gladiator_engine.ranking.ratings import Ratings
@@ -25,6 +26,7 @@ def summary_of(ranking: Ranking) -> dict[str, Any]:
     names = [one.mission.name for one in terms.setups]
     return {
         "missions": names,
+        "versions": {one.mission.name: read_opponents(one.mission).version for one in terms.setups},
         "rules": setup.rules,
         "mob": setup.mobs,
         "count": setup.count,

@@ -13,13 +13,14 @@ from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.series import MAX_SEED
 from gladiator_engine.game.rules import DEFAULT_RULES
-from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.files import TRIALS, find_mission
+from gladiator_engine.missions.opponents import read_opponents
 from gladiator_engine.paths import user_path
 from gladiator_engine.runs.setup import Options, Setup
 from gladiator_engine.sweeps.scores import score_named
 
 # A name here stands for its missions in --mission.
-MISSION_LISTS: dict[str, tuple[str, ...]] = {}
+MISSION_LISTS: dict[str, tuple[str, ...]] = {"trials": TRIALS}
 
 DEFAULT_MISSION, FIGHTS, SEEDS = "duel", 300, 5
 FIGHTS_A_PAIR, RATING = 100, "rating"  # in a round robin
@@ -112,10 +113,11 @@ def _listed(texts: Sequence[str]) -> list[str]:
 
 def _score_in(setup: Setup, name: str | None) -> str:
     scenario = setup.scenario()
-    if scenario.stage.others:
+    if scenario.stage.others and not read_opponents(setup.mission).versus:
         if len(scenario.teams) > 2 or not scenario.against_players:
             raise GladiatorError(
-                f"{setup.mission.name} is not for one player, or for two who fight each other."
+                f"{setup.mission.name} is not for one player, or for two who fight each other. "
+                "Name a bot for the other agents with versus in its TOML file."
             )
         if name:
             raise GladiatorError("A round robin is ranked by ratings. Leave out --score.")

@@ -19,6 +19,7 @@ from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.game.species import MOB_KEYS, PLAYER_KIND, study_mob_like
 from gladiator_engine.missions.checking import notes_on
 from gladiator_engine.missions.files import find_mission
+from gladiator_engine.missions.opponents import read_opponents
 from gladiator_engine.paths import user_path
 from gladiator_engine.python_agents.agent import defines
 from gladiator_engine.runs.carrying import (
@@ -127,6 +128,8 @@ def _with_rivals(plan: Plan, options: Options, run: str = "") -> Plan:
         if not stored and all(name == SELF or name in built_in_bots() for name in names):
             stored = tuple(rival_from(plan.setup, name) for name in names)
     warnings = plan.warnings
+    if not (options.versus or stored) and (own := read_opponents(plan.setup.mission).versus):
+        stored = (rival_from(plan.setup, own),)
     if not (plan.learning or options.versus or stored) and plan.setup.mission == find_mission(PIT):
         stored = (rival_from(plan.setup, DEFAULT_RIVAL),)
         warnings += (f"{DEFAULT_RIVAL} plays the other side. To choose another, use --versus.",)

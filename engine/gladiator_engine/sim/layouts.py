@@ -2,7 +2,7 @@
 
 from gladiator_engine.compiled.jit import entry, kernel
 from gladiator_engine.compiled.records import overwrite
-from gladiator_engine.game.layout import Layout, Patch
+from gladiator_engine.game.layout import FightLayout, Patch
 from gladiator_engine.game.stage import WORLD_HEIGHT
 from gladiator_engine.sim.movement import RESTING_FALL
 from gladiator_engine.sim.spawning import start_at
@@ -13,7 +13,7 @@ from gladiator_engine.sim.terrain import cell_index
 
 
 @entry
-def build_layout(layout: Layout, world: World) -> float:
+def build_layout(layout: FightLayout, world: World) -> float:
     """Straight after `reset`."""
     terrain, room = world.terrain, world.terrain.room
     overwrite(room, terrain.first_room)
@@ -67,7 +67,7 @@ def _keep_out(room: Room, patch: Patch, x: float, z: float) -> None:
 
 
 @kernel
-def _equip(player: Player, layout: Layout) -> None:
+def _equip(player: Player, layout: FightLayout) -> None:
     for index in range(layout.item_count):
         given = layout.items[index]
         stack = player.inventory[given.slot]

@@ -8,6 +8,7 @@ from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.features import MEASURES
 from gladiator_engine.bots.files import load_bot
+from gladiator_engine.bots.measures.sight import floor_that_way
 from gladiator_engine.bots.senses import FAR
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.fights.series import Series
@@ -101,3 +102,10 @@ def test_the_simulators_grid_is_the_one_that_malmos_json_gives():
         assert raw(own.grid)[near].tolist() == raw(reader.seen.grid)[near].tolist()
         cells.add((own.cell_x, own.cell_y, own.cell_z))
     assert len(cells) > 40
+
+
+def test_the_floor_ends_at_a_pillar_and_at_a_pool(tmp_path):
+    pool = cuboid((2, 3, 0), (3, 3, 0), "lava")  # to the left of a player who faces south
+    series = first_tick(tmp_path, PILLAR + pool + ZOMBIE, BOT + "[aim]\nyaw = false")
+    found = [floor_that_way(series.fighter.memory, series.game.seen, side) for side in range(4)]
+    assert found == [2, 6, 6, 1]

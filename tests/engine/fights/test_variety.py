@@ -311,3 +311,14 @@ def test_a_guard_loses_when_the_villager_dies():
 
 
 PEN = [(18.5, -1.5), (22.5, -1.5), (18.5, 2.5), (22.5, 2.5)]
+
+
+def test_a_varied_run_resumes_exactly(gladiator, compiled):
+    words = ("train", "--headless", "--bot", "general", "--mission", "wilds", "--seed", 1)
+    gladiator.json(*words, "--fights", 40, "--out", "whole")
+    gladiator.json(*words, "--fights", 17, "--out", "parts")
+    gladiator.json("train", "--headless", "--resume", "parts", "--fights", 23)
+    ours, theirs = (
+        find_policy(str(gladiator.folder / name), Options()).policy for name in ("whole", "parts")
+    )
+    assert ours.cells.tobytes() == theirs.cells.tobytes()

@@ -1,14 +1,14 @@
-"""Measures of line of sight and of cover, from the grid of blocks round the player."""
+"""Measures of line of sight, of cover and of the floor, from the grid of blocks round the player."""
 
 import math
 
 import numpy as np
 
-from gladiator_engine.bots.measures.registry import NO_YES, measure
+from gladiator_engine.bots.measures.registry import NO_YES, each_side, measure
 from gladiator_engine.bots.senses import FAR, is_threat
 from gladiator_engine.bots.state import NOBODY, Memory
 from gladiator_engine.compiled.angles import sin_cos, wrapped
-from gladiator_engine.compiled.jit import inlined, kernel
+from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.grid import FLOOR, ground_at, in_grid, is_clear
 from gladiator_engine.game.observation import GRID_RANGE, Observation
 from gladiator_engine.game.rules import PLAYER_EYE
@@ -44,6 +44,22 @@ def cover_distance(memory: Memory, seen: Observation) -> float:
 def cover_bearing(memory: Memory, seen: Observation) -> float:
     """Degrees from the view to that place; positive to the right."""
     return _nearest_cover(memory, seen)[1]
+
+
+@measure(1, 2.5, 5, sides=each_side("floor"), grid=True)
+@rare
+def floor_that_way(memory: Memory, seen: Observation, side: int) -> float:
+    """Blocks of level floor in exactly that direction, up to 6, before a wall, lava, water or a drop."""
+    (sin, cos), distance = sin_cos(seen.yaw + 90 * side), 0.0
+    while distance < GRID_RANGE - 1:
+        x, z = (
+            math.floor(seen.x - sin * (distance + _STRIDE)),
+            math.floor(seen.z + cos * (distance + _STRIDE)),
+        )
+        if not in_grid(seen, x, z) or ground_at(seen, x, z) != FLOOR:
+            break
+        distance += _STRIDE
+    return distance
 
 
 @inlined

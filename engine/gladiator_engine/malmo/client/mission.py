@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, fromstring
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.fights.built import room_in, with_seats
 from gladiator_engine.game.items import ITEMS
-from gladiator_engine.game.layout import Layout
+from gladiator_engine.game.layout import FightLayout
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE, GRID_DEPTH, GRID_RANGE
 from gladiator_engine.game.stage import Placement, Stage
 from gladiator_engine.missions.mission import MS_PER_TICK, Mission
@@ -50,7 +50,7 @@ def mission_to_send(
     redraw_ground: bool,
     grid: bool = False,
     starts: Sequence[Placement | None] = (),
-    layout: Layout | None = None,
+    layout: FightLayout | None = None,
 ) -> Element:
     """The referee brings on the mobs and ends the fight, so the mission's own are left out.
 
@@ -91,7 +91,7 @@ def mission_to_send(
     return root
 
 
-def _agent(mission: Mission, start: Placement | None, grid: bool, layout: Layout | None) -> Element:
+def _agent(mission: Mission, start: Placement | None, grid: bool, layout: FightLayout | None) -> Element:
     stage, agent = mission.stage, Element("AgentSection", mission.agent.attrib)
     SubElement(agent, "Name").text = AGENT_NAMES[mission.role]
     opening, place = SubElement(agent, "AgentStart"), vars(start or stage.start)
