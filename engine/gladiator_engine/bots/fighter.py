@@ -28,7 +28,7 @@ def reset_fighter(fighter: Fighter, seed: int, fight: int) -> None:
     reseed(fighter.clock, seed, fight, CLOCK_STREAM)
     clear_memory(fighter.memory)
     fighter.controls.sent = fighter.aiming.tick = fighter.reaction.count = 0
-    fighter.controls.move = fighter.controls.strafe = fighter.controls.jump = 0
+    fighter.controls.move, fighter.controls.strafe, fighter.controls.jump = 0.0, 0.0, False
     fighter.reaction.over = False
     fighter.first_step, fighter.next_decision, fighter.total_reward = fighter.next_step, fighter.rest, 0.0
 

@@ -21,7 +21,7 @@ _OWN = (
     *("sword", "has_bow", "last_arrows", "attacks_charge", "turn_speed"),
     *("recharging", "using", "just_hurt", "ailing", "on_ground"),
     *("moving", "strafing", "jumping", "sprinting", "keeps_target"),
-    *("in_reach", "nearly_in_reach", "closing_speed"),
+    *("in_reach", "nearly_in_reach", "closing_speed", "creeper_exploded"),
 )
 _SECTORS = 8
 NAMES = (
@@ -86,6 +86,7 @@ def _write_own(fighter: Fighter, seen: Observation, out: Array[Float32], at: int
         2 * (3 - away),
         (3 - away) / 2,
         closing_speed(memory, seen) / 12,
+        1.0 * (memory.escapes > 0),
     )
     for index in range(_PROJECTILE):
         out[at + index] = clamped(own[index], 1.0)

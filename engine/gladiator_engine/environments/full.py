@@ -23,7 +23,7 @@ from gladiator_engine.game.grid import FLOOR, GROUNDS, WALL, ground_at
 from gladiator_engine.game.observation import GRID_RANGE, PROJECTILES, Observation
 from gladiator_engine.game.species import MOB_KEYS, PLAYER_KIND
 
-MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 16
+MOBS_SHOWN, MOB_KINDS, PROJECTILE_KINDS, SPARE = 6, 32, 8, 15
 ALLIES_SHOWN = 3
 DIRECTIONS, REACH = 16, GRID_RANGE - 1
 
