@@ -22,6 +22,7 @@ from gladiator_engine.live.replay import ReplayRecorder
 from gladiator_engine.live.replay_files import load_replay
 from gladiator_engine.live.sides import Sides
 from gladiator_engine.live.snapshot import RunSnapshot
+from gladiator_engine.missions.opponents import read_opponents
 from gladiator_engine.runs.games import series_for
 from gladiator_engine.runs.plans import Plan, plan_evaluation
 from gladiator_engine.runs.setup import Options
@@ -47,7 +48,7 @@ def plan_playing(options: Options) -> Plan:
         if setting_path(setting.partition("=")[0], bot)[0] != "aim":
             raise GladiatorError(f"In play, --set changes only the aim. Leave out {setting}.")
     plan = plan_evaluation(Policy.untrained(bot), options)
-    if plan.rivals and not options.versus:
+    if plan.rivals and not (options.versus or read_opponents(plan.setup.mission).versus):
         return plan_playing(replace(options, versus=[DEFAULT_OPPONENT]))
     if any(rival.saved is None for rival in plan.rivals):
         raise GladiatorError(

@@ -1,5 +1,6 @@
 """Scores with their intervals, and comparisons between neighbours: what `rank --json` prints."""
 
+import math
 from itertools import combinations, product
 from typing import Any
 
@@ -54,6 +55,7 @@ def _standings(ranking: Ranking, missions: list[str]) -> dict[str, Any]:
     raw = {entry.name: _scores_of(ranking, entry.name) for entry in entries}
     score = terms.scores[0] if len(set(terms.scores)) == 1 else MIXED
     higher = score == MIXED or SCORES[score].higher_is_better
+    most = 100 if score == "wins" else math.inf
     best_kills = {
         mission: max((float(scores[:, place].mean()) for scores in raw.values()), default=0.0)
         for place, mission in enumerate(missions)
@@ -66,7 +68,7 @@ def _standings(ranking: Ranking, missions: list[str]) -> dict[str, Any]:
         scores, below = scored[entry.name], entries[place + 1 : place + 2]
         figures = {
             "ci95": interval_of(scores, score),
-            "lead": lead_of(scores, scored[below[0].name], higher) if below else None,
+            "lead": lead_of(scores, scored[below[0].name], higher, most) if below else None,
             "by_mission": dict(zip(missions, scores.mean(axis=(0, 2)).tolist(), strict=True)),
             "by_seed": scores.mean(axis=(1, 2)).tolist(),
         }
@@ -139,10 +141,17 @@ def interval_of(scores: Scores, score: str) -> Interval:
     return (max(0.0, min(low, least)), min(100.0, max(high, most))) if len(scores) > 1 else (least, most)
 
 
-def lead_of(ours: Scores, theirs: Scores, higher_is_better: bool = True) -> dict[str, Any]:
-    """Paired, fight by fight or seed by seed, so the luck that both shared cancels out."""
+def lead_of(
+    ours: Scores, theirs: Scores, higher_is_better: bool = True, most: float = math.inf
+) -> dict[str, Any]:
+    """Paired, fight by fight or seed by seed, so the luck that both shared cancels out.
+
+    No lead can be larger than `most`.
+    """
     gaps = ours - theirs if higher_is_better else theirs - ours
-    interval = mean_interval(_samples(gaps))
-    assert interval
+    over_seeds, over_fights = mean_interval(_samples(gaps)), mean_interval(gaps.mean(axis=1).ravel())
+    assert over_seeds and over_fights
+    # As in `interval_of`, seeds that happen to agree do not make their fights any more certain.
+    interval = max(-most, min(over_seeds[0], over_fights[0])), min(most, max(over_seeds[1], over_fights[1]))
     clear = interval[0] > 0 and np.count_nonzero(gaps) >= _FEWEST_DIFFERENCES
     return {"mean": float(gaps.mean()), "ci95": interval, "clear": bool(clear)}

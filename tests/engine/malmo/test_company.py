@@ -9,6 +9,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.outcomes import DEATH, WIN
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.addresses import Address, MalmoSettings
+from gladiator_engine.missions.files import find_mission
 from gladiator_engine.runs.games import series_for
 from gladiator_engine.runs.plans import plan_evaluation
 from gladiator_engine.runs.setup import Options
@@ -50,6 +51,21 @@ def test_allies_see_each_other_and_beat_a_mob(tmp_path, idle):
     with serving(agents=2) as server, meeting(server.addresses, "rusher", **options) as series:
         assert series.run(1)["outcome"].tolist() == [WIN]
         assert [mob.marks for mob in series.frame().mobs if mob.key == "player"] == [("ally",)]
+
+
+def test_both_roles_start_where_a_varied_fight_puts_them(tmp_path, idle):
+    (tmp_path / "two.xml").write_text(find_mission("pit").xml.replace("60000", "300"))
+    (tmp_path / "two.toml").write_text('[vary]\nstart = true\npillars = 6\narrows = "1-20"')
+    options = {"mission": str(tmp_path / "two.xml"), "versus": [idle]}
+    simulated = series_for(plan_evaluation(idle, Options(seed=1, **options)), None, False, None)
+    with serving(agents=2) as server, meeting(server.addresses, idle, **options) as series:
+        for _ in range(2):
+            series.run(1), simulated.run(1)
+            for ours, theirs in zip((series, *series.others), (simulated, *simulated.others), strict=True):
+                one, other = (
+                    [at.x, at.z, at.arrows, *at.clearance] for at in (ours.game.seen, theirs.game.seen)
+                )
+                assert one == pytest.approx(other)
 
 
 def test_no_game_stays_reserved_when_another_is_busy():

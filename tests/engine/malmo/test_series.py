@@ -288,13 +288,13 @@ def test_another_speed_comes_with_a_warning(speed, warning):
         assert series.game.warning == warning
 
 
-def test_each_varied_fight_has_its_own_room_and_equipment_in_the_game():
+def test_each_varied_fight_has_its_own_room_and_equipment_in_the_game(python):
     toml = '[vary]\nstart = true\nsize = "11-15"\npillars = "1-3"\nlava = 1\ncount = "1-3"\narrows = "1-64"'
     wilds = find_mission("wilds")
     mission = MissionFiles("mine.xml", wilds.xml.replace("120000", "400"), toml)
     agent = TabularAgent(Policy.untrained(load_bot("charge")), learning=False)
     simulated = Series(SimulatedGame(build_scenario(mission)), agent, 1)
-    with serving() as server, series_at(server.address.port, mission=mission) as series:
+    with serving() as server, series_at(server.address.port, python, mission=mission) as series:
         for _ in range(3):
             simulated.advance(ticks=1)
             while not (series.match.in_fight and series.game.seen.tick):

@@ -10,6 +10,7 @@ from gladiator_engine.bots.builtin import built_in_bots
 from gladiator_engine.fights.built import room_in, with_seats
 from gladiator_engine.fights.referee import Referee, coming_layout, set_up_referee
 from gladiator_engine.game.species import MOB_KEYS
+from gladiator_engine.live.playing import plan_playing
 from gladiator_engine.missions.files import TRIALS, MissionFiles, find_mission
 from gladiator_engine.missions.scenarios import build_scenario
 from gladiator_engine.runs.plans import plan_evaluation, plan_training
@@ -73,6 +74,7 @@ def test_a_mission_brings_its_own_rival_unless_another_is_named():
         plan_evaluation("charge", Options(mission="rival")),
     ):
         assert plan.setup.versus == ("strafer",)
+    assert plan_playing(Options(mission="rival")).setup.versus == ("strafer",)
     assert plan_evaluation("charge", Options(mission="rival", versus=["rusher"])).setup.versus == ("rusher",)
 
 

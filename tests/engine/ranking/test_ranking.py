@@ -148,6 +148,16 @@ def test_pairing_finds_a_lead_that_the_intervals_hide():
     assert not lead_of(ours, theirs)["clear"]
 
 
+def test_seeds_that_happen_to_agree_make_no_lead_clear():
+    ours, theirs = (
+        100.0 * np.tile(np.array(won, bool), (2, 1, 1)) for won in ([1] * 5 + [0] * 4, [0] * 5 + [1] * 4)
+    )
+    lead = lead_of(ours, theirs)
+    assert lead["ci95"][0] < 0 < lead["mean"] and not lead["clear"]
+    ours[0] = 100
+    assert lead_of(ours, theirs, most=100)["ci95"] == (-100, 100)
+
+
 @pytest.mark.parametrize("shape", [(1, 3, 100), (5, 2, 20)])
 def test_equal_entries_are_told_apart_one_time_in_twenty(shape):
     rng = np.random.default_rng(1)
