@@ -25,7 +25,7 @@ def prefetch_match(matches: Array[Match], index: int) -> None:
         prefetch(memory.history.mobs[slot])
     prefetch(match.referee, "time_limit", "zones")
     prefetch(match.referee, "team", "was_alive")
-    prefetch(match.referee.crowd, "mixed")
+    prefetch(match.referee.crowd, "mixed", "has_lost_one")
     prefetch(match.outside.report[0])
     prefetch(match.fighter.steps[0], "reward", "parts")
     for pick in match.fighter.picks:
@@ -37,31 +37,33 @@ def prefetch_world(simulations: Array[Simulation], index: int) -> None:
     """And the start of the one after it."""
     prefetch(simulations[index + 1], "jitter")
     prefetch(simulations[index + 1].world, "tick", "rules")
+    prefetch(simulations[index + 1].world, "stuck_arrows")
     world = simulations[index].world
-    prefetch(world.terrain, "room", "cells")
+    prefetch(world.terrain, "room", "changes")
     prefetch(world.spawning, "active")
     prefetch(world, "items")
-    prefetch(world, "turn_chance")
+    prefetch(world, "last_id", "turn_chance")
     for player in world.players:
         _prefetch_player(world, player)
     for slot in range(world.creature_count):
         creature = world.creatures[slot]
         prefetch(creature, "x", "traits")
-        prefetch(creature, "pricked")
         if slot >= len(world.players):
             prefetch(creature, "next_check", "steer_pace")
             prefetch(creature.route, "index", "checked_z")
     for number in range(world.projectile_count):
         prefetch(world.projectiles[number])
+    for number in range(0, world.stuck_count, 2):  # two fill a line of the cache
+        prefetch(world.stuck_arrows[number], "x")
 
 
 @inlined
 def _prefetch_player(world: World, player: Player) -> None:
-    prefetch(player, "index", "told_state")
+    prefetch(player, "index", "arrow_search")
     prefetch(player.client, "wanted_forward", "speed")
     prefetch(player.client.body, "x", "affected")
-    prefetch(player, "arrow_search")
-    prefetch(player.inventory[1])
+    for slot in range(3):  # where a sword, a bow and arrows usually are
+        prefetch(player.inventory[slot], "kind")
     prefetch(player.seen, "tick", "hotbar")
     for slot in range(world.creature_count - 1):
         prefetch(player.sent[slot], "x", "on_ground")

@@ -74,5 +74,5 @@ class Observation(Record):
     hotbar: Annotated[Array[int], HOTBAR_SLOTS]  # indexes of `items.ITEMS`
 
     mobs: Annotated[Array[SeenMob], MAX_MOBS]
-    projectiles: Annotated[Array[SeenProjectile], MAX_PROJECTILES]
     grid: Annotated[Array[Int32], GRID_SIDE**2]  # round the cell above; see `grid.py`
+    projectiles: Annotated[Array[SeenProjectile], MAX_PROJECTILES]

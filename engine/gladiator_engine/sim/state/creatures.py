@@ -143,6 +143,7 @@ class Creature(Record):
     # Health
     knocked: bool  # since the clients were last told
     pushed: bool  # likewise; or it has jumped
+    death_ticks: Int16
     health: float
     fire: Int32  # burning while above 0
     hurt_timer: Int32
@@ -180,7 +181,6 @@ class Creature(Record):
     # Taking hits
     hurt_limit: Int16
     breath_held: Int16  # ticks
-    death_ticks: Int16
     fire_protection: Int8  # the highest level worn
     pricked: bool  # it touches a cactus
     last_hit: float

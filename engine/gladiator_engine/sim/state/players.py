@@ -24,6 +24,7 @@ class Client(Record):
     frame_ticks: float
     undrawn_turn: float  # made since the latest frame
     undrawn_pitch: float
+    sprint_by: int  # the tick before which a second tap starts a sprint
     jump: bool
     crouch: bool
     sprint: bool
@@ -57,7 +58,6 @@ class Client(Record):
     body: Creature  # the player's real position and velocity
 
     placing: Place  # where the block that it has used is to go
-    sprint_by: int  # the tick before which a second tap starts a sprint
     dug: float  # ticks of work on one block
     dug_cell: int
     dug_at: int
@@ -89,7 +89,6 @@ class PlayerState(Record):
     using: Int16  # the slot of the item in use, or NOBODY
     inventory_changed: bool
     told_state: Int8  # whether it sneaked, sprinted or used an item when the others last heard
-    client: Client
     shield_ready_at: int
     team: int
     kills: int
@@ -97,9 +96,10 @@ class PlayerState(Record):
     dealt_in_melee: int  # the game's statistic, in tenths of a point
     damage_dealt: float
     last_cause: int
+    arrow_search: ArrowSearch
+    client: Client
     damage: Annotated[Array[float], len(CAUSES)]
     reported_damage: Annotated[Array[float], len(CAUSES)]  # as of the health that the client was last told
-    arrow_search: ArrowSearch
     inventory: Annotated[Array[Stack], SLOTS]
 
 
