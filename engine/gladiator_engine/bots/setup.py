@@ -24,7 +24,7 @@ from gladiator_engine.bots.state import (
 )
 from gladiator_engine.compiled.records import assign, attach
 from gladiator_engine.game import controls, items
-from gladiator_engine.game.observation import Observation
+from gladiator_engine.game.observation import MAX_MOBS, Observation, SeenMob
 from gladiator_engine.game.rules import TICKS_PER_SECOND, rule_values
 from gladiator_engine.game.species import mob_kind, species_under
 from gladiator_engine.plugins.registry import plugin_code
@@ -95,7 +95,9 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
     if fighter.reaction.ticks != timing.reaction:
         assign(fighter.reaction, ticks=timing.reaction, count=0)
         attach(fighter.reaction, "noticed", Observation.many(min(1, timing.reaction)))
-        attach(fighter.reaction, "past", Glimpse.many(timing.reaction and timing.reaction + PACE_TICKS + 1))
+        kept = timing.reaction and timing.reaction + PACE_TICKS + 1
+        attach(fighter.reaction, "past", Glimpse.many(kept))
+        attach(fighter.reaction, "past_mobs", SeenMob.many(kept * MAX_MOBS))
     rewards = RewardPart.many(len(bot.reward))
     for record, (part, price) in zip(rewards, bot.reward.items(), strict=True):
         record.price = price

@@ -108,9 +108,8 @@ class Glimpse(Record):
     """What `reacting.py` keeps of an observation."""
 
     tick: int
-    mob_slots: int
-    projectile_count: int
-    mobs: Annotated[Array[SeenMob], MAX_MOBS]
+    mob_slots: Int32
+    projectile_count: Int32
 
 
 class Reaction(Record):
@@ -118,7 +117,8 @@ class Reaction(Record):
     count: int  # of this fight's observations
     over: bool  # the fight's last one is seen as it is
     noticed: Array[Observation]  # one
-    past: Array[Glimpse]
+    past: Array[Glimpse]  # a ring
+    past_mobs: Array[SeenMob]  # such a ring for each slot
 
 
 class Memory(Record):

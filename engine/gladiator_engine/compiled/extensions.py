@@ -12,7 +12,7 @@ from numba.extending import lower_builtin, lower_getattr, lower_getattr_generic,
 from numba.np.arrayobj import record_getattr, record_setattr
 
 from gladiator_engine.compiled.jit import call_at
-from gladiator_engine.compiled.records import overwrite, prefetch
+from gladiator_engine.compiled.records import overwrite, prefetch, span_of
 
 _CACHE_LINE = 64  # bytes
 _LONGEST = 1 << 48  # more than any array holds
@@ -97,28 +97,28 @@ def _read_attached(kind: Any, offset: int, context: Any, builder: Any, _: Any, r
     return array._getvalue()
 
 
+def _with_field_names(*arguments: Any) -> Any:
+    """A signature. Numba asks first with the names as plain strings, and then with their values."""
+    return None if types.unicode_type in arguments else types.none(*arguments)
+
+
 def _copy_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    if not signature.args[1].fields.items() <= signature.args[0].fields.items():
+    record, source, *fields = signature.args
+    if not source.fields.items() <= record.fields.items():
         raise TypingError("overwrite needs a source of the record's class or of its base class")
-    size = context.get_constant(types.intp, signature.args[1].size)
-    cgutils.raw_memmove(builder, arguments[0], arguments[1], size, 1)
+    span = span_of(source.dtype, [field.literal_value for field in fields])
+    starts = [cgutils.get_record_member(builder, one, span.start, cgutils.int8_t) for one in arguments[:2]]
+    cgutils.raw_memmove(builder, *starts, cgutils.intp_t(len(span)), 1)
     return context.get_dummy_value()
-
-
-def _prefetch_signature(record: Any, *fields: Any) -> Any:
-    """Numba asks first with the names as plain strings, and then with their values."""
-    known = all(isinstance(field, types.StringLiteral) for field in fields)
-    return types.none(record, *fields) if known else None
 
 
 def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     record, *fields = signature.args
-    spans = [record.dtype.fields[field.literal_value] for field in fields] or [(record.dtype, 0)]
-    first, last = min(span[1] for span in spans), max(span[1] + span[0].itemsize for span in spans) - 1
+    span = span_of(record.dtype, [field.literal_value for field in fields])
     whole = cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, whole, whole, whole])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    for offset in (*range(first, last - 7, _CACHE_LINE), last):  # no line ends within eight bytes
+    for offset in (*span[:-8:_CACHE_LINE], span[-1]):  # no line ends within eight bytes
         line = cgutils.get_record_member(builder, arguments[0], offset, cgutils.int8_t)
         builder.call(function, [line, whole(0), whole(3), whole(1)])  # to read, into every level, data
     return context.get_dummy_value()
@@ -148,5 +148,5 @@ def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) ->
 
 
 declare_function(call_at, lambda _, *records: types.float64(types.int64, *records), _call_address)
-declare_function(prefetch, _prefetch_signature, _prefetch)
-declare_function(overwrite, types.none, _copy_bytes)
+declare_function(prefetch, _with_field_names, _prefetch)
+declare_function(overwrite, _with_field_names, _copy_bytes)

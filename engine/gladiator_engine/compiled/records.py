@@ -9,7 +9,7 @@
 """
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import (
     Annotated,
     Any,
@@ -111,18 +111,27 @@ def assign(record: Record, **values: Any) -> None:
             setattr(record, name, value)
 
 
-def overwrite(record: T, source: T) -> None:
-    """Copy all of `source`, which is of the record's class or of its base class.
+def overwrite(record: T, source: T, *fields: str) -> None:
+    """Copy from `source`, which is of the record's class or of its base class: those fields and all between
+    them, or else the whole.
 
     Compiled code must use this: Numba copies an assigned record byte by byte.
     """
-    fields, values = cast(Any, record), cast(Any, source)
+    target, values = cast(Any, record), cast(Any, source)
+    span = span_of(values.dtype, fields)
     for name in values.dtype.names:
-        fields[name] = values[name]
+        if values.dtype.fields[name][1] in span:
+            target[name] = values[name]
 
 
 def prefetch(record: Record, *fields: str) -> None:
     """In compiled code, start to cache those fields and all between them, or else the whole record."""
+
+
+def span_of(dtype: Any, fields: Sequence[str]) -> range:
+    """The bytes of a record that those fields and all between them take, or else all its bytes."""
+    places = [dtype.fields[name][:2] for name in fields] or [(dtype, 0)]
+    return range(min(at for _, at in places), max(at + kind.itemsize for kind, at in places))
 
 
 def raw(value: Record | Array[Any]) -> Any:

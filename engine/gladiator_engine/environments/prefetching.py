@@ -30,6 +30,15 @@ def prefetch_match(matches: Array[Match], index: int) -> None:
     prefetch(match.fighter.steps[0], "reward", "parts")
     for pick in match.fighter.picks:
         prefetch(pick, "state", "has_values")
+    for learner in match.learner:
+        prefetch(learner)
+    reaction = match.fighter.reaction
+    for place in range(len(reaction.past)):
+        prefetch(reaction.past[place], "tick")
+        prefetch(reaction.past_mobs[place], "id")
+    for noticed in reaction.noticed:
+        prefetch(noticed, "tick", "hotbar")
+        prefetch(noticed.mobs[0])
 
 
 @inlined

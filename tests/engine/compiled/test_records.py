@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 
 from gladiator_engine.compiled.jit import entry, kernel
-from gladiator_engine.compiled.records import Array, Record, attach, bytes_each, packed, repeated, unpacked
+from gladiator_engine.compiled.records import (
+    Array,
+    Record,
+    attach,
+    bytes_each,
+    overwrite,
+    packed,
+    repeated,
+    unpacked,
+)
 
 
 class Coin(Record):
@@ -76,3 +85,24 @@ def test_a_copy_is_independent(clone):
 def test_an_array_of_another_type_is_refused():
     with pytest.raises(TypeError, match="prices"):
         attach(Purse.new(), "prices", np.zeros(3, np.float32))
+
+
+class Receipt(Record):
+    day: int
+    paid: bool
+    prices: Annotated[Array[int], 2]
+    total: int
+
+
+@entry
+def copy_the_middle(receipts: Array[Receipt]) -> None:
+    overwrite(receipts[0], receipts[1], "paid", "prices")
+
+
+@pytest.mark.parametrize("copy_with", [copy_the_middle, copy_the_middle.function])
+def test_overwrite_copies_only_from_one_named_field_to_the_other(copy_with):
+    receipts = Receipt.many(2)
+    receipts[1] = 1, True, [2, 3], 5
+    copy_with(receipts)
+    new = receipts[0]
+    assert (new.day, new.paid, new.prices.tolist(), new.total) == (0, True, [2, 3], 0)
