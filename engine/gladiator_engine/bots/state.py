@@ -69,9 +69,9 @@ class Track(Record):
     vz: float
     approach: float  # its speed towards the player
     life: float
-    hurt_at: int
-    fuse: int
-    hasty_ticks: int
+    hurt_at: Int32
+    fuse: Int32
+    hasty_ticks: Int32
     swelling: bool
     baby: bool
 
@@ -164,7 +164,7 @@ class Memory(Record):
     mob_slots: int
     mobs: Annotated[Array[KnownMob], MAX_MOBS]
     history: Estimates
-    departed: Annotated[Array[int], MAX_MOBS]  # kinds that have gone, until the referee takes note
+    departed: Annotated[Array[Int32], MAX_MOBS]  # kinds that have gone, until the referee takes note
 
 
 class Axis(Record):
