@@ -1,7 +1,9 @@
 import math
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +26,7 @@ def run(
     seed: Seed = None,
     out: Annotated[Path | None, Parameter(metavar="DIR")] = None,
     missions: Annotated[int | None, Parameter(metavar="N", validator=validators.Number(gte=1))] = None,
+    python: Annotated[str | None, Parameter(metavar="PYTHON")] = None,
     together: Switch = False,
 ) -> int:
     """Run a Malmo script on the simulator, by a virtual clock. It exits with the script's code.
@@ -36,6 +39,7 @@ def run(
         seed: For the mobs' random choices. Default: a random one, which is reported.
         out: Save each mission's result in this new folder, for `gladiator report`.
         missions: Stop the script when it asks for one more than this.
+        python: Run the script under this Python, 3.6 or later, which has the libraries that it needs.
         together: Share missions of several agents with your other runs that are given this option.
     """
     pace, script = speed_of(speed, math.inf if headless else 1.0), user_path(script)
@@ -47,8 +51,17 @@ def run(
     from gladiator_engine.malmo.server.versions import rules_for
 
     rules, folder = rules_for(malmo_version, rules), str(user_path(out)) if out else None
+    if python is not None and together:
+        raise GladiatorError("--python cannot be used with --together. Start all roles from one script.")
     options = ScriptOptions(
-        rules, malmo_version, seed, missions, pace if pace < math.inf else None, folder, together=together
+        rules,
+        malmo_version,
+        seed,
+        missions,
+        pace if pace < math.inf else None,
+        folder,
+        python=None if python is None else _interpreter(python),
+        together=together,
     )
     if not headless:
         need_terminal("Use --headless to run the script without one.")
@@ -66,6 +79,19 @@ def run(
     from gladiator_engine.malmo.script.launch import launch
 
     return launch(script, list(args), options)
+
+
+def _interpreter(python: str) -> str:
+    path = shutil.which(Path(python).expanduser() if python.startswith("~") else python)
+    if path is None:
+        raise GladiatorError(
+            f"--python: there is no program {python!r}. Name one such as old-env/bin/python."
+        )
+    asking = [path, "-c", "import sys; print(sys.version_info >= (3, 6))"]
+    with suppress(OSError, subprocess.SubprocessError):
+        if subprocess.run(asking, input=b"", capture_output=True, timeout=30).stdout.strip() == b"True":
+            return path
+    raise GladiatorError(f"--python: {python} is not Python 3.6 or later.")
 
 
 def with_separator(words: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ sees depends on neither the machine nor its load. Times are whole nanoseconds.
 """
 
 import math
+import multiprocessing
 import sys
 import threading
 import time
@@ -15,7 +16,9 @@ from operator import attrgetter
 from types import FrameType
 from typing import NamedTuple, Protocol
 
-SECOND, MILLISECOND = 10**9, 10**6
+from gladiator_engine.malmo.script.portable.patches import SECOND
+
+MILLISECOND = SECOND // 1000
 _READING = 1000  # what a look at the clock takes, so that no two readings are equal
 _SHORTEST_SLEEP = MILLISECOND // 10
 _IDLE_POLL = 50 * MILLISECOND
@@ -60,6 +63,8 @@ class Clock:
         self.epoch = int(time.time()) * SECOND  # whole seconds, so that differences always round alike
         self.missions: list[Ticking] = []
         self.interrupt: Callable[[], None] | None = None  # called at each wait, so that it may raise
+        # For each thread that stands for one in another Python, the calls through which that one last polled.
+        self.remote_places: dict[threading.Thread, list[int]] = {}
         self._note = note
         self._polls = self._readings = 0
         self._looping_at: _Place | None = None
@@ -74,6 +79,11 @@ class Clock:
         self._running = {threading.current_thread(): _Turn()}
         self._waiting: dict[threading.Thread, _Wait] = {}  # the longest waiting first
 
+    @property
+    def waits_for_children(self) -> bool:
+        """They play by clocks of their own, so a sleep must take real time."""
+        return not self.missions and bool(multiprocessing.active_children())
+
     def read(self) -> int:
         self._readings += 1
         if self._readings > _FREE_READINGS:
@@ -87,7 +97,7 @@ class Clock:
         self._polls += 1
         if self._polls <= _UNTRACED_POLLS:
             return
-        calls = [id(host)]
+        calls = [id(host), *self.remote_places.get(threading.current_thread(), ())]
         while frame:
             calls.append(id(frame.f_code) + frame.f_lasti)
             frame = frame.f_back
@@ -151,7 +161,8 @@ class Clock:
     def leave(self) -> None:
         """Nobody need wait for this thread any longer."""
         with self.lock:
-            self._running.pop(threading.current_thread(), None)
+            for threads in (self._running, self._waiting, self.remote_places):
+                threads.pop(threading.current_thread(), None)
             self._turns.notify_all()
 
     def _wake_next(self) -> bool:
@@ -178,7 +189,7 @@ class Clock:
                 continue
             if (place := (frame.f_code, frame.f_lasti)) != turn.place:
                 turn.since, turn.place, turn.there_since = turn.since or now, place, now
-            elif now - turn.there_since > _BLOCKED_SECONDS:
+            elif now - turn.there_since > _BLOCKED_SECONDS and thread not in self.remote_places:
                 self._blocking_places.add(place)
             if place in self._blocking_places or now - (turn.since or now) > _BUSY_SECONDS:
                 del self._running[thread]

@@ -15,7 +15,8 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo.script.installing import install, reach_children
 from gladiator_engine.malmo.script.old_python import ScriptLoader, allow_old_python
 from gladiator_engine.malmo.script.options import ScriptOptions
-from gladiator_engine.malmo.script.patches import is_scripts_thread
+from gladiator_engine.malmo.script.portable.patches import is_scripts_thread
+from gladiator_engine.malmo.script.remedies import remedy_for
 from gladiator_engine.malmo.script.run import ScriptRun
 from gladiator_engine.malmo.server.host import MissionHost
 from gladiator_engine.malmo.server.versions import OLD_VERSIONS
@@ -58,12 +59,15 @@ class _Launch:
 
     def run(self) -> int:
         run = self._run
-        allow_old_python(install(run), run.options.version in OLD_VERSIONS)
-        reach_children(run)
+        undo = install(run)
+        if not run.options.python:
+            allow_old_python(undo, run.options.version in OLD_VERSIONS)
+            reach_children(run)
+        os.environ.setdefault("MALMO_XSD_PATH", str(_schemas_for(self._script)))
         run.on_stop, self._began = self._stop, time.monotonic()
         signal.signal(signal.SIGTERM, lambda *_: run.stop("by a signal", TERMINATED))
         try:
-            code = self._execute()
+            code = self._execute_under(run.options.python) if run.options.python else self._execute()
             run.clock.leave()
             while code != INTERRUPTED and (others := _other_threads()):
                 others[0].join()
@@ -76,6 +80,11 @@ class _Launch:
         if code == INTERRUPTED:
             self._stop("", code)  # or Python would wait for the script's threads
         return self._stopped[1] if self._stopped and code == 0 else code
+
+    def _execute_under(self, python: str) -> int:
+        from gladiator_engine.malmo.script.other_python import OtherPython
+
+        return OtherPython(self._run.clock, self._advise).run([python, str(self._script), *self._arguments])
 
     def _execute(self) -> int:
         path = self._script.absolute()
@@ -96,10 +105,14 @@ class _Launch:
                 None if isinstance(error, SyntaxError) else _from_script(error.__traceback__)
             )
             sys.excepthook(type(error), error, error.__traceback__)
-            if remedy := _remedy(error, self._run.options.version):
-                self._run.log.add("error", remedy)
+            self._advise("".join(traceback.format_exception_only(error)))
             return INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
         return 0
+
+    def _advise(self, error: str) -> None:
+        options = self._run.options
+        if remedy := remedy_for(error, options.version, options.python or sys.executable):
+            self._run.log.add_once("error", remedy)
 
     def _stop(self, why: str, code: int) -> None:
         self._stopped, self._run.clock.interrupt = self._stopped or (why, code), self._interrupt
@@ -168,21 +181,7 @@ def _from_script(trace: TracebackType | None) -> TracebackType | None:
     return trace
 
 
-def _remedy(error: BaseException, version: str) -> str:
-    text = "".join(traceback.format_exception_only(error))
-    if isinstance(error, SyntaxError):
-        return "If the script is written in Python 2, convert it first: 2to3 -w *.py"
-    if isinstance(error, ModuleNotFoundError) and error.name:
-        name = error.name.partition(".")[0]
-        return (
-            f"The script needs {'future' if name == 'past' else error.name}. Install it for {sys.executable}."
-        )
-    if version not in OLD_VERSIONS and any(
-        sign in text for sign in ("argument 'id'", "argument 'motion", "and 'NoneType'", "'NoneType' and")
-    ):
-        return "If the script was written for Malmo 0.21 or 0.22, add --malmo-version 0.22."
-    if version == "0.22" and "argument 'life'" in text:
-        return "If the script was written for Malmo 0.21, use --malmo-version 0.21."
-    if "argument 'yaw'" in text or "argument 'pitch'" in text:
-        return "If the script was written before 2017, use --malmo-version 0.20."
-    return ""
+def _schemas_for(script: Path) -> Path:
+    """Scripts insist on MALMO_XSD_PATH, or find Malmo's files by it. Many lie within Malmo's folder."""
+    near = (folder / "Schemas" for folder in script.resolve().parents)
+    return next(filter(Path.is_dir, near), script.resolve().parent)

@@ -3,10 +3,8 @@
 import ast
 import builtins
 import collections
-import io
 import operator
-import os
-import pickle
+import random
 import re
 import sys
 from collections import abc
@@ -20,8 +18,9 @@ from typing import Any
 
 import numpy as np
 
-from gladiator_engine.malmo.script.callers import is_library
-from gladiator_engine.malmo.script.patches import replace
+from gladiator_engine.malmo.script.portable.callers import is_library, is_ours
+from gladiator_engine.malmo.script.portable.old_files import allow_old_files
+from gladiator_engine.malmo.script.portable.patches import replace
 
 _ORDERINGS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _COMPARE, _SORT = "__compare_as_python_2__", "__sort_as_python_2__"
@@ -29,7 +28,7 @@ _NUMPY_NAMES = {
     **{kind.__name__: kind for kind in (int, float, object, str)},
     **{"bool8": np.bool_, "float_": np.float64, "Inf": np.inf, "NaN": np.nan, "product": np.prod},
 }
-_fdopen, _dump, _load = os.fdopen, pickle.dump, pickle.load
+_seed, _sample = random.seed, random.sample
 
 
 class ScriptLoader(SourceFileLoader):
@@ -55,10 +54,9 @@ class _Finder(MetaPathFinder):
         self, fullname: str, path: abc.Sequence[str] | None = None, target: Any = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(fullname, path, target)
-        if spec and spec.origin and type(spec.loader) is SourceFileLoader and not is_library(spec.origin):
-            spec.loader = (
-                spec.loader if fullname.startswith("gladiator_") else ScriptLoader(fullname, spec.origin)
-            )
+        if spec and spec.origin and type(spec.loader) is SourceFileLoader:
+            if not is_library(spec.origin) and not is_ours(fullname):
+                spec.loader = ScriptLoader(fullname, spec.origin)
         return spec
 
 
@@ -82,11 +80,9 @@ def allow_old_python(undo: ExitStack, orders_none: bool) -> None:
     replace(undo, builtins, _COMPARE, _compare)
     replace(undo, builtins, _SORT, _sort)
     replace(undo, builtins, "cmp", lambda left, right: (left > right) - (left < right))
-    replace(undo, os, "fdopen", _unbuffered_text)
-    replace(
-        undo, pickle, "dump", lambda obj, file, *args, **kwargs: _dump(obj, _binary(file), *args, **kwargs)
-    )
-    replace(undo, pickle, "load", lambda file, **kwargs: _load(_binary(file), **kwargs))
+    replace(undo, random, "seed", _seed_with_anything)
+    replace(undo, random, "sample", _sample_of_any_set)
+    allow_old_files(undo)
     for module, names in (
         (collections, {name: getattr(abc, name) for name in abc.__all__}),
         (np, _NUMPY_NAMES),
@@ -117,13 +113,9 @@ def _sort(sort: Any, /, *args: Any, **kwargs: Any) -> Any:
     return sort(*args, **kwargs)
 
 
-def _unbuffered_text(fd: int, mode: str = "r", buffering: int = -1, *args: Any, **kwargs: Any) -> Any:
-    """Malmo's samples all began with `sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 0)`."""
-    if buffering == 0 and "b" not in mode:
-        buffering, kwargs = 1, {"closefd": fd > 2} | kwargs
-    return _fdopen(fd, mode, buffering, *args, **kwargs)
+def _seed_with_anything(a: Any = None, version: int = 2) -> None:
+    _seed(a if isinstance(a, float | int | str | bytes | bytearray | None) else hash(a), version)
 
 
-def _binary(file: Any) -> Any:
-    """Pickles were text."""
-    return file.buffer if isinstance(file, io.TextIOWrapper) else file
+def _sample_of_any_set(population: Any, *args: Any, **kwargs: Any) -> Any:
+    return _sample(tuple(population) if isinstance(population, abc.Set) else population, *args, **kwargs)

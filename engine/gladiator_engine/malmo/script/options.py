@@ -18,6 +18,7 @@ class ScriptOptions(msgspec.Struct, frozen=True):
     speed: float | None = None  # a multiple of real time; by default, flat out
     out: str | None = None  # a run folder
     monitor: tuple[str, bytes] | None = None  # its address and key
+    python: str | None = None  # the interpreter for the script, if it is not ours
     together: bool = False  # with the user's other runs that say so
     key: str | None = None  # by which the processes of one run know each other
 

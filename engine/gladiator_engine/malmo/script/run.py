@@ -13,7 +13,7 @@ from gladiator_engine.malmo.script.clock import SECOND, Clock
 from gladiator_engine.malmo.script.guests import Visit, users_key, visit
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.options import ScriptOptions
-from gladiator_engine.malmo.script.patches import is_scripts_thread
+from gladiator_engine.malmo.script.portable.patches import is_scripts_thread
 from gladiator_engine.malmo.script.recording import MissionRecordSpec
 from gladiator_engine.malmo.script.values import ClientPool, MissionErrorCode, MissionException
 from gladiator_engine.malmo.server.log import Log

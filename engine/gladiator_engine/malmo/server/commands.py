@@ -30,6 +30,7 @@ _CLICKS = {
     ("use", "1"): bits.USE_DOWN,
     ("use", "0"): bits.USE_UP,
 }
+_CRAFTING = ("craft", "craftnearby", "smeltnearby")
 Handler = Callable[[Node, str, str], bool]
 
 
@@ -73,9 +74,10 @@ class Commands:
                 self._endings.command_accepted(verb)
                 return True
         owners = [name for name, verbs in VERBS.items() if verb in verbs.lower().split()]
-        if verb == "craft":
-            why = "does nothing, since crafting is not simulated"
-        elif not owners:
+        if verb in _CRAFTING:
+            self._state.log.add_once("refused", f"{line[:60]!r}: crafting is not simulated.")
+            return False
+        if not owners:
             why = "is not a command that the simulator knows"
         elif any(verb in verbs for verbs, _, _ in self._handlers):
             why = "has an argument that Malmo does not take"

@@ -18,6 +18,10 @@ from gladiator_engine.sim.terrain import block_id, holds_body, set_block
 from gladiator_engine.sim.using import place_block
 
 _COMPASS = {"south": (0, 1), "west": (-1, 0), "north": (0, -1), "east": (1, 0)}  # by quarter turns of yaw
+_DROPS = {
+    **dict.fromkeys(("grass", "grass_path", "mycelium", "farmland"), "dirt"),
+    **{f"{name}_ore": name for name in ("coal", "diamond", "emerald", "quartz")},
+}
 
 
 def discrete(
@@ -53,11 +57,15 @@ def discrete(
 
 
 def _break(state: MissionState, agent: HostedAgent, hit: ray.RayHit) -> None:
-    """The block goes straight into the inventory."""
+    """What the block drops goes straight into the inventory."""
     terrain, cell = state.world.terrain, (hit.cell_x, hit.cell_y, hit.cell_z)
     broken = state.catalogue.materials[block_id(terrain, *cell)]
     if set_block(terrain, *cell, AIR):
         stack = ItemStack(broken.name, 1, 0, broken.colour, broken.variant)
+        if broken.name in _DROPS:
+            stack = ItemStack(_DROPS[broken.name], 1)
+        elif broken.name == "stone" and broken.variant in ("", "stone"):
+            stack = ItemStack("cobblestone", 1)
         cheats.give(state.simulator, agent.role, state.catalogue.record_of(stack))
         agent.collected.append(stack)
 
@@ -68,7 +76,9 @@ def _place(state: MissionState, agent: HostedAgent, hit: ray.RayHit, jump: bool)
     x, y, z = (math.floor(at - 1e-6 * along) for at, along in zip((hit.x, hit.y, hit.z), look, strict=True))
     if jump and fits(state.world.terrain, body, (body.x, body.y + 1, body.z)):
         state.teleport(agent.creature, body.x, body.y + 1, body.z)
-    place_block(state.world, agent.player, agent.player.client.slot, Place.new(x=x, y=y, z=z))
+    held = agent.stacks()[slot := agent.player.client.slot]
+    if place_block(state.world, agent.player, slot, Place.new(x=x, y=y, z=z)):
+        agent.discarded.append(held)  # Malmo pays for the whole stack
 
 
 def _step(

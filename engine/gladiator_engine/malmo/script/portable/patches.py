@@ -3,33 +3,42 @@
 import ctypes
 import datetime
 import gc
-import multiprocessing
-import pkgutil
 import queue
 import sys
 import threading
 import time
 import timeit
-from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Callable
 from weakref import WeakKeyDictionary
 
-from gladiator_engine.malmo.script.callers import is_script
-from gladiator_engine.malmo.script.clock import SECOND, Clock
+from .callers import is_script
 
+if TYPE_CHECKING:
+    from gladiator_engine.malmo.script.clock import Clock as LocalClock
+
+    from .remote_clock import RemoteClock
+
+    Clock = LocalClock | RemoteClock
+else:
+    Clock = object
 Function = Callable[..., Any]
 
+SECOND = 10**9
 _UPTIME = 1000 * SECOND  # what the clocks without a date start from
-_clock: Clock | None = None  # a global, since a script may keep these functions from one run to the next
-_finished: WeakKeyDictionary[threading.Thread, bool] = WeakKeyDictionary()  # the script's own threads
+_clock: "Clock | None" = None  # a global, since a script may keep these functions from one run to the next
+_finished: "WeakKeyDictionary[threading.Thread, bool]" = WeakKeyDictionary()  # the script's own threads
 
 
-class _TimeFunction(staticmethod):  # type: ignore[type-arg]
+class _TimeFunction(partial):  # type: ignore[type-arg]
     """Like the built-in that it stands for, it stays unbound when a class keeps it, and pickles by name."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return pkgutil.resolve_name, (f"time:{self.__func__.__name__}",)
+    def __get__(self, *_: object) -> Any:
+        return self
+
+    def __reduce__(self) -> str:
+        return self.func.__name__
 
 
 def replace(undo: ExitStack, owner: object, name: str, value: object) -> None:
@@ -40,13 +49,17 @@ def replace(undo: ExitStack, owner: object, name: str, value: object) -> None:
     setattr(owner, name, value)
 
 
-def use_clock(undo: ExitStack, clock: Clock) -> None:
+def use_clock(
+    undo: ExitStack, clock: Clock, more_waits: "tuple[tuple[type, str, Function], ...]" = ()
+) -> None:
     replace(undo, sys.modules[__name__], "_clock", clock)
-    for name, virtual in _TIME.items():
-        replace(undo, time, name, _TimeFunction(_either(getattr(time, name), virtual)))
+    for name in _TIME.keys() & vars(time).keys():
+        function = _TimeFunction(_either(getattr(time, name), _TIME[name]))
+        vars(function).update(__module__="time", __name__=name, __doc__=function.func.__doc__)
+        replace(undo, time, name, function)
     replace(undo, timeit, "default_timer", time.perf_counter)
     replace(undo, time, "clock", time.perf_counter)  # Python had it until 3.7
-    for owner, name, virtual in _WAITS:
+    for owner, name, virtual in _WAITS + more_waits:
         replace(undo, owner, name, _either(getattr(owner, name), virtual))
     for name, virtual in (("now", _now), ("utcnow", _utcnow)):
         real = vars(datetime.datetime)[name]
@@ -60,7 +73,8 @@ def is_scripts_thread(thread: threading.Thread) -> bool:
 
 def _either(real: Function, virtual: Function) -> Function:
     def function(*args: Any, **kwargs: Any) -> Any:
-        if _clock and (is_script(caller := sys._getframe(1)) or caller.f_code is _TIMER):
+        caller = sys._getframe(1)
+        if _clock and (is_script(caller) or caller.f_code is _TIMER):
             return virtual(_clock, real, *args, **kwargs)
         return real(*args, **kwargs)
 
@@ -79,12 +93,12 @@ def _time(clock: Clock, _: object = None) -> float:
 
 
 def _sleep(clock: Clock, real: Function, seconds: float) -> None:
-    if not clock.missions and multiprocessing.active_children():  # which play by clocks of their own
+    if clock.waits_for_children:
         real(seconds)
     clock.sleep(seconds)
 
 
-def _of_now(clock: Clock, real: Function, seconds: float | None = None) -> Any:
+def _of_now(clock: Clock, real: Function, seconds: "float | None" = None) -> Any:
     return real(_time(clock) if seconds is None else seconds)
 
 
@@ -92,12 +106,12 @@ def _strftime(clock: Clock, real: Function, form: str, moment: Any = None) -> An
     return real(form, moment or time.localtime(_time(clock)))
 
 
-def _now(clock: Clock, _: Function, kind: Any, tz: datetime.tzinfo | None = None) -> Any:
+def _now(clock: Clock, _: Function, kind: Any, tz: "datetime.tzinfo | None" = None) -> Any:
     return kind.fromtimestamp(_time(clock), tz)
 
 
 def _utcnow(clock: Clock, real: Function, kind: Any) -> Any:
-    return _now(clock, real, kind, datetime.UTC).replace(tzinfo=None)
+    return _now(clock, real, kind, datetime.timezone.utc).replace(tzinfo=None)
 
 
 def _start(clock: Clock, real: Function, thread: Any) -> None:
@@ -116,24 +130,24 @@ def _start(clock: Clock, real: Function, thread: Any) -> None:
     real(thread)
 
 
-def _join(clock: Clock, real: Function, thread: threading.Thread, timeout: float | None = None) -> None:
+def _join(clock: Clock, real: Function, thread: threading.Thread, timeout: "float | None" = None) -> None:
     if thread not in _finished or thread is threading.current_thread():
         real(thread, timeout)
     elif clock.wait_for(lambda: _finished[thread], timeout):
         real(thread)
 
 
-def _wait(clock: Clock, _: Function, event: threading.Event, timeout: float | None = None) -> bool:
+def _wait(clock: Clock, _: Function, event: threading.Event, timeout: "float | None" = None) -> bool:
     return clock.wait_for(event.is_set, timeout)
 
 
-def _get(clock: Clock, real: Function, items: Any, block: bool = True, timeout: float | None = None) -> Any:
+def _get(clock: Clock, real: Function, items: Any, block: bool = True, timeout: "float | None" = None) -> Any:
     came = block and clock.wait_for(lambda: not items.empty(), timeout)
     return real(items, came)
 
 
 def _put(
-    clock: Clock, real: Function, items: Any, item: Any, block: bool = True, timeout: float | None = None
+    clock: Clock, real: Function, items: Any, item: Any, block: bool = True, timeout: "float | None" = None
 ) -> None:
     real(items, item, block and clock.wait_for(lambda: not items.full(), timeout))
 
@@ -143,7 +157,7 @@ def _join_queue(clock: Clock, _: Function, items: Any) -> None:
 
 
 _TIMER = threading.Timer.run.__code__
-_TIME: dict[str, Function] = {
+_TIME: "dict[str, Function]" = {
     "sleep": _sleep,
     "time": _time,
     "time_ns": lambda clock, _: clock.epoch + clock.read(),
@@ -152,7 +166,7 @@ _TIME: dict[str, Function] = {
     **dict.fromkeys(("localtime", "gmtime", "ctime"), _of_now),
     "strftime": _strftime,
 }
-_WAITS: tuple[tuple[type, str, Function], ...] = (
+_WAITS: "tuple[tuple[type, str, Function], ...]" = (
     (threading.Thread, "start", _start),
     (threading.Thread, "join", _join),
     (threading.Event, "wait", _wait),

@@ -1,15 +1,30 @@
 """Tells a script's own code from its libraries, whose timeouts and background threads need real time."""
 
+import os
 import sys
 import sysconfig
+from functools import lru_cache
+from pathlib import Path
 from types import FrameType
 
 _STANDARD = (sysconfig.get_path("stdlib"), "<frozen ")
-_known: dict[str, bool] = {}
+_known: "dict[str, bool]" = {}
+
+
+def is_ours(module: str) -> bool:
+    return module.partition(".")[0] in ("gladiator_engine", "gladiator_tui", "gladiator_portable")
 
 
 def is_library(file: str) -> bool:
-    return file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file
+    if file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file:
+        return True
+    return any(file.startswith(f"{folder}{os.sep}") and _has_installations(folder) for folder in sys.path[1:])
+
+
+@lru_cache(maxsize=None)
+def _has_installations(folder: str) -> bool:
+    """As after `pip install --target`."""
+    return any(Path(folder).glob("*.dist-info"))
 
 
 def is_script(frame: FrameType) -> bool:
@@ -17,8 +32,7 @@ def is_script(frame: FrameType) -> bool:
     file = frame.f_code.co_filename
     if file not in _known:
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        ours = package in ("gladiator_engine", "gladiator_tui")
-        _known[file] = not ours and (not is_library(file) or _uses_malmo(package))
+        _known[file] = not is_ours(package) and (not is_library(file) or _uses_malmo(package))
     return _known[file]
 
 

@@ -1,7 +1,7 @@
 """What a script gets for `import malmo.minecraftbootstrap`. There is nothing to fetch, find or launch."""
 
 
-def launch_minecraft(*_: object, **__: object) -> list[object]:
+def launch_minecraft(*_: object, **__: object) -> "list[object]":
     """Returns the processes that it started."""
     return []
 

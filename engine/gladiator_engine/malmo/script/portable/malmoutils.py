@@ -1,19 +1,21 @@
 """What a script gets for `import malmoutils`, unless it brings its own."""
 
-import io
+import importlib
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gladiator_engine.malmo.script.host import AgentHost
-from gladiator_engine.malmo.script.recording import MissionRecordSpec
+if TYPE_CHECKING:
+    from gladiator_engine.malmo.script.host import AgentHost
+    from gladiator_engine.malmo.script.recording import MissionRecordSpec
 
 
 def fix_print() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
+    if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(line_buffering=True)
 
 
-def parse_command_line(agent_host: AgentHost, argv: list[str] | None = None) -> None:
+def parse_command_line(agent_host: "AgentHost", argv: "list[str] | None" = None) -> None:
     agent_host.addOptionalStringArgument("recording_dir,r", "a folder for recordings", "")
     agent_host.addOptionalFlag("record_video,v", "request video")
     try:
@@ -26,20 +28,22 @@ def parse_command_line(agent_host: AgentHost, argv: list[str] | None = None) -> 
         sys.exit(0)
 
 
-def get_video_xml(agent_host: AgentHost) -> str:
+def get_video_xml(agent_host: "AgentHost") -> str:
     wanted = agent_host.receivedArgument("record_video")
     return "<VideoProducer><Width>860</Width><Height>480</Height></VideoProducer>" if wanted else ""
 
 
-def get_recordings_directory(agent_host: AgentHost) -> str:
-    if folder := str(agent_host.getStringArgument("recording_dir")):
+def get_recordings_directory(agent_host: "AgentHost") -> str:
+    folder = str(agent_host.getStringArgument("recording_dir"))
+    if folder:
         Path(folder).mkdir(parents=True, exist_ok=True)
     return folder
 
 
-def get_default_recording_object(agent_host: AgentHost, filename: str) -> MissionRecordSpec:
-    record = MissionRecordSpec()
-    if folder := get_recordings_directory(agent_host):
+def get_default_recording_object(agent_host: "AgentHost", filename: str) -> "MissionRecordSpec":
+    record: MissionRecordSpec = importlib.import_module("MalmoPython").MissionRecordSpec()
+    folder = get_recordings_directory(agent_host)
+    if folder:
         record.setDestination(str(Path(folder, f"{filename}.tgz")))
         record.recordRewards()
         record.recordObservations()
