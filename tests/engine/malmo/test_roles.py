@@ -161,42 +161,36 @@ def test_the_official_client_plays_both_roles(way, duel_file, tmp_path):
         check_duels(subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120), 3)
 
 
-@pytest.mark.parametrize("way", ["together", "threads", "fork", "spawn"])
-def test_run_plays_both_roles(way, duel_file):
-    command = [
-        sys.executable,
-        "-m",
-        "gladiator_tui",
-        "run",
-        "--headless",
-        SCRIPT,
-        duel_file,
-        "2",
-        way,
-        "1",
-        "2",
-    ]
-    check_duels(subprocess.run(command, capture_output=True, text=True, timeout=300), 2)
-
-
-def test_two_runs_play_together(duel_file):
-    def play(role):
+@pytest.mark.parametrize(
+    ("way", "python"),
+    [
+        *((way, []) for way in ("together", "threads", "fork", "spawn", "apart")),
+        *((way, ["--python", sys.executable]) for way in ("threads", "fork", "spawn")),
+    ],
+)
+def test_run_plays_both_roles(way, python, duel_file):
+    def play(part):
+        options = ["--headless", *python, *["--together"] * (way == "apart")]
         command = [
             sys.executable,
             "-m",
             "gladiator_tui",
             "run",
-            "--headless",
-            "--together",
+            *options,
             SCRIPT,
             duel_file,
+            "2",
+            part,
+            "1",
+            "2",
         ]
-        return subprocess.run([*command, "2", role, "1", "2"], capture_output=True, text=True, timeout=300)
+        return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
     with ThreadPoolExecutor() as threads:
-        guest, host = threads.map(play, "10")
-    host.stdout += guest.stdout
+        *guests, host = threads.map(play, "10" if way == "apart" else [way])
+    host.stdout += "".join(guest.stdout for guest in guests)
     check_duels(host, 2)
+    assert "went on without" not in host.stderr
 
 
 def test_serve_says_how_to_get_enough_ports():

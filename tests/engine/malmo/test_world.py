@@ -146,13 +146,14 @@ def test_setblock_and_fill(commands, stones):
         ("chat /fill -30 0 -30 30 8 30 stone", "at most 32,768"),
         ("chat /gamemode 7", "choose from"),
         ("chat /enchant @p power", "does not suit"),
+        ("chat /summon minecart 2 4 2", "minecarts are not simulated"),
         ("craft stick", "crafting is not simulated"),
     ],
 )
 def test_what_cannot_be_done_is_named(command, words):
     script = Script()
     script.play(command)
-    assert words in said(script.log)
+    assert words in said(script.log) and script.log.notes[-1].kind == "refused"
 
 
 def test_a_set_block_stops_the_player_and_shows_in_the_ray_and_the_picture():
@@ -193,6 +194,16 @@ def test_discrete_commands_dig_a_block_up_and_build_on_it():
     assert held(script.play("attack 1")) == ("cobblestone", 1)
     seen = script.play("look 1", "jumpuse", ticks=9)
     assert (seen["YPos"], held(seen)) == (5, ("air", 0))
+
+
+def test_discrete_commands_pay_for_what_a_block_drops_and_for_placing_it():
+    dirt = '<Item type="dirt" reward="{}"/>'
+    handlers = f"""<RewardForCollectingItem>{dirt.format(1)}</RewardForCollectingItem>
+    <RewardForDiscardingItem>{dirt.format(10)}</RewardForDiscardingItem>"""
+    script = Script(STEPPED + handlers, start=DOWNWARDS, inventory="")
+    script.play()
+    assert held(script.play("attack 1")) == ("dirt", 1)
+    assert held(script.play("use 1")) == ("air", 0) and script.paid() == 11
 
 
 def test_eating_and_drinking():

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -26,6 +27,8 @@ def play():
     time.sleep(600)
     return agent.getWorldState().number_of_observations_since_last_state  # the first tick has none
 """
+EITHER_PYTHON = pytest.mark.parametrize("python", [[], ["--python", sys.executable]], ids=["own", "other"])
+COMPARING = Path(__file__).parents[2] / "engine" / "malmo" / "script" / "comparing_script.py"
 
 
 def write(folder, text):
@@ -33,9 +36,10 @@ def write(folder, text):
     return "script.py"
 
 
-def test_the_script_keeps_its_arguments_output_and_exit_code(gladiator, tmp_path):
+@EITHER_PYTHON
+def test_the_script_keeps_its_arguments_output_and_exit_code(gladiator, tmp_path, python):
     script = write(tmp_path, "print(__name__, sys.argv, play()); sys.exit(7)")
-    done = gladiator("run", "--headless", script, "--seed", "--json", "-h", code=7)
+    done = gladiator("run", "--headless", *python, script, "--seed", "--json", "-h", code=7)
     assert done.stdout == "__main__ ['script.py', '--seed', '--json', '-h'] 199\n"
     assert "1 mission, 601.0 s" in done.stderr and "'fly 1' is not a command" in done.stderr
 
@@ -46,6 +50,41 @@ def test_an_error_shows_only_the_scripts_traceback_and_a_remedy(gladiator, tmp_p
     assert process.returncode == 1 and error.count('  File "') == 1 and "needs not_installed" in error
     assert "no file" in gladiator.error("run", "--headless", "other.py")
     assert "--headless" in gladiator.error("run", "script.py")
+    assert "no program" in gladiator.error("run", "--headless", "--python", "./nowhere", "script.py")
+
+
+def test_another_python_gets_malmos_values_and_errors(gladiator, tmp_path):
+    text = """
+    import datetime, malmoutils
+    agent = MalmoPython.AgentHost()
+    mission, record = MalmoPython.MissionSpec(), MalmoPython.MissionRecordSpec()
+    mission.requestVideo(8, 4)
+    agent.setVideoPolicy(MalmoPython.VideoPolicy.KEEP_ALL_FRAMES)
+    agent.startMission(mission, record)
+    while agent.peekWorldState().number_of_video_frames_since_last_state < 3:
+        pass
+    frames = agent.getWorldState().video_frames
+    print(len(frames), frames[0].frametype, len(frames[0].pixels), frames[1].timestamp - frames[0].timestamp)
+    try:
+        agent.startMission(mission, record)
+    except MalmoPython.MissionException as error:
+        print(error.details.errorCode is MalmoPython.MissionErrorCode.MISSION_ALREADY_RUNNING)
+    del agent
+    print(play(), hasattr(mission, "nothing"))
+    import cv2.not_installed
+    """
+    process = gladiator.start("run", "--headless", "--python", sys.executable, write(tmp_path, text))
+    output, error = process.communicate(timeout=600)
+    assert output == "3 VIDEO 96 0:00:00.050000\nTrue\n199 False\n", error
+    assert process.returncode == 1 and "needs opencv-python" in error
+
+
+def test_a_script_within_malmos_folder_finds_it(gladiator, tmp_path, monkeypatch):
+    monkeypatch.delenv("MALMO_XSD_PATH", raising=False)
+    for name in ("Schemas", "Examples"):
+        (tmp_path / name).mkdir()
+    write(tmp_path / "Examples", "print(os.environ['MALMO_XSD_PATH'])")
+    assert gladiator("run", "--headless", "Examples/script.py").stdout == f"{tmp_path / 'Schemas'}\n"
 
 
 def test_a_seed_repeats_a_run_which_report_opens(gladiator, tmp_path):
@@ -59,9 +98,10 @@ def test_a_seed_repeats_a_run_which_report_opens(gladiator, tmp_path):
     assert "program of its own" in gladiator.error("eval", "a")
 
 
-def test_a_script_that_swallows_every_error_is_still_stopped(gladiator, tmp_path):
+@EITHER_PYTHON
+def test_a_script_that_swallows_every_error_is_still_stopped(gladiator, tmp_path, python):
     script = write(tmp_path, "while True:\n    try: print(play(), flush=True)\n    except: pass")
-    assert gladiator("run", "--headless", "--missions", 2, script).stdout == "199\n199\n"
+    assert gladiator("run", "--headless", "--missions", 2, *python, script).stdout == "199\n199\n"
 
 
 def test_threads_are_stopped_quietly_with_the_script(gladiator, tmp_path):
@@ -92,7 +132,9 @@ def test_child_processes_play_games_of_their_own(gladiator, tmp_path, method):
 def test_what_2to3_leaves_of_python_2_runs(gladiator, tmp_path):
     (tmp_path / "tabs.py").write_text("def best(score):\n        worst = None\n\treturn score > worst\n")
     text = """
-    import pickle, tabs
+    import pickle, random, tabs
+    random.seed((1, 2))
+    assert random.sample({"a": 1}.keys(), 1) == ["a"]
     from collections import Sequence
     from numpy import float
     sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 0)
@@ -112,15 +154,17 @@ def test_the_official_client_and_serve_give_a_script_the_same(gladiator, tmp_pat
     <ObservationFromChat/><ObservationFromHotBar/><RewardForSendingCommand reward="-0.1"/>
     <RewardForDamagingEntity><Mob type="Zombie" reward="3"/></RewardForDamagingEntity>"""
     (mission := tmp_path / "m.xml").write_text(make_mission(handlers=handlers).xml)
-    script = Path(__file__).parents[2] / "engine" / "malmo" / "script" / "comparing_script.py"
     write_stand_in_schemas(tmp_path, "0.36.0")
     with serving(seed=5, speed=0.2) as server:  # slow, so that the script answers within the tick
-        command = [OFFICIAL_PYTHON, script, str(server.address.port), mission]
+        command = [OFFICIAL_PYTHON, COMPARING, str(server.address.port), mission]
         official = subprocess.check_output(
             command, env=os.environ | {"MALMO_XSD_PATH": str(tmp_path)}, timeout=120
         )
-    ours = json.loads(gladiator("run", "--headless", "--seed", 5, script, 10000, mission).stdout)
-    assert ours == json.loads(official)
+    for python in ([], ["--python", sys.executable]):
+        ours = json.loads(
+            gladiator("run", "--headless", "--seed", 5, *python, COMPARING, 10000, mission).stdout
+        )
+        assert ours == json.loads(official)
     assert len(ours["observations"]) == 25 and max(ours["rewards"]) > 0
 
 

@@ -16,9 +16,7 @@ from operator import attrgetter
 from types import FrameType
 from typing import NamedTuple, Protocol
 
-from gladiator_engine.malmo.script.portable.patches import SECOND
-
-MILLISECOND = SECOND // 1000
+SECOND, MILLISECOND = 10**9, 10**6
 _READING = 1000  # what a look at the clock takes, so that no two readings are equal
 _SHORTEST_SLEEP = MILLISECOND // 10
 _IDLE_POLL = 50 * MILLISECOND
@@ -27,6 +25,7 @@ _FREE_POLLS, _FREE_READINGS = 8, 200
 _UNTRACED_POLLS = 2  # after a sleep, since most scripts poll no more often
 # In real seconds: how long the others wait for a thread that stands at one place, and for one that computes.
 _BLOCKED_SECONDS, _BUSY_SECONDS, _CHECK_SECONDS = 1.0, 10.0, 0.002
+_IDLE_WORK = 0.25  # processor seconds. With more, a thread that stands at one place is in a long computation.
 _LEFT_BEHIND = (
     "A thread was blocked, or busy for long, and the game went on without it. Such a run may not repeat "
     "exactly. Threads keep in step if they wait by sleep, join, Event or Queue."
@@ -54,6 +53,7 @@ class _Turn:
     since: float | None = None
     place: object = None
     there_since: float = 0.0
+    worked: float = 0.0  # the processor time of the whole process by then
     awake: bool = True
 
 
@@ -78,11 +78,7 @@ class Clock:
         self._turns = threading.Condition(self.lock)
         self._running = {threading.current_thread(): _Turn()}
         self._waiting: dict[threading.Thread, _Wait] = {}  # the longest waiting first
-
-    @property
-    def waits_for_children(self) -> bool:
-        """They play by clocks of their own, so a sleep must take real time."""
-        return not self.missions and bool(multiprocessing.active_children())
+        self._busy: set[threading.Thread] = set()  # passed over while they computed
 
     def read(self) -> int:
         self._readings += 1
@@ -117,6 +113,8 @@ class Clock:
         if (length := round(seconds * SECOND)) >= MILLISECOND:
             self._polls, self._readings, self._looping_at = 0, 0, None
             self._polled_at.clear()
+        if not self.missions and (self._busy or multiprocessing.active_children()):
+            time.sleep(seconds)  # it is likely to be waiting for their work, which takes real time
         self.wait(self.now + max(length, _SHORTEST_SLEEP))
 
     def wait_for(self, ready: Callable[[], bool], seconds: float | None) -> bool:
@@ -136,6 +134,7 @@ class Clock:
                 self._advance(int(until))
                 return
             self._running.pop(me, None)
+            self._busy.discard(me)
             self._waiting[me] = _Wait(until, ready)
             self.await_turn()
 
@@ -163,6 +162,7 @@ class Clock:
         with self.lock:
             for threads in (self._running, self._waiting, self.remote_places):
                 threads.pop(threading.current_thread(), None)
+            self._busy.discard(threading.current_thread())
             self._turns.notify_all()
 
     def _wake_next(self) -> bool:
@@ -187,13 +187,17 @@ class Clock:
             if frame is None:  # it has ended
                 del self._running[thread]
                 continue
-            if (place := (frame.f_code, frame.f_lasti)) != turn.place:
-                turn.since, turn.place, turn.there_since = turn.since or now, place, now
-            elif now - turn.there_since > _BLOCKED_SECONDS and thread not in self.remote_places:
+            place, worked = (frame.f_code, frame.f_lasti), time.process_time()
+            if place != turn.place or worked > turn.worked + _IDLE_WORK or thread in self.remote_places:
+                turn.since, turn.place, turn.there_since, turn.worked = turn.since or now, place, now, worked
+            elif now - turn.there_since > _BLOCKED_SECONDS:
                 self._blocking_places.add(place)
-            if place in self._blocking_places or now - (turn.since or now) > _BUSY_SECONDS:
-                del self._running[thread]
-                self._note(_LEFT_BEHIND)
+            if place not in self._blocking_places:
+                if now - (turn.since or now) <= _BUSY_SECONDS:
+                    continue
+                self._busy.add(thread)
+            del self._running[thread]
+            self._note(_LEFT_BEHIND)
 
     def _advance(self, until: int) -> None:
         missions = self.missions

@@ -35,7 +35,8 @@ class _Services:
     """What a script may ask for besides MalmoPython."""
 
     def __init__(self, clock: Clock, fail: Callable[[str], None]) -> None:
-        self.read, self.sleep, self.await_turn, self.fail = clock.read, clock.sleep, clock.await_turn, fail
+        self.read, self.sleep, self.fail = clock.read, clock.sleep, fail
+        self.connections = 0  # so far
 
     def describe_module(self) -> list[tuple[str, str, object]]:
         return [(name, *_describe(getattr(malmo_python, name))) for name in _public(malmo_python)]
@@ -45,7 +46,8 @@ class OtherPython:
     def __init__(self, clock: Clock, fail: Callable[[str], None]) -> None:
         """`fail` is given the last lines of each traceback."""
         self._clock, self._key = clock, secrets.token_hex()
-        self._objects: dict[int, Any] = {CLOCK: _Services(clock, fail), MODULE: malmo_python}
+        self._services = _Services(clock, fail)
+        self._objects: dict[int, Any] = {CLOCK: self._services, MODULE: malmo_python}
         self._numbers = itertools.count(len(self._objects))
 
     def run(self, command: list[str]) -> int:
@@ -80,7 +82,11 @@ class OtherPython:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             try:
                 clock.enrol(me)
+                clock.remote_places[me] = []
+                self._services.connections += 1
                 connection.sendall(b"\n")
+                with suppress(SystemExit):  # the script is told at its next wait
+                    clock.await_turn()
                 for line in lines:
                     request = Request(*json.loads(line))
                     clock.remote_places[me] = request.place

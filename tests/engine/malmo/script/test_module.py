@@ -1,5 +1,6 @@
 """The stand-in for MalmoPython and its clock, as a notebook or a test uses them."""
 
+import ast
 import datetime
 import importlib
 import json
@@ -9,12 +10,15 @@ import sys
 import tarfile
 import threading
 import time
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gladiator_engine.malmo.script import clock, portable
+from gladiator_engine.malmo.script.remedies import remedy_for
 from gladiator_engine.missions.mission import read_mission
 from gladiator_tui import GladiatorError, simulate_malmo
 from tests.malmo_support import SEEING, entity, make_mission
@@ -185,6 +189,57 @@ def test_a_thread_that_waits_for_a_lock_is_passed_over():
         other.join()
         assert round(time.time() - began) == 4000
         assert "may not repeat" in simulated.notes[0]
+
+
+def test_between_missions_the_clock_waits_for_a_thread_that_computes_for_long(malmo, monkeypatch):
+    monkeypatch.setattr(clock, "_BUSY_SECONDS", 0.01)
+
+    def learn():
+        until = time.thread_time() + 0.1
+        while time.thread_time() < until:
+            pass
+
+    (learner := threading.Thread(target=learn)).start()
+    tries = 0
+    while learner.is_alive():
+        time.sleep(0.5)
+        tries += 1
+    assert tries < 20
+
+
+def test_a_library_in_a_folder_of_its_own_keeps_real_time_and_so_does_its_timer(malmo, tmp_path, monkeypatch):
+    (tmp_path / "waiter-1.0.dist-info").mkdir()
+    text = "import threading, time; time.sleep(0.01); (t := threading.Timer(0.01, int)).start(); t.join()"
+    (tmp_path / "waiter.py").write_text(text)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+    began = time.time()
+    importlib.import_module("waiter")
+    assert time.time() - began < 0.001
+
+
+def test_what_runs_in_another_python_needs_only_the_standard_library_of_3_6():
+    for path in Path(portable.__file__).parent.glob("*.py"):
+        for node in ast.parse(path.read_text(), feature_version=(3, 6)).body:
+            if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+                name = getattr(node, "module", node.names[0].name)
+                assert name.partition(".")[0] in sys.stdlib_module_names, path
+
+
+@pytest.mark.parametrize(
+    ("error", "advice"),
+    [
+        ("ModuleNotFoundError: No module named 'keras.layers.merge'", "--python"),
+        ("AttributeError: module 'tensorflow' has no attribute 'placeholder'", "--python"),
+        ("ModuleNotFoundError: No module named 'tensorflow'", "needs tensorflow"),
+        ("ModuleNotFoundError: No module named 'Tkinter'", "2to3"),
+        ("  File 'a.py', line 1\nSyntaxError: Missing parentheses", "2to3"),
+        (f"FileNotFoundError: {FileNotFoundError(2, 'No such file', 'maps' + chr(92) + 'a')}", "Windows"),
+        ("_tkinter.TclError: no display name and no $DISPLAY environment variable", "xvfb-run"),
+        ("TypeError: Entity() got an unexpected keyword argument 'motionX'", "--malmo-version 0.22"),
+    ],
+)
+def test_common_errors_have_a_remedy(error, advice):
+    assert advice in remedy_for(error, "0.37", "python")
 
 
 def test_waiting_or_asking_for_ever_is_stopped(malmo):

@@ -39,7 +39,7 @@ def connect() -> socket.socket:
 def adopt(connection: socket.socket) -> None:
     """Returns when it is this thread's turn."""
     _own.process, _own.connection, _own.lines = os.getpid(), connection, connection.makefile("rb")
-    ask(CLOCK, "await_turn", ())
+    ask(CLOCK, "connections")
 
 
 def leave() -> None:

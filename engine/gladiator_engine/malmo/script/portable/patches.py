@@ -25,8 +25,8 @@ else:
     Clock = object
 Function = Callable[..., Any]
 
-SECOND = 10**9
-_UPTIME = 1000 * SECOND  # what the clocks without a date start from
+_SECOND = 10**9  # clocks count nanoseconds
+_UPTIME = 1000 * _SECOND  # what the clocks without a date start from
 _clock: "Clock | None" = None  # a global, since a script may keep these functions from one run to the next
 _finished: "WeakKeyDictionary[threading.Thread, bool]" = WeakKeyDictionary()  # the script's own threads
 
@@ -74,7 +74,9 @@ def is_scripts_thread(thread: threading.Thread) -> bool:
 def _either(real: Function, virtual: Function) -> Function:
     def function(*args: Any, **kwargs: Any) -> Any:
         caller = sys._getframe(1)
-        if _clock and (is_script(caller) or caller.f_code is _TIMER):
+        if _clock and (
+            is_script(caller) or (caller.f_code is _TIMER and threading.current_thread() in _finished)
+        ):
             return virtual(_clock, real, *args, **kwargs)
         return real(*args, **kwargs)
 
@@ -89,13 +91,7 @@ def _set_on_datetime(name: str, method: object) -> None:
 
 
 def _time(clock: Clock, _: object = None) -> float:
-    return (clock.epoch + clock.read()) / SECOND
-
-
-def _sleep(clock: Clock, real: Function, seconds: float) -> None:
-    if clock.waits_for_children:
-        real(seconds)
-    clock.sleep(seconds)
+    return (clock.epoch + clock.read()) / _SECOND
 
 
 def _of_now(clock: Clock, real: Function, seconds: "float | None" = None) -> Any:
@@ -158,10 +154,10 @@ def _join_queue(clock: Clock, _: Function, items: Any) -> None:
 
 _TIMER = threading.Timer.run.__code__
 _TIME: "dict[str, Function]" = {
-    "sleep": _sleep,
+    "sleep": lambda clock, _, seconds: clock.sleep(seconds),
     "time": _time,
     "time_ns": lambda clock, _: clock.epoch + clock.read(),
-    **dict.fromkeys(("monotonic", "perf_counter"), lambda clock, _: (_UPTIME + clock.read()) / SECOND),
+    **dict.fromkeys(("monotonic", "perf_counter"), lambda clock, _: (_UPTIME + clock.read()) / _SECOND),
     **dict.fromkeys(("monotonic_ns", "perf_counter_ns"), lambda clock, _: _UPTIME + clock.read()),
     **dict.fromkeys(("localtime", "gmtime", "ctime"), _of_now),
     "strftime": _strftime,

@@ -3,6 +3,7 @@
 import math
 import socket
 import threading
+import time
 from functools import partial
 from multiprocessing.process import BaseProcess
 from typing import Any, Callable
@@ -14,8 +15,6 @@ _SHORTEST_WAIT = 0.001
 
 class RemoteClock:
     """It has those methods of `Clock` that `patches.py` needs."""
-
-    waits_for_children = False
 
     def __init__(self) -> None:
         self.epoch: int = link.settings()[2]
@@ -47,18 +46,19 @@ class RemoteClock:
 
 
 def _start(_: RemoteClock, real: Any, process: Any) -> None:
-    import multiprocessing.connection  # noqa: F401  # it lets a socket be sent to a spawned process
+    """The parent keeps its turn until the clock knows of the child."""
+    before = link.ask(link.CLOCK, "connections")
+    process.run = partial(_run_child, process.run)
+    try:
+        real(process)
+    finally:
+        del process.run
+    while process.is_alive() and link.ask(link.CLOCK, "connections") == before:
+        time.sleep(0.005)
 
-    with link.connect() as connection:
-        process.run = partial(_run_child, process.run, connection)
-        try:
-            real(process)
-        finally:
-            del process.run
 
-
-def _run_child(run: Callable[[], None], connection: socket.socket) -> None:
-    link.adopt(connection)
+def _run_child(run: Callable[[], None]) -> None:
+    link.ask(link.CLOCK, "connections")  # to connect, and wait for its turn
     run()
 
 

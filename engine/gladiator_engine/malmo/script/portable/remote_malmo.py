@@ -83,7 +83,7 @@ def _function(name: str) -> Any:
 
 def _define(name: str, sort: str, members: Any) -> Any:
     if sort == "enum":
-        return _Enum(name, members)  # type: ignore[call-arg]
+        return _Enum(name, members)  # type: ignore[call-arg, arg-type]
     if sort == "class":
         return type(name, (_Remote,), {"_kind": name, **{member: _method(member) for member in members}})
     return list if sort == "list" else _function(name)
