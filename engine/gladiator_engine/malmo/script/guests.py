@@ -24,7 +24,7 @@ from gladiator_engine.malmo.script.recording import MissionRecordSpec
 from gladiator_engine.malmo.script.values import RewardsPolicy, TimestampedString, WorldState
 
 if TYPE_CHECKING:
-    from gladiator_engine.malmo.script.playing import Role
+    from gladiator_engine.malmo.script.playing import ScriptRole
     from gladiator_engine.malmo.script.run import ScriptRun
 
 GUEST_SECONDS, HOST_SECONDS = 10.0, 60.0  # real ones, for which each is waited for
@@ -106,7 +106,7 @@ class Door:
 class Guest:
     """As the host sees one."""
 
-    def __init__(self, run: "ScriptRun", role: "Role", link: Connection, tick_length: int) -> None:
+    def __init__(self, run: "ScriptRun", role: "ScriptRole", link: Connection, tick_length: int) -> None:
         self.observed = True
         self._run, self._role, self._link = run, role, link
         self._patience, self._asking = GUEST_SECONDS, False

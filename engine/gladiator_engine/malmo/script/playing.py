@@ -28,7 +28,7 @@ _APART = " Scripts that are started apart need `gladiator run --together`."
 
 
 @dataclass
-class Role:
+class ScriptRole:
     """One agent's part in a mission."""
 
     session: "Session"
@@ -82,7 +82,7 @@ class Role:
 class RunningMission:
     def __init__(self, run: "ScriptRun", number: int, experiment: str, sessions: list["Session"]) -> None:
         self.number, self.experiment, self.state = number, experiment, sessions[0].state
-        self.roles: dict[int, Role] = {}
+        self.roles: dict[int, ScriptRole] = {}
         self.logs = logs_for(self.state.mission)
         self.length = self.state.ms_per_tick * MILLISECOND
         self.begun = self.ended = False
@@ -93,11 +93,11 @@ class RunningMission:
     def lacks(self, role: int) -> bool:
         return role < len(self._sessions) and role not in self.roles
 
-    def join(self, number: int, inbox: Inbox, record: MissionRecordSpec) -> Role:
+    def join(self, number: int, inbox: Inbox, record: MissionRecordSpec) -> ScriptRole:
         """The mission begins soon after the last role has joined."""
         session = self._sessions[number]
         mission_init = wire.mission_init(self.state.mission.root, self._run.version, {})
-        role = Role(session, inbox, self.logs[number], mission_init)
+        role = ScriptRole(session, inbox, self.logs[number], mission_init)
         if any(node.tag in PICTURES for node in session.agent.handlers):
             role.filming = Filming(self.state, session.agent, self._run.clock.lock)
         if record.path and (record.parts or record.video):

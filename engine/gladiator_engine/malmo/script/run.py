@@ -21,7 +21,7 @@ from gladiator_engine.malmo.server.versions import rules_for
 from gladiator_engine.missions.findings import MissionError
 
 if TYPE_CHECKING:
-    from gladiator_engine.malmo.script.playing import Role, RunningMission
+    from gladiator_engine.malmo.script.playing import RunningMission, ScriptRole
     from gladiator_engine.malmo.server.host import MissionHost
 
 MOST_REFUSALS = 100  # of a mission that can never start
@@ -86,7 +86,9 @@ class ScriptRun:
             role.inbox is inbox for one in self.playing for role in one.roles.values()
         )
 
-    def join(self, experiment: str, role: int, inbox: Inbox, record: MissionRecordSpec) -> "Role | Visit":
+    def join(
+        self, experiment: str, role: int, inbox: Inbox, record: MissionRecordSpec
+    ) -> "ScriptRole | Visit":
         """As any role but the first."""
         for mission in self.playing:
             if mission.experiment == experiment and mission.lacks(role):
