@@ -8,7 +8,7 @@ from enum import IntEnum
 from types import SimpleNamespace
 from typing import Any
 
-from .link import CLOCK, MODULE, ask, released
+from .link import CLOCK, MODULE, VARIABLE, ask, released
 
 _POLLS = ("getWorldState", "peekWorldState")
 _names = globals()
@@ -89,5 +89,6 @@ def _define(name: str, sort: str, members: Any) -> Any:
     return list if sort == "list" else _function(name)
 
 
-for _entry in ask(CLOCK, "describe_module", ()):
-    _names.setdefault(_entry[0], _define(*_entry))
+if VARIABLE in os.environ:  # or there is nobody to ask
+    for _entry in ask(CLOCK, "describe_module", ()):
+        _names.setdefault(_entry[0], _define(*_entry))
