@@ -15,6 +15,7 @@ from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.referee import coming_layout
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, respond, start_fight
+from gladiator_engine.fights.variety import most_of
 from gladiator_engine.game.layout import FightLayout
 from gladiator_engine.game.observation import WILD_RANGE, Observation
 from gladiator_engine.game.species import SPECIES
@@ -204,7 +205,8 @@ class MalmoGame(Game):
         if not scenario.stage.spawning:
             return math.inf
         places = [at for one in chain(scenario.bystanders, *scenario.lineups) for at in one.places]
-        return max([WILD_RANGE, *(math.hypot(at.x - start.x, at.z - start.z) + 4 for at in places)])
+        drawn = [most_of(one.distance) + 4 for one in scenario.variety.fights] if scenario.variety else []
+        return max([WILD_RANGE, *drawn, *(math.hypot(at.x - start.x, at.z - start.z) + 4 for at in places)])
 
     def _summon_opponents(self, reader: ObservationReader) -> Waiting[None]:
         self.status = "Summoning the opponents"

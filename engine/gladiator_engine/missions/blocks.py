@@ -106,7 +106,7 @@ _LADDERS = {  # by the way that it faces, which is away from its wall
 
 # Blocks that act on a fighter in a way that the simulator lacks.
 _UNSIMULATED = {
-    "magma": "the heat of magma",
+    "magma": "heat from magma",
     "slime": "bouncing",
     "tnt": "TNT",
     "*portal end_gateway": "portals",

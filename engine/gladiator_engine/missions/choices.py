@@ -1,13 +1,16 @@
 """Reads the `[vary]` table. A key has a value, a range such as "3-8", or a list to draw from."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from gladiator_engine.errors import GladiatorError, unknown
-from gladiator_engine.fights.variety import MAX_OPTIONS, Choice
+from gladiator_engine.fights.scenario import MAX_LINEUPS
+from gladiator_engine.fights.variety import MAX_OPTIONS, Choice, FightVariety
 from gladiator_engine.game.items import ITEMS, NO_ITEM, item_id
 from gladiator_engine.game.layout import MAX_PILLARS, MAX_POOLS, MAX_WALLS
 from gladiator_engine.game.observation import MAX_MOBS
+from gladiator_engine.missions.opponents import Opponents, parse_groups
 
 MAX_SIZE = 96
 LIMITS = {
@@ -30,8 +33,82 @@ _MADE_OF = {"sword": "_sword", "armour": "_helmet"}
 KEYS = (*LIMITS, *_SWITCHES, *_MADE_OF)
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:(?:-|\N{EN DASH}|\.\.|to)\s*(\d{1,9})\s*)?", re.ASCII)
 
+_DEFAULTS: dict[str, Choice] = dict.fromkeys(KEYS, ()) | {
+    "distance": ((6, 16),),
+    "pillar_width": ((1, 2),),
+    "wall_length": ((5, 13),),
+    "wall_height": ((3, 3),),
+    "lava_width": ((2, 3),),
+    "armour_pieces": ((4, 4),),
+}
+_NO_MOBS: dict[str, Choice] = {"count": (), "total": ()}
+_DETAIL_OF = {
+    "pillar_width": "pillars",
+    "wall_length": "walls",
+    "wall_height": "walls",
+    "lava_width": "lava",
+    "armour_pieces": "armour",
+}
 
-def read_choices(table: dict[str, Any], *others: str) -> dict[str, Choice]:
+Group = tuple[int, ...]  # kinds of mob that come together
+Listed = Sequence[tuple[Group, dict[str, Choice]]]  # each with its own choices
+
+
+def listed_fights(opponents: Opponents) -> Listed:
+    """Those of `[[vary.fights]]`."""
+    tables: Any = (opponents.vary or {}).get("fights", [])
+    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
+        raise GladiatorError("Begin each of the fights with [[vary.fights]].")
+    if tables and opponents.mobs is not None:
+        raise GladiatorError("Both mobs and [[vary.fights]] say who is fought. Keep one.")
+    fights = []
+    for number, table in enumerate(tables, 1):
+        try:
+            choices, mobs = _read_choices(table, "mobs"), table.get("mobs")
+            if not (isinstance(mobs, str | list) and all(isinstance(entry, str) for entry in mobs)):
+                raise GladiatorError('It needs mobs, such as mobs = "zombie+skeleton".')
+            fights += [(group, choices) for group in parse_groups(mobs)]
+        except GladiatorError as error:
+            raise GladiatorError(f"In number {number} of [[vary.fights]]: {error}") from None
+    if len(fights) > MAX_LINEUPS:
+        raise GladiatorError(f"[[vary.fights]] may come to {MAX_LINEUPS} fights in turn, not {len(fights)}.")
+    return fights
+
+
+def fights_of(
+    opponents: Opponents, listed: Listed, count: int | None, armed: bool
+) -> tuple[FightVariety, ...]:
+    """A fight's own choices go before those of `[vary]`, and the command line's before both."""
+    usual = _read_choices(opponents.vary or {}, "start", "fights")
+    _check_all_are_used(opponents, usual, [own for _, own in listed_fights(opponents)])
+    asked = ({} if count is None else {"count": ((count, count),)}) | ({"armed": ((1, 1),)} if armed else {})
+    fights = []
+    for kinds, own in listed:
+        choices = _DEFAULTS | {"count": ((opponents.count, opponents.count),)}
+        for layer in (usual, own, asked, {} if kinds else _NO_MOBS):
+            choices |= (_NO_MOBS if layer.keys() & _NO_MOBS else {}) | layer
+        fights.append(FightVariety(kinds, **choices))
+    return tuple(fights)
+
+
+def _check_all_are_used(
+    opponents: Opponents, usual: dict[str, Choice], owns: list[dict[str, Choice]]
+) -> None:
+    for key in ("places", "spread", "keep_away"):
+        if getattr(opponents, key):
+            raise GladiatorError(f"With [vary], its distance says where the mobs start. Remove {key}.")
+    anywhere = set(usual).union(*owns)
+    for keys, in_force in ((usual, anywhere), *((own, {*usual, *own}) for own in owns)):
+        for detail in keys.keys() & _DETAIL_OF:
+            if _DETAIL_OF[detail] not in in_force:
+                raise GladiatorError(f"{detail} does nothing without {_DETAIL_OF[detail]}.")
+    if opponents.count != 1 and usual.keys() & _NO_MOBS:
+        raise GladiatorError("The number of mobs is given both in [vary] and above it. Keep one.")
+    if opponents.armed and "armed" in anywhere:
+        raise GladiatorError("armed is given both in [vary] and above it. Keep one.")
+
+
+def _read_choices(table: dict[str, Any], *others: str) -> dict[str, Choice]:
     """`others` are further keys that the table may have."""
     for key in table.keys() - {*KEYS, *others}:
         raise unknown("key", key, (*KEYS, *others))

@@ -47,7 +47,7 @@ def _fates(scenario: Scenario, mob: Species, places: list[Placement]) -> Iterato
     for place in places:
         if fate := _fate_at(stage.landscape, mob, place):
             yield place, f"that starts at ({place.x:g}, {place.y:g}, {place.z:g}) {fate}"
-    if mob.chases_without_path and (scenario.armed or not mob.neutral):
+    if mob.chases_without_path and (bool(scenario.armed_lineups) or not mob.neutral):
         for place in places:
             if fate := _fate_on_the_way(stage, mob, place):
                 yield place, f"has no path to the player, so it runs straight ahead and {fate}"

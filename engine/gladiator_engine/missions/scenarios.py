@@ -12,6 +12,7 @@ from gladiator_engine.game.rules import DEFAULT_RULES
 from gladiator_engine.game.spawners import working_spawners
 from gladiator_engine.game.species import KIND_NAMED, Species, mob_kind, require_under, species_under
 from gladiator_engine.game.stage import Placement, Stage
+from gladiator_engine.missions.choices import Group, fights_of, listed_fights
 from gladiator_engine.missions.endings import time_limit_of, zones_of
 from gladiator_engine.missions.equipment import with_equipment
 from gladiator_engine.missions.files import MissionFiles
@@ -27,14 +28,7 @@ from gladiator_engine.missions.opponents import (
 from gladiator_engine.missions.places import NoRoom, falls_to_death, floor_around, make_room, usual_places
 from gladiator_engine.missions.support import unsupported
 from gladiator_engine.missions.teams import starts_of, with_teams
-from gladiator_engine.missions.variety import (
-    Group,
-    fights_of,
-    largest_lineup,
-    listed_fights,
-    most_mobs,
-    with_variety,
-)
+from gladiator_engine.missions.variety import largest_lineup, most_mobs, with_variety
 
 DEFAULT_MOB = "zombie"
 

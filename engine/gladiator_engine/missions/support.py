@@ -176,6 +176,8 @@ def _entities(mission: Mission) -> Iterator[Finding]:
     for name, node in others.items():
         known = f" The creatures are {', '.join(KIND_NAMED)}." if name in CREATURES else ""
         yield node.finding("refused", f"{name} is not simulated.{known}")
+    for node in mission.root.every(".//DrawContainer")[:1]:
+        yield node.finding("ignored", "Containers cannot be opened, so their contents are left out.")
     for node in mission.mobs[MAX_MOBS : MAX_MOBS + 1]:
         yield node.finding("refused", f"The simulator holds {MAX_MOBS} mobs at once, and this is one more.")
     if len(mission.stage.items) > MAX_DROPPED:

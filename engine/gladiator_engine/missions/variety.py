@@ -4,103 +4,30 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle, islice
-from typing import Any
 
 import numpy as np
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.fights.drawing import CELLS_ACROSS, GAP
-from gladiator_engine.fights.scenario import MAX_LINEUPS, Lineup, Opponent
-from gladiator_engine.fights.variety import Choice, FightVariety, Rectangle, Variety, least_of, most_of
+from gladiator_engine.fights.scenario import Lineup, Opponent
+from gladiator_engine.fights.variety import FightVariety, Rectangle, Variety, least_of, most_of
 from gladiator_engine.game.items import ARMOUR, ARROWS, BOOTS_SLOT, BOW, HELMET_SLOT, ITEMS, SWORD, item_id
 from gladiator_engine.game.layout import ARROWS_SLOT, BLOCKS, BOW_SLOT, SWORD_SLOT
 from gladiator_engine.game.species import SPECIES
-from gladiator_engine.game.stage import CUBE, Landscape, Placement, Seat, Stage
-from gladiator_engine.missions.choices import KEYS, MAX_SIZE, read_choices
-from gladiator_engine.missions.opponents import Opponents, parse_groups
+from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, Landscape, Placement, Seat, Stage
+from gladiator_engine.missions.choices import MAX_SIZE, fights_of
+from gladiator_engine.missions.opponents import Opponents
 from gladiator_engine.missions.terrain import cell_slices, with_blocks
 from gladiator_engine.sim.rooms import find_room
 
 MAX_OWN_CELLS = 1 << 18  # since each of many worlds has a copy
 _MARGIN = 2
-_DEFAULTS: dict[str, Choice] = dict.fromkeys(KEYS, ()) | {
-    "distance": ((6, 16),),
-    "pillar_width": ((1, 2),),
-    "wall_length": ((5, 13),),
-    "wall_height": ((3, 3),),
-    "lava_width": ((2, 3),),
-    "armour_pieces": ((4, 4),),
-}
-_DETAIL_OF = {
-    "pillar_width": "pillars",
-    "wall_length": "walls",
-    "wall_height": "walls",
-    "lava_width": "lava",
-    "armour_pieces": "armour",
-}
 _SLOTS = {
     "sword": (SWORD, (SWORD_SLOT,)),
     "bow": (BOW, (BOW_SLOT,)),
     "arrows": (ARROWS, (ARROWS_SLOT,)),
     "armour": (ARMOUR, tuple(range(BOOTS_SLOT, HELMET_SLOT + 1))),
 }
-
-Group = tuple[int, ...]
-
-
-def listed_fights(opponents: Opponents) -> list[tuple[Group, dict[str, Choice]]]:
-    """The kinds of mob in each of `[[vary.fights]]`, with its own choices."""
-    tables: Any = (opponents.vary or {}).get("fights", [])
-    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
-        raise GladiatorError("Begin each of the fights with [[vary.fights]].")
-    if tables and opponents.mobs is not None:
-        raise GladiatorError("Both mobs and [[vary.fights]] say who is fought. Keep one.")
-    fights = []
-    for number, table in enumerate(tables, 1):
-        try:
-            choices, mobs = read_choices(table, "mobs"), table.get("mobs")
-            if not (isinstance(mobs, str | list) and all(isinstance(entry, str) for entry in mobs)):
-                raise GladiatorError('It needs mobs, such as mobs = "zombie+skeleton".')
-            fights += [(group, choices) for group in parse_groups(mobs)]
-        except GladiatorError as error:
-            raise GladiatorError(f"In number {number} of [[vary.fights]]: {error}") from None
-    if len(fights) > MAX_LINEUPS:
-        raise GladiatorError(f"[[vary.fights]] may come to {MAX_LINEUPS} fights in turn, not {len(fights)}.")
-    return fights
-
-
-def fights_of(
-    opponents: Opponents, listed: Sequence[tuple[Group, dict[str, Choice]]], count: int | None, armed: bool
-) -> tuple[FightVariety, ...]:
-    """A fight's own choices go before those of `[vary]`, and the command line's before both."""
-    table = opponents.vary or {}
-    for key in ("places", "spread", "keep_away"):
-        if getattr(opponents, key):
-            raise GladiatorError(f"With [vary], its distance says where the mobs start. Remove {key}.")
-    usual = read_choices(table, "start", "fights")
-    for own in [own for _, own in listed_fights(opponents)] + [usual]:
-        everywhere = [usual, *(one for _, one in listed_fights(opponents))] if own is usual else [usual, own]
-        for detail in own.keys() & _DETAIL_OF:
-            if not any(_DETAIL_OF[detail] in one for one in everywhere):
-                raise GladiatorError(f"{detail} does nothing without {_DETAIL_OF[detail]}.")
-    if opponents.count != 1 and usual.keys() & {"count", "total"}:
-        raise GladiatorError("The number of mobs is given both in [vary] and above it. Keep one.")
-    if opponents.armed and any(
-        "armed" in one for one in (usual, *(own for _, own in listed_fights(opponents)))
-    ):
-        raise GladiatorError("armed is given both in [vary] and above it. Keep one.")
-    fights = []
-    for kinds, own in listed:
-        choices = dict(_DEFAULTS)
-        asked = {} if count is None else {"count": ((count, count),)}
-        for layer in ({"count": ((opponents.count,) * 2,)}, usual, own, asked):
-            if layer.keys() & {"count", "total"}:
-                choices |= {"count": (), "total": ()}
-            choices |= layer
-        if not kinds:
-            choices |= {"count": (), "total": ()}
-        fights.append(FightVariety(kinds, **choices | ({"armed": ((1, 1),)} if armed else {})))
-    return tuple(fights)
 
 
 def most_mobs(fight: FightVariety) -> int:
@@ -126,10 +53,13 @@ def with_variety(
     if "y0" not in room:
         raise GladiatorError("[vary] needs a level floor of whole blocks under the player's start.")
     area, floor, roof = (room["x0"], room["z0"], room["x1"], room["z1"]), room["y0"], room["y1"]
+    fires = np.argwhere(stage.landscape.cells == FIRE_BLOCK)[:, (2, 0, 1)] + stage.landscape.origin
     kept = [_around(at, 1) for at in (*drawn, *(item.at for item in stage.items))]
+    kept += [(x, z, x + 1, z + 1) for x, y, z in fires.tolist() if y == floor]
     kept += [] if start else [_around(seat.start, 0.5 + opponents.scatter) for seat in stage.seats]
     kept = [one for one in kept if _overlap(one, area)]
-    changes_blocks = any(fight.changes_blocks for fight in fights)
+    possible = (*fights, *fights_of(opponents, [((), {})], None, False))  # an environment may order any mob
+    changes_blocks = any(fight.changes_blocks for fight in possible)
     landscape, blocks = with_blocks(stage.landscape, *BLOCKS) if changes_blocks else (stage.landscape, (0, 0))
     variety = Variety(fights, area, floor, roof, tuple(kept), start, *blocks)
     for fight in fights:
@@ -138,7 +68,7 @@ def with_variety(
         landscape = _cut_down(landscape, variety)
     first, *others = (_fullest(seat, fights) for seat in stage.seats)
     varied = replace(stage, **vars(first), others=tuple(others), landscape=landscape, rebuilt=changes_blocks)
-    return replace(varied, most_arrows=max(most_of(fight.arrows) for fight in fights)), variety
+    return replace(varied, most_arrows=max(most_of(fight.arrows) for fight in possible)), variety
 
 
 def _around(at: Placement, reach: float) -> Rectangle:
@@ -206,9 +136,8 @@ def _cut_down(landscape: Landscape, variety: Variety) -> Landscape:
     """To the room and all that the mission draws. Beyond them the flat world goes on as before."""
     (left, bottom, back), (x0, z0, x1, z1) = landscape.origin, variety.area
     drawn = landscape.cells != landscape.layers[bottom : bottom + len(landscape.cells), None, None]
-    drawn[cell_slices((x0, variety.floor - 1, z0), (x1 - 1, variety.roof - 1, z1 - 1), landscape.origin)] = (
-        True
-    )
+    room = cell_slices((x0, variety.floor - 1, z0), (x1 - 1, variety.roof - 1, z1 - 1), landscape.origin)
+    drawn[room] = True
     box = tuple(slice(max(0, axis.min() - _MARGIN), axis.max() + _MARGIN + 1) for axis in drawn.nonzero())
     if landscape.cells[box].size > MAX_OWN_CELLS:
         raise GladiatorError(
@@ -227,9 +156,9 @@ def _fullest(seat: Seat, fights: Sequence[FightVariety]) -> Seat:
         choices = [getattr(fight, key) for fight in fights]
         for slot, (name, _) in seat.inventory.items() if any(choices) else ():
             if (ITEMS[item_id(name)].use == use) != (slot in slots):
+                where = f"slot {slots[0]}" if len(slots) == 1 else f"slots {slots[0]} to {slots[-1]}"
                 raise GladiatorError(
-                    f"{key} varies in slot {' and '.join(map(str, slots))} alone, but the mission has {name} "
-                    f"in slot {slot}. Move or remove it."
+                    f"{key} is drawn into {where}, but the mission has {name} in slot {slot}. Move it."
                 )
         if all(choices) and (most := max(map(most_of, choices))) and key != "armour":
             name = {"sword": ITEMS[most].name, "bow": "bow", "arrows": "arrow"}[key]

@@ -7,6 +7,8 @@ from xml.etree.ElementTree import tostring
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
@@ -250,6 +252,37 @@ def test_two_players_get_one_room_and_the_same_equipment():
         assert series.frame().room == series.others[0].frame().room
         swords.add((ITEMS[one.hotbar[0]].name, ITEMS[other.hotbar[0]].name))
     assert swords == {("stone_sword",) * 2, ("iron_sword",) * 2}
+
+
+SPANS = st.builds(lambda low, more: (low, low + more), st.integers(0, 6), st.integers(0, 6))
+
+
+@settings(max_examples=25)
+@given(
+    st.fixed_dictionaries(dict.fromkeys(("size", "pillars", "lava", "lava_width", "wall_length"), SPANS)),
+    st.booleans(),
+)
+def test_no_table_shuts_the_player_in(spans, outdoors):
+    least = {"size": 11, "lava_width": 1, "wall_length": 8}
+    lines = [
+        f'{key} = "{low + least.get(key, 0)}-{high + least.get(key, 0)}"'
+        for key, (low, high) in spans.items()
+    ]
+    toml = "\n".join(["[vary]", "start = true", "walls = 3", 'count = "1-9"', *lines])
+    series = series_of(make_mission(opponents=toml) if outdoors else varied(toml))
+    for _ in openings(series, 3):
+        layout, free = series.match.referee.drawing.layouts[0], free_cells(series)
+        cells = [
+            (math.floor(at.x), math.floor(at.z))
+            for at in (layout.players[0], *layout.mobs[: layout.mob_count])
+        ]
+        assert len(set(cells)) == len(cells) and set(cells) <= reached_from(cells[0], free)
+
+
+def test_a_world_has_its_own_blocks_if_an_ordered_fight_could_add_some():
+    files = varied('[vary]\npillars = 3\n[[vary.fights]]\nmobs = "zombie"\npillars = 0')
+    assert build_scenario(files).stage.rebuilt and build_scenario(files, mobs="spider").stage.rebuilt
+    assert not build_scenario(varied("[vary]\nstart = true")).stage.rebuilt
 
 
 def test_the_command_line_goes_before_the_file():
