@@ -154,6 +154,7 @@ def _build_terrain(terrain: Terrain, landscape: Landscape, editable: bool, rules
     hazards = counts[blocks["fire"] | blocks["lava"]].sum()
     assign(terrain, egg=egg, first_eggs=counts[egg], first_hazards=hazards)
     assign(terrain, has_lava=counts[blocks["lava"]].any(), hazard_top=WORLD_HEIGHT if hazards else 0)
+    terrain.has_fire = counts[blocks["fire"]].any()
     terrain.has_surroundings = counts[blocks["acts_on_bodies"]].any()
 
 

@@ -116,7 +116,7 @@ def _move_copies(world: World, player: Player) -> None:
             body.vx, body.vz = body.vx + push_x, body.vz + push_z
 
 
-@rare
+@inlined
 def _turn_copy(copy: SeenMob, sent: Sent, share: float) -> None:
     copy.yaw = wrapped(copy.yaw + wrapped(sent.yaw * ANGLE_STEP - copy.yaw) * share)
     copy.pitch += (sent.pitch * ANGLE_STEP - copy.pitch) * share

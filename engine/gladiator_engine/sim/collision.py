@@ -86,10 +86,17 @@ def _move_among_blocks(terrain: Terrain, body: Creature) -> None:
 
 @kernel
 def slide(terrain: Terrain, body: Creature, wanted: Vector) -> Vector:
-    dy = clip(terrain, body, (body.x, body.y, body.z), _Y, wanted[1])
+    stands = wanted[1] < -2 * _SKIN and _is_on_full_block(terrain, body)
+    dy = 0.0 if stands else clip(terrain, body, (body.x, body.y, body.z), _Y, wanted[1])
     dx = clip(terrain, body, (body.x, body.y + dy, body.z), _X, wanted[0])
     dz = clip(terrain, body, (body.x + dx, body.y + dy, body.z), _Z, wanted[2])
     return dx, dy, dz
+
+
+@inlined
+def _is_on_full_block(terrain: Terrain, body: Creature) -> bool:
+    y = math.floor(body.y)
+    return body.y == y and block_at(terrain, math.floor(body.x), y - 1, math.floor(body.z)).full
 
 
 @kernel
@@ -128,6 +135,8 @@ def _sweep(terrain: Terrain, body: Creature, feet: Vector, axis: int, distance: 
         for z in range(math.floor(z0), math.floor(z1) + 1):
             for x in range(math.floor(x0), math.floor(x1) + 1):
                 block = block_at(terrain, x, y, z)
+                if block.box_count == 0 or y + block.top <= y0:
+                    continue
                 for box in range(0, 6 * block.box_count, 6):
                     edges = block.boxes
                     near = (x + edges[box], y + edges[box + 1], z + edges[box + 2])

@@ -3,7 +3,6 @@
 from gladiator_engine.compiled.jit import entry, kernel
 from gladiator_engine.compiled.records import overwrite
 from gladiator_engine.game.layout import FightLayout, Patch
-from gladiator_engine.game.stage import WORLD_HEIGHT
 from gladiator_engine.sim.movement import RESTING_FALL
 from gladiator_engine.sim.spawning import start_at
 from gladiator_engine.sim.state import World
@@ -46,7 +45,7 @@ def _fill(terrain: Terrain, patch: Patch) -> None:
         terrain.changed_to, cell_index(terrain, patch.x1 - 1, patch.y1 - 1, patch.z1 - 1) + 1
     )
     if terrain.blocks[block].lava:
-        terrain.has_lava, terrain.hazard_top = True, WORLD_HEIGHT
+        terrain.has_lava, terrain.hazard_top = True, max(terrain.hazard_top, patch.y1 - 1)
         terrain.hazards += width * (patch.z1 - patch.z0)
         overwrite(terrain.pools[terrain.pool_count], patch)
         terrain.pool_count += 1

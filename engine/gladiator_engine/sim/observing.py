@@ -55,7 +55,7 @@ def _observe_grid(world: World, player: Player, x: int, y: int, z: int) -> None:
             free += 1
         seen.clearance[side] = free
     seen.fires = 0
-    if terrain.hazards > 0:
+    if terrain.hazards > 0 and y <= terrain.hazard_top:
         across = 2 * FIRE_RANGE + 1
         for bit in range(across * across):
             block = block_at(terrain, x - FIRE_RANGE + bit % across, y, z - FIRE_RANGE + bit // across)

@@ -57,9 +57,8 @@ def accept_report(world: World, player: Player) -> None:
     """The client owns the player's position and angles."""
     real, body, rules = player.client.body, world.creatures[player.index], world.rules
     dx, dy, dz = real.x - body.x, real.y - body.y, real.z - body.z
-    feels_blocks = (world.terrain.hazards > 0 or world.terrain.has_surroundings) and _is_news(
-        world, real, body
-    )
+    may_hurt = world.terrain.hazards > 0 or world.terrain.has_surroundings
+    feels_blocks = may_hurt and _is_news(world, real, body)
     body.yaw, body.pitch, body.sprinting = real.yaw, real.pitch, real.sprinting
     body.facing_x, body.facing_z = real.facing_x, real.facing_z
     body.sneaking, body.height, body.eye = real.sneaking, real.height, real.eye

@@ -26,6 +26,7 @@ from gladiator_engine.sim.surroundings import is_in_water
 _MARGIN = 0.3
 _SHAKING_TICKS = 7  # before an arrow can be picked up
 _STUCK_TICKS = 1200
+_LEAP = 1.3  # blocks; a little more than a jump
 _LOST = 512  # blocks from any player, beyond the loaded world
 _ARROW = item_id("arrow")
 _SIZES = (0.5, 1.0, 0.3125, 0.25)  # of each kind's box
@@ -204,28 +205,30 @@ def gather_arrows(world: World, player: Player) -> None:
     """Looks again only when the player may have come within reach of one, or one is due to change."""
     body, look = world.creatures[player.index], player.arrow_search
     if world.stuck_count > 0:
-        moved = max(abs(body.x - look.x), abs(body.y - look.y), abs(body.z - look.z))
-        if moved >= look.gap or world.tick >= look.due:
+        moved = max(abs(body.x - look.x), abs(body.z - look.z))
+        if moved >= look.gap or body.y > look.y + _LEAP or world.tick >= look.due:
             _gather_arrows(world, player)
 
 
 @rare
 def _gather_arrows(world: World, player: Player) -> None:
     body, look = world.creatures[player.index], player.arrow_search
-    look.x, look.y, look.z, look.gap, look.due = body.x, body.y, body.z, math.inf, world.tick + _STUCK_TICKS
+    nearest, due, too_high = math.inf, world.tick + _STUCK_TICKS, PLAYER_HEIGHT + 0.6 + _LEAP
     for index in range(world.stuck_count - 1, -1, -1):
         arrow = world.stuck_arrows[index]
         gap = max(abs(arrow.x - body.x), abs(arrow.z - body.z)) - (body.half_width + 1.25)
         age, rise = world.tick - arrow.since, arrow.y - body.y
-        in_reach = gap < 0 and -1 < rise < body.height + 0.5
         if age < _SHAKING_TICKS:
-            look.due = min(look.due, arrow.since + _SHAKING_TICKS)
-        elif age > _STUCK_TICKS or (in_reach and take_one(world, player, _ARROW)):
+            due = min(due, arrow.since + _SHAKING_TICKS)
+        elif age > _STUCK_TICKS or (
+            gap < 0 and -1 < rise < body.height + 0.5 and take_one(world, player, _ARROW)
+        ):
             world.stuck_count -= 1
             overwrite(arrow, world.stuck_arrows[world.stuck_count])
         else:
-            look.gap = min(look.gap, max(gap, rise - (PLAYER_HEIGHT + 0.501)))
-            look.due = min(look.due, arrow.since + _STUCK_TICKS + 1)
+            nearest = min(nearest, math.inf if rise > too_high else gap)
+            due = min(due, arrow.since + _STUCK_TICKS + 1)
+    look.x, look.y, look.z, look.gap, look.due = body.x, body.y, body.z, nearest, due
 
 
 @kernel

@@ -31,14 +31,14 @@ def cell_index(terrain: Terrain, x: int, y: int, z: int) -> int:
 @kernel
 def block_id(terrain: Terrain, x: int, y: int, z: int) -> int:
     index = cell_index(terrain, x, y, z)
-    if index != OUTSIDE:
+    if index >= 0:
         return block_in(terrain, index)
     return terrain.layers[y] if 0 <= y < WORLD_HEIGHT else AIR
 
 
 @inlined
 def block_in(terrain: Terrain, index: int) -> int:
-    if terrain.changed_from <= index < terrain.changed_to and not terrain.editable:
+    if not terrain.editable and terrain.changed_from <= index < terrain.changed_to:
         change = terrain.overlay[index >> 2] >> 2 * (index & 3) & 3
         if change != _UNCHANGED:
             return AIR if change == _AIR else FIRE_BLOCK if change == _FIRE else terrain.egg
@@ -67,6 +67,7 @@ def set_block(terrain: Terrain, x: int, y: int, z: int, block: int) -> bool:
         shift = 2 * (index & 3)
         terrain.overlay[index >> 2] = terrain.overlay[index >> 2] & (255 ^ 3 << shift) | change << shift
     terrain.has_lava |= new.lava
+    terrain.has_fire |= new.fire
     terrain.has_surroundings |= new.acts_on_bodies
     terrain.hazard_top = max(terrain.hazard_top, y) if new.fire or new.lava else terrain.hazard_top
     terrain.changed_from = min(terrain.changed_from, index)

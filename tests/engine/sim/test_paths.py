@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from gladiator_engine.sim.fires import light_fire
 from gladiator_engine.sim.mobs.footing import corridor_is_clear
 from gladiator_engine.sim.mobs.goals import WANDERING, has_path, waypoint_at
 from gladiator_engine.sim.mobs.planning import walk_to_cell
@@ -49,6 +50,15 @@ def test_only_the_new_rules_walk_round_fire(scene, rules, burnt):
     zombie = game.chaser("zombie")
     game.until(lambda: game.lost > 0)
     assert (zombie.health < 20) == burnt
+
+
+def test_a_fire_lit_during_the_fight_is_given_room_too(scene):
+    game = scene(blocks=[("netherrack", 0, 3, 4, 0, 3, 4)])
+    light_fire(game.world, 0, 4, 4)
+    zombie = game.chaser("zombie")
+    assert walk_to_cell(game.world, zombie, (0, 4, 0), 1.0)
+    cells = [waypoint_at(zombie.route, index) for index in range(zombie.route.length)]
+    assert min(max(abs(x), abs(z - 4)) for x, _, z in cells) == 2
 
 
 @pytest.mark.parametrize(("rules", "limit"), [("1.11.2", 90), ("1.8", 30)])

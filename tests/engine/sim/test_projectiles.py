@@ -115,6 +115,26 @@ def test_a_stuck_arrow_is_picked_up_until_it_rots(scene):
         assert game.seen.arrows == arrows
 
 
+@pytest.mark.parametrize(("height", "jumps", "arrows"), [(6.2, False, 65), (7.2, False, 64), (7.2, True, 65)])
+def test_an_arrow_overhead_is_picked_up_only_within_reach(scene, height, jumps, arrows):
+    game = scene(blocks=[("stone", 0, 4, 1, 0, 11, 1)])
+    game.launch("arrow", game.player, (0.5, height, 0.9), (0, 0, 1))
+    game.tick(20)
+    game.send(jump=jumps)
+    game.tick(20)
+    assert game.seen.arrows == arrows
+
+
+def test_an_arrow_beyond_a_jump_is_picked_up_by_a_player_who_gets_up_to_it(scene):
+    game = scene(blocks=[("stone", 0, 4, 1, 0, 11, 1)])
+    game.launch("arrow", game.player, (0.5, 10, 0.9), (0, 0, 1))
+    game.tick(20)
+    assert game.seen.arrows == 64
+    game.place_player(0.5, 0.5, y=9)
+    game.tick(2)
+    assert game.seen.arrows == 65
+
+
 def test_a_skeletons_arrow(scene):
     game, damages = scene(), []
     for _ in game.seeds(1500):

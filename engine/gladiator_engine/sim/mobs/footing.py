@@ -61,7 +61,7 @@ def footing(terrain: Terrain, mob: Creature, x: int, y: int, z: int, across: int
             if floor.top > 1 or floor.cactus:
                 return BLOCKED
             found = max(found, WALKABLE) if floor.obstacle else found
-    if found == WALKABLE and (terrain.hazards > 0 or terrain.has_surroundings):
+    if found == WALKABLE and ((terrain.has_fire and terrain.hazards > 0) or terrain.has_surroundings):
         for cell_z in range(z - 1, z + across + 1):
             for cell_x in range(x - 1, x + across + 1):
                 block = block_at(terrain, cell_x, y, cell_z)

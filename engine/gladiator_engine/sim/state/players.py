@@ -69,7 +69,7 @@ class ArrowSearch(Record):
     x: float
     y: float
     z: float
-    gap: float  # that it can go along any axis before one may be within reach
+    gap: float  # to the nearest that it could jump up to
     due: int
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from gladiator_engine.compiled.records import Array, Byte, Int16, Int32, Record
+from gladiator_engine.compiled.records import Array, Byte, Int16, Int32, Record, UInt32
 from gladiator_engine.game.layout import Patch
 
 
@@ -57,21 +57,22 @@ class Terrain(Record):
 
     room: Room
     has_lava: bool
+    has_fire: bool  # or has had
     has_surroundings: bool  # any block that acts on bodies
     editable: bool
     hazards: Int32  # cells of fire or lava
     changes: int
     eggs: Int32
-    egg: Int32  # the block that hides a silverfish
+    egg: Byte  # the block that hides a silverfish
     hazard_top: Int32  # no fire or lava is higher
     changed_from: Int32  # no cell has changed outside these two
     changed_to: Int32
     x0: Int32
     y0: Int32
     z0: Int32
-    nx: Int32
-    ny: Int32
-    nz: Int32
+    nx: UInt32
+    ny: UInt32
+    nz: UInt32
     blocks: Array[BlockTraits]
     cells: Array[Byte]
     overlay: Array[Byte]  # two bits for each cell, unless it is editable
