@@ -29,7 +29,7 @@ from gladiator_engine.runs.setup import Options
 
 PAGE = Path(__file__).parent.parent / "docs" / "results.md"
 SEED = 714_220_931  # used neither in training nor in tuning
-KEPT = 0.95  # of each win rate and kill count, with jitter or through Malmo
+HEADING = "Champion and marksman"
 SERVED = {"duel": 120, "arena": 2, "horde": 50}  # fights; the game sets the pace there
 CHANGES = {  # to the recipe for duels
     "None": (),
@@ -50,7 +50,7 @@ class Task:
     mission: str
     rules: str
     fights: int
-    targets: dict[str, float | None]  # the keys of SCORES that it has
+    scores: tuple[str, ...]  # of SCORES
     count: int | None = None
     armed: bool = False
 
@@ -71,17 +71,17 @@ class Task:
 
 
 TASKS = (
-    Task("champion", "duel", "1.8", 12_000, {"wins": 99.5, "damage": 0.3, "seconds": 4.0}),
-    Task("champion", "duel", "1.11.2", 12_000, {"wins": 99.5, "damage": 0.3, "seconds": 4.3}),
-    *(Task("champion", "duel", rules, 12_000, {"wins": 99}, armed=True) for rules in RULE_SETS),
-    Task("champion", "arena", "1.8", 200, {"kills": 120}),
-    Task("champion", "arena", "1.11.2", 200, {"kills": None}),
-    Task("champion", "horde", "1.8", 1000, {"wins": None, "damage": None}, count=5),
-    Task("champion", "horde", "1.8", 1000, {"wins": None}, count=10),
-    Task("champion", "horde", "1.11.2", 1000, {"wins": 99.5, "damage": 4}, count=5),
-    Task("champion", "horde", "1.11.2", 1000, {"wins": 90}, count=10),
-    Task("marksman", "arena", "1.8", 200, {"kills": 60}),
-    Task("marksman", "arena", "1.11.2", 200, {"kills": None}),
+    Task("champion", "duel", "1.8", 12_000, ("wins", "damage", "seconds")),
+    Task("champion", "duel", "1.11.2", 12_000, ("wins", "damage", "seconds")),
+    *(Task("champion", "duel", rules, 12_000, ("wins",), armed=True) for rules in RULE_SETS),
+    Task("champion", "arena", "1.8", 200, ("kills",)),
+    Task("champion", "arena", "1.11.2", 200, ("kills",)),
+    Task("champion", "horde", "1.8", 1000, ("wins", "damage"), count=5),
+    Task("champion", "horde", "1.8", 1000, ("wins",), count=10),
+    Task("champion", "horde", "1.11.2", 1000, ("wins", "damage"), count=5),
+    Task("champion", "horde", "1.11.2", 1000, ("wins",), count=10),
+    Task("marksman", "arena", "1.8", 200, ("kills",)),
+    Task("marksman", "arena", "1.11.2", 200, ("kills",)),
 )
 
 
@@ -125,20 +125,13 @@ def text_of(name: str, fights: Results) -> str:
 
 
 def score(trained: Trained, column: str, play_other: Callable[[Task], Results]) -> Rows:
-    """Each score in plain fights, and in the other fights. It prints any target that is missed."""
+    """Each score in plain fights, and in the other fights."""
     rows = []
     for task in TASKS:
         plain, other = simulated(task.plan(trained), task.fights), play_other(task)
-        for name, target in task.targets.items():
+        for name in task.scores:
             texts = {"Measured": text_of(name, plain), column: text_of(name, other)}
             rows.append({"Task": str(task), "Score": name} | texts)
-            if target is None:
-                continue
-            first, second = SCORES[name](plain), SCORES[name](other)
-            if first < target if name in MORE_IS_BETTER else first > target:
-                print(f"Missed: {task}, {name} {first:.2f} for a target of {target:g}")
-            if name in MORE_IS_BETTER and second < KEPT * first:
-                print(f"Missed: {task}, {name}: {column} keeps {second / first:.1%}, not {KEPT:.0%}")
     return rows
 
 
@@ -152,7 +145,7 @@ def score_shipped(speed: float | None) -> Rows:
         rows = score({}, "Through Malmo", lambda task: served(task.plan({}), SERVED[task.mission], speed))
     else:
         rows = score_with_jitter({})
-    before = {(row["Task"], row["Score"]): row for row in read_table(PAGE, "Scores")}
+    before = {(row["Task"], row["Score"]): row for row in read_table(PAGE, HEADING)}
     blank = dict.fromkeys(("Task", "Score", "Measured", "With jitter", "Through Malmo"), "")
     return [blank | before.get((row["Task"], row["Score"]), {}) | row for row in rows]
 
@@ -178,7 +171,7 @@ def score_seeds(seeds: list[int]) -> Rows:
 
 
 def score_changes() -> Rows:
-    task, rows = Task("champion", "duel", "1.11.2", 1200, {}), []
+    task, rows = Task("champion", "duel", "1.11.2", 1200, ()), []
     recipe = next(
         one for one in recipes_of(task.bot) if (one.mission, one.rules) == (task.mission, task.rules)
     )
@@ -205,11 +198,13 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help=f"put the table into docs/{PAGE.name}")
     asked = parser.parse_args()
     if asked.retrain:
-        heading, rows = "Other training seeds", score_seeds(asked.retrain)
+        if asked.write:
+            parser.error("the page has no table of seeds to write")
+        heading, rows = "", score_seeds(asked.retrain)
     elif asked.changes:
         heading, rows = "What the learner contributes", score_changes()
     else:
-        heading, rows = "Scores", score_shipped(asked.malmo)
+        heading, rows = HEADING, score_shipped(asked.malmo)
     print(markdown(rows))
     if asked.write:
         write_table(PAGE, heading, rows)

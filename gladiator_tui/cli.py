@@ -21,7 +21,7 @@ COMMANDS = {
     "record": ("record:record", "Save a fight of a policy, or a replay, as an animated GIF."),
     "export": ("export:export", "Print a run's fights, or its Q-tables, as CSV."),
     "report": ("report:report", "Plot runs as the studies did, in one HTML page."),
-    "retrain": ("retrain:retrain", "Train champion, marksman or fencer again from nothing."),
+    "retrain": ("retrain:retrain", "Train a shipped bot again from nothing."),
     "check": ("check:check", "Say what is wrong with a mission file, and what the simulator ignores."),
     "run": ("run:run", "Run a Malmo script on the simulator, hundreds of times faster than Minecraft."),
     "serve": ("serve:serve", "Play Minecraft's part on a Malmo port, for any Malmo script."),

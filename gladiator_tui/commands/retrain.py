@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -21,14 +22,13 @@ def retrain(
     """Train a bot that ships trained again from nothing, and write a policy for each mission and rule set.
 
     Args:
-        bot: champion, marksman or fencer.
+        bot: champion, marksman, fencer or veteran. The last two are networks, and need PyTorch.
         mission: Only the policies for this one.
         rules: Only the policies for these.
         seed: The shipped policies come from seed 1.
         out: The folder for the policy files.
         replace: Overwrite policy files of the same names.
     """
-    from gladiator_engine.fights.company import play_in_company
     from gladiator_engine.fights.simulation import play
     from gladiator_engine.runs.policies import save_policy
     from gladiator_engine.runs.recipes import follow, recipes_of
@@ -43,6 +43,8 @@ def retrain(
             recipes = [recipe for recipe in recipes if getattr(recipe, part) == wanted.strip().casefold()]
             if not recipes:
                 raise unknown(f"{part} for {name}:", wanted, choices)
+    if recipes[0].network and not find_spec("torch"):
+        raise GladiatorError(f"Training {name} needs PyTorch. Run `pip install torch` first.")
     paths = [out / recipe.file_name(name) for recipe in recipes]
     with writing(out):
         if not replace and (taken := [path for path in paths if path.exists()]):
@@ -57,7 +59,15 @@ def retrain(
         bar.update(f"Training {name}", done, total)
 
     with ProgressBar() as bar:
-        (play_in_company if recipes[0].versus else play).prepare(bar.compiling)
+        play.prepare(bar.compiling)
         for recipe, path in zip(recipes, paths, strict=True):
-            save_policy(path, follow(recipe, seed, count_ticks))
+            if recipe.network:
+                from gladiator_tui.training.rounds import Training
+
+                training = Training(recipe, recipe.network, seed)
+                for ticks in training.rounds():
+                    count_ticks(ticks)
+                training.save(path)
+            else:
+                save_policy(path, follow(recipe, seed, count_ticks))
     show("\n".join(map(str, paths)))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from benchmarks.champion import PAGE, SCORES, TASKS, simulated
+from benchmarks.champion import HEADING, PAGE, SCORES, TASKS, simulated
 from benchmarks.pages import read_table, write_table
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.runs.plans import Plan
@@ -16,8 +16,8 @@ ERRORS = 4
 
 def misses(task, column, fights):
     """The scores of the page that are further from these fights' than chance and rounding explain."""
-    said = {row["Score"]: row[column] for row in read_table(PAGE, "Scores") if row["Task"] == str(task)}
-    assert said.keys() == task.targets.keys()
+    said = {row["Score"]: row[column] for row in read_table(PAGE, HEADING) if row["Task"] == str(task)}
+    assert tuple(said) == task.scores
     for name, text in said.items():
         figure, both = float(text.removesuffix("%")), 1 / len(fights) + 1 / task.fights
         if name == "wins":  # of one mob; a page that saw no loss leaves room for three
@@ -57,7 +57,7 @@ def test_the_page_scores_every_shipped_policy():
     assert {f"{task.bot}-{task.mission}-{task.rules}" for task in TASKS} == {
         path.stem
         for path in FOLDER.glob("*.policy")
-        if "-pit-" not in path.stem  # those have test_fencer.py
+        if not path.stem.startswith(("fencer", "veteran"))  # those have test_networks.py
     }
 
 

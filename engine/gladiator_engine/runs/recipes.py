@@ -1,9 +1,7 @@
 """Trains the policies that ship, after the recipes in engine/gladiator_engine/bots/trained/recipes.toml."""
 
-import random
 import tomllib
-from collections.abc import Callable, Mapping
-from itertools import cycle
+from collections.abc import Callable
 
 import msgspec
 from msgspec import Struct
@@ -19,20 +17,36 @@ from gladiator_engine.fights.simulation import SimulatedGame
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.runs.folders import POLICY_SUFFIX
 from gladiator_engine.runs.policies import SavedPolicy
-from gladiator_engine.runs.rivals import SELF
 from gladiator_engine.runs.setup import Setup
 from gladiator_engine.runs.shipped import FOLDER
 
 _STAGES = 200  # of the schedule
-EARLIER = "earlier"  # as a rival: the learner as it was at some stage before
-CHALLENGER = "challenger"  # as a rival: the same bot with tables of its own, which learns to beat the learner
-_KEPT_EVERY = 5  # stages, as an earlier self
-_TURN_TICKS = 20_000  # against one rival. In longer turns it would forget the others.
+EARLIER = "earlier"  # as an opponent: the network as it was at some time before
+CHALLENGER = "challengers"  # as an opponent: other networks, which learn in turn to beat it
 
 
 class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     count: int | None = None
     armed: bool = False
+    # The rest is for networks, which take all their lessons at once.
+    worlds: int = 1
+    mission: str | None = None
+    rules: str | None = None
+    mob: str | None = None
+    versus: str | None = None  # as for --versus, EARLIER or CHALLENGER
+    jitter: bool = False
+
+
+class Ppo(Struct, frozen=True, forbid_unknown_fields=True):
+    hidden: tuple[int, ...]  # the width of each layer
+    entropy_bonus: tuple[float, float]  # at the start and at the end
+    sample: bool = False  # whether the finished network draws its actions, or takes the likeliest
+    rate: float = 0.01  # of learning, at the start. It falls to 0.
+    weight_decay: float = 0.01
+    batch: int = 4096
+    gamma: float = 0.99
+    trace_decay: float = 0.9
+    challengers: int = 1  # one after another, if a lesson has them
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,15 +54,16 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     rules: str
     ticks: int
     settings: tuple[str, ...] = ()  # as for --set
-    lessons: tuple[Lesson, ...] = (Lesson(),)  # taken in turn, a stage each
-    versus: tuple[str, ...] = ()  # in a mission for two: those above, SELF or scripted bots, taken in turn
+    lessons: tuple[Lesson, ...] = (Lesson(),)  # tables take them in turn, a stage each
+    network: Ppo | None = None
+    anywhere: bool = False  # whether this one policy is for every mission and rule set
 
     @property
     def mission(self) -> str:
         return load_bot(self.bot).mission
 
     def file_name(self, name: str) -> str:
-        return f"{name}-{self.mission}-{self.rules}{POLICY_SUFFIX}"
+        return (name if self.anywhere else f"{name}-{self.mission}-{self.rules}") + POLICY_SUFFIX
 
 
 def recipes_of(name: str) -> list[Recipe]:
@@ -59,13 +74,7 @@ def recipes_of(name: str) -> list[Recipe]:
 
 
 def follow(recipe: Recipe, seed: int, on_ticks: Callable[[int], None] = lambda ticks: None) -> SavedPolicy:
-    """Train from nothing, with jitter. `on_ticks` is told of each stretch played."""
-    if recipe.versus:
-        rivals = {
-            name: Policy.untrained(load_bot(name))
-            for name in set(recipe.versus) - {SELF, EARLIER, CHALLENGER}
-        }
-        return spar(recipe, rivals, seed, on_ticks)
+    """Train tables from nothing, with jitter. `on_ticks` is told of each stretch played."""
     bot = with_settings(load_bot(recipe.bot), recipe.settings)
     setup = Setup(find_mission(bot.mission), recipe.rules)
     scenarios = [
@@ -82,45 +91,6 @@ def follow(recipe: Recipe, seed: int, on_ticks: Callable[[int], None] = lambda t
     return SavedPolicy(
         Policy(bot, series.agent.policy.cells), setup, series.fights_done, series.agent.epsilon
     )
-
-
-def spar(
-    recipe: Recipe,
-    rivals: Mapping[str, Policy],
-    seed: int,
-    on_ticks: Callable[[int], None] = lambda ticks: None,
-) -> SavedPolicy:
-    """One policy learns against each of the recipe's rivals. Against SELF it learns from both sides."""
-    bot = with_settings(load_bot(recipe.bot), recipe.settings)
-    setup = Setup(find_mission(bot.mission), recipe.rules)
-    policy, chance = Policy.untrained(bot), random.Random(seed)
-    scenario, selves = replace(setup, jitter=True).scenario(), [policy.copy()]
-    others = {SELF: policy, EARLIER: policy.copy(), CHALLENGER: policy.copy(), **rivals}
-    series = {
-        name: Series(
-            SimulatedGame(scenario),
-            TabularAgent(policy, learning=True),
-            chance.getrandbits(62),
-            others=[TabularAgent(others[name], learning=name in (SELF, CHALLENGER))],
-        )
-        for name in dict.fromkeys(recipe.versus)
-    }
-    learners = [side for one in series.values() for side in (one, *one.others) if side.agent.learning]
-    turns, ticks = cycle(recipe.versus), recipe.ticks // _STAGES
-    for stage in range(_STAGES):
-        now = _part_way(bot, stage / (_STAGES - 1))
-        for side in learners:
-            side.retune(now)
-            side.agent.epsilon = now.learner.epsilon
-        if stage % _KEPT_EVERY == _KEPT_EVERY - 1:
-            selves.append(policy.copy())
-        for done, name in zip(range(0, ticks, _TURN_TICKS), turns, strict=False):
-            if name == EARLIER:
-                series[name].others[0].agent.take_on(chance.choice(selves))
-            series[name].advance(ticks=min(_TURN_TICKS, ticks - done))
-        on_ticks(ticks)
-    fights = sum(one.fights_done for one in series.values())
-    return SavedPolicy(Policy(bot, policy.cells), setup, fights, now.learner.epsilon)
 
 
 def _part_way(bot: Bot, share: float) -> Bot:

@@ -1,10 +1,9 @@
-"""The bots learn, and the shipped ones fight well. benchmarks/champion.py measures the targets in full."""
+"""The bots learn, and the shipped ones fight well. benchmarks/champion.py scores them in full."""
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
 from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.fights.series import Series
@@ -85,7 +84,7 @@ def test_marksman_has_no_automatic_aim():
 
 
 def test_each_recipe_has_its_policy_made_by_todays_bot_file():
-    names = ("champion", "marksman", "fencer")
+    names = ("champion", "marksman", "fencer", "veteran")
     recipes = {FOLDER / recipe.file_name(name): recipe for name in names for recipe in recipes_of(name)}
     assert set(recipes) == set(FOLDER.glob("*.policy"))
     sizes = [path.stat().st_size for path in recipes]
@@ -104,18 +103,9 @@ def test_a_recipe_learns_and_repeats_for_a_seed():
     assert (rows["outcome"] == WIN).mean() > 0.8
 
 
-def test_a_recipe_for_two_learns_and_repeats_for_a_seed():
-    recipe = replace(recipes_of("fencer")[0], ticks=1_000_000)
-    first, again = (follow(recipe, 3) for _ in range(2))
-    assert np.array_equal(first.policy.cells, again.policy.cells)
-    agent = TabularAgent(first.policy, learning=False)
-    untrained = TabularAgent(Policy.untrained(first.policy.bot), learning=False)
-    rows = Series(SimulatedGame(first.setup.scenario()), agent, 4, others=[untrained]).run(100)
-    assert (rows["outcome"] == WIN).mean() > 0.8
-
-
 def test_fencer_never_trains_against_the_partners_that_test_it():
-    rivals = {name.removesuffix("-perfect") for recipe in recipes_of("fencer") for name in recipe.versus}
+    lessons = [lesson for recipe in recipes_of("fencer") for lesson in recipe.lessons]
+    rivals = {lesson.versus.removesuffix("-perfect") for lesson in lessons}
     assert "self" in rivals and not rivals & {"strafer", "archer"}
 
 
@@ -124,7 +114,7 @@ def test_each_side_in_the_pit_gets_its_policy_for_the_rules(rules):
     plan = plan_evaluation("champion", Options(rules=rules, versus=["fencer"]))
     assert plan.policy_name == f"champion-duel-{rules}"
     fencer = load_policy(FOLDER / f"fencer-pit-{rules}.policy").policy
-    assert np.array_equal(plan.rivals[0].saved.policy.cells, fencer.cells)
+    assert np.array_equal(plan.rivals[0].saved.policy.network.layers[0][0], fencer.network.layers[0][0])
 
 
 def test_fencer_is_the_opponent_in_the_pit_unless_another_is_named():

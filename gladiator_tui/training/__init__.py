@@ -1,0 +1,1 @@
+"""Trains the networks that ship, with PyTorch, through the public environments alone."""

@@ -1,0 +1,85 @@
+"""Proximal policy optimisation. The simulator is fast, so each step is learned from only once."""
+
+import torch
+from torch import Tensor
+
+from gladiator_engine.runs.recipes import Ppo
+from gladiator_tui.training.lessons import Seats
+from gladiator_tui.training.model import NUMBERS, Model, sampled
+
+STEPS = 64  # of every world in a round, after which the network learns
+_CLIP = 0.2
+
+
+class Learner:
+    """A round's tensors are indexed by step first. Rows come last, except in `seen`."""
+
+    def __init__(self, seats: Seats, settings: Ppo) -> None:
+        self.seats, self.settings, rows = seats, settings, seats.rows
+        self.seen = torch.zeros(STEPS + 1, rows, seats.inputs, dtype=NUMBERS)
+        self.actions = torch.zeros(STEPS, len(seats.tables), rows, dtype=torch.int64)
+        self.values = torch.zeros(STEPS + 1, rows)
+        self.log_chances, self.rewards, self.advantages = torch.zeros(3, STEPS, rows)
+        self.going = torch.ones(STEPS + 1, rows)  # 0 where the fight has ended, and the step only resets it
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self.model = Model(self.seats.inputs, self.settings.hidden, self.seats.tables)
+        matrices = [layer.weight for layer in self.model.hidden]
+        others = [*(layer.bias for layer in self.model.hidden), *self.model.heads.parameters()]
+        self._rates = {
+            torch.optim.Muon(matrices, weight_decay=self.settings.weight_decay, momentum=0.9): 1.0,
+            torch.optim.Adam(others, fused=True): 0.2,
+        }
+
+    @torch.no_grad()
+    def act(self, step: int) -> None:
+        log_chances, self.values[step] = self.model(self.seats.observe(self.seen[step]))
+        self.actions[step] = actions = sampled(log_chances)
+        self.log_chances[step] = _of_actions(log_chances, actions)
+        self.seats.act(actions)
+
+    def note_results(self, step: int) -> None:
+        self.rewards[step], ended = self.seats.results()
+        self.going[step + 1] = ~ended
+
+    def learn(self, left: float) -> None:
+        """From the round just played. `left` is the share of its training that is still to come."""
+        for optimiser, share in self._rates.items():
+            optimiser.param_groups[0]["lr"] = self.settings.rate * share * left
+        first, last = self.settings.entropy_bonus
+        self._estimate_advantages()
+        spread = self.advantages.std() + 1e-8
+        # A batch is a few whole steps, since the rows of one step are independent.
+        for steps in torch.randperm(STEPS).chunk(max(1, self.rewards.numel() // self.settings.batch)):
+            self.model.zero_grad()
+            self._loss(steps, spread, last + (first - last) * left).backward()
+            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+            for optimiser in self._rates:
+                optimiser.step()
+        self.going[0] = self.going[-1]
+
+    @torch.no_grad()
+    def _estimate_advantages(self) -> None:
+        self.values[-1] = self.model(self.seats.observe(self.seen[-1]))[1]
+        discounts = self.settings.gamma * self.going[1:]
+        errors = self.rewards + discounts * self.values[1:] - self.values[:-1]
+        later = torch.zeros_like(errors[0])
+        for step in reversed(range(STEPS)):
+            self.advantages[step] = later = errors[step] + self.settings.trace_decay * discounts[step] * later
+        self.advantages *= self.going[:-1]
+
+    def _loss(self, steps: Tensor, spread: Tensor, entropy_bonus: float) -> Tensor:
+        log_chances, values = self.model(self.seen.index_select(0, steps).flatten(0, 1))
+        actions = self.actions[steps].transpose(0, 1).flatten(1)
+        ratios = (_of_actions(log_chances, actions) - self.log_chances[steps].flatten()).exp()
+        advantages = self.advantages[steps].flatten()
+        gains = torch.min(ratios * advantages, ratios.clamp(1 - _CLIP, 1 + _CLIP) * advantages)
+        errors = self.values[steps].flatten() + advantages - values
+        entropy = -(log_chances.exp() * log_chances).sum((0, 1))
+        losses = (errors.square() - gains) / spread - entropy_bonus * entropy
+        return (losses * self.going[steps].flatten()).mean()
+
+
+def _of_actions(log_chances: Tensor, actions: Tensor) -> Tensor:
+    return log_chances.gather(1, actions[:, None]).sum((0, 1))

@@ -1,0 +1,78 @@
+"""Follows a network's recipe, round by round.
+
+Against itself alone, a network settles into one style and loses to any other. So it can also meet its earlier
+selves, and challengers: networks that start from nothing and learn only to beat it.
+"""
+
+import random
+from collections.abc import Iterator
+from copy import deepcopy
+from pathlib import Path
+
+import torch
+
+import gladiator_tui
+from gladiator_engine.bots.files import load_bot, with_settings
+from gladiator_engine.runs.recipes import CHALLENGER, EARLIER, Ppo, Recipe
+from gladiator_engine.runs.rivals import SELF
+from gladiator_tui.training.lessons import Seats, open_lessons
+from gladiator_tui.training.model import NUMBERS, Model, sampled
+from gladiator_tui.training.ppo import STEPS, Learner
+
+_KEPT = 40  # times in all that the networks which learn are copied, to be met again
+
+
+class Training:
+    def __init__(self, recipe: Recipe, network: Ppo, seed: int) -> None:
+        torch.manual_seed(seed)
+        torch.set_num_threads(1)  # more gain little on layers this small, and change the result
+        self.recipe, self.network, self._chance = recipe, network, random.Random(seed)
+        self.lessons = open_lessons(recipe, self._chance)
+        seats = {player: Seats(self.lessons, player) for player in (SELF, CHALLENGER, EARLIER)}
+        self.learners = [
+            Learner(seats[player], network) for player in (SELF, CHALLENGER) if seats[player].rows
+        ]
+        self._earlier_seats = seats[EARLIER]
+        self.earlier: list[Model] = []
+
+    def rounds(self) -> Iterator[int]:
+        """Yields the ticks that each one took, counting all worlds."""
+        bot = with_settings(load_bot(self.recipe.bot), self.recipe.settings)
+        ticks = STEPS * bot.timing.ticks * sum(one.worlds for one in self.lessons)
+        rounds, (learner, *challengers) = max(1, self.recipe.ticks // ticks), self.learners
+        challenge = rounds // self.network.challengers + 1  # the rounds that each has
+        for done in range(rounds):
+            if done % (rounds // _KEPT + 1) == 0:
+                self.earlier += [deepcopy(one.model) for one in self.learners]
+            self._play(self._chance.choice(self.earlier))
+            learner.learn(1 - done / rounds)
+            for challenger in challengers:
+                challenger.learn(1 - done % challenge / challenge / 2)
+                if (done + 1) % challenge == 0:
+                    challenger.start_afresh()
+            yield ticks
+
+    def save(self, path: Path) -> None:
+        gladiator_tui.save_network(
+            path,
+            self.learners[0].model.layers(),
+            observation="full",
+            sample=self.network.sample,
+            bot=self.recipe.bot,
+            rules=self.recipe.rules,
+            set=self.recipe.settings,
+        )
+
+    @torch.no_grad()
+    def _play(self, earlier: Model) -> None:
+        seats = self._earlier_seats
+        seen = torch.empty(seats.rows, seats.inputs, dtype=NUMBERS)
+        for step in range(STEPS):
+            for learner in self.learners:
+                learner.act(step)
+            if seats.rows:
+                seats.act(sampled(earlier(seats.observe(seen))[0]))
+            for lesson in self.lessons:
+                lesson.step()
+            for learner in self.learners:
+                learner.note_results(step)
