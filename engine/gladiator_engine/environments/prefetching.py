@@ -26,7 +26,8 @@ def prefetch_match(matches: Array[Match], index: int) -> None:
     prefetch(match.referee, "time_limit", "zones")
     prefetch(match.referee, "team", "was_alive")
     prefetch(match.referee.crowd, "mixed", "has_lost_one")
-    prefetch(match.outside.report[0])
+    for report in match.outside.report:  # a tabular opponent has none
+        prefetch(report)
     prefetch(match.fighter.steps[0], "reward", "parts")
     for pick in match.fighter.picks:
         prefetch(pick, "state", "has_values")
