@@ -9,6 +9,7 @@ from benchmarks.yardstick import decisions_per_second
 NAMES = (
     "training",
     "agents",
+    "networks",
     "environments",
     "pictures",
     "starting",
