@@ -11,7 +11,7 @@ STEPS = 64  # of every world in a round, after which the network learns
 _CLIP = 0.2
 
 
-class Learner:
+class PpoLearner:
     """A round's tensors are indexed by step first. Rows come last, except in `seen`."""
 
     def __init__(self, seats: Seats, settings: Ppo) -> None:

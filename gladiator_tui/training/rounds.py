@@ -17,7 +17,7 @@ from gladiator_engine.runs.recipes import CHALLENGER, EARLIER, Ppo, Recipe
 from gladiator_engine.runs.rivals import SELF
 from gladiator_tui.training.lessons import Seats, open_lessons
 from gladiator_tui.training.model import NUMBERS, Model, sampled
-from gladiator_tui.training.ppo import STEPS, Learner
+from gladiator_tui.training.ppo import STEPS, PpoLearner
 
 _KEPT = 40  # times in all that the networks which learn are copied, to be met again
 
@@ -30,7 +30,7 @@ class Training:
         self.lessons = open_lessons(recipe, self._chance)
         seats = {player: Seats(self.lessons, player) for player in (SELF, CHALLENGER, EARLIER)}
         self.learners = [
-            Learner(seats[player], network) for player in (SELF, CHALLENGER) if seats[player].rows
+            PpoLearner(seats[player], network) for player in (SELF, CHALLENGER) if seats[player].rows
         ]
         self._earlier_seats = seats[EARLIER]
         self.earlier: list[Model] = []
