@@ -253,3 +253,29 @@ def test_game_modes():
 def test_air_runs_out_under_water():
     script = Script(drawing=cuboid((-2, 4, -2), (2, 7, 2), "glass") + cuboid((-1, 4, -1), (1, 7, 1), "water"))
     assert script.play(ticks=100)["Air"] == pytest.approx(200, abs=2)
+
+
+@pytest.mark.parametrize(("ticks", "dug"), [(5, False), (40, True)])
+def test_the_log_says_that_digging_drops_nothing_once_a_block_has_gone(ticks, dug):
+    script = Script(start=DOWNWARDS, inventory="")
+    script.play()
+    script.play("attack 1", ticks=ticks)
+    assert said(script.log).count("drops nothing") == dug
+
+
+@pytest.mark.parametrize(
+    ("block", "z", "told"),
+    [("chest", 1, True), ("furnace", 1, True), ("chest", -1, False), ("wool", 1, False)],
+)
+def test_the_log_says_that_a_container_which_is_used_does_not_open(block, z, told):
+    script = Script(start=DOWNWARDS, inventory="", drawing=cuboid((0, 4, z), (0, 4, z), block))
+    script.play()
+    script.play("use 1", "use 0", "use 1")
+    assert said(script.log).count(f"{block}: chests and other containers cannot be opened") == told
+
+
+def test_swapping_with_a_container_changes_nothing_and_says_why():
+    script = Script()
+    before = held(script.play())
+    assert held(script.play("swapInventoryItems inventory:0 chest:3")) == before
+    assert "chest:3': chests and other containers cannot be opened" in said(script.log)

@@ -13,6 +13,7 @@ from gladiator_engine.malmo.server.chat import Chat
 from gladiator_engine.malmo.server.discrete import discrete
 from gladiator_engine.malmo.server.endings import Endings
 from gladiator_engine.malmo.server.observations import Observer
+from gladiator_engine.malmo.server.omissions import NO_CONTAINERS, note_digging, note_use
 from gladiator_engine.malmo.server.parsing import Rejected, number, whole
 from gladiator_engine.malmo.server.state import MissionState
 from gladiator_engine.malmo.server.versions import OLD_VERSIONS
@@ -45,7 +46,7 @@ class Commands:
     ) -> None:
         self._state, self._agent, self._observer, self._endings = state, agent, observer, endings
         self._controls, self._chat = Controls.new(), Chat(state, agent)
-        self._sent = 0
+        self._sent, self._attack_held = 0, False
         self._destination: list[float | None] = []  # of a teleport, which goes by way of the server
         handlers: dict[str, Handler] = {
             "ContinuousMovementCommands": self._continuous,
@@ -89,7 +90,9 @@ class Commands:
         return False
 
     def arrive(self) -> None:
-        """Finish the teleport that was asked for a tick ago."""
+        """After each tick: finish the teleport that was asked for before it."""
+        if self._attack_held:
+            note_digging(self._state, self._agent)
         if self._destination:
             body = self._agent.body
             x, y, z = (
@@ -124,7 +127,13 @@ class Commands:
             return self._press(_AXES[verb], **{verb: max(-1.0, min(1.0, number(rest)))})
         if verb in _KEYS:
             return self._press(_KEYS[verb], **{verb: rest == "1"})
-        return (verb, rest) in _CLICKS and self._press(_CLICKS[verb, rest])
+        if (verb, rest) not in _CLICKS:
+            return False
+        if verb == "attack":
+            self._attack_held = rest == "1"
+        elif rest == "1":
+            note_use(self._state, self._agent)
+        return self._press(_CLICKS[verb, rest])
 
     def _absolute(self, _: Node, verb: str, rest: str) -> bool:
         if verb == "setyaw":
@@ -152,7 +161,11 @@ class Commands:
             return True
         if len(words := rest.split(" ")) != 2:
             return False
-        first, second = (whole(word.lower().removeprefix("inventory:"), 0, SLOTS - 1) for word in words)
+        slots = [word.lower().removeprefix("inventory:") for word in words]
+        if any(":" in slot for slot in slots):  # such as chest:3
+            self._state.log.add_once("ignored", f"{f'{verb} {rest}'[:60]!r}: {NO_CONTAINERS}.")
+            return True
+        first, second = (whole(slot, 0, SLOTS - 1) for slot in slots)
         one, other = stacks[first], stacks[second]
         if verb == "swapinventoryitems" or not one.quantity:
             agent.put(first, other)
