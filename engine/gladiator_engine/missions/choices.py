@@ -111,6 +111,8 @@ def _check_all_are_used(
 def _read_choices(table: dict[str, Any], *others: str) -> dict[str, Choice]:
     """`others` are further keys that the table may have."""
     for key in table.keys() - {*KEYS, *others}:
+        if key in Opponents.__struct_fields__:
+            raise GladiatorError(f"{key} belongs above the line that says [vary].")
         raise unknown("key", key, (*KEYS, *others))
     if "count" in table and "total" in table:
         raise GladiatorError("Give either count (of each kind of mob) or total (of all kinds), not both.")

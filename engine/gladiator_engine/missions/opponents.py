@@ -1,5 +1,6 @@
 """Who is fought: the text of `--mob`, and the TOML file beside a mission."""
 
+from dataclasses import fields
 from typing import Annotated, Any
 
 import msgspec
@@ -9,6 +10,7 @@ from gladiator_engine.bots.builtin import built_in_bots
 from gladiator_engine.bots.files import load_bot
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.scenario import MAX_LINEUPS, MAX_PLACES
+from gladiator_engine.fights.variety import FightVariety
 from gladiator_engine.game.items import SLOTS
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.species import SPECIES, STUDY_MOBS, mob_kind
@@ -17,6 +19,7 @@ from gladiator_engine.missions.mission import WORLD_EDGE
 from gladiator_engine.toml_text import parse_toml
 
 Coordinate = Annotated[float, Meta(ge=-WORLD_EDGE, le=WORLD_EDGE)]
+_VARIED = {"start", *(field.name for field in fields(FightVariety))} - {"kinds"}
 
 
 class MobPlace(Struct, forbid_unknown_fields=True):
@@ -68,6 +71,8 @@ def read_opponents(files: MissionFiles) -> Opponents:
                 f"This is a bot, but its name makes it the opponents of {files.name}. Rename either."
             )
         for key in table.keys() - Opponents.__struct_fields__:
+            if key in _VARIED:
+                raise GladiatorError(f"{key} belongs below a line that says [vary].")
             raise unknown("key", key, Opponents.__struct_fields__)
         opponents = msgspec.convert(table, Opponents, strict=False)
         if opponents.mobs is not None:

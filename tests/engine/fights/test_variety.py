@@ -304,6 +304,8 @@ def test_what_the_mission_draws_stays_clear():
     ("toml", "said"),
     [
         ("pilars = 3", "Did you mean 'pillars'"),
+        ('mobs = "zombie"', "mobs belongs above"),
+        ('[[vary.fights]]\nmobs = "zombie"\nrespawn = true', "respawn belongs above"),
         ('size = "20-10"', "a rising range"),
         ("size = 40", "is 29 by 29, and size goes up to 40"),
         ("size = 9", "would shut out"),

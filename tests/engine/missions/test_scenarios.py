@@ -89,6 +89,8 @@ def test_without_places_mobs_stand_on_the_players_own_floor():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("pillars = 3", "pillars belongs below"),
+        ("start = true", "start belongs below"),
         ("respwan = true", "Did you mean 'respawn'"),
         ("count = 99", "count"),
         ("count =\xa02", "no-break"),
