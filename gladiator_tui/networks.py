@@ -10,6 +10,7 @@ from gladiator_engine.environments.worlds import DEFAULT_BOT
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.networks.fitting import network_policy
 from gladiator_engine.paths import user_path
+from gladiator_engine.runs.folders import POLICY_SUFFIX
 from gladiator_engine.runs.plans import plan_training
 from gladiator_engine.runs.policies import SavedPolicy, save_policy
 from gladiator_tui.api import Source
@@ -35,6 +36,9 @@ def save_network(
 
     The keywords from `bot` on are the environments'.
     """
+    file = user_path(name_from(path, "policy"))
+    if file.suffix.casefold() != POLICY_SUFFIX:
+        raise GladiatorError(f"Name a file that ends in {POLICY_SUFFIX}, such as {file.stem}{POLICY_SUFFIX}.")
     if hasattr(layers, "modules") or hasattr(layers, "policy"):
         layers, own = _layers_in(_actor_of(layers))
         if own and activation not in (None, own):
@@ -43,9 +47,8 @@ def save_network(
     network = checked_network(layers, observation, "relu" if activation is None else activation, sample)
     keywords = {"mission": mission, "mob": mob, "count": count, "armed": armed, "rules": rules, "set": set}
     plan = plan_training(name_from(bot, "bot"), options_from(keywords))
-    file, own_bot = user_path(name_from(path, "policy")), plan.policy.bot
-    policy = network_policy(own_bot, network)
-    if not own_bot.is_network:  # or its scores would be listed as that bot's
+    policy = network_policy(plan.policy.bot, network)
+    if not plan.policy.bot.is_network:  # or its scores would be listed as that bot's
         policy.bot = replace(policy.bot, name=file.stem, description="")
     save_policy(file, SavedPolicy(policy, replace(plan.setup, versus=())))
 

@@ -22,7 +22,7 @@ def network_policy(bot: Bot, network: Network) -> Policy:
         )
     if outputs != sum(spaces.sizes):
         raise GladiatorError(
-            f"The network gives {outputs} outputs, but {bot.name} has {sum(spaces.sizes)} actions, "
+            f"The network gives {outputs} outputs, but its bot, {bot.name}, has {sum(spaces.sizes)} actions, "
             f"in tables of {spaces.sizes}."
         )
     tables = {

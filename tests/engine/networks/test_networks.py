@@ -183,7 +183,7 @@ GOOD = random_layers(vectors.WIDTH, 4, 8)
         ([GOOD[0][0]], {}, "Layer 1 must be a pair"),
         ([(GOOD[0][0].T, GOOD[0][1]), GOOD[1]], {}, r"\(outputs, inputs\)"),
         (GOOD[::-1], {}, "Layer 2 takes .* gives 8"),
-        (GOOD[:1], {}, r"4 outputs, but neural has 8 actions, in tables of \[5, 3\]"),
+        (GOOD[:1], {}, r"4 outputs, but its bot, neural, has 8 actions, in tables of \[5, 3\]"),
         (GOOD, {"observation": "full"}, f'"full" has {full.WIDTH}'),
         (GOOD, {"observation": "pixels"}, "observation"),
         (GOOD, {"activation": "gelu"}, "activation"),
@@ -199,6 +199,13 @@ def test_a_network_that_cannot_play_is_refused(path, layers, keywords, message):
     with pytest.raises(GladiatorError, match=message):
         save_network(path, layers, **keywords)
     assert not path.exists()
+
+
+def test_a_network_is_not_saved_over_another_kind_of_file(tmp_path):
+    (script := tmp_path / "train.py").write_text("mine")
+    with pytest.raises(GladiatorError, match=r"such as train\.policy"):
+        save_network(script, GOOD)
+    assert script.read_text() == "mine"
 
 
 @pytest.mark.parametrize("content", [None, b"", b"\x93NUMPY\x01\x00", pickle.dumps([1.0]), "swapped"])
