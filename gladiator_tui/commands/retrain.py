@@ -1,4 +1,3 @@
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -43,8 +42,8 @@ def retrain(
             recipes = [recipe for recipe in recipes if getattr(recipe, part) == wanted.strip().casefold()]
             if not recipes:
                 raise unknown(f"{part} for {name}:", wanted, choices)
-    if recipes[0].network and not find_spec("torch"):
-        raise GladiatorError(f"Training {name} needs PyTorch. Run `pip install torch` first.")
+    if recipes[0].network:
+        _need_pytorch(name)
     paths = [out / recipe.file_name(name) for recipe in recipes]
     with writing(out):
         if not replace and (taken := [path for path in paths if path.exists()]):
@@ -71,3 +70,14 @@ def retrain(
             else:
                 save_policy(path, follow(recipe, seed, count_ticks))
     show("\n".join(map(str, paths)))
+
+
+def _need_pytorch(name: str) -> None:
+    try:
+        import torch
+    except ImportError:
+        raise GladiatorError(f"Training {name} needs PyTorch. Run `pip install torch` first.") from None
+    if tuple(map(int, torch.__version__.split(".")[:2])) < (2, 13):
+        raise GladiatorError(
+            f"Training {name} needs PyTorch 2.13 or later. Run `pip install -U torch` first."
+        )

@@ -2,6 +2,7 @@
 
 import sys
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -43,8 +44,12 @@ def test_self_play_repeats_for_a_seed(tmp_path):
     assert all((one[0] == other[0]).all() for one, other in zip(first.layers, again.layers, strict=True))
 
 
-def test_retrain_says_that_a_network_needs_pytorch(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(gladiator_tui.GladiatorError, match="pip install torch"):
+@pytest.mark.parametrize(
+    ("torch", "remedy"),
+    [(None, "install torch"), (SimpleNamespace(__version__="2.9.1+cpu"), "install -U torch")],
+)
+def test_retrain_says_that_a_network_needs_pytorch(monkeypatch, tmp_path, torch, remedy):
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    with pytest.raises(gladiator_tui.GladiatorError, match=remedy):
         retrain("veteran", out=tmp_path / "trained")
     assert not (tmp_path / "trained").exists()
