@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.paths import user_path
@@ -14,7 +14,7 @@ def retrain(
     *,
     mission: Annotated[str | None, Parameter(metavar="NAME")] = None,
     rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None,
-    seed: Annotated[int, Parameter(metavar="N")] = 1,
+    seed: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=0, lt=2**63))] = 1,
     out: Annotated[Path, Parameter(metavar="DIR")] = Path("trained"),
     replace: Annotated[bool, Parameter(show_default=False)] = False,
 ) -> None:
