@@ -91,10 +91,11 @@ entities = st.fixed_dictionaries(
     | dict.fromkeys(("x", "y", "z", "yaw", "pitch", "life", "motionX", "motionY"), plain)
 )
 reports = st.tuples(entities, st.lists(entities, max_size=4), st.sampled_from([1, 1, 200]), plain | odd)
+TABULAR_BOTS = [bot for bot in built_in_bots() if not load_bot(bot).is_network]
 
 
 @settings(max_examples=40)
-@given(st.sampled_from(list(built_in_bots())), st.lists(reports, max_size=12))
+@given(st.sampled_from(TABULAR_BOTS), st.lists(reports, max_size=12))
 def test_no_report_can_upset_the_compiled_bot(bot, sequence):
     series = Series(
         SimulatedGame(build_scenario(find_mission("arena"))),

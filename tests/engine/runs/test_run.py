@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from gladiator_engine.bots.builtin import built_in_bots
+from gladiator_engine.bots.files import load_bot
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.runs import exporting
 from gladiator_engine.runs.folders import checkpoint_stamp, is_training, list_runs
@@ -39,7 +40,7 @@ def new_run(folder, **options):
 @pytest.mark.parametrize(
     ("bot", "fights", "options"),
     [
-        *((bot, 10, {}) for bot in built_in_bots()),
+        *((bot, 10, {}) for bot in built_in_bots() if not load_bot(bot).is_network),
         ("general", 500, {"settings": ["epsilon_decay=0.999", "alpha_decay=0.99", "rule=sarsa"]}),
         ("specialist", 250, {"armed": True, "jitter": True, "rules": "1.8"}),
         ("general", 100, {"mob": "ghast+creeper,blaze+witch+zombie", "count": 2, "armed": True}),

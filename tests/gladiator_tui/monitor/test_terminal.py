@@ -70,7 +70,7 @@ def test_closing_the_terminal_saves(tmp_path):
     ("module", "name"),
     [
         ("gladiator_engine.live.drivers", "Driver._advance"),
-        ("gladiator_tui.monitor.drawing.scene", "Scene.lines"),
+        ("gladiator_tui.monitor.drawing.scene", "MapScene.lines"),
     ],
 )
 def test_a_crash_of_the_worker_or_the_screen_saves_and_fails(tmp_path, module, name):
