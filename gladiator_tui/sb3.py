@@ -10,7 +10,7 @@ from gladiator_engine.errors import GladiatorError
 from gladiator_tui.environments import GladiatorVectorEnv
 
 try:
-    from stable_baselines3.common.vec_env import VecEnv, VecMonitor  # type: ignore[import-not-found]
+    from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"{error}. Run: pip install stable-baselines3", name=error.name) from None
 
@@ -22,7 +22,7 @@ def make_vec_env(env_id: str, n_envs: int = 1, **keywords: Any) -> VecEnv:
     return VecMonitor(_Adapter(envs))
 
 
-class _Adapter(VecEnv):  # type: ignore[misc]
+class _Adapter(VecEnv):
     def __init__(self, envs: GladiatorVectorEnv) -> None:
         self.envs = envs
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
