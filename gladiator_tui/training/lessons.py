@@ -1,6 +1,8 @@
 """All the worlds of a recipe's lessons, and the seats in them that each network plays."""
 
 import random
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +55,7 @@ class LessonWorlds:
 class Seats:
     """The rows that one network plays, as if they were one environment."""
 
-    def __init__(self, lessons: list[LessonWorlds], player: str) -> None:
+    def __init__(self, lessons: list[LessonWorlds], player: str, ignores: Sequence[str]) -> None:
         self._parts = [
             (one, slice(seat * one.worlds, (seat + 1) * one.worlds))
             for one in lessons
@@ -61,12 +63,15 @@ class Seats:
             if name == player
         ]
         self._sizes = [one.worlds for one, _ in self._parts]
-        self.rows, self.inputs = sum(self._sizes), lessons[0].seen.shape[1]
+        names = lessons[0].envs.observation_names  # type: ignore[attr-defined]
+        self.used = np.array([not any(fnmatchcase(name, ignored) for ignored in ignores) for name in names])
+        self._columns = np.flatnonzero(self.used) if ignores else slice(None)
+        self.rows, self.inputs = sum(self._sizes), int(self.used.sum())
         self.tables: list[int] = lessons[0].envs.single_action_space.nvec.tolist()  # type: ignore[attr-defined]
 
     def observe(self, out: Tensor) -> Tensor:
         for (one, rows), part in zip(self._parts, out.split(self._sizes), strict=True):
-            part.copy_(torch.from_numpy(one.seen[rows]))
+            part.copy_(torch.from_numpy(one.seen[rows, self._columns]))
         return out
 
     def act(self, actions: Tensor) -> None:

@@ -32,10 +32,13 @@ class Model(nn.Module):
         out = torch.addmm(self.heads.bias[:, None], self.heads.weight, seen.float().T)
         return (out[:-1].view(*self.real.shape, -1) + self.padding).log_softmax(1), out[-1]
 
-    def layers(self) -> list[tuple[NDArray[np.float16], NDArray[np.float16]]]:
+    def layers(self, used: NDArray[np.bool_]) -> list[tuple[NDArray[np.float16], NDArray[np.float16]]]:
         """As `save_network` takes them. They play as well in 16 bits, and the file is half the size."""
         real = self.real.flatten()
         pairs = [(layer.weight, layer.bias) for layer in self.hidden]
+        first = torch.zeros(len(pairs[0][0]), len(used))  # an input that it does not use counts for nothing
+        first[:, torch.from_numpy(used)] = pairs[0][0]
+        pairs[0] = first, pairs[0][1]
         pairs.append((self.heads.weight[:-1][real], self.heads.bias[:-1][real]))
         return [
             (weights.detach().half().numpy(), biases.detach().half().numpy()) for weights, biases in pairs

@@ -6,6 +6,7 @@ from torch import Tensor
 from gladiator_engine.runs.recipes import Ppo
 from gladiator_tui.training.lessons import Seats
 from gladiator_tui.training.model import NUMBERS, Model, sampled
+from gladiator_tui.training.muon import Muon
 
 STEPS = 64  # of every world in a round, after which the network learns
 _CLIP = 0.2
@@ -28,7 +29,7 @@ class PpoLearner:
         matrices = [layer.weight for layer in self.model.hidden]
         others = [*(layer.bias for layer in self.model.hidden), *self.model.heads.parameters()]
         self._rates = {
-            torch.optim.Muon(matrices, weight_decay=self.settings.weight_decay, momentum=0.9): 1.0,
+            Muon(matrices, self.settings.weight_decay): 1.0,
             torch.optim.Adam(others, fused=True): 0.2,
         }
 

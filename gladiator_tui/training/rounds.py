@@ -28,7 +28,9 @@ class Training:
         torch.set_num_threads(1)  # more gain little on layers this small, and change the result
         self.recipe, self.network, self._chance = recipe, network, random.Random(seed)
         self.lessons = open_lessons(recipe, self._chance)
-        seats = {player: Seats(self.lessons, player) for player in (SELF, CHALLENGER, EARLIER)}
+        seats = {
+            player: Seats(self.lessons, player, network.ignores) for player in (SELF, CHALLENGER, EARLIER)
+        }
         self.learners = [
             PpoLearner(seats[player], network) for player in (SELF, CHALLENGER) if seats[player].rows
         ]
@@ -53,9 +55,10 @@ class Training:
             yield ticks
 
     def save(self, path: Path) -> None:
+        learner = self.learners[0]
         gladiator_tui.save_network(
             path,
-            self.learners[0].model.layers(),
+            learner.model.layers(learner.seats.used),
             observation="full",
             sample=self.network.sample,
             bot=self.recipe.bot,

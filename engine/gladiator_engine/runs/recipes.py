@@ -40,6 +40,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
 class Ppo(Struct, frozen=True, forbid_unknown_fields=True):
     hidden: tuple[int, ...]  # the width of each layer
     entropy_bonus: tuple[float, float]  # at the start and at the end
+    ignores: tuple[str, ...] = ()  # patterns of inputs that it does without, which saves most of the time
     sample: bool = False  # whether the finished network draws its actions, or takes the likeliest
     rate: float = 0.01  # of learning, at the start. It falls to 0.
     weight_decay: float = 0.01
