@@ -33,6 +33,11 @@ _MOST_FIGHTS_A_CALL = 4096
 _SLICE_SECONDS = 0.008  # of an agent in Python
 
 
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+
+
 class Series:
     def __init__(
         self,
@@ -49,8 +54,7 @@ class Series:
 
         `others` play the scenario's other players; by default, greedy copies of the agent do.
         """
-        if not 0 <= seed <= MAX_SEED:
-            raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+        check_seed(seed)
         self.game, self.agent, self.seed, self.explains = game, agent, seed, explain
         self._outside = agent if isinstance(agent, OutsideAgent) else None
         self.scenario = game.scenario  # of the next fight

@@ -11,7 +11,7 @@ from msgspec import structs
 from gladiator_engine.bots.definition import Aim, Bot, Timing
 from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.errors import GladiatorError, unknown
-from gladiator_engine.fights.series import MAX_SEED
+from gladiator_engine.fights.series import check_seed
 from gladiator_engine.game.rules import DEFAULT_RULES
 from gladiator_engine.missions.files import TRIALS, find_mission
 from gladiator_engine.missions.opponents import read_opponents
@@ -99,8 +99,7 @@ def set_terms(
     if fights * seeds * len(setups) > MOST_FIGHTS:
         raise GladiatorError(f"An entry may be scored on {MOST_FIGHTS:,} fights in all. Lower --fights.")
     seed = secrets.randbelow(1_000_000_000) if options.seed is None else options.seed
-    if not 0 <= seed <= MAX_SEED:
-        raise GladiatorError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+    check_seed(seed)
     timing, aim = _timing_and_aim(options.settings, [word.casefold() for word in _listed(allow)])
     return Terms((*names,), (*setups,), scores, seed, fights, budget, seeds, timing, aim)
 

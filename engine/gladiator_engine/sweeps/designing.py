@@ -10,6 +10,7 @@ from gladiator_engine.bots.definition import Learner
 from gladiator_engine.bots.files import bot_from_data, bot_to_data, with_settings
 from gladiator_engine.bots.layout import changed_meaning
 from gladiator_engine.errors import GladiatorError
+from gladiator_engine.fights.series import check_seed
 from gladiator_engine.missions.files import built_in_missions, find_mission
 from gladiator_engine.paths import user_path
 from gladiator_engine.plugins.registry import plugin_code
@@ -68,8 +69,7 @@ def design_sweep(
     seeds = SEEDS if seeds is None else seeds
     if not 1 <= seeds <= MAX_SEEDS:
         raise GladiatorError(f"--seeds takes a number from 1 to {MAX_SEEDS:,}.")
-    if not 0 <= plan.seed < 2**63:
-        raise GladiatorError(f"The seed must be a whole number from 0 to {2**63 - 1}.")
+    check_seed(plan.seed)
     design = Design(
         bot=bot_to_data(bot),
         setup=plan.setup,

@@ -25,7 +25,7 @@ from gladiator_engine.malmo.addresses import LOOPBACK
 from gladiator_engine.malmo.script import malmo_python
 from gladiator_engine.malmo.script.clock import Clock
 from gladiator_engine.malmo.script.installing import children_path
-from gladiator_engine.malmo.script.portable.link import CLOCK, MODULE, VARIABLE, Request
+from gladiator_engine.malmo.script.portable.link import CLOCK, MODULE, VARIABLE, Question
 from gladiator_engine.malmo.script.values import MissionException
 
 _PATIENCE_SECONDS = 2.0  # for a key, and for a stopped script to end by itself
@@ -88,20 +88,20 @@ class OtherPython:
                 with suppress(SystemExit):  # the script is told at its next wait
                     clock.await_turn()
                 for line in lines:
-                    request = Request(*json.loads(line))
-                    clock.remote_places[me] = request.place
-                    connection.sendall(f"{json.dumps(self._answer(request))}\n".encode())
+                    question = Question(*json.loads(line))
+                    clock.remote_places[me] = question.place
+                    connection.sendall(f"{json.dumps(self._answer(question))}\n".encode())
             finally:
                 clock.leave()
 
-    def _answer(self, request: Request) -> tuple[str, object]:
+    def _answer(self, question: Question) -> tuple[str, object]:
         """The name of an error and its arguments, or no name and a value."""
-        for number in request.released:
+        for number in question.released:
             del self._objects[number]
         try:
-            value = getattr(self._objects[request.target], request.name)
-            if request.arguments is not None:
-                value = value(*map(self._decode, request.arguments))
+            value = getattr(self._objects[question.target], question.name)
+            if question.arguments is not None:
+                value = value(*map(self._decode, question.arguments))
             return "", self._encode(value)
         except MissionException as error:
             return "MissionException", [str(error), self._encode(error.details.errorCode)]

@@ -14,7 +14,7 @@ released: "list[tuple[int, int]]" = []  # the objects that Gladiator may forget,
 _own = threading.local()
 
 
-class Request(NamedTuple):
+class Question(NamedTuple):
     target: int
     name: str
     arguments: Any  # None to read an attribute
@@ -59,9 +59,9 @@ def ask(target: int, name: str, arguments: Any = None, place: Any = ()) -> Any:
         while True:
             number, owner = released.pop()
             forgotten += [number] * (owner == process)
-    request = _encode(Request(target, name, arguments, place, forgotten))
+    question = _encode(Question(target, name, arguments, place, forgotten))
     try:
-        _own.connection.sendall(f"{request}\n".encode())
+        _own.connection.sendall(f"{question}\n".encode())
         line = _own.lines.readline()
     except ConnectionError:
         line = b""
