@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gladiator_engine.errors import GladiatorError
 from gladiator_engine.missions.files import MissionFiles, find_mission
 
 if TYPE_CHECKING:
@@ -69,7 +70,13 @@ class Options:
             "rules": self.rules,
             "jitter": self.jitter,
         }
-        return replace(setup, **{key: value for key, value in given.items() if value is not None})
+        wanted = replace(setup, **{key: value for key, value in given.items() if value is not None})
+        if self.armed is False and not setup.armed and any(wanted.scenario().armed_lineups):
+            raise GladiatorError(
+                f"The TOML file of {setup.mission.name} arms its mobs, and --no-armed only takes back "
+                "--armed. Leave it out, or change armed in a copy of the mission."
+            )
+        return wanted
 
 
 def _has_other_agents(setup: Setup) -> bool:

@@ -109,9 +109,8 @@ class StartDialog(Dialog[BaseWorker]):
             self._starting = True
             mission = self._missions[self.query_one("#missions", OptionList).highlighted or 0]
             self.query_one("#about", Static).update("Starting…")
-            self._make(
-                partial(make, self._bot(), Options(mission=mission, mob=mobs, count=count, armed=armed))
-            )
+            options = Options(mission=mission, mob=mobs, count=count, armed=armed or None)
+            self._make(partial(make, self._bot(), options))
 
     @work(thread=True)
     def _make(self, make: Callable[[], BaseWorker]) -> None:
@@ -149,7 +148,7 @@ class StartDialog(Dialog[BaseWorker]):
 
     def _saved(self, folder: Path, bot: str, options: Options) -> BaseWorker:
         """A run of an agent in Python goes on only if its file is picked too. Otherwise it is just shown."""
-        options = replace(options, mission=None, armed=options.armed or None)
+        options = replace(options, mission=None)
         if not is_training(folder):
             file = bot if is_agent_file(bot) else None
             if not load_policy(folder).policy.bot.agent:

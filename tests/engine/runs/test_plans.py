@@ -101,3 +101,11 @@ def test_a_setting_that_another_makes_idle_is_named(setting, words):
 def test_built_in_bots_and_missions_need_no_notes(bot):
     plan = plan_training(bot, Options())
     assert plan_training(bot, Options(versus=plan.setup.versus)).notes == ()
+
+
+@pytest.mark.parametrize("mission", ["distance", "wilds"])
+def test_no_armed_is_refused_where_only_the_mission_arms_the_mobs(mission):
+    with pytest.raises(GladiatorError, match=f"{mission} arms its mobs"):
+        plan_evaluation("charge", Options(mission=mission, armed=False))
+    plan = plan_training("general", Options(mission=mission, armed=True))
+    assert not plan_evaluation(SavedPolicy(plan.policy, plan.setup), Options(armed=False)).setup.armed
