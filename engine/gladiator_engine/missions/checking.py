@@ -83,7 +83,17 @@ def _of_opponents(files: MissionFiles, mission: Mission, scenario: Scenario) -> 
 
 def _unused_keys(files: MissionFiles, mission: Mission, scenario: Scenario) -> Iterator[Finding]:
     choice = any(len(opponent.places) > 1 for lineup in scenario.lineups for opponent in lineup)
-    if read_opponents(files).keep_away and not choice:
+    opponents = read_opponents(files)
+    if not any(scenario.lineups):
+        vary = opponents.vary or {}
+        given = {key: key in vary for key in ("count", "total", "armed", "distance")}
+        given["count"] |= opponents.count != 1
+        given["armed"] |= opponents.armed
+        given["distance"] &= not (vary.get("start") and scenario.stage.others)  # it parts the players too
+        for key in filter(given.get, given):
+            text = f"{key} in {opponents_file(files)} does nothing, since no mobs are named or drawn."
+            yield mission.root.finding("ignored", text)
+    if opponents.keep_away and not choice:
         text = f"keep_away in {opponents_file(files)} does nothing, since each mob has just one place."
         yield mission.root.finding("ignored", text)
 

@@ -113,6 +113,8 @@ def _read_choices(table: dict[str, Any], *others: str) -> dict[str, Choice]:
     for key in table.keys() - {*KEYS, *others}:
         if key in Opponents.__struct_fields__:
             raise GladiatorError(f"{key} belongs above the line that says [vary].")
+        if key == "start":
+            raise GladiatorError("start is the same for all fights. Put it straight below [vary].")
         raise unknown("key", key, (*KEYS, *others))
     if "count" in table and "total" in table:
         raise GladiatorError("Give either count (of each kind of mob) or total (of all kinds), not both.")

@@ -50,7 +50,6 @@ def build_scenario(
     mission, opponents = read_mission(files.xml, files.name), read_opponents(files)
     if any(finding.fatal for finding in unsupported(mission)):
         raise MissionError(files.name, unsupported(mission))
-    armed = armed or opponents.armed
     named = opponents.mobs if mobs is None else mobs
     spared = bystander_kinds(opponents)
     creatures = [Opponent(KIND_NAMED[node.attrib["type"]], (placement(node),)) for node in mission.mobs]
@@ -74,6 +73,7 @@ def build_scenario(
         raise GladiatorError(
             f"{files.name} has no mobs. Name some with --mob, or leave out --count and --armed."
         )
+    armed = armed or opponents.armed
     room = (
         MAX_MOBS
         - len(stage.others)

@@ -51,7 +51,7 @@ def with_variety(
         raise GladiatorError("start = true draws the players' places, so remove scatter and swap_places.")
     room = find_room(stage.landscape, stage.start)
     if "y0" not in room:
-        raise GladiatorError("[vary] needs a level floor of whole blocks under the player's start.")
+        raise GladiatorError("[vary] needs a level floor of whole blocks, not ice, under the player's start.")
     area, floor, roof = (room["x0"], room["z0"], room["x1"], room["z1"]), room["y0"], room["y1"]
     fires = np.argwhere(stage.landscape.cells == FIRE_BLOCK)[:, (2, 0, 1)] + stage.landscape.origin
     kept = [_around(at, 1) for at in (*drawn, *(item.at for item in stage.items))]

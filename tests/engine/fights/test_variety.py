@@ -28,6 +28,7 @@ from gladiator_engine.game.outcomes import DEATH, WIN
 from gladiator_engine.game.species import MOB_KEYS, SPECIES
 from gladiator_engine.game.stage import Placement
 from gladiator_engine.malmo.client.mission import mission_to_send
+from gladiator_engine.missions.checking import check_mission
 from gladiator_engine.missions.files import MissionFiles, find_mission
 from gladiator_engine.missions.mission import read_mission
 from gladiator_engine.missions.scenarios import build_scenario
@@ -306,6 +307,7 @@ def test_what_the_mission_draws_stays_clear():
         ("pilars = 3", "Did you mean 'pillars'"),
         ('mobs = "zombie"', "mobs belongs above"),
         ('[[vary.fights]]\nmobs = "zombie"\nrespawn = true', "respawn belongs above"),
+        ('[[vary.fights]]\nmobs = "zombie"\nstart = true', "start is the same for all fights"),
         ('size = "20-10"', "a rising range"),
         ("size = 40", "is 29 by 29, and size goes up to 40"),
         ("size = 9", "would shut out"),
@@ -329,6 +331,20 @@ def test_what_the_mission_draws_stays_clear():
 def test_a_fault_is_named(toml, said):
     with pytest.raises(GladiatorError, match=f"mine.toml: .*{re.escape(said)}"):
         build_scenario(varied(f"[vary]\n{toml}"))
+
+
+@pytest.mark.parametrize(
+    ("toml", "unused"),
+    [
+        ("count = 3\narmed = true", {"count", "armed"}),
+        ("[vary]\ntotal = 3\narmed = true\ndistance = 9", {"total", "armed", "distance"}),
+        ("[vary]\ncount = 3\nstart = true\ndistance = 9", {"count"}),
+    ],
+)
+def test_keys_for_mobs_are_said_to_do_nothing_without_mobs(toml, unused):
+    for mobs, expected in ((None, unused), ("zombie", set())):
+        findings = check_mission(varied(toml, "pit"), mobs=mobs)
+        assert {one.text.split()[0] for one in findings if "does nothing" in one.text} == expected
 
 
 def test_a_guard_loses_when_the_villager_dies():
