@@ -48,7 +48,8 @@ def save_network(
     keywords = {"mission": mission, "mob": mob, "count": count, "armed": armed, "rules": rules, "set": set}
     plan = plan_training(name_from(bot, "bot"), options_from(keywords))
     policy = network_policy(plan.policy.bot, network)
-    if not plan.policy.bot.is_network:  # or its scores would be listed as that bot's
+    name = file.stem.removesuffix(f"-{plan.setup.mission.name}-{plan.setup.rules}")  # as `retrain` writes
+    if not (plan.policy.bot.is_network and name == policy.bot.name):  # or it would be listed as that bot
         policy.bot = replace(policy.bot, name=file.stem, description="")
     save_policy(file, SavedPolicy(policy, replace(plan.setup, versus=())))
 

@@ -124,6 +124,26 @@ def test_what_needs_tables_says_so(gladiator):
     assert not policy.values and f"of net, a {full.WIDTH}-8 relu network" in policy._repr_html_()
 
 
+def test_its_actions_keep_their_meaning():
+    with pytest.raises(GladiatorError, match="stand cannot change"):
+        evaluate("veteran", set={"tables.move.actions.stand.move": 1})
+    with pytest.raises(GladiatorError, match="charge holds no neural network"):
+        evaluate("charge", set={"rule": "network"})
+
+
+@pytest.mark.parametrize(
+    ("bot", "stem", "name"),
+    [
+        ("veteran", "mine", "mine"),
+        ("veteran", "veteran", "veteran"),
+        ("fencer", "fencer-pit-1.11.2", "fencer"),
+    ],
+)
+def test_it_is_named_after_its_file_and_not_the_bot_that_lends_its_actions(bot, stem, name):
+    save_network(f"{stem}.policy", gladiator_tui.load_policy(bot).network.layers, observation="full", bot=bot)
+    assert repr(gladiator_tui.load_policy(f"{stem}.policy")).startswith(f"<Policy of {name},")
+
+
 def chosen_by(act, **keywords):
     return evaluate(act, fights=3, seed=1, mob="zombie", **keywords).tolist()
 

@@ -72,7 +72,7 @@ def check_same_meaning(old_bot: Bot, new_bot: Bot) -> None:
     """Refuse a bot for which the old one's learned values would stand for other states or actions."""
     if key := changed_meaning(old_bot, new_bot):
         raise GladiatorError(
-            f"{key} cannot change once a bot has tables: what they have learned would mean "
+            f"{key} cannot change once a bot is trained: what it has learned would mean "
             "something else. Train a new run with that setting."
         )
 

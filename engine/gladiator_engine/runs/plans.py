@@ -149,7 +149,9 @@ def retuned(bot: Bot, settings: Sequence[str]) -> Bot:
     changed = with_settings(bot, settings)
     if bot.is_network and changed.learner != bot.learner:
         raise GladiatorError(f"A neural network plays {bot.name}, so it has no learner's settings to change.")
-    if bot.learns:
+    if changed.is_network and not bot.is_network:
+        raise GladiatorError(f"{bot.name} holds no neural network. Choose another rule.")
+    if bot.learns or bot.is_network:
         check_same_meaning(bot, changed)
     for key in ("mission", "rules"):
         if getattr(changed, key) != getattr(bot, key):
