@@ -57,8 +57,6 @@ def design_sweep(
         team and not rival.saved for team, rival in zip(scenario.teams[1:], rivals_by_role(plan), strict=True)
     ):
         raise GladiatorError("Each trial would only fight itself. Name an opponent, as in --versus rusher.")
-    if scenario.endless and score in ("wins", "seconds"):
-        raise GladiatorError(f"Mobs respawn here, so no fight is won and --score {score} would rank nothing.")
     keys = {axis.key for axis in axes}
     if (
         not (bot.learns or bot.agent)

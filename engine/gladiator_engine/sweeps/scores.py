@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gladiator_engine.errors import unknown
+from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.fights.results import Results
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.game.outcomes import WIN
@@ -40,6 +40,8 @@ def score_named(name: str | None, scenario: Scenario) -> str:
     """By default, kills where mobs respawn, since such a fight cannot be won, and otherwise seconds."""
     if name is None:
         return "kills" if scenario.endless else "seconds"
-    if name.casefold() not in SCORES:
+    if (score := name.casefold()) not in SCORES:
         raise unknown("score", name, SCORES)
-    return name.casefold()
+    if scenario.endless and score in ("wins", "seconds"):
+        raise GladiatorError(f"Where mobs respawn no fight is won, so --score {score} would rank nothing.")
+    return score

@@ -124,6 +124,8 @@ def test_a_folder_of_submissions(train, tmp_path, monkeypatch):
         ({"missions": ["pit"], "fights": 5}, "even"),
         ({"missions": ["pit"], "score": "kills"}, "Leave out --score"),
         ({"missions": ["pit"]}, "from 2"),
+        ({"missions": ["duel,arena"], "score": "wins"}, "would rank nothing"),
+        ({"missions": ["arena"], "score": "seconds"}, "would rank nothing"),
         ({"seeds": 3}, "--budget"),
         ({"allow": ["aims"]}, "Did you mean 'aim'"),
         ({"settings": ["alpha=0.1"]}, "only timing and aim"),
