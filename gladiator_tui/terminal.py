@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any, TextIO
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def harmless(text: str) -> str:
-    """Names and labels come from users' files, and must not drive the terminal."""
+    """Names and labels come from users' files, and must not drive the terminal.
+
+    A file's name that is not UTF-8 holds surrogates, which no font can draw.
+    """
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 

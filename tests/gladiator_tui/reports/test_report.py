@@ -13,7 +13,8 @@ from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.saved import read_run
 from gladiator_engine.runs.setup import Options
-from gladiator_tui.reports.charts import Band, Chart, Dots, Level, Line, Moments
+from gladiator_tui.reports.charts import Band, Chart, Dots, Level, Line, Moments, Subplot
+from gladiator_tui.reports.drawing import image_of
 from gladiator_tui.reports.groups import read_groups
 from gladiator_tui.reports.runs import sections_of
 
@@ -153,3 +154,9 @@ def test_each_plot_can_be_an_image(gladiator, train, tmp_path):
     assert "% won" in "".join(etree.parse(tmp_path / "k-time-to-kill.svg").getroot().itertext())
     assert ".html or .htm or .png or .svg" in gladiator.error("report", "run", "--out", "k.pdf")
     assert "ends in .html" in gladiator.error("reproduce", "--out", "k.png")
+
+
+def test_a_file_name_that_is_not_utf_8_can_be_drawn():
+    name = b"Jos\xe9".decode(errors="surrogateescape")  # as from an archive that was made on Windows
+    chart = Chart([Subplot(name, [Dots([0], [1], name)], x_ticks=[name])])
+    assert image_of(chart, "svg").decode().count(">Jos\N{REPLACEMENT CHARACTER}<") == 3
