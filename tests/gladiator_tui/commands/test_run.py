@@ -57,7 +57,10 @@ def test_another_python_gets_malmos_values_and_errors(gladiator, tmp_path):
     text = """
     import datetime, malmoutils
     agent = MalmoPython.AgentHost()
-    mission, record = MalmoPython.MissionSpec(), MalmoPython.MissionRecordSpec()
+    os.mkdir("records")
+    os.chdir("records")
+    mission, record = MalmoPython.MissionSpec(), MalmoPython.MissionRecordSpec("first.tgz")
+    record.setDestination("second.tgz")
     mission.requestVideo(8, 4)
     agent.setVideoPolicy(MalmoPython.VideoPolicy.KEEP_ALL_FRAMES)
     agent.startMission(mission, record)
@@ -77,6 +80,7 @@ def test_another_python_gets_malmos_values_and_errors(gladiator, tmp_path):
     output, error = process.communicate(timeout=600)
     assert output == "3 VIDEO 96 0:00:00.050000\nTrue\n199 False\n", error
     assert process.returncode == 1 and "needs opencv-python" in error
+    assert sorted(path.name for path in (tmp_path / "records").iterdir()) == ["first.tgz", "second.tgz"]
 
 
 def test_a_script_within_malmos_folder_finds_it(gladiator, tmp_path, monkeypatch):

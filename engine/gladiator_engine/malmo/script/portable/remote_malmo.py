@@ -5,6 +5,7 @@ import os
 import sys
 from datetime import datetime
 from enum import IntEnum
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -29,7 +30,13 @@ class _Remote:
     _kind: str
 
     def __init__(self, *arguments: Any) -> None:
-        self._take(ask(MODULE, self._kind, arguments))
+        self._take(ask(MODULE, self._kind, self._sendable(arguments)))
+
+    def _sendable(self, arguments: Any) -> Any:
+        """A recording is written by Gladiator's process, which does not follow the script's `chdir`."""
+        if self._kind != "MissionRecordSpec":
+            return arguments
+        return [Path(one).absolute() if one and isinstance(one, (str, Path)) else one for one in arguments]
 
     def _take(self, found: Any) -> Any:
         self._number, self._process = found["object"], os.getpid()
@@ -72,7 +79,7 @@ def _method(name: str) -> Any:
         while frame:
             place.append(id(frame.f_code) + frame.f_lasti)
             frame = frame.f_back
-        return _decode(ask(self._number, name, arguments, place))
+        return _decode(ask(self._number, name, self._sendable(arguments), place))
 
     return method
 
