@@ -76,7 +76,8 @@ def test_another_python_gets_malmos_values_and_errors(gladiator, tmp_path):
     print(play(), hasattr(mission, "nothing"))
     import cv2.not_installed
     """
-    process = gladiator.start("run", "--headless", "--python", sys.executable, write(tmp_path, text))
+    (tmp_path / write(tmp_path, text)).rename(tmp_path / "-script.py")
+    process = gladiator.start("run", "--headless", "--python", sys.executable, "./-script.py")
     output, error = process.communicate(timeout=600)
     assert output == "3 VIDEO 96 0:00:00.050000\nTrue\n199 False\n", error
     assert process.returncode == 1 and "needs opencv-python" in error

@@ -84,7 +84,8 @@ class _Launch:
     def _execute_under(self, python: str) -> int:
         from gladiator_engine.malmo.script.other_python import OtherPython
 
-        return OtherPython(self._run.clock, self._advise).run([python, str(self._script), *self._arguments])
+        command = [python, "--", str(self._script), *self._arguments]  # its name may begin with a hyphen
+        return OtherPython(self._run.clock, self._advise).run(command)
 
     def _execute(self) -> int:
         path = self._script.absolute()
