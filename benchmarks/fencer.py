@@ -16,6 +16,8 @@ from gladiator_engine.game.rules import RULE_SETS
 from gladiator_engine.runs.recipes import Lesson, Recipe, recipes_of
 
 FIGHTS = 2000
+LONGER = 1.4  # a challenger's ticks over fencer's, which makes their times alike: it has no opponent to train
+ENTROPY_BONUS = (0.05, 0.0)  # a challenger's. With fencer's own, it can stall before its first win.
 PARTNERS = [
     f"{style}{form}" for form in ("", "-perfect") for style in ("rusher", "jumper", "strafer", "archer")
 ]
@@ -37,13 +39,13 @@ def score_partners() -> Rows:
     ]
 
 
-def score_challenger(recipe: Recipe) -> dict[str, str]:
-    """A network like fencer's, trained from nothing against it alone, for as many ticks as it had."""
+def score_challenger(recipe: Recipe, seed: int) -> dict[str, str]:
+    """A network like fencer's, trained from nothing against it alone, for as long as it took."""
     from gladiator_tui.training.rounds import Training
 
     assert recipe.network
-    network = replace(recipe.network, entropy_bonus=(recipe.network.entropy_bonus[0], 0.0))
-    training = Training(replace(recipe, lessons=(Lesson(worlds=512, versus="fencer"),)), network, seed=2)
+    alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=(Lesson(worlds=512, versus="fencer"),))
+    training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS), seed)
     began = time.process_time()
     for _ in training.rounds():
         pass
@@ -64,7 +66,10 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help=f"put the table into docs/{PAGE.name}")
     asked = parser.parse_args()
     if asked.challenger:
-        heading, rows = "Against a bot trained to beat it", [*map(score_challenger, recipes_of("fencer"))]
+        heading, rows = (
+            "Against a bot trained to beat it",
+            [score_challenger(one, 2) for one in recipes_of("fencer")],
+        )
     else:
         heading, rows = "Against the sparring partners", score_partners()
     print(markdown(rows))
