@@ -16,8 +16,8 @@ from gladiator_engine.game.rules import RULE_SETS
 from gladiator_engine.runs.recipes import Lesson, Recipe, recipes_of
 
 FIGHTS = 2000
-LONGER = 1.4  # a challenger's ticks over fencer's, which makes their times alike: it has no opponent to train
-ENTROPY_BONUS = (0.05, 0.0)  # a challenger's. With fencer's own, it can stall before its first win.
+LONGER = 1.4  # an exploiter's ticks over fencer's, which makes their times alike: it has no opponent to train
+ENTROPY_BONUS = (0.05, 0.0)  # an exploiter's. With fencer's own, it can stall before its first win.
 PARTNERS = [
     f"{style}{form}" for form in ("", "-perfect") for style in ("rusher", "jumper", "strafer", "archer")
 ]
@@ -39,7 +39,7 @@ def score_partners() -> Rows:
     ]
 
 
-def score_challenger(recipe: Recipe, seed: int) -> dict[str, str]:
+def score_exploiter(recipe: Recipe, seed: int) -> dict[str, str]:
     """A network like fencer's, trained from nothing against it alone, for as long as it took."""
     from gladiator_tui.training.rounds import Training
 
@@ -51,24 +51,24 @@ def score_challenger(recipe: Recipe, seed: int) -> dict[str, str]:
         pass
     print(f"{recipe.rules}: trained in {time.process_time() - began:.0f} s of processor time", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        training.save(path := Path(folder) / "challenger.policy")
+        training.save(path := Path(folder) / "exploiter.policy")
         outcomes = gladiator_tui.evaluate(path, versus="fencer", fights=FIGHTS, seed=SEED)["outcome"]
     return {
         "Rules": recipe.rules,
-        "The challenger wins": f"{(outcomes == 'win').mean():.1%}",
+        "The exploiter wins": f"{(outcomes == 'win').mean():.1%}",
         "`fencer` wins": f"{(outcomes == 'death').mean():.1%}",
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--challenger", action="store_true", help="train a new network against fencer alone")
+    parser.add_argument("--exploiter", action="store_true", help="train a new network against fencer alone")
     parser.add_argument("--write", action="store_true", help=f"put the table into docs/{PAGE.name}")
     asked = parser.parse_args()
-    if asked.challenger:
+    if asked.exploiter:
         heading, rows = (
             "Against a bot trained to beat it",
-            [score_challenger(one, 2) for one in recipes_of("fencer")],
+            [score_exploiter(one, 2) for one in recipes_of("fencer")],
         )
     else:
         heading, rows = "Against the sparring partners", score_partners()

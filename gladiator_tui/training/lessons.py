@@ -13,7 +13,7 @@ from gymnasium.vector import VectorEnv
 from torch import Tensor
 
 import gladiator_tui
-from gladiator_engine.runs.recipes import CHALLENGER, EARLIER, Lesson, Recipe
+from gladiator_engine.runs.recipes import EARLIER, EXPLOITER, Lesson, Recipe
 from gladiator_engine.runs.rivals import SELF
 
 MISSIONS = Path(__file__).parent / "missions"
@@ -32,7 +32,7 @@ class LessonWorlds:
             "set": recipe.settings,
         }
         self.envs: VectorEnv[Any, Any, Any]
-        if lesson.versus in (SELF, EARLIER, CHALLENGER):
+        if lesson.versus in (SELF, EARLIER, EXPLOITER):
             self.players = [SELF, lesson.versus]
             self.envs = gladiator_tui.parallel_vector_env(lesson.worlds, **keywords)
         else:

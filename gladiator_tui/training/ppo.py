@@ -22,14 +22,11 @@ class PpoLearner:
         self.values = torch.zeros(STEPS + 1, rows)
         self.log_chances, self.rewards, self.advantages = torch.zeros(3, STEPS, rows)
         self.going = torch.ones(STEPS + 1, rows)  # 0 where the fight has ended, and the step only resets it
-        self.start_afresh()
-
-    def start_afresh(self) -> None:
-        self.model = Model(self.seats.inputs, self.settings.hidden, self.seats.tables)
+        self.model = Model(seats.inputs, settings.hidden, seats.tables)
         matrices = [layer.weight for layer in self.model.hidden]
         others = [*(layer.bias for layer in self.model.hidden), *self.model.heads.parameters()]
         self._rates = {
-            Muon(matrices, self.settings.weight_decay): 1.0,
+            Muon(matrices, settings.weight_decay): 1.0,
             torch.optim.Adam(others, fused=True): 0.2,
         }
 

@@ -1,7 +1,7 @@
 """Follows a network's recipe, round by round.
 
 Against itself alone, a network settles into one style and loses to any other. So it can also meet its earlier
-selves, and challengers: networks that start from nothing and learn only to beat it.
+selves, and an exploiter: a network that starts from nothing and learns only to beat it.
 """
 
 import random
@@ -13,7 +13,7 @@ import torch
 
 import gladiator_tui
 from gladiator_engine.bots.files import load_bot, with_settings
-from gladiator_engine.runs.recipes import CHALLENGER, EARLIER, Ppo, Recipe
+from gladiator_engine.runs.recipes import EARLIER, EXPLOITER, Ppo, Recipe
 from gladiator_engine.runs.rivals import SELF
 from gladiator_tui.training.lessons import Seats, open_lessons
 from gladiator_tui.training.model import NUMBERS, Model, sampled
@@ -29,10 +29,10 @@ class Training:
         self.recipe, self.network, self._chance = recipe, network, random.Random(seed)
         self.lessons = open_lessons(recipe, self._chance)
         seats = {
-            player: Seats(self.lessons, player, network.ignores) for player in (SELF, CHALLENGER, EARLIER)
+            player: Seats(self.lessons, player, network.ignores) for player in (SELF, EXPLOITER, EARLIER)
         }
         self.learners = [
-            PpoLearner(seats[player], network) for player in (SELF, CHALLENGER) if seats[player].rows
+            PpoLearner(seats[player], network) for player in (SELF, EXPLOITER) if seats[player].rows
         ]
         self._earlier_seats = seats[EARLIER]
         self.earlier: list[Model] = []
@@ -41,17 +41,14 @@ class Training:
         """Yields the ticks that each one took, counting all worlds."""
         bot = with_settings(load_bot(self.recipe.bot), self.recipe.settings)
         ticks = STEPS * bot.timing.ticks * sum(one.worlds for one in self.lessons)
-        rounds, (learner, *challengers) = max(1, self.recipe.ticks // ticks), self.learners
-        challenge = rounds // self.network.challengers + 1  # the rounds that each has
+        rounds, (learner, *exploiters) = max(1, self.recipe.ticks // ticks), self.learners
         for done in range(rounds):
             if done % (rounds // _KEPT + 1) == 0:
                 self.earlier += [deepcopy(one.model) for one in self.learners]
             self._play(self._chance.choice(self.earlier))
             learner.learn(1 - done / rounds)
-            for challenger in challengers:
-                challenger.learn(1 - done % challenge / challenge / 2)
-                if (done + 1) % challenge == 0:
-                    challenger.start_afresh()
+            for exploiter in exploiters:
+                exploiter.learn(1 - done / (rounds + 1) / 2)  # it still explores and adapts at the end
             yield ticks
 
     def save(self, path: Path) -> None:

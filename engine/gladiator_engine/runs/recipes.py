@@ -22,7 +22,7 @@ from gladiator_engine.runs.shipped import FOLDER
 
 _STAGES = 200  # of the schedule
 EARLIER = "earlier"  # as an opponent: the network as it was at some time before
-CHALLENGER = "challengers"  # as an opponent: other networks, which learn in turn to beat it
+EXPLOITER = "exploiter"  # as an opponent: another network, which learns only to beat it
 
 
 class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +33,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     mission: str | None = None
     rules: str | None = None
     mob: str | None = None
-    versus: str | None = None  # as for --versus, EARLIER or CHALLENGER
+    versus: str | None = None  # as for --versus, EARLIER or EXPLOITER
     jitter: bool = False
 
 
@@ -47,7 +47,6 @@ class Ppo(Struct, frozen=True, forbid_unknown_fields=True):
     batch: int = 4096
     gamma: float = 0.99
     trace_decay: float = 0.9
-    challengers: int = 1  # one after another, if a lesson has them
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
