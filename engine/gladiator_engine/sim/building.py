@@ -1,6 +1,7 @@
 """Writes a stage and a rule set into a world record, and gives it its arrays."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -86,6 +87,7 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
         _build_player(world, index, seat, stage)
 
 
+@cache
 def _species_under(rules: str) -> Array[Traits]:
     rows = Traits.many(len(SPECIES))
     for row, species in zip(rows, species_under(rules), strict=True):

@@ -17,7 +17,6 @@ from gladiator_engine.malmo.server.versions import OLD_VERSIONS, as_reported_by
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
 from gladiator_engine.missions.document import Node
 from gladiator_engine.missions.support import grid_corners
-from gladiator_engine.sim.movement import yaw_of
 from gladiator_engine.sim.surroundings import FULL_AIR
 
 Json = dict[str, Any]
@@ -32,6 +31,14 @@ class Observer:
         self.commands: list[str] = []  # accepted since the last observation
         self._state, self._agent, self._blocks = state, agent, blocks
         self._ray_hit = ray.RayHit.new()
+        # NumPy takes far longer to pick several fields than to read them, so these views are made once.
+        self._seen = agent.fields["seen"]
+        self._seen_self = self._seen[[*_MOTION, "yaw", "pitch", "life", "mob_slots"]]
+        self._known_self = agent.creature_fields[["x", "y", "z", "yaw", "pitch", "health", "breath_held"]]
+        self._bodies = state.creature_fields[["vx", "vy", "vz", "facing_x", "facing_z"]]
+        self._looked_at = state.creature_fields[["id", "kind", "facing_x", "facing_z", "pitch"]]
+        self._projectiles = state.fields["projectiles"][["kind", "id", *_MOTION]]
+        self._items = state.item_fields[["id", *_MOTION, "stack"]]
         self._grids: tuple[object, Json] = None, {}  # and the state that they were read in
         producers: dict[str, Callable[[Node], Json]] = {
             "FullStats": self._full_stats,
@@ -77,7 +84,7 @@ class Observer:
 
     def _full_stats(self, _: Node) -> Json:
         state, agent = self._state, self._agent
-        x, y, z, yaw, pitch, life = numbers(agent.creature_fields, "x", "y", "z", "yaw", "pitch", "health")
+        x, y, z, yaw, pitch, life, breath_held = self._known_self.item()
         return {
             **agent.statistics(state.ticks),
             "Life": life,
@@ -85,7 +92,7 @@ class Observer:
             "Food": int(agent.fields["food"]),
             "XP": 0,
             "IsAlive": True,
-            "Air": FULL_AIR - int(agent.creature_fields["breath_held"]),
+            "Air": FULL_AIR - breath_held,
             "Name": agent.name,
             "XPos": x,
             "YPos": y,
@@ -111,28 +118,22 @@ class Observer:
     def _entities(self) -> list[Json]:
         """The player comes first. Positions are the client's late copies."""
         state, agent, world = self._state, self._agent, self._state.fields
-        seen = agent.fields["seen"]
-        count = int(seen["mob_slots"])
-        entities = [
-            self._entity(
-                agent.name, agent.role + 1, *numbers(seen, *_MOTION, "yaw", "pitch"), life=float(seen["life"])
-            )
-        ]
-        bodies = state.creature_fields[: count + 1][["vx", "vy", "vz", "facing_x", "facing_z"]].tolist()
+        *figures, life, count = self._seen_self.item()
+        entities = [self._entity(agent.name, agent.role + 1, *figures, life=life)]
+        bodies = self._bodies[: count + 1].tolist()
         del bodies[agent.role]
         for (number, kind, x, y, z, life, yaw, pitch, *_), (vx, vy, vz, east, south) in zip(
-            seen["mobs"][:count].tolist(), bodies, strict=True
+            self._seen["mobs"][:count].tolist(), bodies, strict=True
         ):
             if not number:
                 continue
             if kind == PLAYER_KIND:  # a client is not told of another player's motion
                 vx = vy = vz = 0.0
             else:
-                yaw, pitch = math.degrees(math.atan2(-east, south)), 0.0
+                yaw, pitch = _yaw(east, south), 0.0
             name = state.name_of(number, kind)
             entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, pitch, life=life))
-        flying = world["projectiles"][: world["projectile_count"]][["kind", "id", *_MOTION]]
-        for kind, number, x, y, z, vx, vy, vz in flying.tolist():
+        for kind, number, x, y, z, vx, vy, vz in self._projectiles[: world["projectile_count"]].tolist():
             angles = math.degrees(math.atan2(vx, vz)), math.degrees(math.atan2(vy, math.hypot(vx, vz)))
             entities.append(
                 self._entity(
@@ -148,7 +149,7 @@ class Observer:
                 )
             )
         if world["dropped_count"]:
-            for number, *motion, fields in state.items()[["id", *_MOTION, "stack"]].tolist():
+            for number, *motion, fields in self._items[: world["dropped_count"]].tolist():
                 stack = state.catalogue.stack_of(fields)
                 entity = self._entity(stack.name, number, *motion, 0.0, 0.0, quantity=stack.quantity)
                 entities.append(entity | _looks(stack, "variation"))
@@ -196,8 +197,8 @@ class Observer:
             }
             return {"LineOfSight": found | _looks(stack) | {"inRange": distance <= mob_reach}}
         if what == ray.MOB:
-            mob = state.world.creatures[index]
-            name, yaw, pitch = state.name_of(mob.id, mob.kind), yaw_of(mob), float(mob.pitch)
+            number, kind, east, south, pitch = self._looked_at.item(index)
+            name, yaw = state.name_of(number, kind), _yaw(east, south)
         else:
             shot = state.world.projectiles[index]
             name, yaw, pitch = state.custom_names.get(shot.id) or PROJECTILE_NAMES[shot.kind], 0.0, 0.0
@@ -242,6 +243,10 @@ class Observer:
     def _discrete_cell(self, _: Node) -> Json:
         body = self._agent.body
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
+
+
+def _yaw(east: float, south: float) -> float:
+    return math.degrees(math.atan2(-east, south))
 
 
 def _looks(stack: ItemStack, variant: str = "variant") -> Json:

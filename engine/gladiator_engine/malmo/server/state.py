@@ -69,6 +69,7 @@ class MissionState:
         self.worlds = self.simulator.worlds
         self.world.drops, self.catalogue = True, Catalogue(mission, self.simulator)
         self.fields, self.creature_fields = by_name(self.worlds)[0], by_name(self.world.creatures)
+        self.item_fields = raw(self.world.dropped)
         self.agents = [
             HostedAgent(self.simulator, self.catalogue, one.role, one.agent) for one in mission.roles
         ]
@@ -113,7 +114,7 @@ class MissionState:
 
     def items(self) -> Any:
         """Those on the ground."""
-        return raw(self.world.dropped)[: self.world.dropped_count]
+        return self.item_fields[: self.fields["dropped_count"]]
 
     def agent_of(self, creature: Creature) -> HostedAgent | None:
         return self.agents[raw(creature)["index"]] if creature.is_player else None
