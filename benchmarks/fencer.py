@@ -39,13 +39,13 @@ def score_partners() -> Rows:
     ]
 
 
-def score_exploiter(recipe: Recipe, seed: int) -> dict[str, str]:
+def score_exploiter(recipe: Recipe) -> dict[str, str]:
     """A network like fencer's, trained from nothing against it alone, for as long as it took."""
     from gladiator_tui.training.rounds import Training
 
     assert recipe.network
     alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=(Lesson(worlds=512, versus="fencer"),))
-    training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS), seed)
+    training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS), seed=2)
     began = time.process_time()
     for _ in training.rounds():
         pass
@@ -66,10 +66,7 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help=f"put the table into docs/{PAGE.name}")
     asked = parser.parse_args()
     if asked.exploiter:
-        heading, rows = (
-            "Against a bot trained to beat it",
-            [score_exploiter(one, 2) for one in recipes_of("fencer")],
-        )
+        heading, rows = "Against a bot trained to beat it", [*map(score_exploiter, recipes_of("fencer"))]
     else:
         heading, rows = "Against the sparring partners", score_partners()
     print(markdown(rows))

@@ -8,7 +8,6 @@ from gladiator_engine.live.following import Follower
 from gladiator_engine.live.replay_files import ReplayWorker
 from gladiator_engine.live.worker import Worker
 from gladiator_engine.malmo.addresses import MalmoSettings
-from gladiator_engine.missions.files import built_in_missions
 from gladiator_engine.runs.policies import load_policy
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.saved import read_run
@@ -151,7 +150,7 @@ async def test_another_run_is_started_or_resumed_from_inside():
         await user.type("wolf")
         await user.press("enter")
         await user.sees("gladiator-discrete", "Wo", "TRAINING")
-        assert user.snapshot.setup.mission.name == built_in_missions()[2]
+        assert user.snapshot.setup.mission.name == "creeper"
         assert read_run(Path("runs/first")).progress.fights == 7
         await user.press("n")
         await user.click("the mission's")
