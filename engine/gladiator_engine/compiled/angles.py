@@ -49,6 +49,12 @@ def yaw_towards(dx: float, dz: float) -> float:
 
 
 @inlined
+def exact_yaw_towards(dx: float, dz: float) -> float:
+    """By the C library, for what is reported or drawn."""
+    return math.degrees(math.atan2(-dx, dz))
+
+
+@inlined
 def wrapped(degrees: float) -> float:
     """The same direction, from -180 to 180."""
     return degrees - 360.0 * float(np.rint(degrees * (1 / 360)))

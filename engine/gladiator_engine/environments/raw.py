@@ -11,6 +11,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from gladiator_engine.bots.state import Memory
+from gladiator_engine.compiled.angles import exact_yaw_towards
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.grid import CELL_BITS, CELLS, LEVELS, column_indexes
 from gladiator_engine.game.items import HOTBAR_SLOTS, ITEMS
@@ -109,7 +110,7 @@ def _thing(own: Raw, fields: Raw, kinds: tuple[str, ...], *more: str) -> Raw:
         "kind": kinds[fields["kind"]],
         **{name: fields[name] for name in (*more, *_PLACE, *_MOTION)},
         "distance": math.hypot(dx, dy, dz),
-        "bearing": _wrapped(math.degrees(math.atan2(-dx, dz)) - own["yaw"]),
+        "bearing": _wrapped(exact_yaw_towards(dx, dz) - own["yaw"]),
     }
 
 

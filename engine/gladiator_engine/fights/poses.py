@@ -2,6 +2,7 @@
 
 import math
 
+from gladiator_engine.compiled.angles import exact_yaw_towards
 from gladiator_engine.compiled.jit import kernel
 from gladiator_engine.game.items import BOW
 from gladiator_engine.sim.inventory import item_in
@@ -25,7 +26,7 @@ def pose_of(world: World, creature: Creature) -> tuple[float, float, float, floa
         swing = ticks / _SWING_TICKS if ticks < _SWING_TICKS else 0.0
         struck = creature.attacker != NOBODY and creature.age - creature.attacked_at < _FLASH_TICKS
         hurt = struck or creature.hurt_timer > 0
-    yaw = body.yaw if creature.traits.flies else math.degrees(math.atan2(-body.facing_x, body.facing_z))
+    yaw = body.yaw if creature.traits.flies else exact_yaw_towards(body.facing_x, body.facing_z)
     stride = min(45.0, 500 * math.hypot(body.vx, body.vz)) * math.sin(0.6 * creature.age)
     return yaw, stride, swing, math.sqrt(min(1.0, creature.death_ticks / _FALL_TICKS)), hurt
 

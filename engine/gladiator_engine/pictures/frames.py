@@ -5,6 +5,7 @@ import threading
 
 import numpy as np
 
+from gladiator_engine.compiled.angles import exact_yaw_towards
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.fights.built import stage_in
@@ -79,7 +80,7 @@ def _body_of(figure: Figure, held: str, yaw: float, pitch: float) -> tuple[float
 def _flying_body_of(shot: ProjectileFigure) -> tuple[float, ...]:
     figure = Figure(shot.key, shot.x, shot.y, shot.z, 1, 1)
     pitch = math.degrees(math.atan2(-shot.vy, math.hypot(shot.vx, shot.vz)))
-    return _body_of(figure, "air", math.degrees(math.atan2(-shot.vx, shot.vz)), pitch)
+    return _body_of(figure, "air", exact_yaw_towards(shot.vx, shot.vz), pitch)
 
 
 def _between(least: float, value: float, most: float) -> float:

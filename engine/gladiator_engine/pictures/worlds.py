@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gladiator_engine.compiled.angles import exact_yaw_towards
 from gladiator_engine.compiled.jit import entry, kernel
 from gladiator_engine.compiled.records import Array, Byte
 from gladiator_engine.fights.poses import fuse_of, pose_of, zoom_of
@@ -72,7 +73,7 @@ def _draw_world(scenes: Array[Scene], world: World, index: int, rgb: Array[Byte]
     for slot in range(seen.projectile_count):
         shot = seen.projectiles[slot]
         body = _add_body(scene, FIRST_PROJECTILE_SHAPE + shot.kind, shot.x, shot.y, shot.z)
-        body.yaw = math.degrees(math.atan2(-shot.vx, shot.vz))
+        body.yaw = exact_yaw_towards(shot.vx, shot.vz)
         body.pitch = math.degrees(math.atan2(-shot.vy, math.hypot(shot.vx, shot.vz)))
     _list_changes(scene, world.terrain)
     draw(scenes, rgb, offset)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gladiator_engine.compiled.angles import clamped, sin_cos
+from gladiator_engine.compiled.angles import clamped, exact_yaw_towards, sin_cos
 from gladiator_engine.compiled.jit import inlined, rare
 from gladiator_engine.game.rules import JUMP_BOOST, LEVITATION
 from gladiator_engine.sim.collision import fits, move
@@ -42,7 +42,7 @@ def turn_towards(body: Creature, dx: float, dz: float, limit_sin: float, limit_c
 
 
 def yaw_of(body: Creature) -> float:
-    return math.degrees(math.atan2(-body.facing_x, body.facing_z))
+    return exact_yaw_towards(body.facing_x, body.facing_z)
 
 
 @inlined

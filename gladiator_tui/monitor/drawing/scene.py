@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
+from gladiator_engine.compiled.angles import exact_yaw_towards
 from gladiator_engine.fights.built import stage_in
 from gladiator_engine.fights.frames import Figure, Frame, ProjectileFigure
 from gladiator_engine.game.species import SPECIES
@@ -118,7 +119,7 @@ class MapScene:
     def _draw_projectile(self, projectile: ProjectileFigure) -> None:
         glyph = glyphs.PROJECTILES.get(projectile.key, Span("•"))
         if projectile.key == "arrow":
-            eighth = round(math.degrees(math.atan2(-projectile.vx, projectile.vz)) / 45)
+            eighth = round(exact_yaw_towards(projectile.vx, projectile.vz) / 45)
             glyph = glyph._replace(text=glyphs.SHAFTS[eighth % 4])
         tail = -1.5 / max(1.0, math.hypot(projectile.vx, projectile.vz) / 3)
         ink = f"{glyph.ink.split()[-1]}/50"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from gladiator_engine.compiled.angles import exact_yaw_towards
 from gladiator_engine.compiled.records import raw
 from gladiator_engine.game.items import HOTBAR_SLOTS, SLOTS
 from gladiator_engine.game.species import PLAYER_KIND
@@ -130,7 +131,7 @@ class Observer:
             if kind == PLAYER_KIND:  # a client is not told of another player's motion
                 vx = vy = vz = 0.0
             else:
-                yaw, pitch = _yaw(east, south), 0.0
+                yaw, pitch = exact_yaw_towards(east, south), 0.0
             name = state.name_of(number, kind)
             entities.append(self._entity(name, number, x, y, z, vx, vy, vz, yaw, pitch, life=life))
         for kind, number, x, y, z, vx, vy, vz in self._projectiles[: world["projectile_count"]].tolist():
@@ -198,7 +199,7 @@ class Observer:
             return {"LineOfSight": found | _looks(stack) | {"inRange": distance <= mob_reach}}
         if what == ray.MOB:
             number, kind, east, south, pitch = self._looked_at.item(index)
-            name, yaw = state.name_of(number, kind), _yaw(east, south)
+            name, yaw = state.name_of(number, kind), exact_yaw_towards(east, south)
         else:
             shot = state.world.projectiles[index]
             name, yaw, pitch = state.custom_names.get(shot.id) or PROJECTILE_NAMES[shot.kind], 0.0, 0.0
@@ -243,10 +244,6 @@ class Observer:
     def _discrete_cell(self, _: Node) -> Json:
         body = self._agent.body
         return {"cell": f"({math.floor(body.x + 0.5)},{math.floor(body.z + 0.5)})"}
-
-
-def _yaw(east: float, south: float) -> float:
-    return math.degrees(math.atan2(-east, south))
 
 
 def _looks(stack: ItemStack, variant: str = "variant") -> Json:
