@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gladiator_engine.agents.policy import Policy
 from gladiator_engine.agents.tabular import TabularAgent
-from gladiator_engine.fights.built import room_in, with_room, with_seats
+from gladiator_engine.fights.built import room_in, with_players, with_room
 from gladiator_engine.fights.referee import coming_layout
 from gladiator_engine.fights.scenario import Opponent, Scenario
 from gladiator_engine.fights.series import Series
@@ -26,7 +26,7 @@ def series_in(scenario: Scenario, policy: Policy) -> Series:
 def fixed(varied: Series, fight: int) -> Scenario:
     layout = coming_layout(varied.match.referee, varied.seed, fight)
     assert layout is not None
-    stage = with_room(with_seats(varied.scenario.stage, layout), room_in(layout))
+    stage = with_room(with_players(varied.scenario.stage, layout), room_in(layout))
     mobs = [layout.mobs[index] for index in range(layout.mob_count)]
     lineup = tuple(Opponent(mob.kind, (Placement(mob.x, mob.y, mob.z, mob.yaw),)) for mob in mobs)
     stage = replace(stage, rebuilt=False)

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from gladiator_engine.fights.company import play_in_company
+from gladiator_engine.fights.multiplayer import play_roles
 from gladiator_engine.fights.simulation import play
 from gladiator_engine.plugins.loading import plugin_options
 from gladiator_engine.runs.setup import Setup
@@ -22,7 +22,7 @@ from gladiator_tui.terminal import harmless, show, show_json, table, tell
 _LIVE_ROWS, _FINAL_ROWS, _FAILURES = 8, 15, 3
 
 
-class _Stopped(Exception):
+class _Interrupted(Exception):
     pass
 
 
@@ -32,7 +32,7 @@ def run_sweep(sweep: Sweep, pool: Pool, *, compile_here: bool, as_json: bool) ->
     def compiling(share: float) -> None:
         bar.compiling(share)
         if sweep.stopping:
-            raise _Stopped
+            raise _Interrupted
 
     def board() -> str:
         return harmless(table(leaderboard(sweep, _LIVE_ROWS), left=0))
@@ -47,9 +47,9 @@ def run_sweep(sweep: Sweep, pool: Pool, *, compile_here: bool, as_json: bool) ->
         bar.update(job, sweep.jobs_done, sweep.jobs, "runs", board)
 
     began = time.monotonic()
-    with stopping_on_signals(sweep.stop) as exit_codes, ProgressBar() as bar, suppress(_Stopped):
+    with stopping_on_signals(sweep.stop) as exit_codes, ProgressBar() as bar, suppress(_Interrupted):
         if compile_here:
-            (play_in_company if sweep.design.setup.scenario().stage.others else play).prepare(compiling)
+            (play_roles if sweep.design.setup.scenario().stage.others else play).prepare(compiling)
         began = time.monotonic()
         sweep.run(pool, report)
     sweep.own_folder()

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from benchmarks.fidelity.setups import Action, NotSimulated, Setup
-from benchmarks.fidelity.stages import seat_of
+from benchmarks.fidelity.stages import start_of
 from gladiator_engine.compiled.records import Array, Record, raw
 from gladiator_engine.game import items
 from gladiator_engine.game.rules import EFFECTS
@@ -69,7 +69,7 @@ def _turn_of(row: tuple[int, int, int, int, list[float]]) -> tuple[int, ...]:
 def _check_items_used(setup: Setup) -> None:
     """An item that the simulator does not know hits like a hand, but using it might do anything."""
     for name, player in zip(NAMES, setup.players, strict=False):
-        inventory, held = seat_of(player).inventory, 0
+        inventory, held = start_of(player).inventory, 0
         for action in sorted((one for one in setup.script if one.who == name), key=lambda one: one.tick):
             held = action.values[0] if action.verb == "slot" else held
             slot = {"use": held, "use_off_hand": items.OFF_HAND_SLOT}.get(action.verb)

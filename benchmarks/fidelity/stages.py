@@ -8,7 +8,7 @@ from benchmarks.fidelity.setups import Cuboid, NotSimulated, Player, Setup
 from gladiator_engine.game.enchantments import ENCHANTMENTS
 from gladiator_engine.game.items import BOOTS_SLOT
 from gladiator_engine.game.species import ZOMBIE_KIND
-from gladiator_engine.game.stage import Placement, Seat, SpawnerBlock, Stage
+from gladiator_engine.game.stage import Placement, PlayerStart, SpawnerBlock, Stage
 from gladiator_engine.missions.blocks import missing_mechanic
 from gladiator_engine.missions.findings import MissionError
 from gladiator_engine.missions.mission import read_mission
@@ -37,7 +37,7 @@ def stage_of(setup: Setup) -> Stage:
     except MissionError:
         raise NotSimulated("blocks that no mission can name") from None
     spawners = tuple(SpawnerBlock(*one[1:4], ZOMBIE_KIND) for one in setup.blocks if one[0] == "mob_spawner")
-    first, *others = map(seat_of, setup.players)
+    first, *others = map(start_of, setup.players)
     return replace(
         stage,
         time_of_day=setup.time_of_day,
@@ -55,18 +55,20 @@ def stage_of(setup: Setup) -> Stage:
     )
 
 
-def seat_of(player: Player) -> Seat:
+def start_of(player: Player) -> PlayerStart:
     material, *enchantments = player.armour.split() or ["none"]
     worn = [" ".join([f"{material}_{piece}", *enchantments]) for piece in _PIECES if material != "none"]
-    seat = Seat(Placement(player.x, player.y, player.z, player.yaw, player.pitch), creative=player.creative)
+    start = PlayerStart(
+        Placement(player.x, player.y, player.z, player.yaw, player.pitch), creative=player.creative
+    )
     for slot, text in (dict(enumerate(worn, BOOTS_SLOT)) | player.items).items():
         found = re.fullmatch(r"(\w+)(?: x(\d+))?((?: \w+:\d+)*)", text)
         levels = {name: int(level) for name, level in re.findall(r"(\w+):(\d+)", text)}
         if not found or not {one.name for one in ENCHANTMENTS}.issuperset(levels):
             raise NotSimulated(f"the item {text}")
         if found[1] != "none":
-            seat.inventory[slot], seat.enchantments[slot] = (found[1], int(found[2] or 1)), levels
-    return seat
+            start.inventory[slot], start.enchantments[slot] = (found[1], int(found[2] or 1)), levels
+    return start
 
 
 def _cuboid(cuboid: Cuboid) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import Space
 from gymnasium.error import ResetNeeded
 
-from gladiator_engine.environments.company import CompanyWorlds
+from gladiator_engine.environments.multiplayer import MultiplayerWorlds
 from gladiator_engine.errors import GladiatorError
 from gladiator_tui.environments.shared import METADATA, Fights, Info
 
@@ -21,7 +21,7 @@ ByAgent = dict[str, Any]
 
 
 class GladiatorParallelEnv(Fights, ParallelEnv):  # type: ignore[misc]
-    worlds: CompanyWorlds
+    worlds: MultiplayerWorlds
     _plays_all = True
 
     def __init__(self, **keywords: Any) -> None:

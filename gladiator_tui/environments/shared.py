@@ -92,9 +92,9 @@ class Fights:
                 MalmoGame(scenario, game, plan.setup.mission), plan.policy.bot, spaces
             )
         elif scenario.stage.others:
-            from gladiator_engine.environments.company import CompanyWorlds
+            from gladiator_engine.environments.multiplayer import MultiplayerWorlds
 
-            self.worlds = CompanyWorlds(scenario, plan.policy.bot, spaces, count, threads, rivals)
+            self.worlds = MultiplayerWorlds(scenario, plan.policy.bot, spaces, count, threads, rivals)
         else:
             self.worlds = Worlds(scenario, plan.policy.bot, spaces, count, threads)
         self.observation_names, self.action_names = spaces.observation_names, spaces.action_names

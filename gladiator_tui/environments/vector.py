@@ -17,7 +17,7 @@ from gladiator_engine.runs.setup import PIT
 from gladiator_tui.environments.shared import FIGURES, METADATA, Fights, Info
 
 if TYPE_CHECKING:
-    from gladiator_engine.environments.company import CompanyWorlds
+    from gladiator_engine.environments.multiplayer import MultiplayerWorlds
 
 _MARKS = tuple(f"_{name}" for name in (*FIGURES, "outcome", "mob"))  # say which worlds have each
 
@@ -224,7 +224,7 @@ def parallel_vector_env(num_worlds: int = 1, mission: Any = PIT, **keywords: Any
 class GladiatorPlayersEnv(GladiatorVectorEnv):
     """A row for each player: the first agent's in every world, then the second's, and so on."""
 
-    worlds: "CompanyWorlds"
+    worlds: "MultiplayerWorlds"
     _plays_all = True
 
     def _info(self, info: Info, which: NDArray[np.bool_] | None = None) -> Info:

@@ -1,4 +1,4 @@
-"""All the worlds of a recipe's lessons, and the seats in them that each network plays."""
+"""All the worlds of a recipe's lessons, and the rows in them that each network plays."""
 
 import random
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ class LessonWorlds:
             )
         self.worlds, self.seen = lesson.worlds, self.envs.reset(seed=seed)[0]
         self.actions = np.zeros_like(self.envs.action_space.sample())
-        self.wins = self.fights = 0  # of the first seat
+        self.wins = self.fights = 0  # of the first role
 
     def step(self) -> None:
         self.seen, self.rewards, terminated, truncated, info = self.envs.step(self.actions)
@@ -52,21 +52,21 @@ class LessonWorlds:
             self.wins, self.fights = self.wins + outcomes.count("win"), self.fights + len(outcomes)
 
 
-class Seats:
+class PlayedRows:
     """The rows that one network plays, as if they were one environment."""
 
     def __init__(self, lessons: list[LessonWorlds], player: str, ignores: Sequence[str]) -> None:
         self._parts = [
-            (one, slice(seat * one.worlds, (seat + 1) * one.worlds))
+            (one, slice(role * one.worlds, (role + 1) * one.worlds))
             for one in lessons
-            for seat, name in enumerate(one.players)
+            for role, name in enumerate(one.players)
             if name == player
         ]
         self._sizes = [one.worlds for one, _ in self._parts]
         names = lessons[0].envs.observation_names  # type: ignore[attr-defined]
         self.used = np.array([not any(fnmatchcase(name, ignored) for ignored in ignores) for name in names])
         self._columns = np.flatnonzero(self.used) if ignores else slice(None)
-        self.rows, self.inputs = sum(self._sizes), int(self.used.sum())
+        self.count, self.inputs = sum(self._sizes), int(self.used.sum())
         self.tables: list[int] = lessons[0].envs.single_action_space.nvec.tolist()  # type: ignore[attr-defined]
 
     def observe(self, out: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from gladiator_engine.runs.recipes import Ppo
-from gladiator_tui.training.lessons import Seats
+from gladiator_tui.training.lessons import PlayedRows
 from gladiator_tui.training.model import NUMBERS, Model, sampled
 from gladiator_tui.training.muon import Muon
 
@@ -15,14 +15,14 @@ _CLIP = 0.2
 class PpoLearner:
     """A round's tensors are indexed by step first. Rows come last, except in `seen`."""
 
-    def __init__(self, seats: Seats, settings: Ppo) -> None:
-        self.seats, self.settings, rows = seats, settings, seats.rows
-        self.seen = torch.zeros(STEPS + 1, rows, seats.inputs, dtype=NUMBERS)
-        self.actions = torch.zeros(STEPS, len(seats.tables), rows, dtype=torch.int64)
+    def __init__(self, played: PlayedRows, settings: Ppo) -> None:
+        self.played, self.settings, rows = played, settings, played.count
+        self.seen = torch.zeros(STEPS + 1, rows, played.inputs, dtype=NUMBERS)
+        self.actions = torch.zeros(STEPS, len(played.tables), rows, dtype=torch.int64)
         self.values = torch.zeros(STEPS + 1, rows)
         self.log_chances, self.rewards, self.advantages = torch.zeros(3, STEPS, rows)
         self.going = torch.ones(STEPS + 1, rows)  # 0 where the fight has ended, and the step only resets it
-        self.model = Model(seats.inputs, settings.hidden, seats.tables)
+        self.model = Model(played.inputs, settings.hidden, played.tables)
         matrices = [layer.weight for layer in self.model.hidden]
         others = [*(layer.bias for layer in self.model.hidden), *self.model.heads.parameters()]
         self._rates = {
@@ -32,13 +32,13 @@ class PpoLearner:
 
     @torch.no_grad()
     def act(self, step: int) -> None:
-        log_chances, self.values[step] = self.model(self.seats.observe(self.seen[step]))
+        log_chances, self.values[step] = self.model(self.played.observe(self.seen[step]))
         self.actions[step] = actions = sampled(log_chances)
         self.log_chances[step] = _of_actions(log_chances, actions)
-        self.seats.act(actions)
+        self.played.act(actions)
 
     def note_results(self, step: int) -> None:
-        self.rewards[step], ended = self.seats.results()
+        self.rewards[step], ended = self.played.results()
         self.going[step + 1] = ~ended
 
     def learn(self, left: float) -> None:
@@ -59,7 +59,7 @@ class PpoLearner:
 
     @torch.no_grad()
     def _estimate_advantages(self) -> None:
-        self.values[-1] = self.model(self.seats.observe(self.seen[-1]))[1]
+        self.values[-1] = self.model(self.played.observe(self.seen[-1]))[1]
         discounts = self.settings.gamma * self.going[1:]
         errors = self.rewards + discounts * self.values[1:] - self.values[:-1]
         later = torch.zeros_like(errors[0])

@@ -15,7 +15,7 @@ import gladiator_tui
 from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.runs.recipes import EARLIER, EXPLOITER, Ppo, Recipe
 from gladiator_engine.runs.rivals import SELF
-from gladiator_tui.training.lessons import Seats, open_lessons
+from gladiator_tui.training.lessons import PlayedRows, open_lessons
 from gladiator_tui.training.model import NUMBERS, Model, sampled
 from gladiator_tui.training.ppo import STEPS, PpoLearner
 
@@ -28,13 +28,13 @@ class Training:
         torch.set_num_threads(1)  # more gain little on layers this small, and change the result
         self.recipe, self.network, self._chance = recipe, network, random.Random(seed)
         self.lessons = open_lessons(recipe, self._chance)
-        seats = {
-            player: Seats(self.lessons, player, network.ignores) for player in (SELF, EXPLOITER, EARLIER)
+        played = {
+            player: PlayedRows(self.lessons, player, network.ignores) for player in (SELF, EXPLOITER, EARLIER)
         }
         self.learners = [
-            PpoLearner(seats[player], network) for player in (SELF, EXPLOITER) if seats[player].rows
+            PpoLearner(played[player], network) for player in (SELF, EXPLOITER) if played[player].count
         ]
-        self._earlier_seats = seats[EARLIER]
+        self._earlier_rows = played[EARLIER]
         self.earlier: list[Model] = []
 
     def rounds(self) -> Iterator[int]:
@@ -55,7 +55,7 @@ class Training:
         learner = self.learners[0]
         gladiator_tui.save_network(
             path,
-            learner.model.layers(learner.seats.used),
+            learner.model.layers(learner.played.used),
             observation="full",
             sample=self.network.sample,
             bot=self.recipe.bot,
@@ -65,13 +65,13 @@ class Training:
 
     @torch.no_grad()
     def _play(self, earlier: Model) -> None:
-        seats = self._earlier_seats
-        seen = torch.empty(seats.rows, seats.inputs, dtype=NUMBERS)
+        played = self._earlier_rows
+        seen = torch.empty(played.count, played.inputs, dtype=NUMBERS)
         for step in range(STEPS):
             for learner in self.learners:
                 learner.act(step)
-            if seats.rows:
-                seats.act(sampled(earlier(seats.observe(seen))[0]))
+            if played.count:
+                played.act(sampled(earlier(played.observe(seen))[0]))
             for lesson in self.lessons:
                 lesson.step()
             for learner in self.learners:

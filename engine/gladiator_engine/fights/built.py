@@ -7,7 +7,7 @@ from gladiator_engine.fights.frames import BuiltRoom, Frame
 from gladiator_engine.fights.referee import Referee
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.layout import BLOCKS, FightLayout
-from gladiator_engine.game.stage import Placement, Seat, Stage
+from gladiator_engine.game.stage import Placement, PlayerStart, Stage
 from gladiator_engine.missions.light import light_of
 from gladiator_engine.missions.terrain import cell_slices, with_blocks
 
@@ -52,20 +52,20 @@ def with_room(stage: Stage, room: BuiltRoom) -> Stage:
     return replace(stage, landscape=replace(landscape, cells=cells, light=light), start=start)
 
 
-def with_seats(stage: Stage, layout: FightLayout) -> Stage:
+def with_players(stage: Stage, layout: FightLayout) -> Stage:
     """With the players' places and equipment."""
-    first, *others = (_seat(seat, layout, role) for role, seat in enumerate(stage.seats))
+    first, *others = (_player_start(player, layout, role) for role, player in enumerate(stage.players))
     return replace(stage, **vars(first), others=tuple(others))
 
 
-def _seat(seat: Seat, layout: FightLayout, role: int) -> Seat:
-    inventory, at = dict(seat.inventory), layout.players[role]
+def _player_start(player: PlayerStart, layout: FightLayout, role: int) -> PlayerStart:
+    inventory, at = dict(player.inventory), layout.players[role]
     for slot, kind, count in raw(layout.items)[: layout.item_count].tolist():
         inventory[slot] = ITEMS[kind].name, count
     inventory = {slot: stack for slot, stack in inventory.items() if stack[1]}
     return replace(
-        seat,
-        start=Placement(*map(float, (at.x, at.y, at.z, at.yaw))) if layout.moves_players else seat.start,
+        player,
+        start=Placement(*map(float, (at.x, at.y, at.z, at.yaw))) if layout.moves_players else player.start,
         inventory=inventory,
-        enchantments={slot: levels for slot, levels in seat.enchantments.items() if slot in inventory},
+        enchantments={slot: levels for slot, levels in player.enchantments.items() if slot in inventory},
     )

@@ -22,9 +22,9 @@ def set_up_drawing(drawing: Drawing, variety: Variety | None, stage: Stage) -> N
     attach(drawing, "fights", _rows_of(variety.fights), shared=True)
     attach(drawing, "ordered", FightRow.many(1))
     drawing.lava_block, layout = variety.lava_block, drawing.layouts[0]
-    assign(layout, moves_players=variety.start, player_count=len(stage.seats))
-    for spawn, seat in zip(layout.players, stage.seats, strict=False):
-        assign(spawn, x=seat.start.x, y=seat.start.y, z=seat.start.z, yaw=seat.start.yaw)
+    assign(layout, moves_players=variety.start, player_count=len(stage.players))
+    for spawn, player in zip(layout.players, stage.players, strict=False):
+        assign(spawn, x=player.start.x, y=player.start.y, z=player.start.z, yaw=player.start.yaw)
     assign(drawing, **_addresses())
 
 

@@ -1,7 +1,7 @@
 """Several players in one fight. Each role has a match of its own, and all start and end together.
 
 A game calls `start_fight` for each role. Then, in each tick: `observe` for each role, `judge` once, and
-`answer_in_company` for each role. When `judge` says that the fight is over, `end_fight` follows for each.
+`answer_as_role` for each role. When `judge` says that the fight is over, `end_fight` follows for each.
 """
 
 from collections.abc import Sequence
@@ -77,7 +77,7 @@ def _draw_last_to_fall(roles: Array[Role], index: int) -> None:
 
 
 @kernel
-def answer_in_company(match: Match, seen: Observation, outcome: int) -> None:
+def answer_as_role(match: Match, seen: Observation, outcome: int) -> None:
     """With what `judge` said. A dead player does nothing until the fight is over."""
     fighter, memory = match.fighter, match.fighter.memory
     if outcome != UNDECIDED:

@@ -52,7 +52,7 @@ class Scenario:
     @property
     def teams(self) -> tuple[int, ...]:
         """Each player's, as the role of its first member."""
-        names = [seat.team for seat in self.stage.seats]
+        names = [player.team for player in self.stage.players]
         return tuple(role if name is None else names.index(name) for role, name in enumerate(names))
 
     @property

@@ -76,10 +76,10 @@ class Series:
         self._set_up_referee()
         # Each other player has a series too, which is only looked at: this one advances them all.
         self.others: list[Series] = []
-        if game.role == 0 and (seats := game.scenario.stage.others):
+        if game.role == 0 and (starts := game.scenario.stage.others):
             options: dict[str, Any] = {"explain": explain, "fights_done": fights_done, "mob_keys": mob_keys}
-            views = [game.as_seen_by(role + 1) for role in range(len(seats))]
-            for view, other in zip(views, others or [agent.greedy() for _ in seats], strict=True):
+            views = [game.as_seen_by(role + 1) for role in range(len(starts))]
+            for view, other in zip(views, others or [agent.greedy() for _ in starts], strict=True):
                 self.others.append(Series(view, other, seed, **options))
             game.take_roles([side._matches for side in (self, *self.others)])
         self._outsiders = [(side, side._outside) for side in (self, *self.others) if side._outside]
@@ -109,7 +109,7 @@ class Series:
                 side.game.set_scenario(self.scenario)
                 side._set_up_referee()
         if self.others and self._outsiders:
-            return self._advance_in_company(ticks, decisions, fights)
+            return self._advance_roles(ticks, decisions, fights)
         if self._outside:
             return self._advance_outside(self._outside, ticks, decisions, fights)
         before = self.fights_done
@@ -146,7 +146,7 @@ class Series:
             play(matches, 0, 0, 1)  # which only carries out the decision
         return self.unreturned()
 
-    def _advance_in_company(self, ticks: int, decisions: int, fights: int) -> Results:
+    def _advance_roles(self, ticks: int, decisions: int, fights: int) -> Results:
         """The same, where there are several players and any of them decides in Python."""
         play, fighter, seen = self.game.play, raw(self.fighter), raw(self.game.seen)
         tick, last_step = int(seen["tick"]) if self.in_fight else 0, int(fighter["next_step"]) + decisions
@@ -212,8 +212,8 @@ class Series:
     def retune(self, bot: Bot) -> None:
         """Take on, at once, any settings that leave the tables' meaning alone."""
         check_same_meaning(self.agent.bot, bot)
-        seat = self.scenario.stage.seats[self.game.role]
-        set_up_fighter(self.fighter, bot, rules=self.scenario.rules, turn_speed=seat.turn_speed)
+        player = self.scenario.stage.players[self.game.role]
+        set_up_fighter(self.fighter, bot, rules=self.scenario.rules, turn_speed=player.turn_speed)
         self.agent.retune(bot)  # last, as a plugin's code may be refused
         self.agent.connect(self.match, self.game)
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.jit import entry, rare
 from gladiator_engine.compiled.records import Array, attach
-from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.detail import with_detail
 from gladiator_engine.fights.frames import Frame
 from gladiator_engine.fights.game import Game
+from gladiator_engine.fights.multiplayer import play_roles
 from gladiator_engine.fights.roles import Roles
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, respond, start_fight
@@ -32,7 +32,7 @@ class SimulatedGame(Game):
     def set_scenario(self, scenario: Scenario) -> None:
         self.scenario, self.simulations = scenario, Simulation.many(1)
         self.simulations[0].jitter, self.world = scenario.jitter, self.simulations[0].world
-        attach(self.simulations[0], "slipped", Controls.many(scenario.jitter * len(scenario.stage.seats)))
+        attach(self.simulations[0], "slipped", Controls.many(scenario.jitter * len(scenario.stage.players)))
         build_world(self.world, scenario.stage, scenario.rules)
         self.seen = self.world.players[0].seen
 
@@ -43,11 +43,11 @@ class SimulatedGame(Game):
         self._roles = Roles(matches)
 
     def prepare(self, progress: Progress) -> None:
-        (play_in_company if self._roles else play).prepare(progress)
+        (play_roles if self._roles else play).prepare(progress)
 
     def play(self, matches: Array[Match], ticks: int, decisions: int, fights: int) -> int:
         if self._roles:
-            return play_in_company(self._roles.records, self.simulations, 0, ticks, decisions, fights)
+            return play_roles(self._roles.records, self.simulations, 0, ticks, decisions, fights)
         return play(matches, self.simulations, 0, ticks, decisions, fights)
 
     def with_detail(self, frame: Frame) -> Frame:

@@ -51,7 +51,7 @@ def new_match(bot: Bot, scenario: Scenario, steps: int, results: int, role: int 
     """An array of one, which keeps that many steps and results. Its referee and decider are yet to be set."""
     matches = Match.many(1)
     fighter = matches[0].fighter
-    set_up_fighter(fighter, bot, rules=scenario.rules, turn_speed=scenario.stage.seats[role].turn_speed)
+    set_up_fighter(fighter, bot, rules=scenario.rules, turn_speed=scenario.stage.players[role].turn_speed)
     attach(fighter, "steps", Step.many(steps))
     attach(fighter, "picks", Pick.many(steps * len(bot.tables)))
     attach(matches[0], "results", Result.many(results))

@@ -64,7 +64,7 @@ class SpawnerBlock(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Seat:
+class PlayerStart:
     """How one player starts."""
 
     start: Placement
@@ -85,7 +85,7 @@ class LyingItem:
 
 @dataclass(frozen=True)
 class Stage:
-    """The fields that a `Seat` has too are the first player's."""
+    """The fields that a `PlayerStart` has too are the first player's."""
 
     landscape: Landscape
     start: Placement
@@ -98,7 +98,7 @@ class Stage:
     creative: bool = False
     enchantments: dict[int, dict[str, int]] = field(default_factory=dict)
     team: str | None = None
-    others: tuple[Seat, ...] = ()
+    others: tuple[PlayerStart, ...] = ()
     plain_hurt_timer: bool = False  # Malmo cuts a player's from 20 ticks to 1
     plain_armour: bool = False  # under Malmo each point takes off 4%, however big the hit
     items: tuple[LyingItem, ...] = ()
@@ -110,5 +110,5 @@ class Stage:
     most_arrows: int = 0  # that a varied fight gives each player
 
     @property
-    def seats(self) -> tuple[Seat, ...]:
-        return Seat(**{one.name: getattr(self, one.name) for one in fields(Seat)}), *self.others
+    def players(self) -> tuple[PlayerStart, ...]:
+        return PlayerStart(**{one.name: getattr(self, one.name) for one in fields(PlayerStart)}), *self.others

@@ -64,7 +64,7 @@ class PlayWorker(BaseWorker):
         super().__init__(speed, paused=False)
         self.plan, self.aims = plan, aims  # the aim is that of the next fight
         self.series = series_for(plan, explain=True)
-        self._seat()
+        self._new_agent()
         self._moment: Moment = "ready"
         self._frame: Frame | None = None
         self._score: Counter[str] = Counter()
@@ -126,11 +126,11 @@ class PlayWorker(BaseWorker):
 
     # The loop
 
-    def _seat(self) -> None:
+    def _new_agent(self) -> None:
         """Put the person in the first player's place, with the aim as it is now."""
         aim, before = self.plan.policy.bot.aim, self.series
         bot = keyboard_bot(aim if self.aims else structs.replace(aim, yaw=False, pitch=False))
-        self._agent, self._seated_aims = KeyboardAgent(bot), self.aims
+        self._agent, self._agent_aims = KeyboardAgent(bot), self.aims
         self.series = Series(
             SimulatedGame(before.scenario),
             self._agent,
@@ -147,8 +147,8 @@ class PlayWorker(BaseWorker):
         self._open_fight()
 
     def _open_fight(self) -> None:
-        if self.aims != self._seated_aims:
-            self._seat()
+        if self.aims != self._agent_aims:
+            self._new_agent()
         self._moment, self.paused = "ready", False
         for _ in range(_MOST_OPENING_TICKS):
             self._tick()
@@ -209,5 +209,5 @@ class PlayWorker(BaseWorker):
             moment=self._moment,
             score=self._score,
             most_kills=self._most_kills,
-            aims=self._seated_aims,
+            aims=self._agent_aims,
         )

@@ -10,7 +10,7 @@ from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.built import room_in, with_seats
+from gladiator_engine.fights.built import room_in, with_players
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.referee import coming_layout
 from gladiator_engine.fights.scenario import Scenario
@@ -38,7 +38,7 @@ _SLOWEST_MS = 1000  # Malmo counts whole ticks a second
 class MalmoGame(Game):
     def __init__(self, scenario: Scenario, settings: MalmoSettings, mission: MissionFiles) -> None:
         self.check(scenario)
-        _check_addresses(settings, len(scenario.stage.seats), mission.name)
+        _check_addresses(settings, len(scenario.stage.players), mission.name)
         self.scenario, self.seen = scenario, Observation.new()
         self.speed = 1.0  # a multiple of real time, from the next fight on
         self.status = ""  # what is being waited for, between fights
@@ -163,7 +163,7 @@ class MalmoGame(Game):
     def _mission_with(
         self, starts: list[Placement | None], grid: bool, layout: FightLayout | None
     ) -> Element:
-        self._stage = self.scenario.stage if layout is None else with_seats(self.scenario.stage, layout)
+        self._stage = self.scenario.stage if layout is None else with_players(self.scenario.stage, layout)
         self.room = None if layout is None else room_in(layout)
         return mission_to_send(
             self._mission,
@@ -179,7 +179,7 @@ class MalmoGame(Game):
     def _fight(self) -> Waiting[None]:
         client, reader = (
             self.client,
-            ObservationReader(self.seen, self._reach(), seat=self._stage.seats[0]),
+            ObservationReader(self.seen, self._reach(), player=self._stage.players[0]),
         )
         yield from self._summon_opponents(reader)
         self.status, passed = "", 1
@@ -225,7 +225,7 @@ class MalmoGame(Game):
         referee = self._match.referee
         opening = [referee.opening[index] for index in range(referee.opening_count)]
         changes = self.scenario.has_wild_mobs or any(SPECIES[spawn.kind].changes_blocks for spawn in opening)
-        carried = (name for seat in self.scenario.stage.seats for name, _ in seat.inventory.values())
+        carried = (name for player in self.scenario.stage.players for name, _ in player.inventory.values())
         changes |= any(map(can_be_placed, carried)) or self.scenario.stage.rebuilt
         self._new_world = changes and not self._redraws
         self.client.link.send(

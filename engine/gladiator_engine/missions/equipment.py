@@ -6,7 +6,7 @@ from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.game.enchantments import ENCHANTMENTS, enchantment_id, suits
 from gladiator_engine.game.items import BLOCK_ITEM, ITEMS, NO_ITEM, OTHER_ITEM, item_id
 from gladiator_engine.game.rules import rule_column
-from gladiator_engine.game.stage import Seat, Stage
+from gladiator_engine.game.stage import PlayerStart, Stage
 from gladiator_engine.missions.names import BLOCKS
 from gladiator_engine.missions.opponents import Equipment, Opponents
 
@@ -16,14 +16,14 @@ def with_equipment(stage: Stage, opponents: Opponents, rules: str) -> Stage:
     slots = [item.slot for item in opponents.items]
     if len(set(slots)) < len(slots):
         raise GladiatorError(f"items names slot {max(slots, key=slots.count)} twice.")
-    seats = stage.seats
+    players = stage.players
     for item in opponents.items:
-        seats = tuple(_equipped(seat, item, rules) for seat in seats)
-    return replace(stage, **vars(seats[0]), others=seats[1:], drops=opponents.drops)
+        players = tuple(_equipped(player, item, rules) for player in players)
+    return replace(stage, **vars(players[0]), others=players[1:], drops=opponents.drops)
 
 
-def _equipped(seat: Seat, given: Equipment, rules: str) -> Seat:
-    name, count = seat.inventory.get(given.slot, ("", 1))
+def _equipped(player: PlayerStart, given: Equipment, rules: str) -> PlayerStart:
+    name, count = player.inventory.get(given.slot, ("", 1))
     if given.type is not None:
         name, count = given.type.strip().casefold().removeprefix("minecraft:"), 1
         if item_id(name) == OTHER_ITEM and name in BLOCKS:
@@ -43,7 +43,7 @@ def _equipped(seat: Seat, given: Equipment, rules: str) -> Seat:
             raise GladiatorError(f"Minecraft {rules} has no sweeping.")
         levels[enchantment.name] = level
     return replace(
-        seat,
-        inventory=seat.inventory | {given.slot: (name, given.quantity or count)},
-        enchantments=seat.enchantments | {given.slot: levels},
+        player,
+        inventory=player.inventory | {given.slot: (name, given.quantity or count)},
+        enchantments=player.enchantments | {given.slot: levels},
     )

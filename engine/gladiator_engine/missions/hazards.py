@@ -28,8 +28,8 @@ _FREE_KILL = "Its death counts as a kill, even for a bot that stands still."
 def hazards(mission: Mission, scenario: Scenario) -> Iterator[Finding]:
     """One for each player, and one for each kind of opponent, at most."""
     stage, species = scenario.stage, species_under(scenario.rules)
-    for start, seat in zip(mission.root.every("AgentSection/AgentStart"), stage.seats, strict=True):
-        if not seat.creative and (fate := _fate_at(stage.landscape, _PLAYER, seat.start)):
+    for start, player in zip(mission.root.every("AgentSection/AgentStart"), stage.players, strict=True):
+        if not player.creative and (fate := _fate_at(stage.landscape, _PLAYER, player.start)):
             yield start.finding("trap", f"The player {fate} at the start, whatever a bot does.")
     places: dict[int, dict[Placement, None]] = {}
     for lineup in scenario.lineups:

@@ -10,7 +10,7 @@ import numpy as np
 from gladiator_engine.game.items import OTHER_ITEM, item_id
 from gladiator_engine.game.rules import TICKS_PER_SECOND
 from gladiator_engine.game.species import KIND_NAMED, SPECIES
-from gladiator_engine.game.stage import LyingItem, Placement, Seat, Stage
+from gladiator_engine.game.stage import LyingItem, Placement, PlayerStart, Stage
 from gladiator_engine.missions.blocks import matches, missing_mechanic
 from gladiator_engine.missions.document import Node, parse_xml
 from gladiator_engine.missions.findings import MissionError
@@ -41,7 +41,7 @@ class Mission:
     def roles(self) -> tuple["Mission", ...]:
         """The mission as each agent has it. Only the first one's stage lists the other players."""
         others = enumerate(self.stage.others, 1)
-        stages = ((role, replace(self.stage, **vars(seat), others=())) for role, seat in others)
+        stages = ((role, replace(self.stage, **vars(player), others=())) for role, player in others)
         return self, *(replace(self, stage=stage, role=role) for role, stage in stages)
 
     @property
@@ -82,7 +82,7 @@ def mission_from(root: Node, file: str) -> Mission:
     generator = server.first("FlatWorldGenerator")
     flat = None if generator is None else flat_layers(generator.attrib["generatorString"])
     flat = CLASSIC_FLAT if flat is None else flat
-    first, *others = (_seat(agent, len(flat)) for agent in agents)
+    first, *others = (_player_start(agent, len(flat)) for agent in agents)
     start = first.start
     for node in (
         *server.every("DrawingDecorator/DrawEntity"),
@@ -117,12 +117,12 @@ def mission_from(root: Node, file: str) -> Mission:
     return Mission(root, stage, terrain, shapes, entities, erased)
 
 
-def _seat(agent: Node, ground: int) -> Seat:
+def _player_start(agent: Node, ground: int) -> PlayerStart:
     placed, wheels = (
         agent.first("AgentStart/Placement"),
         agent.first("AgentHandlers/ContinuousMovementCommands"),
     )
-    return Seat(
+    return PlayerStart(
         Placement(0.5, ground, 0.5) if placed is None else placement(placed),
         {
             stack.whole("slot"): (stack.attrib["type"], stack.whole("quantity"))

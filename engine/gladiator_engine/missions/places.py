@@ -79,7 +79,7 @@ def make_room(
     stage: Stage, wishes: Sequence[tuple[Species, Sequence[Placement]]]
 ) -> list[tuple[Placement, ...]]:
     """For each mob, its places, each moved no further than it must be."""
-    taken = [body(seat.start, PLAYER_WIDTH, PLAYER_HEIGHT) for seat in stage.seats]
+    taken = [body(player.start, PLAYER_WIDTH, PLAYER_HEIGHT) for player in stage.players]
     personal = body(stage.start, PERSONAL_SPACE, WORLD_HEIGHT)
     searches: dict[tuple[Placement, Species], Iterator[Placement]] = {}
     found = []

@@ -61,7 +61,7 @@ def build_scenario(
         has_mobs = named is not None or bool(listed or drawn) or spawned
         stage = with_equipment(with_teams(mission.stage, opponents, has_mobs), opponents, rules)
         starts = starts_of(stage, opponents)
-    alone = all(stage.team is not None and seat.team == stage.team for seat in stage.others)
+    alone = all(stage.team is not None and player.team == stage.team for player in stage.others)
     if named is not None:
         listed = [(group, {}) for group in parse_groups(named)]
     listed = listed or [(drawn or (mob_kind(DEFAULT_MOB),) * (alone and not spawned), {})]

@@ -161,7 +161,7 @@ def _near_start(mission: Mission) -> NDArray[np.bool_]:
     landscape = mission.stage.landscape
     is_open = np.array([block.boxes != (CUBE,) for block in landscape.palette])[landscape.cells]
     reached = np.zeros(is_open.shape, np.int8)
-    for start in (seat.start for seat in mission.stage.seats):
+    for start in (player.start for player in mission.stage.players):
         cell = (np.floor([start.x, start.y, start.z]).astype(int) - landscape.origin)[[1, 2, 0]]
         reached[tuple(cell.clip(0, np.array(reached.shape) - 1))] = 1
     for _ in range(NEAR):

@@ -14,7 +14,7 @@ from gladiator_engine.fights.variety import FightVariety, Rectangle, Variety, le
 from gladiator_engine.game.items import ARMOUR, ARROWS, BOOTS_SLOT, BOW, HELMET_SLOT, ITEMS, SWORD, item_id
 from gladiator_engine.game.layout import ARROWS_SLOT, BLOCKS, BOW_SLOT, SWORD_SLOT
 from gladiator_engine.game.species import SPECIES
-from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, Landscape, Placement, Seat, Stage
+from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, Landscape, Placement, PlayerStart, Stage
 from gladiator_engine.missions.choices import MAX_SIZE, fights_of
 from gladiator_engine.missions.opponents import Opponents
 from gladiator_engine.missions.terrain import cell_slices, with_blocks
@@ -56,7 +56,7 @@ def with_variety(
     fires = np.argwhere(stage.landscape.cells == FIRE_BLOCK)[:, (2, 0, 1)] + stage.landscape.origin
     kept = [_around(at, 1) for at in (*drawn, *(item.at for item in stage.items))]
     kept += [(x, z, x + 1, z + 1) for x, y, z in fires.tolist() if y == floor]
-    kept += [] if start else [_around(seat.start, 0.5 + opponents.scatter) for seat in stage.seats]
+    kept += [] if start else [_around(player.start, 0.5 + opponents.scatter) for player in stage.players]
     kept = [one for one in kept if _overlap(one, area)]
     possible = (*fights, *fights_of(opponents, [((), {})], None, False))  # an environment may order any mob
     changes_blocks = any(fight.changes_blocks for fight in possible)
@@ -66,7 +66,7 @@ def with_variety(
         _check_room(variety, fight, stage)
     if changes_blocks:
         landscape = _cut_down(landscape, variety)
-    first, *others = (_fullest(seat, fights) for seat in stage.seats)
+    first, *others = (_fullest(player, fights) for player in stage.players)
     varied = replace(stage, **vars(first), others=tuple(others), landscape=landscape, rebuilt=changes_blocks)
     return replace(varied, most_arrows=max(most_of(fight.arrows) for fight in possible)), variety
 
@@ -149,12 +149,12 @@ def _cut_down(landscape: Landscape, variety: Variety) -> Landscape:
     )
 
 
-def _fullest(seat: Seat, fights: Sequence[FightVariety]) -> Seat:
+def _fullest(player: PlayerStart, fights: Sequence[FightVariety]) -> PlayerStart:
     """What some fights vary and others do not stays as the mission has it."""
-    inventory = dict(seat.inventory)
+    inventory = dict(player.inventory)
     for key, (use, slots) in _SLOTS.items():
         choices = [getattr(fight, key) for fight in fights]
-        for slot, (name, _) in seat.inventory.items() if any(choices) else ():
+        for slot, (name, _) in player.inventory.items() if any(choices) else ():
             if (ITEMS[item_id(name)].use == use) != (slot in slots):
                 where = f"slot {slots[0]}" if len(slots) == 1 else f"slots {slots[0]} to {slots[-1]}"
                 raise GladiatorError(
@@ -163,4 +163,4 @@ def _fullest(seat: Seat, fights: Sequence[FightVariety]) -> Seat:
         if all(choices) and (most := max(map(most_of, choices))) and key != "armour":
             name = {"sword": ITEMS[most].name, "bow": "bow", "arrows": "arrow"}[key]
             inventory[slots[0]] = name, most if key == "arrows" else 1
-    return replace(seat, inventory=inventory)
+    return replace(player, inventory=inventory)

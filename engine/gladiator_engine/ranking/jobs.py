@@ -10,8 +10,8 @@ from gladiator_engine.bots.definition import Bot
 from gladiator_engine.bots.files import load_bot
 from gladiator_engine.compiled.cache import Progress
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.drawing import draw_layout
+from gladiator_engine.fights.multiplayer import play_roles
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame, play
@@ -121,7 +121,7 @@ def _policy_of(entry: Entry) -> Policy:
 
 
 def prepare_simulator(scenario: Scenario, progress: Progress = lambda share: None) -> None:
-    (play_in_company if scenario.stage.others else play).prepare(progress)
+    (play_roles if scenario.stage.others else play).prepare(progress)
     for one in (draw_layout, build_layout) if scenario.variety else ():
         one.prepare(progress)
 

@@ -63,10 +63,12 @@ def series_for(
     shown, explain = explain, explain or bool(plan.policy.bot.agent)  # for its latest replay
     place: Game
     if game:
-        from gladiator_engine.malmo.company import MalmoCompany
         from gladiator_engine.malmo.game import MalmoGame
+        from gladiator_engine.malmo.multiplayer import MultiplayerMalmoGame
 
-        place = (MalmoCompany if scenario.stage.others else MalmoGame)(scenario, game, plan.setup.mission)
+        place = (MultiplayerMalmoGame if scenario.stage.others else MalmoGame)(
+            scenario, game, plan.setup.mission
+        )
     else:
         place = SimulatedGame(scenario)
     others = [

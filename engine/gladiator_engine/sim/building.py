@@ -13,7 +13,7 @@ from gladiator_engine.game.items import ARROWS, ITEMS, item_id
 from gladiator_engine.game.layout import MAX_POOLS, Patch
 from gladiator_engine.game.observation import MAX_MOBS
 from gladiator_engine.game.species import PLAYER_KIND, SPECIES, species_under
-from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, Seat, Stage
+from gladiator_engine.game.stage import CUBE, FIRE_BLOCK, WORLD_HEIGHT, Block, Landscape, PlayerStart, Stage
 from gladiator_engine.sim.hunger import FULL_FOOD
 from gladiator_engine.sim.item_tables import build_items, item_names, placed_block, stack_on
 from gladiator_engine.sim.mobs.behaviours import BEHAVIOURS
@@ -41,16 +41,16 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
 
     An editable world is larger, as any block may be set in it and any item given.
     """
-    seats = stage.seats
-    if len(seats) > MAX_PLAYERS:
-        raise GladiatorError(f"A world holds at most {MAX_PLAYERS} players, not {len(seats)}.")
+    players = stage.players
+    if len(players) > MAX_PLAYERS:
+        raise GladiatorError(f"A world holds at most {MAX_PLAYERS} players, not {len(players)}.")
     assign(world.rules, **game.rule_values(rules))
     assign(world, difficulty=game.NORMAL, time_passes=stage.time_passes, first_time=stage.time_of_day)
     assign(world, mob_griefing=True, fire_ages=True, natural_regeneration=True, mob_spawning=True)
     turn = math.radians(world.rules.turn_limit)
     assign(world, turn_sin=math.sin(turn), turn_cos=math.cos(turn), plain_armour=stage.plain_armour)
     blocks = [block.name for block in stage.landscape.palette]
-    builds = any(seat.may_dig for seat in seats) and any(
+    builds = any(given.may_dig for given in players) and any(
         placed_block(blocks, name) for name in item_names(stage)
     )
     _build_terrain(world.terrain, stage.landscape, editable or builds or stage.rebuilt, world.rules)
@@ -62,12 +62,12 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
     overwrite(world.terrain.first_room, world.terrain.room)
     build_spawning(world, stage, rules, editable)
 
-    stacks = [stack for seat in seats for stack in seat.inventory.values()]
+    stacks = [stack for given in players for stack in given.inventory.values()]
     arrows = sum(count for name, count in stacks if ITEMS[item_id(name)].use == ARROWS)
-    arrows = max(arrows, stage.most_arrows * len(seats))
+    arrows = max(arrows, stage.most_arrows * len(players))
     stuck = MAX_STUCK_ARROWS if editable or stage.drops or stage.items else min(MAX_STUCK_ARROWS, arrows)
     attach(world, "stuck_arrows", StuckArrow.many(stuck))
-    attach(world, "players", Player.many(len(seats)))
+    attach(world, "players", Player.many(len(players)))
     attach(world, "creatures", Creature.many(1 + MAX_MOBS))  # so that each player has a slot for every other
     shared = {
         "species": _species_under(rules),
@@ -75,7 +75,7 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
         "blasted": BlastCell.many(BLAST_SPAN**3),
         "spare": Creature.many(1),
         "blank": Creature.many(1),
-        "first_players": PlayerState.many(len(seats)),
+        "first_players": PlayerState.many(len(players)),
         "first_fires": _fires_in(stage.landscape),
     }
     for name, array in shared.items():
@@ -83,8 +83,8 @@ def build_world(world: World, stage: Stage, rules: str, *, editable: bool = Fals
     assign(world.blank[0], target=NOBODY, revenge_target=NOBODY, last_target=NOBODY, attacker=NOBODY)
     assign(world.blank[0], retaliated=True, goal=IDLE, hurt_limit=20, fire=-1, burnt_at=-1000)
     world.blank[0].breath_held = FULL_AIR  # a new mob has none left
-    for index, seat in enumerate(seats):
-        _build_player(world, index, seat, stage)
+    for index, given in enumerate(players):
+        _build_player(world, index, given, stage)
 
 
 @cache
@@ -105,12 +105,12 @@ def _fires_in(landscape: Landscape) -> Array[Place]:
     return fires
 
 
-def _build_player(world: World, index: int, seat: Seat, stage: Stage) -> None:
-    player, at, room = world.first_players[index], seat.start, world.terrain.room
+def _build_player(world: World, index: int, given: PlayerStart, stage: Stage) -> None:
+    player, at, room = world.first_players[index], given.start, world.terrain.room
     client, body = player.client, player.client.body
     overwrite(body, world.blank[0])
     assign(body, index=index, id=index + 1, is_player=True, kind=PLAYER_KIND, fire=-20, breath_held=0)
-    body.creative = seat.creative
+    body.creative = given.creative
     assign(body, x=at.x, y=at.y, z=at.z, pitch=at.pitch)
     assign(body, half_width=single(game.PLAYER_WIDTH) / 2, height=game.PLAYER_HEIGHT, eye=game.PLAYER_EYE)
     assign(body, health=game.PLAYER_HEALTH, hurt_limit=20 if stage.plain_hurt_timer else 1)
@@ -120,13 +120,13 @@ def _build_player(world: World, index: int, seat: Seat, stage: Stage) -> None:
     overwrite(body.traits, world.species[PLAYER_KIND])
 
     assign(client, using=NOBODY, struck=NOBODY, struck_fireball=NOBODY)
-    assign(client, life=body.health, food=FULL_FOOD, speed=0.1, may_dig=seat.may_dig)
-    assign(client, frame_ticks=stage.frame_ticks, degrees_per_tick=seat.turn_speed / game.TICKS_PER_SECOND)
+    assign(client, life=body.health, food=FULL_FOOD, speed=0.1, may_dig=given.may_dig)
+    assign(client, frame_ticks=stage.frame_ticks, degrees_per_tick=given.turn_speed / game.TICKS_PER_SECOND)
 
-    for slot, (name, count) in seat.inventory.items():
-        overwrite(player.inventory[slot], stack_on(stage, name, count, seat.enchantments.get(slot)))
+    for slot, (name, count) in given.inventory.items():
+        overwrite(player.inventory[slot], stack_on(stage, name, count, given.enchantments.get(slot)))
     assign(player, index=index, food=FULL_FOOD, saturation=20, using=NOBODY, inventory_changed=True)
-    team = index if seat.team is None else [one.team for one in stage.seats].index(seat.team)
+    team = index if given.team is None else [one.team for one in stage.players].index(given.team)
     assign(player, wielded=player.inventory[0].kind, swing_ticks=100, team=team)
 
 

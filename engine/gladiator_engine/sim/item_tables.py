@@ -42,7 +42,7 @@ def build_items(world: World, stage: Stage, rules: str, editable: bool) -> None:
 
 
 def item_names(stage: Stage) -> list[str]:
-    carried = [name for seat in stage.seats for name, _ in seat.inventory.values()]
+    carried = [name for player in stage.players for name, _ in player.inventory.values()]
     return list(dict.fromkeys([*carried, *(item.name for item in stage.items)]))
 
 

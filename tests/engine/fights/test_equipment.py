@@ -71,7 +71,7 @@ def test_a_bot_places_a_block_where_it_looks(series):
 
 def test_an_enchanted_sword_kills_with_one_blow_here_and_through_malmo(series):
     files = make_mission(NEAR, "items = [{ slot = 0, enchantments = { Smite = 9 } }]")
-    assert equip(build_scenario(files).stage.seats[0]) == [
+    assert equip(build_scenario(files).stage.players[0]) == [
         "chat /replaceitem entity @p slot.hotbar.0 iron_sword 1 0 {ench:[{id:17,lvl:9}]}"
     ]
     with serving() as server:

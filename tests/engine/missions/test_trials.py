@@ -7,7 +7,7 @@ from xml.etree.ElementTree import canonicalize
 import pytest
 
 from gladiator_engine.bots.builtin import built_in_bots
-from gladiator_engine.fights.built import room_in, with_seats
+from gladiator_engine.fights.built import room_in, with_players
 from gladiator_engine.fights.referee import Referee, coming_layout, set_up_referee
 from gladiator_engine.game.species import MOB_KEYS
 from gladiator_engine.live.playing import plan_playing
@@ -45,7 +45,8 @@ def fingerprint(files):
         layout = coming_layout(referees[0], 1, fight)
         parts += [room_in(layout).boxes]
         parts += [
-            (*vars(seat.start).values(), seat.inventory) for seat in with_seats(scenario.stage, layout).seats
+            (*vars(player.start).values(), player.inventory)
+            for player in with_players(scenario.stage, layout).players
         ]
         parts += [(MOB_KEYS[mob.kind], *mob.item()[1:]) for mob in layout.mobs[: layout.mob_count]]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]

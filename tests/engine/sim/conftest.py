@@ -15,7 +15,7 @@ from gladiator_engine.game.controls import Controls
 from gladiator_engine.game.observation import PROJECTILES
 from gladiator_engine.game.rules import CAUSES, RULE_SETS
 from gladiator_engine.game.species import mob_kind
-from gladiator_engine.game.stage import Placement, Seat
+from gladiator_engine.game.stage import Placement, PlayerStart
 from gladiator_engine.missions.mission import read_mission
 from gladiator_engine.sim.building import palette_of
 from gladiator_engine.sim.simulator import PLAYER, Simulator
@@ -56,15 +56,16 @@ class Scene(Simulator):
     ):
         """`blocks` are a type and two corners each. Without `hall` it is open grass, by default at night.
 
-        `others` has a seat, or x, y, z and yaw, for each further player.
+        `others` has a PlayerStart, or x, y, z and yaw, for each further player.
         """
         flags = {name: settings.pop(name) for name in _FLAGS if name in settings}
         settings = {"time": 18000, "y": FLOOR, "pitch": 0, "mode": "Survival"} | settings
         self.stage = _stage((*(HALL if hall else ()), *blocks), tuple(items.items()), **settings)
-        seats = [
-            one if isinstance(one, Seat) else Seat(Placement(*one), self.stage.inventory) for one in others
+        players = [
+            one if isinstance(one, PlayerStart) else PlayerStart(Placement(*one), self.stage.inventory)
+            for one in others
         ]
-        self.stage = replace(self.stage, others=tuple(seats), **flags)
+        self.stage = replace(self.stage, others=tuple(players), **flags)
         super().__init__(self.stage, rules, seed)
         self.world.natural_regeneration = healing
         self.client, self.body, self.seen = (

@@ -6,17 +6,20 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from benchmarks import seats
+from benchmarks import sides
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.game.rules import BLOW
 from gladiator_engine.game.species import PLAYER_KIND, mob_kind
-from gladiator_engine.game.stage import Placement, Seat
+from gladiator_engine.game.stage import Placement, PlayerStart
 
 FACING = (0.5, 4, 3.0, 180)
 
 
 def test_each_player_sees_the_others_and_then_the_mobs(scene, rules):
-    ally, enemy = Seat(Placement(3.5, 4, 0.5, 90, 45), team="red"), Seat(Placement(-3.5, 4, 0.5))
+    ally, enemy = (
+        PlayerStart(Placement(3.5, 4, 0.5, 90, 45), team="red"),
+        PlayerStart(Placement(-3.5, 4, 0.5)),
+    )
     game = scene(rules, team="red", others=[ally, enemy])
     game.dummy()
     seen = [one.seen.mobs[: one.seen.mob_slots] for one in game.players]
@@ -106,6 +109,6 @@ def test_no_player_is_always_heard_first(scene):
 
 
 @pytest.mark.parametrize("plain", [False, True])
-def test_neither_seat_wins_more_often(rules, plain):
-    first, second = seats.wins(rules, plain=plain, fights=5000)
+def test_neither_side_wins_more_often(rules, plain):
+    first, second = sides.wins(rules, plain=plain, fights=5000)
     assert first + second > 4000 and abs(first - second) < 4 * math.sqrt(first + second)

@@ -67,7 +67,7 @@ def test_an_arrow_is_its_shooters_until_someone_picks_it_up(scene, rules):
     assert [one.seen.arrows for one in game.players] == [64, 62, 65]
 
 
-def test_a_player_fights_alike_in_any_seat(scene, rules):
+def test_a_player_fights_alike_in_any_role(scene, rules):
     """The others stand far outside the hall."""
     away = [(100.5 + 2 * index, 4, 0.5, 0) for index in range(7)]
     alone, last = scene(rules), scene(rules, others=[*away[1:], (0.5, 4, 0.5, 0)])

@@ -3,7 +3,7 @@
 from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls, Spawn
 from gladiator_engine.game.species import SPECIES
-from gladiator_engine.game.stage import Seat, Stage
+from gladiator_engine.game.stage import PlayerStart, Stage
 from gladiator_engine.malmo.client.equipment import equip
 
 _CLEAR_MOBS = "chat /kill @e[type=!player]"  # and items
@@ -27,12 +27,12 @@ def clean_start(stage: Stage) -> list[str]:
         "chat /difficulty normal",
         *[_CLEAR_MOBS] * (not stage.items),  # the end of the last fight cleared them too
         *["chat /gamerule doMobLoot true"] * stage.drops,
-        *clean_player(stage.seats[0]),
+        *clean_player(stage.players[0]),
     ]
 
 
-def clean_player(seat: Seat) -> list[str]:
-    return ["chat /effect @p clear", *equip(seat), "hotbar.1 1", "hotbar.1 0"]
+def clean_player(player: PlayerStart) -> list[str]:
+    return ["chat /effect @p clear", *equip(player), "hotbar.1 1", "hotbar.1 0"]
 
 
 def clean_end(stage: Stage) -> list[str]:

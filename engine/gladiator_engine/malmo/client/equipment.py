@@ -4,7 +4,7 @@ import re
 
 from gladiator_engine.game.enchantments import ENCHANTMENTS, enchantment_id
 from gladiator_engine.game.items import HOTBAR_SLOTS
-from gladiator_engine.game.stage import Seat
+from gladiator_engine.game.stage import PlayerStart
 
 _SLOTS = (
     *(f"hotbar.{slot}" for slot in range(HOTBAR_SLOTS)),
@@ -21,11 +21,11 @@ def game_item(name: str) -> tuple[str, int, list[str]]:
     return ("golden_apple", 1, []) if name == "enchanted_golden_apple" else (name, 0, [])
 
 
-def equip(seat: Seat) -> list[str]:
+def equip(player: PlayerStart) -> list[str]:
     """For each slot that the TOML file names."""
     commands = []
-    for slot, levels in seat.enchantments.items():
-        (name, count), numbers = seat.inventory[slot], map(enchantment_id, levels)
+    for slot, levels in player.enchantments.items():
+        (name, count), numbers = player.inventory[slot], map(enchantment_id, levels)
         name, data, tags = game_item(name)
         listed = (
             f"{{id:{ENCHANTMENTS[one].number},lvl:{level}}}"

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from gladiator_engine.compiled.records import raw
-from gladiator_engine.fights.built import room_in, with_seats
+from gladiator_engine.fights.built import room_in, with_players
 from gladiator_engine.game.items import ITEMS
 from gladiator_engine.game.layout import FightLayout
 from gladiator_engine.game.observation import CLEARANCE_RANGE, FIRE_RANGE, GRID_DEPTH, GRID_RANGE
@@ -80,7 +80,11 @@ def mission_to_send(
     drawing = [*(one for own in mission.roles for one in _ground(own.stage) if redraw_ground), *drawing]
     if layout is not None:
         drawing += (_cuboid(box) for box in room_in(layout).boxes)
-        starts = [seat.start for seat in with_seats(stage, layout).seats] if layout.moves_players else starts
+        starts = (
+            [player.start for player in with_players(stage, layout).players]
+            if layout.moves_players
+            else starts
+        )
     if drawing:
         SubElement(handlers, "DrawingDecorator").extend(drawing)
     # Only so that the game ends a mission whose agent has hung.

@@ -23,7 +23,7 @@ from gladiator_engine.game.observation import (
     Observation,
 )
 from gladiator_engine.game.species import KIND_NAMED, PLAYER_KIND
-from gladiator_engine.game.stage import Seat
+from gladiator_engine.game.stage import PlayerStart
 from gladiator_engine.malmo.client.equipment import game_item
 from gladiator_engine.malmo.client.mission import AGENT_NAMES
 from gladiator_engine.malmo.wire import PROJECTILE_NAMES
@@ -85,13 +85,13 @@ class ObservationReader:
         reach: float = math.inf,
         role: int = 0,
         teams: Sequence[int] = (0,),
-        seat: Seat | None = None,
+        player: PlayerStart | None = None,
     ) -> None:
         """A mob is taken up once it is within `reach`, so that far ones fill no slots.
 
-        Malmo does not report a potion's kind, so it is taken from the `seat`.
+        Malmo does not report a potion's kind, so it is taken from what the `player` started with.
         """
-        kit = seat.inventory if seat else {}
+        kit = player.inventory if player else {}
         self._names = {(slot, game_item(name)[0]): name for slot, (name, _) in kit.items()}
         self.seen, self._reach, self._name = seen, reach, AGENT_NAMES[role]
         self._roles = {AGENT_NAMES[other]: other for other in range(len(teams)) if other != role}

@@ -47,7 +47,7 @@ class _Wait(NamedTuple):
 
 
 @dataclass
-class _Turn:
+class _ThreadActivity:
     """What those that wait have seen of a running thread. Times are real."""
 
     since: float | None = None
@@ -76,7 +76,7 @@ class Clock:
         """All but this one, as after a fork."""
         self.lock = threading.RLock()  # held while anything changes
         self._turns = threading.Condition(self.lock)
-        self._running = {threading.current_thread(): _Turn()}
+        self._running = {threading.current_thread(): _ThreadActivity()}
         self._waiting: dict[threading.Thread, _Wait] = {}  # the longest waiting first
         self._busy: set[threading.Thread] = set()  # passed over while they computed
 
@@ -155,7 +155,7 @@ class Clock:
                         self._turns.wait(_CHECK_SECONDS)
             finally:
                 self._waiting.pop(me, None)
-                self._running[me] = _Turn()
+                self._running[me] = _ThreadActivity()
 
     def leave(self) -> None:
         """Nobody need wait for this thread any longer."""
@@ -174,7 +174,7 @@ class Clock:
                 return False
             self._advance(int(waiting[thread].until))
         del waiting[thread]
-        self._running[thread] = _Turn(awake=False)
+        self._running[thread] = _ThreadActivity(awake=False)
         self._turns.notify_all()
         return True
 

@@ -78,8 +78,8 @@ class ScriptRun:
     @property
     def expects_guests(self) -> bool:
         """Whether a mission's roles may be in several processes."""
-        has_company = self.options.together or self.is_child or multiprocessing.active_children()
-        return bool(has_company) and not self._roles_meet_here
+        has_others = self.options.together or self.is_child or multiprocessing.active_children()
+        return bool(has_others) and not self._roles_meet_here
 
     def is_playing(self, inbox: Inbox) -> bool:
         return inbox.running or any(

@@ -38,7 +38,7 @@ GATHERING_SECONDS = 120.0  # for the other roles to join the first
 _STOPPED = "The server was stopped."
 
 
-class _Stopped(Exception):
+class _ServerClosed(Exception):
     pass
 
 
@@ -89,10 +89,10 @@ class Server:
 
         def report(share: float) -> None:
             if self._stopping.is_set():
-                raise _Stopped
+                raise _ServerClosed
             progress(share)
 
-        with suppress(_Stopped):
+        with suppress(_ServerClosed):
             MissionHost.prepare(report)
 
     def run(self) -> None:

@@ -1,4 +1,4 @@
-"""Whether a seat is favoured: two players with the same script fight from mirrored starts.
+"""Whether a side is favoured: two players with the same script fight from mirrored starts.
 
 They change ends after each fight. Under 1.8 the ends are not equal, as positions are sent rounded down:
 whoever looks towards +x or +z sees the other a little nearer.
@@ -18,7 +18,7 @@ from gladiator_engine.game import controls as bits
 from gladiator_engine.game.controls import Controls, Spawn
 from gladiator_engine.game.observation import Observation
 from gladiator_engine.game.rules import RULE_SETS
-from gladiator_engine.game.stage import Placement, Seat
+from gladiator_engine.game.stage import Placement, PlayerStart
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.missions.scenarios import build_scenario
 from gladiator_engine.sim.building import build_world
@@ -41,15 +41,15 @@ class Duel(Record):
 
 
 def wins(rules: str, *, plain: bool, shuffled: bool = True, fights: int = FIGHTS) -> tuple[int, int]:
-    """Of each seat. Without `shuffled` the server hears the players in the same order in every tick."""
+    """Of each side. Without `shuffled` the server hears the players in the same order in every tick."""
     stage, kit = build_scenario(find_mission("duel")).stage, {0: ("iron_sword", 1)}
     one = replace(stage.start, x=15.5, z=12.5, yaw=0, pitch=0)
-    other = Seat(Placement(15.5, one.y, 18.5, 180), kit, turn_speed=stage.turn_speed)
+    other = PlayerStart(Placement(15.5, one.y, 18.5, 180), kit, turn_speed=stage.turn_speed)
     stage = replace(stage, start=one, inventory=kit, others=(other,), plain_hurt_timer=plain)
     duels, counts = Duel.many(1), np.zeros(2, np.int64)
     duels[0].shuffled = shuffled
-    for end, seat in zip(duels[0].ends, stage.seats, strict=True):
-        assign(end, x=seat.start.x, y=seat.start.y, z=seat.start.z, yaw=seat.start.yaw)
+    for end, side in zip(duels[0].ends, stage.players, strict=True):
+        assign(end, x=side.start.x, y=side.start.y, z=side.start.z, yaw=side.start.yaw)
     build_world(duels[0].world, stage, rules)
     play_duels(duels, fights, counts)
     return int(counts[0]), int(counts[1])
@@ -92,7 +92,7 @@ def _rush(controls: Controls, seen: Observation, chance: Chance) -> None:
 
 
 def main() -> None:
-    print("rules   timer  order     first seat's share of the wins, with its 95% interval")
+    print("rules   timer  order     first side's share of the wins, with its 95% interval")
     for rules in RULE_SETS:
         for plain in (False, True):
             for shuffled in (True, False):

@@ -28,9 +28,9 @@ from gladiator_engine.environments.prefetching import prefetch_match, prefetch_w
 from gladiator_engine.environments.spaces import BotSpaces
 from gladiator_engine.environments.worlds import RESTART, WAIT, Worlds, set_up_played
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.fights.company import play_in_company
 from gladiator_engine.fights.game import Game
 from gladiator_engine.fights.layouts import link_drawings
+from gladiator_engine.fights.multiplayer import play_roles
 from gladiator_engine.fights.referee import set_up_referee
 from gladiator_engine.fights.roles import Role, Roles
 from gladiator_engine.fights.scenario import Scenario
@@ -40,7 +40,7 @@ from gladiator_engine.fights.step import OUTSIDE, TABULAR, Match, new_match
 from gladiator_engine.runs.games import agent_for
 
 
-class CompanyWorlds(Worlds):
+class MultiplayerWorlds(Worlds):
     """The arrays have a row for each of the user's players: the first role's in every world, and so on."""
 
     def __init__(
@@ -53,7 +53,7 @@ class CompanyWorlds(Worlds):
         rivals: Sequence[Policy] = (),
     ) -> None:
         """`rivals` has one for each other role, or none. An agent in Python can play in only one world."""
-        self.players, self._spaces = 1 if rivals else len(scenario.stage.seats), spaces
+        self.players, self._spaces = 1 if rivals else len(scenario.stage.players), spaces
         self._rivals = [replace(one, code=copy.deepcopy(one.code)) for one in rivals]
         apart = {"jitter": scenario.jitter, "timing.late_share": bot.timing.late_share}
         for cause, given in (apart | {"timing.rest": scenario.respawn and bot.timing.rest}).items():
@@ -64,7 +64,7 @@ class CompanyWorlds(Worlds):
     def _build(self, first: Array[Match], count: int) -> None:
         self._make_agents()
         firsts, keys = [first], [self.mob_keys.index(key) for key in self.scenario.keys]
-        for role in range(1, len(self.scenario.stage.seats)):
+        for role in range(1, len(self.scenario.stage.players)):
             agent = self._agents.get(role)
             firsts.append(new_match(agent.bot if agent else self._bot, self.scenario, 1, 1, role))
             match = firsts[role][0]
@@ -181,7 +181,7 @@ def _step(
                 match.fights_done += match.in_fight
                 match.in_fight = match.waiting = False
         if order != WAIT:
-            play_in_company(roles, simulations, index, ticks, UNLIMITED, 1)
+            play_roles(roles, simulations, index, ticks, UNLIMITED, 1)
             for role in range(players):
                 match = roles[role].matches[index]
                 match.outside.report[0].alive = match.referee.alive

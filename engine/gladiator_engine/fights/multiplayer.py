@@ -2,7 +2,7 @@
 
 from gladiator_engine.compiled.jit import entry, inlined, rare
 from gladiator_engine.compiled.records import Array
-from gladiator_engine.fights.roles import Role, answer_in_company, judge, observe
+from gladiator_engine.fights.roles import Role, answer_as_role, judge, observe
 from gladiator_engine.fights.step import start_fight
 from gladiator_engine.fights.ticking import Simulation, deliver, end_for, enter, reset_world, summon_lineup
 from gladiator_engine.game.outcomes import UNDECIDED
@@ -10,7 +10,7 @@ from gladiator_engine.sim.tick import tick
 
 
 @entry
-def play_in_company(
+def play_roles(
     roles: Array[Role], simulations: Array[Simulation], index: int, ticks: int, decisions: int, fights: int
 ) -> int:
     """As `Game.play`, in the world at that index. It stops when any role waits. Decisions are the first's."""
@@ -18,7 +18,7 @@ def play_in_company(
     world, last_step = simulation.world, first.fighter.next_step + decisions
     for role in range(len(roles)):
         if roles[role].matches[index].waiting:
-            answer_in_company(roles[role].matches[index], world.players[role].seen, UNDECIDED)
+            answer_as_role(roles[role].matches[index], world.players[role].seen, UNDECIDED)
     while ended < fights and ticks > 0 and first.fighter.next_step < last_step:
         if not first.in_fight:
             _start(roles, simulation, index)
@@ -26,7 +26,7 @@ def play_in_company(
         outcome, waiting = _tick(roles, simulation, index), False
         for role in range(len(roles)):
             match, player = roles[role].matches[index], world.players[role]
-            answer_in_company(match, player.seen, outcome)
+            answer_as_role(match, player.seen, outcome)
             waiting |= match.waiting
             if outcome != UNDECIDED:
                 end_for(match, player, match.results[ended])

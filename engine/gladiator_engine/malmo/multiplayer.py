@@ -10,7 +10,7 @@ from gladiator_engine.compiled.jit import entry
 from gladiator_engine.compiled.records import Array
 from gladiator_engine.fights.frames import BuiltRoom
 from gladiator_engine.fights.game import Game
-from gladiator_engine.fights.roles import Role, Roles, answer_in_company, judge, observe
+from gladiator_engine.fights.roles import Role, Roles, answer_as_role, judge, observe
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.step import Match, end_fight, start_fight
 from gladiator_engine.game.observation import Observation
@@ -27,7 +27,7 @@ _POLL_SECONDS = 0.002
 _MOST_TICKS_WITHOUT = 10  # of a living player; beating one who cannot act would be no result
 
 
-class MalmoCompany(MalmoGame):
+class MultiplayerMalmoGame(MalmoGame):
     def __init__(self, scenario: Scenario, settings: MalmoSettings, mission: MissionFiles) -> None:
         super().__init__(scenario, settings, mission)
         self._seen = Observation.many(len(self.clients))
@@ -36,7 +36,7 @@ class MalmoCompany(MalmoGame):
         self._roles = Roles([])
 
     def as_seen_by(self, role: int) -> Game:
-        return _OtherView(self, role, self._seen[role])
+        return _OtherClient(self, role, self._seen[role])
 
     def take_roles(self, matches: Sequence[Array[Match]]) -> None:
         self._series[id(matches[0])] = Roles(matches)
@@ -78,7 +78,7 @@ class MalmoCompany(MalmoGame):
         matches, teams = self._matches(), self.scenario.teams
         step = partial(_step, self._roles.records, self._seen)
         readers = [
-            ObservationReader(seen, self._reach(), role, teams, self._stage.seats[role])
+            ObservationReader(seen, self._reach(), role, teams, self._stage.players[role])
             for role, seen in enumerate(self._seen)
         ]
         yield from self._set_up(readers)
@@ -110,8 +110,8 @@ class MalmoCompany(MalmoGame):
             yield from client.observe(reader)
         for match in self._matches():
             match.in_fight, match.fighter.controls.slot = True, 0
-        for client, seat in zip(self.clients[1:], self._stage.others, strict=True):
-            client.link.send(clean_player(seat))
+        for client, player in zip(self.clients[1:], self._stage.others, strict=True):
+            client.link.send(clean_player(player))
         kinds = self._summon_lineup()
         for _ in range(MOST_MISSED_TICKS):
             for client, reader in zip(self.clients, readers, strict=True):
@@ -164,8 +164,8 @@ def _has_died(client: MalmoClient) -> bool:
     return client.has_ended
 
 
-class _OtherView(Game):
-    def __init__(self, game: MalmoCompany, role: int, seen: Observation) -> None:
+class _OtherClient(Game):
+    def __init__(self, game: MultiplayerMalmoGame, role: int, seen: Observation) -> None:
         self._game, self.role, self.seen, self.scenario = game, role, seen, game.scenario
 
     @property
@@ -194,6 +194,6 @@ def _step(roles: Array[Role], seen: Array[Observation], what: int, arrived: int)
     for role in range(len(roles)):
         match = roles[role].matches[0]
         if what == _TICK or match.waiting:
-            answer_in_company(match, seen[role], outcome)
+            answer_as_role(match, seen[role], outcome)
         if outcome != UNDECIDED:
             end_fight(match, seen[role], match.results[0], match.fighter.memory.total_taken)
