@@ -54,7 +54,7 @@ class OpponentFields(Horizontal):
         event.button.label = self._armed_label()
 
     def _armed_label(self) -> str:
-        return "armed: yes" if self._armed else "armed: no "
+        return "arm all: yes" if self._armed else "arm all: no "  # a mission may arm some by itself
 
     def read(self) -> tuple[str | None, int | None, bool]:
         """As --mob, --count and --armed."""
