@@ -30,7 +30,10 @@ def cache_folder(name: str) -> Path:
 @cache
 def _folder_of(packages: tuple[str, ...]) -> Path:
     """Numba notices an edit only in a function's own file, so the folder is named after all that it uses."""
-    digest = hashlib.sha256(f"{sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
+    from llvmlite.binding import get_host_cpu_name  # a classroom's machines may share one home folder
+
+    settings = sys.version, get_host_cpu_name(), os.environ.get("NUMBA_BOUNDSCHECK")
+    digest = hashlib.sha256(repr(settings).encode())
     sources = [path for name in packages for path in sorted((_ENGINE / name).rglob("*.py"))]
     numba = find_spec("numba")
     assert numba and numba.origin

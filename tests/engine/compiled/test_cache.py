@@ -42,6 +42,13 @@ def test_a_later_launch_loads_and_an_edit_in_another_file_recompiles(launch, tmp
     assert launch() == ["210"]
 
 
+def test_another_processor_that_shares_the_cache_compiles_with_progress(launch):
+    launch()
+    told = "from gladiator_engine.sim.caller import scale; scale.prepare(lambda share: print('compiling'))"
+    other = "import llvmlite.binding; llvmlite.binding.get_host_cpu_name = lambda: 'generic'; "
+    assert launch(told) == [] and "compiling" in launch(other + told)
+
+
 def test_works_without_a_folder_to_write_to(launch, tmp_path):
     (tmp_path / "file").write_text("")
     assert launch(cache="file/cache") == ["14"]
