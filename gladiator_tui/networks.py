@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gladiator_engine.agents.network import ACTIVATIONS, Layer, checked_network
+from gladiator_engine.bots.files import setting_path
 from gladiator_engine.environments.worlds import DEFAULT_BOT
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.networks.fitting import network_policy
@@ -47,6 +48,9 @@ def save_network(
     network = checked_network(layers, observation, "relu" if activation is None else activation, sample)
     keywords = {"mission": mission, "mob": mob, "count": count, "armed": armed, "rules": rules, "set": set}
     plan = plan_training(name_from(bot, "bot"), options_from(keywords))
+    for setting in plan.overrides:
+        if setting_path(setting.partition("=")[0], plan.policy.bot)[0] == "learner":
+            raise GladiatorError(f"A saved network has no learner's settings. Leave out {setting}.")
     policy = network_policy(plan.policy.bot, network)
     name = file.stem.removesuffix(f"-{plan.setup.mission.name}-{plan.setup.rules}")  # as `retrain` writes
     if not (plan.policy.bot.is_network and name == policy.bot.name):  # or it would be listed as that bot

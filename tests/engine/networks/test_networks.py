@@ -189,6 +189,8 @@ GOOD = random_layers(vectors.WIDTH, 4, 8)
         (GOOD, {"activation": "gelu"}, "activation"),
         (GOOD, {"sample": "no"}, "True or False"),
         (GOOD, {"rules": "1.9"}, "1.9"),
+        (GOOD, {"set": {"epsilon": 0.1}}, "no learner's settings. Leave out epsilon=0.1"),
+        (GOOD, {"set": {"learner.alpha": 0.1}}, "no learner's settings"),
         ([GOOD[0], (GOOD[1][0] * np.nan, GOOD[1][1])], {}, "Layer 2 .* finite"),
         ([(GOOD[0][0].astype(float) * 1e60, GOOD[0][1]), GOOD[1]], {}, "Layer 1 .* finite"),
         ([(weights * 1e20, biases) for weights, biases in GOOD], {}, "layer 2 could overflow"),
