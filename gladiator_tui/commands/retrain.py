@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from gladiator_engine.errors import GladiatorError, unknown
 from gladiator_engine.paths import user_path
@@ -14,7 +14,7 @@ def retrain(
     *,
     mission: Annotated[str | None, Parameter(metavar="NAME")] = None,
     rules: Annotated[str | None, Parameter(metavar="1.8|1.11.2")] = None,
-    seed: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=0, lt=2**63))] = 1,
+    seed: Annotated[int, Parameter(metavar="N")] = 1,
     out: Annotated[Path, Parameter(metavar="DIR")] = Path("trained"),
     replace: Annotated[bool, Parameter(show_default=False)] = False,
 ) -> None:
@@ -28,12 +28,14 @@ def retrain(
         out: The folder for the policy files.
         replace: Overwrite policy files of the same names.
     """
+    from gladiator_engine.fights.series import check_seed
     from gladiator_engine.fights.simulation import play
     from gladiator_engine.runs.policies import save_policy
     from gladiator_engine.runs.recipes import follow, recipes_of
     from gladiator_engine.runs.storage import writing
     from gladiator_tui.progress import ProgressBar
 
+    check_seed(seed)
     name, out = bot.strip().casefold(), user_path(out)
     recipes = recipes_of(name)
     for part, wanted in (("mission", mission), ("rules", rules)):

@@ -69,10 +69,8 @@ class PlayedRows:
         self.count, self.inputs = sum(self._sizes), int(self.used.sum())
         self.tables: list[int] = lessons[0].envs.single_action_space.nvec.tolist()  # type: ignore[attr-defined]
 
-    def observe(self, out: Tensor) -> Tensor:
-        for (one, rows), part in zip(self._parts, out.split(self._sizes), strict=True):
-            part.copy_(torch.from_numpy(one.seen[rows, self._columns]))
-        return out
+    def observe(self) -> Tensor:
+        return torch.from_numpy(np.concatenate([one.seen[rows, self._columns] for one, rows in self._parts]))
 
     def act(self, actions: Tensor) -> None:
         for (one, rows), part in zip(self._parts, actions.T.split(self._sizes), strict=True):

@@ -32,7 +32,7 @@ class PpoLearner:
 
     @torch.no_grad()
     def act(self, step: int) -> None:
-        log_chances, self.values[step] = self.model(self.played.observe(self.seen[step]))
+        log_chances, self.values[step] = self.model(self._observe(step))
         self.actions[step] = actions = sampled(log_chances)
         self.log_chances[step] = _of_actions(log_chances, actions)
         self.played.act(actions)
@@ -56,10 +56,15 @@ class PpoLearner:
             for optimiser in self._rates:
                 optimiser.step()
         self.going[0] = self.going[-1]
+        if self.settings.scales_inputs:
+            self.model.scaling.note(self.played.observe())
+
+    def _observe(self, step: int) -> Tensor:
+        return self.seen[step].copy_(self.model.scaling.scaled(self.played.observe()))
 
     @torch.no_grad()
     def _estimate_advantages(self) -> None:
-        self.values[-1] = self.model(self.played.observe(self.seen[-1]))[1]
+        self.values[-1] = self.model(self._observe(STEPS))[1]
         discounts = self.settings.gamma * self.going[1:]
         errors = self.rewards + discounts * self.values[1:] - self.values[:-1]
         later = torch.zeros_like(errors[0])

@@ -16,7 +16,7 @@ from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.runs.recipes import EARLIER, EXPLOITER, Ppo, Recipe
 from gladiator_engine.runs.rivals import SELF
 from gladiator_tui.training.lessons import PlayedRows, open_lessons
-from gladiator_tui.training.model import NUMBERS, Model, sampled
+from gladiator_tui.training.model import Model, sampled
 from gladiator_tui.training.ppo import STEPS, PpoLearner
 
 _KEPT = 40  # times in all that the networks which learn are copied, to be met again
@@ -66,12 +66,11 @@ class Training:
     @torch.no_grad()
     def _play(self, earlier: Model) -> None:
         played = self._earlier_rows
-        seen = torch.empty(played.count, played.inputs, dtype=NUMBERS)
         for step in range(STEPS):
             for learner in self.learners:
                 learner.act(step)
             if played.count:
-                played.act(sampled(earlier(played.observe(seen))[0]))
+                played.act(sampled(earlier(earlier.scaling.scaled(played.observe()))[0]))
             for lesson in self.lessons:
                 lesson.step()
             for learner in self.learners:

@@ -4,6 +4,7 @@ import sys
 from importlib.util import find_spec
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -51,6 +52,23 @@ def test_ignored_inputs_are_saved_with_no_weight(tmp_path):
     weights = gladiator_tui.load_policy(trained("fencer", 30_000, tmp_path / "a.policy")).network.layers[0][0]
     used = {name for name, column in zip(full.NAMES, weights.T, strict=True) if column.any()}
     assert {"health", "mob1_distance", "projectile_miss"} <= used and not {"mob2_distance", "spare1"} & used
+
+
+@needs_torch
+def test_the_saved_layers_take_plain_inputs_and_ignore_those_that_never_varied():
+    import torch
+
+    from gladiator_tui.training.model import Model
+
+    torch.manual_seed(1)
+    model, seen = Model(3, [8], [2]), torch.randn(200, 3) * torch.tensor([1, 0.02, 0]) + 0.5
+    for part in seen.chunk(4):
+        model.scaling.note(part)
+    scaled = model.scaling.scaled(seen)
+    assert scaled.mean(0).abs().max() < 1e-4 and scaled[:, 1].std() > 5 * seen[:, 1].std()
+    weights, biases = model.layers(np.ones(3, bool))[0]
+    assert np.allclose(seen.numpy() @ weights.T + biases, model.hidden[0](scaled).detach(), atol=0.01)
+    assert not weights[:, 2].any()
 
 
 @needs_torch

@@ -14,6 +14,7 @@ from gladiator_engine.bots.files import load_bot, with_settings
 from gladiator_engine.errors import unknown
 from gladiator_engine.fights.series import Series
 from gladiator_engine.fights.simulation import SimulatedGame
+from gladiator_engine.game.rules import RULE_SETS
 from gladiator_engine.missions.files import find_mission
 from gladiator_engine.runs.folders import POLICY_SUFFIX
 from gladiator_engine.runs.policies import SavedPolicy
@@ -41,6 +42,7 @@ class Ppo(Struct, frozen=True, forbid_unknown_fields=True):
     hidden: tuple[int, ...]  # the width of each layer
     entropy_bonus: tuple[float, float]  # at the start and at the end
     ignores: tuple[str, ...] = ()  # patterns of inputs that it does without, which saves most of the time
+    scales_inputs: bool = False  # by their means and spreads so far
     sample: bool = False  # whether the finished network draws its actions, or takes the likeliest
     rate: float = 0.01  # of learning, at the start. It falls to 0.
     weight_decay: float = 0.01
@@ -51,8 +53,8 @@ class Ppo(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     bot: str
-    rules: str
     ticks: int
+    rules: str = ""  # without them, the recipe stands for one under each rule set
     settings: tuple[str, ...] = ()  # as for --set
     lessons: tuple[Lesson, ...] = (Lesson(),)  # tables take them in turn, a stage each
     network: Ppo | None = None
@@ -70,7 +72,11 @@ def recipes_of(name: str) -> list[Recipe]:
     book = tomllib.loads((FOLDER / "recipes.toml").read_text("utf-8"))
     if name not in book:
         raise unknown("bot that ships trained:", name, book)
-    return msgspec.convert(book[name], list[Recipe])
+    return [
+        replace(recipe, rules=rules)
+        for recipe in msgspec.convert(book[name], list[Recipe])
+        for rules in ([recipe.rules] if recipe.rules else RULE_SETS)
+    ]
 
 
 def follow(recipe: Recipe, seed: int, on_ticks: Callable[[int], None] = lambda ticks: None) -> SavedPolicy:
