@@ -44,8 +44,9 @@ def wins(rules: str, *, plain: bool, shuffled: bool = True, fights: int = FIGHTS
     """Of each side. Without `shuffled` the server hears the players in the same order in every tick."""
     stage, kit = build_scenario(find_mission("duel")).stage, {0: ("iron_sword", 1)}
     one = replace(stage.start, x=15.5, z=12.5, yaw=0, pitch=0)
-    other = PlayerStart(Placement(15.5, one.y, 18.5, 180), kit, turn_speed=stage.turn_speed)
-    stage = replace(stage, start=one, inventory=kit, others=(other,), plain_hurt_timer=plain)
+    other = PlayerStart(Placement(15.5, one.y, 18.5, 180), kit, turn_speed=stage.players[0].turn_speed)
+    first = replace(stage.players[0], start=one, inventory=kit)
+    stage = replace(stage, players=(first, other), plain_hurt_timer=plain)
     duels, counts = Duel.many(1), np.zeros(2, np.int64)
     duels[0].shuffled = shuffled
     for end, side in zip(duels[0].ends, stage.players, strict=True):

@@ -38,18 +38,15 @@ def stage_of(setup: Setup) -> Stage:
         raise NotSimulated("blocks that no mission can name") from None
     spawners = tuple(SpawnerBlock(*one[1:4], ZOMBIE_KIND) for one in setup.blocks if one[0] == "mob_spawner")
     first, *others = map(start_of, setup.players)
+    first = replace(first, start=stage.start, turn_speed=setup.turn_speed)
     return replace(
         stage,
         time_of_day=setup.time_of_day,
         time_passes=False,
         spawning=bool(spawners),
         spawners=spawners,
-        turn_speed=setup.turn_speed,
         frame_ticks=setup.frame,
-        inventory=first.inventory,
-        enchantments=first.enchantments,
-        creative=first.creative,
-        others=tuple(others),
+        players=(first, *others),
         drops=setup.drops or any(action.verb in ("item", "drop") for action in setup.script),
         plain_armour=True,  # the game was measured without Forge, on which Malmo runs
     )

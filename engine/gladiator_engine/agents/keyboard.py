@@ -124,5 +124,5 @@ class KeyboardAgent(OutsideAgent):
         scenario = self._game.scenario
         if scenario.rules == "1.8":
             return self._has("sword")
-        off_hand, _ = scenario.stage.inventory.get(items.OFF_HAND_SLOT, ("air", 0))
+        off_hand, _ = scenario.stage.players[0].inventory.get(items.OFF_HAND_SLOT, ("air", 0))
         return self._has("shield") or off_hand == "shield"

@@ -49,13 +49,13 @@ def with_room(stage: Stage, room: BuiltRoom) -> Stage:
     above = landscape.layers[landscape.origin[1] + len(cells) :]
     light = light_of(cells, landscape.palette, not any(landscape.palette[one].opaque for one in above))
     start = replace(stage.start, x=room.x, z=room.z)
-    return replace(stage, landscape=replace(landscape, cells=cells, light=light), start=start)
+    return replace(stage, landscape=replace(landscape, cells=cells, light=light)).with_first(start=start)
 
 
 def with_players(stage: Stage, layout: FightLayout) -> Stage:
     """With the players' places and equipment."""
-    first, *others = (_player_start(player, layout, role) for role, player in enumerate(stage.players))
-    return replace(stage, **vars(first), others=tuple(others))
+    players = (_player_start(player, layout, role) for role, player in enumerate(stage.players))
+    return replace(stage, players=tuple(players))
 
 
 def _player_start(player: PlayerStart, layout: FightLayout, role: int) -> PlayerStart:

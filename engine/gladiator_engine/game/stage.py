@@ -1,7 +1,7 @@
 """Where a fight takes place: what a mission file comes to once it has been read."""
 
-from dataclasses import dataclass, field, fields
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,20 +85,11 @@ class LyingItem:
 
 @dataclass(frozen=True)
 class Stage:
-    """The fields that a `PlayerStart` has too are the first player's."""
-
     landscape: Landscape
-    start: Placement
-    inventory: dict[int, tuple[str, int]] = field(default_factory=dict)
-    turn_speed: float = 180.0
+    players: tuple[PlayerStart, ...]
     frame_ticks: float = 0.0  # how long a frame lasts, up to 1; a turn reaches the player a frame late
     time_of_day: int = 0
     time_passes: bool = False
-    may_dig: bool = True
-    creative: bool = False
-    enchantments: dict[int, dict[str, int]] = field(default_factory=dict)
-    team: str | None = None
-    others: tuple[PlayerStart, ...] = ()
     plain_hurt_timer: bool = False  # Malmo cuts a player's from 20 ticks to 1
     plain_armour: bool = False  # under Malmo each point takes off 4%, however big the hit
     items: tuple[LyingItem, ...] = ()
@@ -110,5 +101,14 @@ class Stage:
     most_arrows: int = 0  # that a varied fight gives each player
 
     @property
-    def players(self) -> tuple[PlayerStart, ...]:
-        return PlayerStart(**{one.name: getattr(self, one.name) for one in fields(PlayerStart)}), *self.others
+    def start(self) -> Placement:
+        """The first player's."""
+        return self.players[0].start
+
+    @property
+    def others(self) -> tuple[PlayerStart, ...]:
+        return self.players[1:]
+
+    def with_first(self, **changes: Any) -> "Stage":
+        """With those fields of the first player changed."""
+        return replace(self, players=(replace(self.players[0], **changes), *self.others))

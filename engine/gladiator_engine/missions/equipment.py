@@ -19,7 +19,7 @@ def with_equipment(stage: Stage, opponents: Opponents, rules: str) -> Stage:
     players = stage.players
     for item in opponents.items:
         players = tuple(_equipped(player, item, rules) for player in players)
-    return replace(stage, **vars(players[0]), others=players[1:], drops=opponents.drops)
+    return replace(stage, players=players, drops=opponents.drops)
 
 
 def _equipped(player: PlayerStart, given: Equipment, rules: str) -> PlayerStart:

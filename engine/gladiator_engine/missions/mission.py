@@ -35,13 +35,13 @@ class Mission:
     shapes: tuple[Cuboid, ...]
     entities: tuple[Node, ...]  # the DrawEntity elements whose entity is there at the start
     erased: tuple[tuple[Node, Node], ...]  # entities and items, each with the later element that removes it
-    role: int = 0  # the agent that `agent`, `handlers` and the stage's own start and inventory are of
+    role: int = 0  # the agent that `agent`, `handlers` and the stage's first player are of
 
     @cached_property
     def roles(self) -> tuple["Mission", ...]:
         """The mission as each agent has it. Only the first one's stage lists the other players."""
         others = enumerate(self.stage.others, 1)
-        stages = ((role, replace(self.stage, **vars(player), others=())) for role, player in others)
+        stages = ((role, replace(self.stage, players=(player,))) for role, player in others)
         return self, *(replace(self, stage=stage, role=role) for role, stage in stages)
 
     @property
@@ -82,8 +82,8 @@ def mission_from(root: Node, file: str) -> Mission:
     generator = server.first("FlatWorldGenerator")
     flat = None if generator is None else flat_layers(generator.attrib["generatorString"])
     flat = CLASSIC_FLAT if flat is None else flat
-    first, *others = (_player_start(agent, len(flat)) for agent in agents)
-    start = first.start
+    players = tuple(_player_start(agent, len(flat)) for agent in agents)
+    start = players[0].start
     for node in (
         *server.every("DrawingDecorator/DrawEntity"),
         *root.every("AgentSection/AgentStart/Placement"),
@@ -98,13 +98,11 @@ def mission_from(root: Node, file: str) -> Mission:
         names = (node.attrib["type"] for node in (*root.every(".//AgentStart/Inventory/*"), *survivors))
         middle = (math.floor(start.x), math.floor(start.y), math.floor(start.z))
         terrain = draw_terrain(flat, shapes, middle, list(filter(can_be_placed, names)))
-        spawning = with_spawning(Stage(terrain.landscape, start), root, terrain)
+        spawning = with_spawning(Stage(terrain.landscape, players), root, terrain)
     except TooMuchDrawing as error:
         raise MissionError(file, [server.finding("refused", str(error))]) from None
     stage = replace(
         spawning,
-        **vars(first),
-        others=tuple(others),
         items=tuple(
             LyingItem(node.attrib["type"], Placement(*_feet(node)))
             for node in survivors

@@ -61,7 +61,8 @@ def build_scenario(
         has_mobs = named is not None or bool(listed or drawn) or spawned
         stage = with_equipment(with_teams(mission.stage, opponents, has_mobs), opponents, rules)
         starts = starts_of(stage, opponents)
-    alone = all(stage.team is not None and player.team == stage.team for player in stage.others)
+    team = stage.players[0].team
+    alone = all(team is not None and player.team == team for player in stage.others)
     if named is not None:
         listed = [(group, {}) for group in parse_groups(named)]
     listed = listed or [(drawn or (mob_kind(DEFAULT_MOB),) * (alone and not spawned), {})]

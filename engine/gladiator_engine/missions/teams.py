@@ -18,11 +18,10 @@ def with_teams(stage: Stage, opponents: Opponents, has_mobs: bool) -> Stage:
     if given and len(given) != count:
         raise GladiatorError(f"teams needs one entry for each agent, and the mission has {count}.")
     usual: list[str | None] = ["players" if has_mobs and stage.others else None] * count
-    first, *teams = given or usual
+    teams = zip(stage.players, given or usual, strict=True)
     return replace(
         stage,
-        team=first,
-        others=tuple(replace(player, team=team) for player, team in zip(stage.others, teams, strict=True)),
+        players=tuple(replace(player, team=team) for player, team in teams),
         plain_hurt_timer=opponents.plain_hurt_timer,
         plain_armour=opponents.plain_armour,
     )

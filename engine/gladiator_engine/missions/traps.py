@@ -61,7 +61,7 @@ def _start(mission: Mission) -> Iterator[Finding]:
         yield (start.every("Placement") or [start])[0].finding(
             "trap", "The player starts inside a block, and may suffocate."
         )
-    if mission.stage.creative:
+    if mission.stage.players[0].creative:
         yield mission.agent.finding(
             "trap", "In Creative mode mobs ignore the player, and never hurt it.", "bots"
         )
@@ -79,7 +79,7 @@ def _start(mission: Mission) -> Iterator[Finding]:
             yield node.finding("trap", text)
         elif (
             item.name == "bow"
-            and not mission.stage.creative
+            and not mission.stage.players[0].creative
             and not any(name.endswith("arrow") for name in names)
         ):
             yield node.finding("trap", "The player has no arrows, so this bow cannot be drawn.")

@@ -66,8 +66,8 @@ def with_variety(
         _check_room(variety, fight, stage)
     if changes_blocks:
         landscape = _cut_down(landscape, variety)
-    first, *others = (_fullest(player, fights) for player in stage.players)
-    varied = replace(stage, **vars(first), others=tuple(others), landscape=landscape, rebuilt=changes_blocks)
+    players = tuple(_fullest(player, fights) for player in stage.players)
+    varied = replace(stage, players=players, landscape=landscape, rebuilt=changes_blocks)
     return replace(varied, most_arrows=max(most_of(fight.arrows) for fight in possible)), variety
 
 

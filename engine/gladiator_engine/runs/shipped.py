@@ -28,7 +28,7 @@ def shipped_policies(bot: str) -> dict[tuple[str, str], Path]:
 
 def mission_like(scenario: "Scenario") -> str:
     """The built-in mission against mobs that is most like it in equipment and opponents."""
-    stacks = scenario.stage.inventory
+    stacks = scenario.stage.players[0].inventory
     has_bow = any(name == "bow" for slot, (name, _) in stacks.items() if slot < HOTBAR_SLOTS)
     if has_bow and sum(count for name, count in stacks.values() if name == "arrow") >= FEWEST_ARROWS:
         return "duel"

@@ -225,7 +225,7 @@ def test_the_charge_starts_again_at_a_click_or_a_change_of_item():
 @pytest.mark.parametrize(("action", "height"), [(0, 0.5 * 1.95), (1, 1.95)])
 def test_the_pitch_comes_to_rest_on_the_height_for_the_weapon(action, height):
     fight = Fight({"item": "sword"}, {"item": "bow"}).mob(x=3.5, y=7)
-    rate, on_its_way, pitch = DUEL.stage.turn_speed / 20, 0.0, 0.0
+    rate, on_its_way, pitch = DUEL.stage.players[0].turn_speed / 20, 0.0, 0.0
     for _ in range(12):
         fight.tick(action, pitch=pitch, y=6)
         pitch, on_its_way = pitch + on_its_way, fight.controls.pitch * rate

@@ -24,7 +24,7 @@ def test_the_built_in_missions():
     assert (arena.respawn, arena.keep_away, len(arena.lineups[0][0].places)) == (True, 4, 4)
     assert keys(duel) == list(STUDY_MOBS)
     assert {mob.places for [mob] in duel.lineups} == {(Placement(18, 4, 10),)}
-    assert duel.stage.inventory == {0: ("wooden_sword", 1), 1: ("bow", 1), 2: ("arrow", 64)}
+    assert duel.stage.players[0].inventory == {0: ("wooden_sword", 1), 1: ("bow", 1), 2: ("arrow", 64)}
     assert len(horde.lineups[0]) == 5
     assert len({(mob.places[0].x > 0, mob.places[0].z > 0) for mob in horde.lineups[0]}) == 4
 

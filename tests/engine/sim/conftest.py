@@ -34,7 +34,7 @@ MISSION = """<Mission xmlns="http://ProjectMalmo.microsoft.com"><About><Summary/
 _VALUED = {"move": bits.MOVE, "strafe": bits.STRAFE, "turn": bits.TURN, "pitch": bits.PITCH}
 _VALUED |= {"jump": bits.JUMP, "crouch": bits.CROUCH, "slot": bits.HOTBAR, "step_z": bits.STEP}
 _VALUED |= {"sprint": bits.SPRINT}
-_FLAGS = ("team", "plain_hurt_timer", "plain_armour")
+_FLAGS = ("plain_hurt_timer", "plain_armour")
 _KEYS = {"attack": (bits.ATTACK_UP, bits.ATTACK_DOWN), "use": (bits.USE_UP, bits.USE_DOWN)}
 
 
@@ -58,14 +58,16 @@ class Scene(Simulator):
 
         `others` has a PlayerStart, or x, y, z and yaw, for each further player.
         """
+        team = settings.pop("team", None)
         flags = {name: settings.pop(name) for name in _FLAGS if name in settings}
         settings = {"time": 18000, "y": FLOOR, "pitch": 0, "mode": "Survival"} | settings
         self.stage = _stage((*(HALL if hall else ()), *blocks), tuple(items.items()), **settings)
+        first = replace(self.stage.players[0], team=team)
         players = [
-            one if isinstance(one, PlayerStart) else PlayerStart(Placement(*one), self.stage.inventory)
+            one if isinstance(one, PlayerStart) else PlayerStart(Placement(*one), first.inventory)
             for one in others
         ]
-        self.stage = replace(self.stage, others=tuple(players), **flags)
+        self.stage = replace(self.stage, players=(first, *players), **flags)
         super().__init__(self.stage, rules, seed)
         self.world.natural_regeneration = healing
         self.client, self.body, self.seen = (

@@ -199,7 +199,7 @@ def test_a_stages_items_and_blocks_are_there_in_every_fight_of_a_training_world(
     scenario = build_scenario(find_mission("duel"))
     at = scenario.stage.start
     items = (LyingItem("obsidian", Placement(at.x, at.y, at.z), 2),)
-    stage = replace(scenario.stage, start=replace(at, pitch=45), inventory={}, items=items)
+    stage = replace(scenario.stage, items=items).with_first(start=replace(at, pitch=45), inventory={})
     game = SimulatedGame(replace(scenario, stage=stage))
     world = game.world
     for _ in range(2):

@@ -108,7 +108,7 @@ def _agent(mission: Mission, start: Placement | None, grid: bool, layout: FightL
     for slot, kind, count in (one for one in given if one[2]):
         SubElement(inventory, "InventoryItem", slot=str(slot), type=ITEMS[kind].name, quantity=str(count))
     agent.append(fromstring(_HANDLERS))
-    agent[-1][0].set("turnSpeedDegs", f"{stage.turn_speed:f}")
+    agent[-1][0].set("turnSpeedDegs", f"{stage.players[0].turn_speed:f}")
     if grid:
         agent[-1][-1].append(fromstring(_grid("near", GRID_RANGE, GRID_RANGE, GRID_DEPTH)))
     return agent
