@@ -17,7 +17,8 @@ from gladiator_engine.runs.recipes import Lesson, Recipe, recipes_of
 
 FIGHTS = 2000
 LONGER = 1.4  # an exploiter's ticks over fencer's, which makes their times alike: it has no opponent to train
-ENTROPY_BONUS = (0.05, 0.0)  # an exploiter's. With fencer's own, it can stall before its first win.
+# An exploiter's. With fencer's own, it can settle for dodging until the time is up.
+ENTROPY_BONUS, GAMMA = (0.05, 0.0), 0.99
 PARTNERS = [
     f"{style}{form}" for form in ("", "-perfect") for style in ("rusher", "jumper", "strafer", "archer")
 ]
@@ -45,7 +46,7 @@ def score_exploiter(recipe: Recipe) -> dict[str, str]:
 
     assert recipe.network
     alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=(Lesson(worlds=512, versus="fencer"),))
-    training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS), seed=2)
+    training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS, gamma=GAMMA), seed=2)
     began = time.process_time()
     for _ in training.rounds():
         pass
