@@ -17,8 +17,12 @@ from gladiator_engine.runs.recipes import Lesson, Recipe, recipes_of
 
 FIGHTS = 2000
 LONGER = 1.4  # an exploiter's ticks over fencer's, which makes their times alike: it has no opponent to train
-# An exploiter's. With fencer's own, it can settle for dodging until the time is up.
-ENTROPY_BONUS, GAMMA = (0.05, 0.0), 0.99
+ENTROPY_BONUS, GAMMA = (0.05, 0.0), 0.99  # an exploiter's
+# With fencer's reward an exploiter can settle for dodging until the time is up, which would flatter fencer.
+REWARDS = {
+    "As `fencer`'s": (),
+    "No cost for losing": ("reward.taken=-0.02", "reward.death=0", "reward.timeout=0"),
+}
 PARTNERS = [
     f"{style}{form}" for form in ("", "-perfect") for style in ("rusher", "jumper", "strafer", "archer")
 ]
@@ -40,12 +44,13 @@ def score_partners() -> Rows:
     ]
 
 
-def score_exploiter(recipe: Recipe) -> dict[str, str]:
+def score_exploiter(recipe: Recipe, reward: str) -> dict[str, str]:
     """A network like fencer's, trained from nothing against it alone, for as long as it took."""
     from gladiator_tui.training.rounds import Training
 
     assert recipe.network
-    alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=(Lesson(worlds=512, versus="fencer"),))
+    lessons = (Lesson(worlds=512, versus="fencer"),)
+    alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=lessons, settings=REWARDS[reward])
     training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS, gamma=GAMMA), seed=2)
     began = time.process_time()
     for _ in training.rounds():
@@ -56,6 +61,7 @@ def score_exploiter(recipe: Recipe) -> dict[str, str]:
         outcomes = gladiator_tui.evaluate(path, versus="fencer", fights=FIGHTS, seed=SEED)["outcome"]
     return {
         "Rules": recipe.rules,
+        "The exploiter's reward": reward,
         "The exploiter wins": f"{(outcomes == 'win').mean():.1%}",
         "`fencer` wins": f"{(outcomes == 'death').mean():.1%}",
     }
@@ -67,7 +73,8 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help=f"put the table into docs/{PAGE.name}")
     asked = parser.parse_args()
     if asked.exploiter:
-        heading, rows = "Against a bot trained to beat it", [*map(score_exploiter, recipes_of("fencer"))]
+        heading = "Against a bot trained to beat it"
+        rows = [score_exploiter(recipe, reward) for recipe in recipes_of("fencer") for reward in REWARDS]
     else:
         heading, rows = "Against the sparring partners", score_partners()
     print(markdown(rows))
