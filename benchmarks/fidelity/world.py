@@ -51,7 +51,7 @@ from gladiator_engine.sim.state.items import DroppedItem
 from gladiator_engine.sim.state.players import MAX_PLAYERS, Player
 from gladiator_engine.sim.surroundings import FULL_AIR
 from gladiator_engine.sim.terrain import block_at, block_id, holds_body, light_at
-from gladiator_engine.sim.tick import hear_report, tick, update_world
+from gladiator_engine.sim.tick import handle_report, tick, update_world
 
 # Where each number that can be read lies in a `Trial`. Its reader fills in the indexes.
 _MOTION = ("x", "y", "z", "vx", "vy", "vz")
@@ -316,7 +316,7 @@ def _tick(trial: Trial, orders: Array[Order], done: int, now: int) -> int:
         if not trial.actors[player.index].free:
             _report(world, player, trial.actors[player.index])
         handle_actions(world, player)
-        hear_report(world, player)
+        handle_report(world, player)
     _note_items(world, trial.notes)
     update_world(world, len(world.players))
     _note_items(world, trial.notes)

@@ -38,7 +38,7 @@ class Dots:
 
 
 @dataclass(frozen=True)
-class Whiskers:
+class ErrorBars:
     x: ArrayLike
     y: ArrayLike
     low: ArrayLike
@@ -58,7 +58,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Moments:
+class UprightLines:
     """Upright lines, where something happened."""
 
     x: ArrayLike
@@ -66,7 +66,7 @@ class Moments:
     colour: int = PUBLISHED
 
 
-Mark = Line | Band | Dots | Whiskers | Level | Moments
+Mark = Line | Band | Dots | ErrorBars | Level | UprightLines
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,17 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
 
-from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Level, Line, Mark, Moments, Subplot
+from gladiator_tui.reports.charts import (
+    PUBLISHED,
+    Band,
+    Chart,
+    Dots,
+    Level,
+    Line,
+    Mark,
+    Subplot,
+    UprightLines,
+)
 from gladiator_tui.terminal import harmless
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, then two of Paul Tol's.
@@ -108,7 +118,7 @@ def _draw(axes: Axes, mark: Mark) -> Any:
         if mark.band:
             axes.axhspan(*mark.band, color=colour, alpha=0.2, lw=0)
         return axes.axhline(mark.y, color=colour, lw=1.4, ls="--" if mark.colour == PUBLISHED else "-")
-    if isinstance(mark, Moments):
+    if isinstance(mark, UprightLines):
         return axes.vlines(mark.x, 0, 1, transform=axes.get_xaxis_transform(), color=colour, lw=0.8, ls=":")
     y = np.asarray(mark.y, np.float64)
     reach = np.abs(np.asarray([mark.low, mark.high], np.float64) - y)

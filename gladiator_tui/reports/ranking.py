@@ -17,7 +17,7 @@ from gladiator_engine.runs.exporting import as_text
 from gladiator_engine.runs.pool import FIRST_RATING
 from gladiator_engine.runs.storage import write_atomically
 from gladiator_engine.sweeps.scores import SCORES
-from gladiator_tui.reports.charts import Chart, Dots, Mark, Subplot, Whiskers
+from gladiator_tui.reports.charts import Chart, Dots, ErrorBars, Mark, Subplot
 from gladiator_tui.reports.page import PageTable, Section, write_page
 from gladiator_tui.terminal import table
 
@@ -216,7 +216,7 @@ def _chart_of(summary: Summary) -> Chart:
     rows = summary["ranking"][:_MOST_PLOTTED]
     low, high = zip(*(row["ci95"] for row in rows), strict=True)
     marks: list[Mark] = [
-        Whiskers(range(len(rows)), [row["score"] for row in rows], low, high, "score, with its 95% interval")
+        ErrorBars(range(len(rows)), [row["score"] for row in rows], low, high, "score, with its 95% interval")
     ]
     if summary["budget"]:
         seeds = [(place + 0.15, score) for place, row in enumerate(rows) for score in row["by_seed"]]

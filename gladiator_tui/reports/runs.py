@@ -18,8 +18,8 @@ from gladiator_tui.reports.charts import (
     Level,
     Line,
     Mark,
-    Moments,
     Subplot,
+    UprightLines,
     seed_band,
 )
 from gladiator_tui.reports.curves import CURVES, POINTS, WINDOW, grid, smoothing
@@ -122,7 +122,7 @@ def _detail(run: PlottedRun, colour: int) -> list[Chart | PageTable]:
             Line(curve.fights, curve.overall, "overall mean", PUBLISHED, dashed=True),
         ]
         if changes:
-            marks.append(Moments([change.fight for change in changes], "change"))
+            marks.append(UprightLines([change.fight for change in changes], "change"))
         panels.append(Subplot(f"{title} per fight", marks, "fight"))
     caption = ""
     if run.data.aggregated:

@@ -10,7 +10,7 @@ from gladiator_engine.studies.findings import AsReported, AsRun, ByMob, Curves, 
 from gladiator_engine.studies.measured import ARENA_SEEDS
 from gladiator_engine.studies.published import ARENA_BLOCK, ARENA_FIGHTS, DUEL_BOTS
 from gladiator_engine.studies.reproduce import Reproduction
-from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, Line, Mark, Subplot, Whiskers
+from gladiator_tui.reports.charts import PUBLISHED, Band, Chart, Dots, ErrorBars, Line, Mark, Subplot
 from gladiator_tui.reports.page import PageTable, Section
 from gladiator_tui.terminal import table
 
@@ -176,6 +176,6 @@ def _mob_chart(bots: dict[str, ByMob], caption: str) -> Chart:
             estimates = [by_mob[mob][measure] for mob in MOBS]
             mean, low, high = _columns(estimates)
             label = bot.replace(LONG, f" after {LONG_FIGHTS:,}")
-            marks += [Whiskers(x, mean, low, high, label, colour), *_from_elsewhere(x, estimates)]
+            marks += [ErrorBars(x, mean, low, high, label, colour), *_from_elsewhere(x, estimates)]
         panels.append(Subplot(_TITLES[measure], marks, x_ticks=[mob.replace("_", " ") for mob in MOBS]))
     return Chart(panels, caption=caption)

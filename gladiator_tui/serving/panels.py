@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from gladiator_engine.malmo.script.watching import CURVES, Figures
+from gladiator_engine.malmo.script.monitor_link import CURVES, Figures
 from gladiator_engine.malmo.server.log import LogEntry, LoggedCommand, LoggedReward
 from gladiator_tui.monitor.drawing.chart import Trace, chart
 from gladiator_tui.monitor.drawing.text import Line, Span, notice

@@ -3,7 +3,6 @@
 import math
 import time
 from collections import deque
-from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import ClassVar
@@ -14,8 +13,8 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
 from gladiator_engine.live.pacing import faster, slower
+from gladiator_engine.malmo.script.monitor_link import CURVES, SpeedControls
 from gladiator_engine.malmo.script.options import ScriptOptions
-from gladiator_engine.malmo.script.watching import CURVES, Orders
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.health import HealthPanel
 from gladiator_tui.monitor.signals import exit_when_the_terminal_closes
@@ -82,13 +81,13 @@ class ScriptApp(MissionApp):
         yield Static("  ".join(f"[b $accent]{key}[/] {word}" for key, word in _KEYS.items()), id="keys")
 
     def action_pause(self) -> None:
-        self._process.order(replace(self._process.orders, paused=not self._process.orders.paused))
+        self._process.set_controls(paused=not self._process.controls.paused)
 
     def action_faster(self) -> None:
-        self._process.order(replace(self._process.orders, speed=faster(self._process.orders.speed)))
+        self._process.set_controls(speed=faster(self._process.controls.speed))
 
     def action_slower(self) -> None:
-        self._process.order(replace(self._process.orders, speed=slower(self._process.orders.speed)))
+        self._process.set_controls(speed=slower(self._process.controls.speed))
 
     def action_next_curve(self) -> None:
         self._curve = (self._curve + 1) % len(CURVES)
@@ -114,20 +113,20 @@ class ScriptApp(MissionApp):
 
     def follow(self) -> None:
         process, output = self._process, self.query_one(OutputPanel)
-        self.show_mission(process.snapshot, process.news.notes)
-        output.show(process.output(output.size.height + output.back + 1), len(process.news.notes))
+        self.show_mission(process.snapshot, process.status.notes)
+        output.show(process.output(output.size.height + output.back + 1), len(process.status.notes))
         self.query_one(MissionCurvePanel).show(process.ended, len(process.ended), self._curve, self.role)
-        self._clocks.append((time.monotonic(), process.news.seconds))
+        self._clocks.append((time.monotonic(), process.status.seconds))
         self.write("status", " · ".join(filter(None, (self._script, *self._state()))))
 
     def _state(self) -> tuple[str, ...]:
         process, (then, earlier), (now, seconds) = self._process, self._clocks[0], self._clocks[-1]
         if (code := process.exit_code) is not None:
             pace = f"ended with exit code {code}"
-        elif process.orders.paused:
+        elif process.controls.paused:
             pace = "paused"
-        elif process.orders.speed < math.inf:
-            pace = f"{process.orders.speed:g}×"
+        elif process.controls.speed < math.inf:
+            pace = f"{process.controls.speed:g}×"
         else:
             pace = f"max speed, {(seconds - earlier) / max(now - then, 0.1):,.0f}×"
         if not (snapshot := process.snapshot).missions:
@@ -138,7 +137,7 @@ class ScriptApp(MissionApp):
 
 def show_script(script: Path, arguments: list[str], options: ScriptOptions) -> int:
     """Returns the script's exit code. The end of its output is left on the terminal."""
-    process = ScriptProcess(script, arguments, options, Orders(options.speed or math.inf))
+    process = ScriptProcess(script, arguments, options, SpeedControls(options.speed or math.inf))
     app = ScriptApp(script.name, process)
     try:
         exit_when_the_terminal_closes(app)

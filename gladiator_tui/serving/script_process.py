@@ -9,21 +9,25 @@ from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection, Listener
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from rich.text import Text
 
+from gladiator_engine.malmo.script.monitor_link import Figures, ScriptStatus, SpeedControls
 from gladiator_engine.malmo.script.options import ScriptOptions, command_for
-from gladiator_engine.malmo.script.watching import Figures, News, Orders
 from gladiator_engine.malmo.server.snapshots import ServerSnapshot
 
 _KEPT_LINES, _LONGEST_LINE = 1000, 2000
-_PATIENCE_SECONDS = 3.0  # for each way of ending it
+_WAIT_SECONDS = 3.0  # for each way of ending it
 
 
 class ScriptProcess:
-    def __init__(self, script: Path, arguments: list[str], options: ScriptOptions, orders: Orders) -> None:
-        self.orders, self.snapshot, self.news = orders, ServerSnapshot(), News(None, (), 0.0, [])
+    def __init__(
+        self, script: Path, arguments: list[str], options: ScriptOptions, controls: SpeedControls
+    ) -> None:
+        self.controls, self.snapshot = controls, ServerSnapshot()
+        self.status = ScriptStatus(None, (), 0.0, [])
         self.ended: list[Figures] = []
         self._lines = deque([b""], maxlen=_KEPT_LINES)
         self._link: Connection | None = None
@@ -40,7 +44,7 @@ class ScriptProcess:
         )
         self._reader = threading.Thread(target=self._read_output, daemon=True)
         self._reader.start()
-        threading.Thread(target=self._read_news, args=(listener,), daemon=True).start()
+        threading.Thread(target=self._read_status, args=(listener,), daemon=True).start()
 
     @property
     def exit_code(self) -> int | None:
@@ -55,11 +59,11 @@ class ScriptProcess:
         texts = (line.rstrip(b"\r").rpartition(b"\r")[2].decode(errors="replace") for line in lines)
         return tuple((Text.from_ansi(text).plain if "\x1b" in text else text).expandtabs() for text in texts)
 
-    def order(self, orders: Orders) -> None:
+    def set_controls(self, **changes: Any) -> None:
         with self._lock, suppress(OSError):
-            self.orders = orders
+            self.controls = replace(self.controls, **changes)
             if self._link:
-                self._link.send(orders)
+                self._link.send(self.controls)
 
     def type(self, line: str) -> None:
         assert self._process.stdin
@@ -70,10 +74,10 @@ class ScriptProcess:
     def end(self) -> int:
         """Returns its exit code. It is asked first, so that it can clean up."""
         assert self._process.stdin
-        self.order(replace(self.orders, stop=True))
+        self.set_controls(stop=True)
         for insist in (self._process.terminate, self._process.kill):
             try:
-                self._process.wait(_PATIENCE_SECONDS)
+                self._process.wait(_WAIT_SECONDS)
             except subprocess.TimeoutExpired:
                 insist()
         self._process.wait()
@@ -91,13 +95,15 @@ class ScriptProcess:
         with self._lock:
             self._lines.extend(line[-_LONGEST_LINE:] for line in (self._lines.pop() + data).split(b"\n"))
 
-    def _read_news(self, listener: Listener) -> None:
+    def _read_status(self, listener: Listener) -> None:
         with listener:
             self._link = listener.accept()
-        self.order(self.orders)
+        self.set_controls()
         with suppress(EOFError, OSError):
             while True:
-                self.news = news = self._link.recv()
-                self.ended += news.ended
-                if news.snapshot:
-                    self.snapshot = replace(news.snapshot, stage=news.snapshot.stage or self.snapshot.stage)
+                self.status = status = self._link.recv()
+                self.ended += status.ended
+                if status.snapshot:
+                    self.snapshot = replace(
+                        status.snapshot, stage=status.snapshot.stage or self.snapshot.stage
+                    )

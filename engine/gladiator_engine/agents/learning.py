@@ -78,7 +78,7 @@ def learn(learner: TabularLearner, fighter: Fighter) -> None:
     for index in range(len(fighter.tables)):
         table, pick = fighter.tables[index], pick_at(fighter, now, index)
         pick.worth = _worth_of(learner, table, pick) if goes_on else 0.0
-        pick.gain = step.reward - _unheeded(fighter, table, step) if table.unheeded else step.reward
+        pick.gain = step.reward - _ignored_reward(fighter, table, step) if table.ignored else step.reward
         if learner.shared and index > 0:
             pick_at(fighter, now, 0).worth += pick.worth
     if learner.trace_decay < 1:
@@ -115,7 +115,7 @@ def _update(learner: TabularLearner, fighter: Fighter, number: int) -> None:
         cell = _chosen_cell(learner, tables[index], pick_at(fighter, number, index))
         before, now = float(cell.value), pick_at(fighter, fighter.next_step, index)
         if index == 0 or not learner.shared:
-            if index == 0 or learner.trace_decay < 1 or tables[index].unheeded != tables[index - 1].unheeded:
+            if index == 0 or learner.trace_decay < 1 or tables[index].ignored != tables[index - 1].ignored:
                 gains, weight = _gains_since(learner, fighter, number, index)
             error = gains + weight * now.worth - before
             if learner.shared:
@@ -141,10 +141,10 @@ def _gains_since(learner: TabularLearner, fighter: Fighter, number: int, table: 
 
 
 @inlined
-def _unheeded(fighter: Fighter, table: ActionTable, step: Step) -> float:
+def _ignored_reward(fighter: Fighter, table: ActionTable, step: Step) -> float:
     total = 0.0
     for part in range(len(fighter.rewards)):
-        total += step.parts[part] if table.unheeded >> part & 1 else 0.0
+        total += step.parts[part] if table.ignored >> part & 1 else 0.0
     return total
 
 

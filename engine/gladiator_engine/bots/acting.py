@@ -14,7 +14,7 @@ def carry_out(command: ActionCommands, memory: Memory, seen: Observation, contro
     own = command.controls
     controls.sent |= own.sent
     if own.sent & MOVE:
-        controls.move, memory.legs.sprint = own.move, command.sprint
+        controls.move, memory.sprinting.sprint = own.move, command.sprint
     controls.strafe = own.strafe if own.sent & STRAFE else controls.strafe
     controls.turn = own.turn if own.sent & TURN else controls.turn
     controls.pitch = own.pitch if own.sent & PITCH else controls.pitch

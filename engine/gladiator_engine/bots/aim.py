@@ -20,8 +20,8 @@ _ARROW_GRAVITY, _ARROW_DRAG = 0.05, 0.01
 
 @inlined
 def aim(aiming: Aiming, memory: Memory, seen: Observation, controls: Controls) -> None:
-    _reckon(aiming, aiming.yaw, seen.yaw, seen.tick)
-    _reckon(aiming, aiming.pitch, seen.pitch, seen.tick)
+    _predict_angle(aiming, aiming.yaw, seen.yaw, seen.tick)
+    _predict_angle(aiming, aiming.pitch, seen.pitch, seen.tick)
     aiming.tick = seen.tick * aiming.remembers
     yaw, pitch = aiming.yaw.intended, aiming.pitch.intended
     if memory.target != NOBODY:
@@ -61,7 +61,7 @@ def _predicted(aiming: Aiming, memory: Memory, seen: Observation) -> tuple[float
 
 
 @inlined
-def _reckon(aiming: Aiming, axis: Axis, angle: float, tick: int) -> None:
+def _predict_angle(aiming: Aiming, axis: Axis, angle: float, tick: int) -> None:
     """Bring `intended` up to where the view will be when a command sent now begins to act."""
     if aiming.tick == 0:
         axis.intended, axis.rate = angle, 0.0

@@ -7,7 +7,7 @@ from gladiator_engine.bots.reacting import react_late
 from gladiator_engine.bots.rewards import amount_of
 from gladiator_engine.bots.senses import clear_memory, remember, start_interval
 from gladiator_engine.bots.state import AT_DECISIONS, EVERY_TICK, NEVER, Fighter, Pick, Step
-from gladiator_engine.bots.tracking import note_commands, size_up_target, track
+from gladiator_engine.bots.tracking import estimate_target_size, note_commands, track
 from gladiator_engine.compiled.chance import CLOCK_STREAM, reseed, uniform
 from gladiator_engine.compiled.jit import inlined, kernel, rare
 from gladiator_engine.game.observation import Observation
@@ -42,7 +42,7 @@ def perceive(fighter: Fighter, seen: Observation) -> None:
     remember(fighter.memory, fighter.aiming, view)
     if fighter.tracking == EVERY_TICK:
         track(fighter.memory, view)
-        size_up_target(fighter.memory)
+        estimate_target_size(fighter.memory)
 
 
 @inlined

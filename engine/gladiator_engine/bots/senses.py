@@ -25,7 +25,7 @@ from gladiator_engine.game.rules import PLAYER_HEALTH
 FAR = 1000.0  # the distance to nobody
 USE_OF_ITEM = np.array([item.use for item in ITEMS])
 NEAR = 10  # blocks; rewards count distance only within this
-_LOYALTY = 0.5  # another mob must be this much nearer to become the target
+_SWITCH_MARGIN = 0.5  # another mob must be this much nearer to become the target
 
 
 @kernel
@@ -37,12 +37,13 @@ def clear_memory(memory: Memory) -> None:
     memory.dealt = memory.taken = memory.healed = memory.earlier_taken = 0.0
     memory.total_dealt = memory.total_taken = 0.0
     memory.new_kills = memory.kills = memory.escapes = memory.listed = memory.departed_count = 0
-    memory.total_kills = memory.legs.taps = memory.legs.easing_ticks = memory.legs.slow_ticks = 0
-    memory.legs.move = memory.legs.forward = memory.legs.dealt = 0.0
-    memory.bumped = memory.legs.sprint = False
+    memory.total_kills = 0
+    memory.sprinting.taps = memory.sprinting.easing_ticks = memory.sprinting.slow_ticks = 0
+    memory.sprinting.move = memory.sprinting.forward = memory.sprinting.dealt = 0.0
+    memory.bumped = memory.sprinting.sprint = False
     memory.bystander_loss, memory.bystander_deaths, memory.look = 0.0, 0, NO_LOOK
     memory.held, memory.slot, memory.history.tick = PLAIN, 0, 0
-    memory.loyalty, memory.health_weight = _LOYALTY, 0.0
+    memory.switch_margin, memory.health_weight = _SWITCH_MARGIN, 0.0
     for table in range(len(memory.last_actions)):
         memory.last_actions[table] = 0
     for slot in range(memory.mob_slots):
@@ -69,7 +70,7 @@ def remember(memory: Memory, aiming: Aiming, seen: Observation) -> None:
                 best = slot
                 break
             distance = flat_distance(seen, slot) + memory.health_weight * mob.life
-            distance -= memory.loyalty if mob.id == memory.target_id else 0.0
+            distance -= memory.switch_margin if mob.id == memory.target_id else 0.0
             if distance < best_distance:
                 best, best_distance = slot, distance
     memory.target = best
@@ -111,11 +112,12 @@ def _note_change(memory: Memory, known: KnownMob, mob: SeenMob) -> None:
 def set_targeting(memory: Memory, seen: Observation, rule: int) -> None:
     """It holds from the next observation."""
     memory.health_weight = FAR if rule == WEAKEST else 0.0
-    memory.loyalty = math.inf if rule == SAME_TARGET or rule == NEXT_TARGET or rule == GUARD else _LOYALTY
+    keeps_target = rule == SAME_TARGET or rule == NEXT_TARGET or rule == GUARD
+    memory.switch_margin = math.inf if keeps_target else _SWITCH_MARGIN
     slot = next_mob(memory, seen) if rule == NEXT_TARGET else NOBODY
     if rule == GUARD:
         slot = nearest_threat_to(seen, nearest_bystander(memory, seen))[0]
-        memory.loyalty = _LOYALTY if slot == NOBODY else memory.loyalty
+        memory.switch_margin = _SWITCH_MARGIN if slot == NOBODY else memory.switch_margin
     if slot != NOBODY:
         memory.target_id = seen.mobs[slot].id
 

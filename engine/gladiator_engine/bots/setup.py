@@ -19,7 +19,7 @@ from gladiator_engine.bots.state import (
     Aiming,
     Binning,
     Fighter,
-    Glimpse,
+    PastObservation,
     RewardPart,
 )
 from gladiator_engine.compiled.records import assign, attach
@@ -96,7 +96,7 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
         assign(fighter.reaction, ticks=timing.reaction, count=0)
         attach(fighter.reaction, "noticed", Observation.many(min(1, timing.reaction)))
         kept = timing.reaction and timing.reaction + PACE_TICKS + 1
-        attach(fighter.reaction, "past", Glimpse.many(kept))
+        attach(fighter.reaction, "past", PastObservation.many(kept))
         attach(fighter.reaction, "past_mobs", SeenMob.many(kept * MAX_MOBS))
     rewards = RewardPart.many(len(bot.reward))
     for record, (part, price) in zip(rewards, bot.reward.items(), strict=True):
@@ -114,7 +114,7 @@ def set_up_fighter(fighter: Fighter, bot: Bot, *, rules: str, turn_speed: float)
         table = bot.tables[shape.name]
         _set_up_table(row, table, shape)
         heeded = bot.reward if table.rewards is None else table.rewards
-        row.unheeded = sum(1 << index for index, part in enumerate(bot.reward) if part not in heeded)
+        row.ignored = sum(1 << index for index, part in enumerate(bot.reward) if part not in heeded)
     for name, array in (("rewards", rewards), ("features", features), ("tables", tables)):
         attach(fighter, name, array, shared=True)
     link_plugins(fighter, bot)

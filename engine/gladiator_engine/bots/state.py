@@ -71,7 +71,7 @@ class Track(Record):
     life: float
     hurt_at: Int32
     fuse: Int32
-    hasty_ticks: Int32
+    fast_ticks: Int32
     swelling: bool
     baby: bool
 
@@ -92,7 +92,7 @@ class Estimates(Record):
     mobs: Annotated[Array[Track], MAX_MOBS]
 
 
-class Legs(Record):
+class Sprinting(Record):
     """What `sprinting.py` knows."""
 
     sprint: bool  # the latest action asks for it
@@ -104,7 +104,7 @@ class Legs(Record):
     dealt: float
 
 
-class Glimpse(Record):
+class PastObservation(Record):
     """What `reacting.py` keeps of an observation."""
 
     tick: int
@@ -117,7 +117,7 @@ class Reaction(Record):
     count: int  # of this fight's observations
     over: bool  # the fight's last one is seen as it is
     noticed: Array[Observation]  # one
-    past: Array[Glimpse]  # a ring
+    past: Array[PastObservation]  # a ring
     past_mobs: Array[SeenMob]  # such a ring for each slot
 
 
@@ -131,7 +131,7 @@ class Memory(Record):
     target_id: int
     target_kind: int
     target_height: float
-    loyalty: float  # blocks by which another mob must be nearer to take its place
+    switch_margin: float  # blocks by which another mob must be nearer to take its place
     health_weight: float  # blocks that each point of a mob's health adds to its distance
     # Since the last decision
     dealt: float
@@ -158,7 +158,7 @@ class Memory(Record):
     escapes: int  # mobs that went while alive
     listed: int  # mobs and corpses in sight now
     departed_count: int
-    legs: Legs
+    sprinting: Sprinting
     bystander_kinds: int  # a bit for each, in this fight
     attacks_charge: bool  # under these rules
     mob_slots: int
@@ -216,7 +216,7 @@ class ActionCommands(Record):
 class ActionTable(Record):
     offset: int
     action_count: int
-    unheeded: int  # a bit for each part of the reward that it does not learn from
+    ignored: int  # a bit for each part of the reward that it does not learn from
     feature_count: int
     features: Annotated[Array[Byte], MAX_FEATURES]
     place_values: Annotated[Array[Int32], MAX_FEATURES]

@@ -38,7 +38,7 @@ def track(memory: Memory, seen: Observation) -> None:
 
 
 @inlined
-def size_up_target(memory: Memory) -> None:
+def estimate_target_size(memory: Memory) -> None:
     if memory.target != NOBODY:
         scale = 0.5 if memory.history.mobs[memory.target].baby else 1.0
         memory.history.target_half_width = _HALF_WIDTHS[memory.target_kind] * scale
@@ -106,7 +106,7 @@ def _track_player(history: Estimates, seen: Observation, ticks: int) -> None:
 def _track_mob(known: Track, seen: Observation, slot: int, ticks: int) -> None:
     mob = seen.mobs[slot]
     if known.id != mob.id:
-        _meet(known, mob)
+        _start_tracking(known, mob)
     known.vx += _SMOOTHING * ((mob.x - known.x) / ticks - known.vx)
     known.vy += _SMOOTHING * ((mob.y - known.y) / ticks - known.vy)
     known.vz += _SMOOTHING * ((mob.z - known.z) / ticks - known.vz)
@@ -120,13 +120,13 @@ def _track_mob(known: Track, seen: Observation, slot: int, ticks: int) -> None:
         known.swelling = distance < 3 or (known.swelling and distance <= 7)
         known.fuse = max(0, known.fuse + (ticks if known.swelling else -ticks))
     elif _MAY_BE_BABY[mob.kind]:
-        known.hasty_ticks = known.hasty_ticks + ticks if known.approach > _BABY_PACE else 0
-        known.baby |= known.hasty_ticks >= 4 and seen.tick - known.hurt_at > 20
+        known.fast_ticks = known.fast_ticks + ticks if known.approach > _BABY_PACE else 0
+        known.baby |= known.fast_ticks >= 4 and seen.tick - known.hurt_at > 20
 
 
 @inlined
-def _meet(known: Track, mob: SeenMob) -> None:
+def _start_tracking(known: Track, mob: SeenMob) -> None:
     known.id, known.x, known.y, known.z, known.life = mob.id, mob.x, mob.y, mob.z, mob.life
     known.vx = known.vy = known.vz = 0.0
-    known.hurt_at, known.fuse, known.hasty_ticks = _LONG_AGO, 0, 0
+    known.hurt_at, known.fuse, known.fast_ticks = _LONG_AGO, 0, 0
     known.swelling = known.baby = False

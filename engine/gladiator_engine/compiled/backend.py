@@ -162,7 +162,7 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, result)
 
 
-def _hurry() -> None:
+def _speed_up_compiler() -> None:
     """Settings that would not be ours to make in a user's process."""
     gc.disable()
     types.Record.__repr__ = lambda record: "Record"  # Numba spells out every argument's type at every pass
@@ -178,7 +178,7 @@ def _hurry() -> None:
 
 
 if __name__ == "__main__":
-    _hurry()
+    _speed_up_compiler()
     for _waited_for in sys.argv[1:]:
         _entry = pkgutil.resolve_name(_waited_for)
         for _callee in _entry.callees()[1]:  # this process only compiles, so any address will do

@@ -27,7 +27,7 @@ class Patch(Record):
     block: Int16  # an index of the palette
 
 
-class Given(Record):
+class StartingItem(Record):
     """What every player has in a slot."""
 
     slot: Int16
@@ -44,6 +44,6 @@ class FightLayout(Record):
     player_count: int
     players: Annotated[Array[Spawn], _MAX_PLAYERS]
     item_count: int
-    items: Annotated[Array[Given], _MAX_ITEMS]
+    items: Annotated[Array[StartingItem], _MAX_ITEMS]
     mob_count: int
     mobs: Annotated[Array[Spawn], MAX_MOBS]

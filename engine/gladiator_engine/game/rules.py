@@ -118,12 +118,12 @@ class Rules(Record):
     witch_remembers_fire: bool = _either(False, True)
     witch_speed_chance: float = _either(0.4375, 0.5)
     players_outrank_prey: bool = _either(False, True)
-    hunts_are_dogged: bool = _either(True, False)
+    hunts_without_path: bool = _either(True, False)
     flees_by_whole_paths: bool = _either(True, False)  # a villager or a rabbit
     rabbits_are_shy: bool = _either(False, True)  # else they fear only wolves
     horses_always_vary: bool = _either(False, True)
     stares_meet_eyes: bool = _either(False, True)  # else an enderman's middle
-    endermen_bear_grudges: bool = _either(False, True)  # a stare outranks a hit, and is never forgotten
+    endermen_stay_angry: bool = _either(False, True)  # a stare outranks a hit, and is never forgotten
     teleports_drop_path: bool = _either(False, True)
     pack_sizes_vary: bool = _either(False, True)
 

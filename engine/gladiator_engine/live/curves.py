@@ -102,7 +102,7 @@ def mean_of(history: RunHistory, measure: str, mob: str | None = None) -> float 
     return float(history.totals[index, mobs].sum() / count / _unit_of(measure))
 
 
-def telling_measure(history: RunHistory, winnable: bool) -> str:
+def clearest_measure(history: RunHistory, winnable: bool) -> str:
     """The one that shows best what is being learned. Wins do not if they came at once, or never come."""
     if not history.outcomes[:, WIN].any():
         if not winnable or history.most[MEASURES.index("kills")].max(initial=0) > 1:

@@ -62,7 +62,7 @@ class Frames:
         return frames
 
 
-def dial(address: tuple[str, int], timeout: float) -> socket.socket:
+def connect_to(address: tuple[str, int], timeout: float) -> socket.socket:
     connection = socket.create_connection(address, timeout)
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return connection
@@ -70,7 +70,7 @@ def dial(address: tuple[str, int], timeout: float) -> socket.socket:
 
 def ask(address: tuple[str, int], request: str, timeout: float) -> str:
     """Send a line to a game's control port, and return its reply."""
-    with dial(address, timeout) as connection:
+    with connect_to(address, timeout) as connection:
         connection.sendall(request.encode() + b"\n")
         frames = Frames()
         while data := connection.recv(1 << 16):

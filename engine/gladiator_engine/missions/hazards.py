@@ -29,35 +29,35 @@ def hazards(mission: Mission, scenario: Scenario) -> Iterator[Finding]:
     """One for each player, and one for each kind of opponent, at most."""
     stage, species = scenario.stage, species_under(scenario.rules)
     for start, player in zip(mission.root.every("AgentSection/AgentStart"), stage.players, strict=True):
-        if not player.creative and (fate := _fate_at(stage.landscape, _PLAYER, player.start)):
-            yield start.finding("trap", f"The player {fate} at the start, whatever a bot does.")
+        if not player.creative and (death := _death_at(stage.landscape, _PLAYER, player.start)):
+            yield start.finding("trap", f"The player {death} at the start, whatever a bot does.")
     places: dict[int, dict[Placement, None]] = {}
     for lineup in scenario.lineups:
         for opponent in lineup:
             places.setdefault(opponent.kind, {}).update(dict.fromkeys(opponent.places))
     drawn = {placement(node): node for node in mission.mobs}
     for kind, spots in places.items():
-        for place, fate in islice(_fates(scenario, species[kind], list(spots)), 1):
+        for place, death in islice(_deaths(scenario, species[kind], list(spots)), 1):
             node = drawn.get(place, mission.root.every("ServerSection")[0])
-            yield node.finding("trap", f"A {species[kind].key} {fate}. {_FREE_KILL}")
+            yield node.finding("trap", f"A {species[kind].key} {death}. {_FREE_KILL}")
 
 
-def _fates(scenario: Scenario, mob: Species, places: list[Placement]) -> Iterator[tuple[Placement, str]]:
+def _deaths(scenario: Scenario, mob: Species, places: list[Placement]) -> Iterator[tuple[Placement, str]]:
     stage = scenario.stage
     for place in places:
-        if fate := _fate_at(stage.landscape, mob, place):
-            yield place, f"that starts at ({place.x:g}, {place.y:g}, {place.z:g}) {fate}"
+        if death := _death_at(stage.landscape, mob, place):
+            yield place, f"that starts at ({place.x:g}, {place.y:g}, {place.z:g}) {death}"
     if mob.chases_without_path and (bool(scenario.armed_lineups) or not mob.neutral):
         for place in places:
-            if fate := _fate_on_the_way(stage, mob, place):
-                yield place, f"has no path to the player, so it runs straight ahead and {fate}"
+            if death := _death_on_the_way(stage, mob, place):
+                yield place, f"has no path to the player, so it runs straight ahead and {death}"
     wait = _ticks_to_daylight(stage)
     if mob.burns_by_day and wait < scenario.time_limit and _sky_is_open(stage, mob, places):
         when = f", which comes after {wait / TICKS_PER_SECOND:,.0f} s" if wait else ""
         yield places[0], f"burns in daylight{when}: build a roof, or stop the clock at 18000 in <Time>"
 
 
-def _fate_at(landscape: Landscape, who: Species, place: Placement) -> str | None:
+def _death_at(landscape: Landscape, who: Species, place: Placement) -> str | None:
     """What becomes of one who is let go there."""
     if who.flies or who.hovers:
         return None
@@ -72,16 +72,16 @@ def _fate_at(landscape: Landscape, who: Species, place: Placement) -> str | None
     return "falls to death" if falls_to_death(landscape, who, place) else None
 
 
-def _fate_on_the_way(stage: Stage, mob: Species, place: Placement) -> str | None:
+def _death_on_the_way(stage: Stage, mob: Species, place: Placement) -> str | None:
     start, landscape = stage.start, stage.landscape
     steps = math.ceil(math.hypot(start.x - place.x, start.z - place.z))
     if steps > _FURTHEST_CHASE:
         return None
     line = np.linspace((place.x, place.z), (start.x, start.z), steps, endpoint=False).tolist()
     thin = replace(mob, width=0.1)
-    fate = next(filter(None, (_fate_at(landscape, thin, Placement(x, place.y, z)) for x, z in line)), None)
+    death = next(filter(None, (_death_at(landscape, thin, Placement(x, place.y, z)) for x, z in line)), None)
     floor = islice(floor_around(landscape, place, towards=start), SEARCHED_CELLS)
-    return fate if fate and all(math.hypot(at.x - start.x, at.z - start.z) > 1 for at in floor) else None
+    return death if death and all(math.hypot(at.x - start.x, at.z - start.z) > 1 for at in floor) else None
 
 
 def _ticks_to_daylight(stage: Stage) -> float:

@@ -39,7 +39,7 @@ def unsupported(mission: Mission) -> list[Finding]:
         *_world(mission),
         *_blocks(mission),
         *_spawners(mission),
-        *_kindling(mission),
+        *_fire_findings(mission),
         *_entities(mission),
         *agents,
     ]
@@ -132,7 +132,7 @@ def _spawners(mission: Mission) -> Iterator[Finding]:
             yield node.finding("refused" if mission.stage.spawning else "ignored", text)
 
 
-def _kindling(mission: Mission) -> Iterator[Finding]:
+def _fire_findings(mission: Mission) -> Iterator[Finding]:
     names = {material.name for material in mission.terrain.materials if matches(material.name, _FLAMMABLE)}
     flames = any(shape.material.name in BURNING for shape in mission.shapes)
     if names and (flames or any(mob.get("type") in ("Blaze", "Ghast") for mob in mission.mobs)):

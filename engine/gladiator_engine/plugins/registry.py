@@ -27,7 +27,7 @@ _BUILT_IN = {"measure": MEASURES.keys(), "reward": REWARDS.keys()}
 
 
 @dataclass(frozen=True)
-class Added:
+class PluginFunction:
     function: FunctionType
     up_to: tuple[float, ...] = ()
     labels: tuple[str, ...] = ()
@@ -37,7 +37,7 @@ class Added:
         return Path(self.function.__code__.co_filename)
 
 
-ADDED: dict[tuple[Kind, str], Added] = {}
+ADDED: dict[tuple[Kind, str], PluginFunction] = {}
 
 
 def measure(*up_to: float, labels: Sequence[str] = ()) -> Callable[[F], F]:
@@ -67,7 +67,7 @@ def reward(function: F) -> F:
 def _add(kind: Kind, function: F, up_to: tuple[float, ...] = (), labels: tuple[str, ...] = ()) -> F:
     if not isinstance(function, FunctionType) or not function.__name__.isidentifier():
         raise GladiatorError(f"A {kind} must be a function that is written with def, as it needs a name.")
-    name, added = function.__name__.casefold(), Added(function, up_to, labels)
+    name, added = function.__name__.casefold(), PluginFunction(function, up_to, labels)
     if function.__code__.co_argcount != 2 or len(inspect.signature(function).parameters) != 2:
         raise GladiatorError(f"A {kind} takes two arguments: def {function.__name__}(memory, seen).")
     if name in _BUILT_IN[kind]:

@@ -58,7 +58,7 @@ def accept_report(world: World, player: Player) -> None:
     real, body, rules = player.client.body, world.creatures[player.index], world.rules
     dx, dy, dz = real.x - body.x, real.y - body.y, real.z - body.z
     may_hurt = world.terrain.hazards > 0 or world.terrain.has_surroundings
-    feels_blocks = may_hurt and _is_news(world, real, body)
+    feels_blocks = may_hurt and _reports_position(world, real, body)
     body.yaw, body.pitch, body.sprinting = real.yaw, real.pitch, real.sprinting
     body.facing_x, body.facing_z = real.facing_x, real.facing_z
     body.sneaking, body.height, body.eye = real.sneaking, real.height, real.eye
@@ -78,7 +78,7 @@ def accept_report(world: World, player: Player) -> None:
 
 
 @rare
-def _is_news(world: World, real: Creature, body: Creature) -> bool:
+def _reports_position(world: World, real: Creature, body: Creature) -> bool:
     """Whether the client reports its position in this tick."""
     stirred = squared_distance(body, real) > 9e-4 or real.yaw != body.yaw or real.pitch != body.pitch
     return stirred or world.rules.reports_when_still or world.tick % 20 == 0

@@ -40,7 +40,7 @@ def _tick(world: World, players: int) -> None:
     for turn in range(players):
         player = world.players[world.turns[turn] if players > 1 else 0]
         handle_actions(world, player)
-        hear_report(world, player)
+        handle_report(world, player)
     update_world(world, players)
     for index in range(players):
         client_tick(world, world.players[index])
@@ -56,7 +56,7 @@ def shuffle_turns(world: World) -> None:
 
 
 @inlined
-def hear_report(world: World, player: Player) -> None:
+def handle_report(world: World, player: Player) -> None:
     if world.rules.player_updates_on_report:
         update_player(world, player)
     accept_report(world, player)

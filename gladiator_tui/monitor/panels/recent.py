@@ -1,6 +1,6 @@
 """The rolling statistics, over the curve that shows the learning best."""
 
-from gladiator_engine.live.curves import WINDOW, telling_measure
+from gladiator_engine.live.curves import WINDOW, clearest_measure
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_engine.live.statistics import recent
 from gladiator_tui.monitor.drawing.text import Line, Span, as_many_as_fit, number, percent
@@ -26,7 +26,7 @@ class RecentPanel(Panel):
         self.show(PlottedFights.of(snapshot), snapshot.winnable)
 
     def draw(self, fights: PlottedFights, winnable: bool) -> list[Line]:
-        (width, height), measure = self.size, telling_measure(fights.history, winnable)
+        (width, height), measure = self.size, clearest_measure(fights.history, winnable)
         measure = (
             "rating" if fights.ratings else measure
         )  # against itself, a bot wins half however good it is

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from gladiator_engine.bots.layout import Layout
 from gladiator_engine.errors import GladiatorError
-from gladiator_engine.live.curves import telling_measure
+from gladiator_engine.live.curves import clearest_measure
 from gladiator_engine.live.history import RunHistory
 from gladiator_engine.live.learning import LEARNING_MEASURES
 from gladiator_engine.live.snapshot import RunSnapshot
@@ -64,7 +64,7 @@ class CurvesTab(Tab):
         yield FirstFight()
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
-        self.query_one("#run").display = self.query_one(FirstFight).give_way(self.snapshot)
+        self.query_one("#run").display = self.query_one(FirstFight).hide_after_first_fight(self.snapshot)
         rows = (width >= 100) * ((height >= 30) + (height >= 46))
         for index, row in enumerate(self.query(".others")):
             row.display, row.styles.height = index < rows, height * 3 // 10 if rows < 2 else height // 5
@@ -81,10 +81,10 @@ class CurvesTab(Tab):
         plot, offered = self._plot, self._offered()
         if plot.measure not in offered:
             known = snapshot.history is before.history and self._shown[0].measure in offered
-            telling = (
-                self._shown[0].measure if known else telling_measure(snapshot.history, snapshot.winnable)
+            clearest = (
+                self._shown[0].measure if known else clearest_measure(snapshot.history, snapshot.winnable)
             )
-            plot = replace(plot, measure="rating" if snapshot.ratings else telling)
+            plot = replace(plot, measure="rating" if snapshot.ratings else clearest)
         if (plot, offered) != self._shown:
             self._shown, self._main.plot = (plot, offered), plot
             others = [m for m in dict.fromkeys((*_FIRST_OF_THE_OTHERS, *offered)) if m in offered]

@@ -5,7 +5,7 @@ import math
 from textual.app import ComposeResult
 
 from gladiator_engine.bots.layout import Layout
-from gladiator_engine.live.curves import telling_measure
+from gladiator_engine.live.curves import clearest_measure
 from gladiator_engine.live.snapshot import RunSnapshot
 from gladiator_tui.monitor.panels.arena import ArenaPanel
 from gladiator_tui.monitor.panels.choices import ChoiceGrid
@@ -39,7 +39,7 @@ class FightTab(Tab):
 
     def follow(self, snapshot: RunSnapshot) -> None:
         if snapshot.history is not self.snapshot.history or snapshot is self.snapshot:
-            first = telling_measure(snapshot.history, snapshot.winnable)
+            first = clearest_measure(snapshot.history, snapshot.winnable)
             self._curve.plot = Plot("health" if first == "reward" else "reward")
         super().follow(snapshot)
 

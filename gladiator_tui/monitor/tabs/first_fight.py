@@ -30,7 +30,7 @@ class FirstFight(Column):
         yield WaitingBar()
         yield Row(Column(ArenaPanel(), HealthPanel()), EventsPanel())
 
-    def give_way(self, snapshot: RunSnapshot) -> bool:
+    def hide_after_first_fight(self, snapshot: RunSnapshot) -> bool:
         """Hides itself, and returns True, once a fight has ended."""
         self.display = not snapshot.history.last_fight
         return not self.display

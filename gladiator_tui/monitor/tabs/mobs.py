@@ -36,7 +36,7 @@ class MobsTab(Tab):
         yield FirstFight()
 
     def arrange_panels(self, layout: Layout, width: int, height: int) -> None:
-        self.query_one("#run").display = self.query_one(FirstFight).give_way(self.snapshot)
+        self.query_one("#run").display = self.query_one(FirstFight).hide_after_first_fight(self.snapshot)
         table = max(2, len(self.snapshot.history.mob_keys)) + 3
         self.query_one("#plots").display = height - table >= 6
         self.query_one("#plots").styles.layout = "vertical" if height - table >= 27 else "horizontal"

@@ -5,7 +5,7 @@ import pytest
 
 from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.live.baseline import RandomBaseline
-from gladiator_engine.live.curves import curve_of, curve_with_start, mean_of, telling_measure
+from gladiator_engine.live.curves import clearest_measure, curve_of, curve_with_start, mean_of
 from gladiator_engine.live.decisions import LiveDecisions
 from gladiator_engine.live.events import FightEvents
 from gladiator_engine.live.history import RunHistory
@@ -49,7 +49,7 @@ def test_wins_and_epsilon_come_from_fights_and_from_spans_and_a_log_axis_keeps_t
     [("novice", "witch", "wins"), ("general", "zombie", "reward"), ("gladiator", None, "kills")],
 )
 def test_curves_open_on_a_measure_that_moves(bot, mob, measure):
-    assert telling_measure(history_of(series_of(bot, mob=mob), 200), winnable=True) == measure
+    assert clearest_measure(history_of(series_of(bot, mob=mob), 200), winnable=True) == measure
 
 
 def test_the_meter_reads_the_updates_that_were_made_and_the_states_that_were_met():

@@ -72,6 +72,7 @@ def test_another_python_gets_malmos_values_and_errors(gladiator, tmp_path):
         agent.startMission(mission, record)
     except MalmoPython.MissionException as error:
         print(error.details.errorCode is MalmoPython.MissionErrorCode.MISSION_ALREADY_RUNNING)
+    assert str(MalmoPython.MissionException("the script's own")) == "the script's own"
     del agent
     print(play(), hasattr(mission, "nothing"))
     import cv2.not_installed

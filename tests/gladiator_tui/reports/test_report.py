@@ -13,7 +13,7 @@ from gladiator_engine.game.outcomes import WIN
 from gladiator_engine.runs.run import Run
 from gladiator_engine.runs.saved import read_run
 from gladiator_engine.runs.setup import Options
-from gladiator_tui.reports.charts import Band, Chart, Dots, Level, Line, Moments, Subplot
+from gladiator_tui.reports.charts import Band, Chart, Dots, Level, Line, Subplot, UprightLines
 from gladiator_tui.reports.drawing import image_of
 from gladiator_tui.reports.groups import read_groups
 from gladiator_tui.reports.runs import sections_of
@@ -76,7 +76,7 @@ def test_seeds_of_one_setting_are_a_band_and_other_settings_are_named(train, tmp
         "general alpha=0.01": 30,
         "general alpha=0.3 then n=2@21": 21,
     }
-    assert marks(charts["Fight by fight: general alpha=0.3 then n=2@21"].panels[0], Moments)[0].x == [21]
+    assert marks(charts["Fight by fight: general alpha=0.3 then n=2@21"].panels[0], UprightLines)[0].x == [21]
 
 
 def test_the_page_stands_alone_and_names_stay_text(gladiator, train):

@@ -192,7 +192,7 @@ class DirectLink(Link):
         if not (port.isdecimal() and len(port) < 6 and 0 < int(port) <= LAST_PORT):
             raise wire.NotMalmo("it named no port for commands")
         try:
-            self._commands = wire.dial((self.address.host, int(port)), CONNECT_SECONDS)
+            self._commands = wire.connect_to((self.address.host, int(port)), CONNECT_SECONDS)
         except OSError as error:
             raise wire.NotMalmo(
                 f"its port for commands, {port}, cannot be reached: {reason(error)}"

@@ -71,7 +71,7 @@ def reach(address: Address) -> Address:
     """The address in numbers. Raises GladiatorError unless something listens there."""
     try:
         found = Address(socket.gethostbyname(address.host), address.port)
-        wire.dial(found, CONNECT_SECONDS).close()
+        wire.connect_to(found, CONNECT_SECONDS).close()
     except (OSError, UnicodeError) as error:
         raise GladiatorError(
             f"No game answers at {address} ({reason(error)}). In Malmo's Minecraft folder, run "

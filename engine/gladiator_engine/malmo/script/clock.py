@@ -138,7 +138,7 @@ class Clock:
             self._waiting[me] = _Wait(until, ready)
             self.await_turn()
 
-    def enrol(self, thread: threading.Thread) -> None:
+    def register(self, thread: threading.Thread) -> None:
         """Before it starts. It must begin with `await_turn`, and end with `leave`."""
         with self.lock:
             self._waiting[thread] = _Wait(self.now)

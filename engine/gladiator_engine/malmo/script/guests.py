@@ -1,6 +1,6 @@
 """Roles of one mission that a script plays in several processes.
 
-The first role's process holds the world. The others are its guests, and trade commands for news once a tick.
+The first role's process holds the world. The others are its guests, and send it their commands once a tick.
 """
 
 import hashlib
@@ -39,13 +39,13 @@ _HOST_LOST = (
 )
 
 
-class Knock(NamedTuple):
+class JoinRequest(NamedTuple):
     role: int
     record: MissionRecordSpec
     link: Connection
 
 
-class _Turn(NamedTuple):
+class _GuestCommands(NamedTuple):
     """From a guest, before each tick."""
 
     commands: list[str]
@@ -71,19 +71,19 @@ def _address(key: str, experiment: str) -> str:
     return rf"\\.\pipe\{name}" if sys.platform == "win32" else f"{tempfile.gettempdir()}/{name}"
 
 
-class Door:
+class JoinListener:
     """Where guests ask to join. Only the processes of one run know its `key`."""
 
     def __init__(self, key: str, experiment: str) -> None:
         self._listener = Listener(_address(key, experiment), backlog=16, authkey=key.encode())
-        self._knocks: SimpleQueue[Knock] = SimpleQueue()
+        self._requests: SimpleQueue[JoinRequest] = SimpleQueue()
         self._open = True
         self._thread = threading.Thread(target=self._listen, daemon=True)
         self._thread.start()
 
-    def knock(self, seconds: float) -> Knock | None:
+    def next_request(self, seconds: float) -> JoinRequest | None:
         with suppress(Empty):
-            return self._knocks.get(timeout=seconds)
+            return self._requests.get(timeout=seconds)
         return None
 
     def close(self) -> None:
@@ -92,15 +92,15 @@ class Door:
             Client(self._listener.address).close()  # wakes the thread
         self._thread.join(1.0)
         self._listener.close()
-        while knock := self.knock(0):
-            knock.link.close()
+        while request := self.next_request(0):
+            request.link.close()
 
     def _listen(self) -> None:
         while self._open:
             with suppress(OSError, EOFError, AuthenticationError):
                 link = self._listener.accept()
                 role, record = link.recv()
-                self._knocks.put(Knock(role, record, link))
+                self._requests.put(JoinRequest(role, record, link))
 
 
 class Guest:
@@ -109,7 +109,7 @@ class Guest:
     def __init__(self, run: "ScriptRun", role: "ScriptRole", link: Connection, tick_length: int) -> None:
         self.observed = True
         self._run, self._role, self._link = run, role, link
-        self._patience, self._asking = GUEST_SECONDS, False
+        self._timeout, self._asking = GUEST_SECONDS, False
         role.inbox.rewards_policy = RewardsPolicy.KEEP_ALL_REWARDS
         self._send(tick_length)
 
@@ -117,9 +117,9 @@ class Guest:
         """Before a tick."""
         inbox = self._role.inbox
         try:
-            if not self._link.poll(self._patience):
+            if not self._link.poll(self._timeout):
                 self._run.log.add_once("trap", _LATE)
-                self._patience = LATE_GUEST_SECONDS
+                self._timeout = LATE_GUEST_SECONDS
                 return
             commands, self.observed, inbox.keeps_observations, inbox.keeps_frames = self._link.recv()
         except (OSError, EOFError):
@@ -132,12 +132,12 @@ class Guest:
     def answer(self, last: bool = False) -> None:
         """After a tick."""
         if self._asking or last:
-            news, self._asking = self._role.inbox.state(), False
+            state, self._asking = self._role.inbox.state(), False
             self._role.inbox.empty()
-            news.video_frames[:] = [
-                replace(one, content=partial(bytes, one.content())) for one in news.video_frames
+            state.video_frames[:] = [
+                replace(one, content=partial(bytes, one.content())) for one in state.video_frames
             ]
-            self._send((news, last))
+            self._send((state, last))
         if last:
             self._link.close()
 
@@ -148,7 +148,7 @@ class Guest:
             self._role.inbox.abandoned = True
 
 
-class Visit:
+class GuestMission:
     """A mission as a guest sees it. Its own clock ticks it."""
 
     def __init__(self, run: "ScriptRun", inbox: Inbox, link: Connection, length: int) -> None:
@@ -165,35 +165,35 @@ class Visit:
         if inbox.abandoned:
             self._leave()
             return
-        with suppress(OSError):  # the last news may be waiting all the same
-            link.send(_Turn(self._commands, observed, inbox.keeps_observations, inbox.keeps_frames))
+        with suppress(OSError):  # the last state may be waiting all the same
+            link.send(_GuestCommands(self._commands, observed, inbox.keeps_observations, inbox.keeps_frames))
         self._commands = []
         try:
             if not link.poll(HOST_SECONDS):
                 raise TimeoutError
-            news, last = link.recv()
+            state, last = link.recv()
         except (OSError, EOFError):
             self._run.log.add_once("error", _HOST_LOST)
             inbox.errors.append(TimestampedString(now, _HOST_LOST))
             self._leave()
             return
-        self._take(news, now)
+        self._take(state, now)
         if last:
             self._leave()
 
-    def _take(self, news: WorldState, now: int) -> None:
+    def _take(self, state: WorldState, now: int) -> None:
         inbox = self.inbox
-        inbox.begun, inbox.running = news.has_mission_begun, news.is_mission_running
-        for observation in news.observations:
+        inbox.begun, inbox.running = state.has_mission_begun, state.is_mission_running
+        for observation in state.observations:
             inbox.add_observation(replace(observation, nanoseconds=now))
-        for reward in news.rewards:
+        for reward in state.rewards:
             inbox.add_reward(now, reward.values)
-        for frame in news.video_frames:
+        for frame in state.video_frames:
             inbox.add_frame(replace(frame, nanoseconds=now))
-        inbox.observation_count += news.number_of_observations_since_last_state - len(news.observations)
-        inbox.frame_count += news.number_of_video_frames_since_last_state - len(news.video_frames)
-        inbox.messages += news.mission_control_messages
-        inbox.errors += news.errors
+        inbox.observation_count += state.number_of_observations_since_last_state - len(state.observations)
+        inbox.frame_count += state.number_of_video_frames_since_last_state - len(state.video_frames)
+        inbox.messages += state.mission_control_messages
+        inbox.errors += state.errors
 
     def _leave(self) -> None:
         self.inbox.running = False
@@ -202,9 +202,9 @@ class Visit:
         self._run.ended += 1
 
 
-def visit(
+def join_host(
     run: "ScriptRun", experiment: str, role: int, inbox: Inbox, record: MissionRecordSpec, seconds: float
-) -> Visit | None:
+) -> GuestMission | None:
     """Waits that many real seconds for another process to start the mission."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -212,6 +212,6 @@ def visit(
             link = Client(_address(run.key, experiment), authkey=run.key.encode())
             link.send((role, record))
             if link.poll(HOST_SECONDS):
-                return Visit(run, inbox, link, link.recv())
+                return GuestMission(run, inbox, link, link.recv())
         time.sleep(0.005)
     return None

@@ -20,7 +20,7 @@ from gladiator_engine.malmo.script.values import (
 )
 
 if TYPE_CHECKING:
-    from gladiator_engine.malmo.script.guests import Visit
+    from gladiator_engine.malmo.script.guests import GuestMission
     from gladiator_engine.malmo.script.playing import ScriptRole
 
 _FLOOD = 1000  # commands in one tick
@@ -30,7 +30,7 @@ _NOT_CONNECTED = "AgentHost::sendCommand : commands connection is not open. Is t
 class AgentHost(ArgumentParser):
     def __init__(self) -> None:
         self._run, self._inbox = ScriptRun.current(), Inbox()
-        self._role: ScriptRole | Visit | None = None
+        self._role: ScriptRole | GuestMission | None = None
         super().__init__(f"Malmo version: {self._run.version}")
         self.addOptionalFlag("help,h", "show description of allowed options")
         self.addOptionalFlag("test", "run this as an integration test")

@@ -45,17 +45,17 @@ class _Launch:
         self._script, self._arguments, self._run = script, arguments, ScriptRun(options)
         self._stopped: tuple[str, int] | None = None  # why, and the exit code
         self._ignored_stops, self._began, self._process = 0, time.monotonic(), os.getpid()
-        self._saver = self._watching = None
+        self._saver = self._monitor_link = None
         if options.out:
             from gladiator_engine.malmo.script.saving import ScriptSaver
 
             self._saver = ScriptSaver(Path(options.out).absolute(), script, self._run)
             self._run.on_ending.append(self._saver.add)
         if options.monitor or options.speed:
-            from gladiator_engine.malmo.script.watching import Watching
+            from gladiator_engine.malmo.script.monitor_link import MonitorLink
 
             monitor = options.monitor and Client(options.monitor[0], authkey=options.monitor[1])
-            self._run.watcher = self._watching = Watching(self._run, monitor)
+            self._run.watcher = self._monitor_link = MonitorLink(self._run, monitor)
 
     def run(self) -> int:
         run = self._run
@@ -138,8 +138,8 @@ class _Launch:
                 if mission.state.ticks and not self._stopped:
                     mission.end()
             lines = self._summary()
-            if self._watching:
-                self._watching.send()
+            if self._monitor_link:
+                self._monitor_link.send()
         with suppress(OSError, ValueError):
             sys.stdout.flush()
         with suppress(OSError, ValueError):

@@ -4,6 +4,7 @@
 
 from gladiator_engine.malmo.script.arguments import ArgumentParser
 from gladiator_engine.malmo.script.host import AgentHost
+from gladiator_engine.malmo.script.portable.malmo_types import MissionException, MissionExceptionDetails
 from gladiator_engine.malmo.script.recording import MissionRecordSpec
 from gladiator_engine.malmo.script.spec import MissionSpec
 from gladiator_engine.malmo.script.values import (
@@ -13,8 +14,6 @@ from gladiator_engine.malmo.script.values import (
     LoggingComponent,
     LoggingSeverityLevel,
     MissionErrorCode,
-    MissionException,
-    MissionExceptionDetails,
     ObservationsPolicy,
     ParameterSet,
     RewardsPolicy,

@@ -26,9 +26,9 @@ from gladiator_engine.malmo.script import malmo_python
 from gladiator_engine.malmo.script.clock import Clock
 from gladiator_engine.malmo.script.installing import children_path
 from gladiator_engine.malmo.script.portable.link import CLOCK, MODULE, VARIABLE, Question
-from gladiator_engine.malmo.script.values import MissionException
+from gladiator_engine.malmo.script.portable.malmo_types import MissionException
 
-_PATIENCE_SECONDS = 2.0  # for a key, and for a stopped script to end by itself
+_WAIT_SECONDS = 2.0  # for a key, and for a stopped script to end by itself
 
 
 class _Services:
@@ -64,7 +64,7 @@ class OtherPython:
             code = process.wait()
         finally:
             with suppress(subprocess.TimeoutExpired):
-                process.wait(_PATIENCE_SECONDS)
+                process.wait(_WAIT_SECONDS)
             process.kill()
         return code if code >= 0 else 128 - code
 
@@ -75,13 +75,13 @@ class OtherPython:
     def _serve(self, connection: socket.socket) -> None:
         clock, me, key = self._clock, threading.current_thread(), f"{self._key}\n".encode()
         with suppress(OSError), connection, connection.makefile("rb") as lines:
-            connection.settimeout(_PATIENCE_SECONDS)
+            connection.settimeout(_WAIT_SECONDS)
             if not secrets.compare_digest(lines.readline(len(key)), key):
                 return
             connection.settimeout(None)
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             try:
-                clock.enrol(me)
+                clock.register(me)
                 clock.remote_places[me] = []
                 self._services.connections += 1
                 connection.sendall(b"\n")
@@ -104,7 +104,7 @@ class OtherPython:
                 value = value(*map(self._decode, question.arguments))
             return "", self._encode(value)
         except MissionException as error:
-            return "MissionException", [str(error), self._encode(error.details.errorCode)]
+            return "mission_exception", [str(error), self._encode(error.details.errorCode)]
         except SystemExit as ending:
             return "SystemExit", [ending.code]
         except Exception as error:

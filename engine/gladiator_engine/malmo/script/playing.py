@@ -9,11 +9,11 @@ import msgspec
 from gladiator_engine.fights.results import Results
 from gladiator_engine.malmo import wire
 from gladiator_engine.malmo.script.clock import MILLISECOND, SECOND
-from gladiator_engine.malmo.script.filming import Filming
-from gladiator_engine.malmo.script.guests import Door, Guest
+from gladiator_engine.malmo.script.guests import Guest, JoinListener
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.recording import MissionRecordSpec, Recording
 from gladiator_engine.malmo.script.values import TimestampedString
+from gladiator_engine.malmo.script.video_producer import VideoProducer
 from gladiator_engine.malmo.server.lobby import absence_of
 from gladiator_engine.malmo.server.log import MissionLog, logs_for
 from gladiator_engine.missions.support import PICTURES
@@ -35,7 +35,7 @@ class ScriptRole:
     inbox: Inbox
     log: MissionLog
     mission_init: str
-    filming: Filming | None = None
+    video: VideoProducer | None = None
     recording: Recording | None = None
     guest: Guest | None = None  # if another process plays it
     last: "Tick | None" = None  # once it has finished
@@ -71,12 +71,12 @@ class ScriptRole:
             inbox.add_reward(now, tick.rewards)
             if recording:
                 recording.add("rewards", TimestampedString(now, wire.rewards_text(tick.rewards)))
-        if self.filming and tick.ending is None:
+        if self.video and tick.ending is None:
             if observed or inbox.keeps_frames or self.session.may_end_next():
-                for frame in self.filming.frames(now):
+                for frame in self.video.frames(now):
                     inbox.add_frame(frame)
             else:
-                inbox.frame_count += len(self.filming.formats)
+                inbox.frame_count += len(self.video.formats)
 
 
 class RunningMission:
@@ -88,7 +88,7 @@ class RunningMission:
         self.begun = self.ended = False
         self._run, self._sessions, self._guests = run, sessions, list[Guest]()
         self._given_up_at = run.clock.now + _GATHERING_SECONDS * SECOND
-        self._door: Door | None = None
+        self._listener: JoinListener | None = None
 
     def lacks(self, role: int) -> bool:
         return role < len(self._sessions) and role not in self.roles
@@ -99,7 +99,7 @@ class RunningMission:
         mission_init = wire.mission_init(self.state.mission.root, self._run.version, {})
         role = ScriptRole(session, inbox, self.logs[number], mission_init)
         if any(node.tag in PICTURES for node in session.agent.handlers):
-            role.filming = Filming(self.state, session.agent, self._run.clock.lock)
+            role.video = VideoProducer(self.state, session.agent, self._run.clock.lock)
         if record.path and (record.parts or record.video):
             role.recording = Recording(record.path, record.parts, mission_init)
             if record.video:
@@ -138,7 +138,7 @@ class RunningMission:
         """The text and the status are for the roles that have not finished."""
         self.ended, clock = True, self._run.clock
         clock.missions.remove(self)
-        self._close_door()
+        self._stop_listening()
         now, messages = clock.epoch + clock.now, []
         for role in self.roles.values():
             if role.last and role.last.ending is not None:
@@ -181,31 +181,31 @@ class RunningMission:
         """While a role may come from another process, the wait is in real time."""
         run = self._run
         self.due += self.length
-        if self._door is None and run.expects_guests:
+        if self._listener is None and run.expects_guests:
             with suppress(OSError):  # another process hosts the same experiment
-                self._door = Door(run.key, self.experiment)
-        if self._door and (knock := self._door.knock(self.length / SECOND)):
-            if self.lacks(knock.role):
-                role = self.join(knock.role, Inbox(), knock.record)
-                role.guest = Guest(run, role, knock.link, self.length)
+                self._listener = JoinListener(run.key, self.experiment)
+        if self._listener and (request := self._listener.next_request(self.length / SECOND)):
+            if self.lacks(request.role):
+                role = self.join(request.role, Inbox(), request.record)
+                role.guest = Guest(run, role, request.link, self.length)
                 self._guests.append(role.guest)
             else:
-                knock.link.close()
+                request.link.close()
         elif self.due > self._given_up_at:
             run.log.add_once("refused", (text := absence_of(self.state.mission, self.roles)) + _APART)
             self.end(text, wire.ABORTED)
 
     def _begin(self, now: int) -> None:
         self.begun, self.due = True, self.due + self.length // 2
-        self._close_door()
+        self._stop_listening()
         for role in self.roles.values():
             role.inbox.begun = role.inbox.running = True
             role.inbox.messages.append(TimestampedString(now, role.mission_init))
 
-    def _close_door(self) -> None:
-        if self._door:
-            self._door.close()
-            self._door = None
+    def _stop_listening(self) -> None:
+        if self._listener:
+            self._listener.close()
+            self._listener = None
 
 
 _encode = msgspec.json.Encoder().encode

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn, Protocol
 
 from gladiator_engine.errors import GladiatorError
 from gladiator_engine.malmo.script.clock import SECOND, Clock
-from gladiator_engine.malmo.script.guests import Visit, users_key, visit
+from gladiator_engine.malmo.script.guests import GuestMission, join_host, users_key
 from gladiator_engine.malmo.script.inbox import Inbox
 from gladiator_engine.malmo.script.options import ScriptOptions
+from gladiator_engine.malmo.script.portable.malmo_types import MissionException
 from gladiator_engine.malmo.script.portable.patches import is_scripts_thread
 from gladiator_engine.malmo.script.recording import MissionRecordSpec
-from gladiator_engine.malmo.script.values import ClientPool, MissionErrorCode, MissionException
+from gladiator_engine.malmo.script.values import ClientPool, MissionErrorCode
 from gladiator_engine.malmo.server.log import Log
 from gladiator_engine.malmo.server.versions import rules_for
 from gladiator_engine.missions.findings import MissionError
@@ -88,7 +89,7 @@ class ScriptRun:
 
     def join(
         self, experiment: str, role: int, inbox: Inbox, record: MissionRecordSpec
-    ) -> "ScriptRole | Visit":
+    ) -> "ScriptRole | GuestMission":
         """As any role but the first."""
         for mission in self.playing:
             if mission.experiment == experiment and mission.lacks(role):
@@ -98,7 +99,7 @@ class ScriptRun:
         if self.expects_guests and not self._latest:
             self.check_limit()
             alone = not any(map(is_scripts_thread, threading.enumerate()))
-            if found := visit(self, experiment, role, inbox, record, _HOST_SECONDS if alone else 0.5):
+            if found := join_host(self, experiment, role, inbox, record, _HOST_SECONDS if alone else 0.5):
                 self.started, self._idle_polls = self.started + 1, 0
                 self._refusals.clear()
                 self.clock.missions.append(found)

@@ -1,39 +1,34 @@
-"""MalmoPython's enums, errors and plain values, under its own names."""
+"""MalmoPython's enums and plain values, under its own names."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from enum import IntEnum
 from typing import Any
 
 from msgspec import Struct
 
 from gladiator_engine.malmo.addresses import DEFAULT_PORT, LOOPBACK
+from gladiator_engine.malmo.script.portable.malmo_types import MalmoEnum
 
 
-class _Enum(IntEnum):
-    def __str__(self) -> str:
-        return self.name
-
-
-class ObservationsPolicy(_Enum):
+class ObservationsPolicy(MalmoEnum):
     LATEST_OBSERVATION_ONLY, KEEP_ALL_OBSERVATIONS = range(2)
 
 
-class RewardsPolicy(_Enum):
+class RewardsPolicy(MalmoEnum):
     LATEST_REWARD_ONLY, SUM_REWARDS, KEEP_ALL_REWARDS = range(3)
 
 
-class VideoPolicy(_Enum):
+class VideoPolicy(MalmoEnum):
     LATEST_FRAME_ONLY, KEEP_ALL_FRAMES = range(2)
 
 
-class FrameType(_Enum):
+class FrameType(MalmoEnum):
     VIDEO, DEPTH_MAP, LUMINANCE, COLOUR_MAP = range(4)
 
 
-class MissionErrorCode(_Enum):
+class MissionErrorCode(MalmoEnum):
     MISSION_BAD_ROLE_REQUEST = 0
     MISSION_BAD_VIDEO_REQUEST = 1
     MISSION_ALREADY_RUNNING = 2
@@ -47,25 +42,12 @@ class MissionErrorCode(_Enum):
     MISSION_CAN_NOT_KILL_IRREPLACEABLE_CLIENT = 10
 
 
-class LoggingSeverityLevel(_Enum):
+class LoggingSeverityLevel(MalmoEnum):
     LOG_OFF, LOG_ERRORS, LOG_WARNINGS, LOG_INFO, LOG_FINE, LOG_TRACE, LOG_ALL = range(7)
 
 
-class LoggingComponent(_Enum):
+class LoggingComponent(MalmoEnum):
     LOG_TCP, LOG_RECORDING, LOG_VIDEO, LOG_AGENTHOST, LOG_ALL_COMPONENTS = 1, 2, 4, 8, 31
-
-
-class MissionExceptionDetails(Struct, frozen=True):
-    message: str
-    errorCode: MissionErrorCode
-
-
-class MissionException(RuntimeError):
-    def __init__(
-        self, message: str, code: MissionErrorCode = MissionErrorCode.MISSION_TRANSMISSION_ERROR
-    ) -> None:
-        super().__init__(message)
-        self.details = MissionExceptionDetails(message, code)
 
 
 class _Timestamped(Struct, frozen=True):

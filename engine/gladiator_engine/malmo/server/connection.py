@@ -36,7 +36,7 @@ class AgentConnection:
 
     def ping(self) -> None:
         """Once a second, however often it is called."""
-        self._control = self._control or self._dial("AgentMissionControlPort")
+        self._control = self._control or self._connect("AgentMissionControlPort")
         if (now := time.monotonic()) >= self._next_ping:
             self._next_ping = now + _PING_SECONDS
             self._control.sendall(wire.framed(wire.PING))
@@ -44,7 +44,7 @@ class AgentConnection:
     def connect(self, our_host: str, stopping: threading.Event, state: MissionState) -> None:
         request = self._request
         self._video, self._state = Video(state.catalogue.mission, request.role), state
-        self._control = self._control or self._dial("AgentMissionControlPort")
+        self._control = self._control or self._connect("AgentMissionControlPort")
         with socket.create_server((our_host, request.ports["ClientCommandsPort"])) as listener:
             echo = request.document
             echo.set("SchemaVersion", echo.get("SchemaVersion", ""))  # the official client aborts without it
@@ -53,11 +53,11 @@ class AgentConnection:
             self._commands = self._sockets.enter_context(_accept(listener, stopping))
         self._commands.setblocking(False)
         self._observations, self._rewards = (
-            self._dial("AgentObservationsPort"),
-            self._dial("AgentRewardsPort"),
+            self._connect("AgentObservationsPort"),
+            self._connect("AgentRewardsPort"),
         )
         kinds = (kind for kind in self._video.kinds if request.ports.get(PORTS[kind]))
-        self._pictures = {kind: self._dial(PORTS[kind]) for kind in kinds}
+        self._pictures = {kind: self._connect(PORTS[kind]) for kind in kinds}
         time.sleep(_SETTLING_SECONDS)
 
     def commands(self) -> list[str]:
@@ -93,12 +93,12 @@ class AgentConnection:
 
     def end(self, status: str, text: str, rewards: Mapping[int, float]) -> None:
         with self._sockets, suppress(OSError):
-            self._control = self._control or self._dial("AgentMissionControlPort")
+            self._control = self._control or self._connect("AgentMissionControlPort")
             self._control.sendall(wire.framed(wire.mission_ended(status, text, rewards)))
 
-    def _dial(self, port: str) -> socket.socket:
+    def _connect(self, port: str) -> socket.socket:
         address = self._request.host, self._request.ports[port]
-        return self._sockets.enter_context(wire.dial(address, TIMEOUT_SECONDS))
+        return self._sockets.enter_context(wire.connect_to(address, TIMEOUT_SECONDS))
 
 
 def _accept(listener: socket.socket, stopping: threading.Event) -> socket.socket:

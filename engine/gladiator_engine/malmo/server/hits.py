@@ -14,7 +14,7 @@ from gladiator_engine.sim.rays import first_block, length, span_in_body
 from gladiator_engine.sim.state import Projectile, World
 from gladiator_engine.sim.state.creatures import NOBODY
 from gladiator_engine.sim.state.players import Player
-from gladiator_engine.sim.tick import hear_report, shuffle_turns, update_world
+from gladiator_engine.sim.tick import handle_report, shuffle_turns, update_world
 
 _ARROW_MARGIN = 0.3
 
@@ -46,7 +46,7 @@ def play_tick(worlds: Array[World], hits: Array[Hits]) -> bool:
     for turn in range(len(world.players)):
         player = world.players[world.turns[turn]]
         found |= _find_hits(world, player, hits[player.index])
-        hear_report(world, player)
+        handle_report(world, player)
     update_world(world, len(world.players))
     for player in world.players:
         body = player.client.body

@@ -138,7 +138,7 @@ class Server:
             status, text = "ENDED" if len(logs) == 1 else wire.ABORTED, wire.UNREACHABLE
             self.log.add("info", f"The agent was lost: {error.strerror or error}.")
         finally:
-            self._disband(party)  # first, since a script may ask again at once
+            self._close_party(party)  # first, since a script may ask again at once
             for role, request in party.requests.items():
                 agent = agents.get(role) or AgentConnection(request)
                 if (last := last_ticks.get(role)) and last.ending is not None:
@@ -162,7 +162,7 @@ class Server:
         agents |= {role: AgentConnection(joined[role]) for role in sorted(joined) if role}
         return whole
 
-    def _disband(self, party: Party) -> None:
+    def _close_party(self, party: Party) -> None:
         self._lobby.close(party)
         for port in self._ports:
             if not party.is_whole:

@@ -10,7 +10,7 @@ from gladiator_engine.malmo.server.endings import Endings
 from gladiator_engine.malmo.server.observations import Json, Observer
 from gladiator_engine.malmo.server.parsing import Rejected
 from gladiator_engine.malmo.server.rewards import Rewards
-from gladiator_engine.malmo.server.state import Finish, MissionState
+from gladiator_engine.malmo.server.state import AgentEnding, MissionState
 from gladiator_engine.malmo.wire import DIED
 
 _DYING_TICKS = 20
@@ -54,7 +54,7 @@ class Session:
             observation = self._observer.observe(self.ticks, observed or self.may_end_next())
         else:
             self.ending = ending
-            self.state.finishes.append(Finish(self.ticks, ending))
+            self.state.finishes.append(AgentEnding(self.ticks, ending))
             self._commands.let_go()
         rewards = self._rewards.collect(self.ticks, ending)
         self.agent.collected, self.agent.discarded = [], []

@@ -33,25 +33,25 @@ _PUMPKIN = NOBODY if item_id("pumpkin") == OTHER_ITEM else item_id("pumpkin")
 
 @rare
 def enderman(world: World, mob: Creature) -> None:
-    grudge = world.rules.endermen_bear_grudges
-    if mob.targeting == STARED_AT and not grudge and mob.checks and not mob.retaliated:
+    stays_angry = world.rules.endermen_stay_angry
+    if mob.targeting == STARED_AT and not stays_angry and mob.checks and not mob.retaliated:
         retaliate(world, mob, True)
     elif mob.targeting != STARED_AT:
-        if grudge and mob.checks:
+        if stays_angry and mob.checks:
             _look_for_stare(world, mob)
         if mob.targeting != STARED_AT:
             choose_target(world, mob, False)
-    if mob.targeting == STARED_AT and not _still_minds(world, mob):
+    if mob.targeting == STARED_AT and not _still_provoked(world, mob):
         mob.targeting, mob.target = UNCONCERNED, NOBODY
-    if not grudge and mob.checks and mob.targeting == UNCONCERNED:
+    if not stays_angry and mob.checks and mob.targeting == UNCONCERNED:
         _look_for_stare(world, mob)
     if mob.targeting == STARED_AT:
         _answer_stare(world, mob, world.creatures[mob.threat])
-    angry = mob.target != NOBODY and (grudge or mob.targeting == STARED_AT)
+    angry = mob.target != NOBODY and (stays_angry or mob.targeting == STARED_AT)
     mob.speed_bonus = _ANGER_SPEED if angry else 0.0
     melee(world, mob, 1.0)
     wander(world, mob, 120)
-    _shun_sunlight(world, mob)
+    _teleport_from_sunlight(world, mob)
 
 
 @kernel
@@ -75,18 +75,18 @@ def _look_for_stare(world: World, mob: Creature) -> None:
         squared, reach = squared_distance(mob, player), mob.traits.follow_range * (1 - 0.2 * player.sneaking)
         if player.health <= 0 or squared >= min(least, reach * reach):
             continue
-        early = not world.rules.endermen_bear_grudges  # then the stare need only begin in the next tick
+        early = not world.rules.endermen_stay_angry  # then the stare need only begin in the next tick
         if can_see(world, mob, player) if early else _is_stared_at(world, mob, player):
             least, mob.threat, mob.stage, mob.timer = squared, index, _STARE_TICKS, 0
             mob.targeting, mob.target = STARED_AT, NOBODY
 
 
 @inlined
-def _still_minds(world: World, mob: Creature) -> bool:
+def _still_provoked(world: World, mob: Creature) -> bool:
     player = world.creatures[mob.threat]
     if mob.stage > 0:
         return _is_stared_at(world, mob, player)
-    return player.health > 0 if world.rules.endermen_bear_grudges else keeps_target(world, mob)
+    return player.health > 0 if world.rules.endermen_stay_angry else keeps_target(world, mob)
 
 
 @inlined
@@ -106,9 +106,9 @@ def _answer_stare(world: World, mob: Creature, player: Creature) -> None:
 
 
 @inlined
-def _shun_sunlight(world: World, mob: Creature) -> None:
+def _teleport_from_sunlight(world: World, mob: Creature) -> None:
     since = mob.age - (0 if mob.target == NOBODY else mob.seen_ticks)
-    waits = world.rules.endermen_bear_grudges and (since < _SUNLIGHT_WAIT or mob.targeting == RETALIATING)
+    waits = world.rules.endermen_stay_angry and (since < _SUNLIGHT_WAIT or mob.targeting == RETALIATING)
     if world.darkness < 4 and not waits and feels_sunlight(world, mob):
         mob.target = NOBODY
         teleport_at_random(world, mob, 1)

@@ -32,7 +32,9 @@ def melee(world: World, mob: Creature, pace: float) -> None:
 @inlined
 def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     """Most mobs give up when their path ends, and their cooldown waits until they start again."""
-    stops = mob.goal == ATTACKING and (mob.target == NOBODY or not (has_path(mob) or _is_dogged(world, mob)))
+    stops = mob.goal == ATTACKING and (
+        mob.target == NOBODY or not (has_path(mob) or _chases_without_path(world, mob))
+    )
     if stops:
         mob.goal = IDLE
         drop_path(mob)
@@ -47,7 +49,7 @@ def _chase_and_strike(world: World, mob: Creature, pace: float) -> None:
     target = world.creatures[mob.target]
     squared = squared_distance(mob, target)
     mob.replan_delay -= 1
-    if mob.replan_delay <= 0 and (_is_dogged(world, mob) or can_see(world, mob, target)):
+    if mob.replan_delay <= 0 and (_chases_without_path(world, mob) or can_see(world, mob, target)):
         moved = squared_length(target.x - mob.planned_x, target.y - mob.planned_y, target.z - mob.planned_z)
         if moved >= 1 or uniform(world.chance) < 0.05:
             _replan(world, mob, target, pace)
@@ -70,8 +72,8 @@ def _replan(world: World, mob: Creature, target: Creature, pace: float) -> None:
 
 
 @inlined
-def _is_dogged(world: World, mob: Creature) -> bool:
-    return mob.traits.chases_without_path or (mob.targeting == HUNTING and world.rules.hunts_are_dogged)
+def _chases_without_path(world: World, mob: Creature) -> bool:
+    return mob.traits.chases_without_path or (mob.targeting == HUNTING and world.rules.hunts_without_path)
 
 
 @rare

@@ -72,7 +72,7 @@ def ask(target: int, name: str, arguments: Any = None, place: Any = ()) -> Any:
         os._exit(1)
     error, value = json.loads(line)
     if error:
-        home = sys.modules["builtins" if error != "MissionException" else f"{__package__}.remote_malmo"]
+        home = sys.modules["builtins" if error != "mission_exception" else f"{__package__}.remote_malmo"]
         raise getattr(home, error)(*value)
     return value
 

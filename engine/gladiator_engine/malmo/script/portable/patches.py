@@ -122,7 +122,7 @@ def _start(clock: Clock, real: Function, thread: Any) -> None:
 
     if thread.ident is None:  # or else it is an error, which is Python's to raise
         thread.run, _finished[thread] = run, False
-        clock.enrol(thread)
+        clock.register(thread)
     real(thread)
 
 

@@ -18,7 +18,7 @@ class RemoteClock:
 
     def __init__(self) -> None:
         self.epoch: int = link.settings()[2]
-        self._enrolled: dict[threading.Thread, socket.socket] = {}
+        self._registered: dict[threading.Thread, socket.socket] = {}
 
     def read(self) -> int:
         return int(link.ask(link.CLOCK, "read", ()))
@@ -35,11 +35,11 @@ class RemoteClock:
             waited += max(pause, _SHORTEST_WAIT)
         return ready()
 
-    def enrol(self, thread: threading.Thread) -> None:
-        self._enrolled[thread] = link.connect()
+    def register(self, thread: threading.Thread) -> None:
+        self._registered[thread] = link.connect()
 
     def await_turn(self) -> None:
-        link.adopt(self._enrolled.pop(threading.current_thread()))
+        link.adopt(self._registered.pop(threading.current_thread()))
 
     def leave(self) -> None:
         link.leave()

@@ -4,26 +4,18 @@ import base64
 import os
 import sys
 from datetime import datetime
-from enum import IntEnum
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from .link import CLOCK, MODULE, VARIABLE, ask, released
+from .malmo_types import MalmoEnum, MissionException, MissionExceptionDetails  # noqa: F401
 
 _POLLS = ("getWorldState", "peekWorldState")
 _names = globals()
 
 
-class MissionException(RuntimeError):
-    def __init__(self, message: str, code: Any) -> None:
-        super().__init__(message)
-        self.details = SimpleNamespace(message=message, errorCode=_decode(code))
-
-
-class _Enum(IntEnum):
-    def __str__(self) -> str:
-        return self.name
+def mission_exception(message: str, code: Any) -> MissionException:
+    return MissionException(message, _decode(code))
 
 
 class _Remote:
@@ -90,7 +82,7 @@ def _function(name: str) -> Any:
 
 def _define(name: str, sort: str, members: Any) -> Any:
     if sort == "enum":
-        return _Enum(name, members)  # type: ignore[call-arg, arg-type]
+        return MalmoEnum(name, members)  # type: ignore[call-arg, arg-type]
     if sort == "class":
         return type(name, (_Remote,), {"_kind": name, **{member: _method(member) for member in members}})
     return list if sort == "list" else _function(name)

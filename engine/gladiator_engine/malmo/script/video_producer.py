@@ -24,7 +24,7 @@ _CHANNELS = (3, 4, 1, 3)  # of the PICTURES
 _MOVING = ("players", "creatures")  # what a picture needs of a world's attached arrays, besides its cells
 
 
-class Filming:
+class VideoProducer:
     def __init__(self, state: MissionState, agent: HostedAgent, lock: AbstractContextManager[Any]) -> None:
         """The camera serves one thread at a time, which holds the `lock`."""
         self._state, self._agent, self._lock = state, agent, lock
