@@ -50,7 +50,8 @@ def score_exploiter(recipe: Recipe, reward: str) -> dict[str, str]:
 
     assert recipe.network
     lessons = (Lesson(worlds=512, versus="fencer"),)
-    alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=lessons, settings=REWARDS[reward])
+    settings = (*recipe.settings, *REWARDS[reward])
+    alone = replace(recipe, ticks=int(LONGER * recipe.ticks), lessons=lessons, settings=settings)
     training = Training(alone, replace(recipe.network, entropy_bonus=ENTROPY_BONUS, gamma=GAMMA), seed=2)
     began = time.process_time()
     for _ in training.rounds():
