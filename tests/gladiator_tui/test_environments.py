@@ -16,6 +16,7 @@ from gymnasium.vector import AutoresetMode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gladiator_engine.environments.worlds import thread_shares
 from gladiator_engine.missions.files import find_mission
 from gladiator_tui import ENVIRONMENTS, GladiatorError, evaluate
 
@@ -144,6 +145,27 @@ def test_the_native_vector_environment_equals_gymnasiums_own(mode, threads, opti
             np.testing.assert_equal(*(envs.reset(options={"reset_mask": over})[0] for envs in (ours, theirs)))
     ours.close()
     assert endings >= 5
+
+
+@settings(max_examples=15)
+@given(count=st.integers(1, 300), threads=st.integers(1, 8))
+def test_no_two_threads_use_one_working_space(count, threads):
+    envs = gymnasium.make_vec(DUEL, count, threads=threads)
+    shares = thread_shares(count, min(threads, count))
+    assert [world for share in shares for world in range(*share)] == list(range(count))
+    for worlds in (envs.worlds, copy.deepcopy(envs.worlds)):
+        places = worlds.simulations["world"]["search"]["address"].tolist()
+        used = [set(places[first:end]) for first, end in shares]
+        assert all(len(one) == 1 for one in used) and len(set(places)) == len(shares)
+
+
+def test_threads_with_unequal_shares_play_the_same_fights():
+    one, three = (gymnasium.make_vec(DUEL, 100, mission="cover", threads=threads) for threads in (1, 3))
+    one.action_space.seed(0)
+    np.testing.assert_equal(one.reset(seed=2)[0], three.reset(seed=2)[0])
+    for _ in range(150):
+        actions = one.action_space.sample()
+        np.testing.assert_equal(one.step(actions)[:4], three.step(actions)[:4])
 
 
 def test_an_unavailable_action_becomes_the_first_available_one():

@@ -154,15 +154,14 @@ def attach(record: Record, name: str, array: Any, *, shared: bool = False) -> No
     _memory_of(record).link(_offset_of(record, name), _Attached(np.atleast_2d(array), shared))
 
 
-def repeated(records: Array[T], count: int, groups: int = 1) -> Array[T]:
-    """Copies of an array's only record. Those in each of the equal groups share the shared arrays."""
-    memory = _memory_of(records)
-    attached = {
-        offset: _Attached(  # NumPy copies records field by field, and bytes far faster
-            np.repeat(rows.view(np.uint8), groups if shared else count, axis=0).view(rows.dtype), shared
-        )
-        for offset, (rows, shared) in memory.attached.items()
-    }
+def repeated(records: Array[T], count: int, groups: tuple[int, ...] = ()) -> Array[T]:
+    """Copies of an array's only record. All share its shared arrays, or each group of those sizes does."""
+    memory, attached = _memory_of(records), {}
+    for offset, (rows, shared, _) in memory.attached.items():
+        copies = (len(groups) or 1) if shared else count
+        # NumPy copies records field by field, and bytes far faster.
+        rows = np.repeat(rows.view(np.uint8), copies, axis=0).view(rows.dtype)
+        attached[offset] = _Attached(rows, shared, groups if shared else ())
     return cast(Array[T], unpacked((np.tile(memory, count), raw(records).dtype, attached)))
 
 
@@ -173,13 +172,14 @@ def rows_of(record: Record, name: str) -> NDArray[Any]:
 
 def bytes_each(records: Array[Any]) -> int:
     """The memory that one more repeat would take."""
-    own = [rows[0].nbytes for rows, shared in _memory_of(records).attached.values() if not shared]
+    own = [rows[0].nbytes for rows, shared, _ in _memory_of(records).attached.values() if not shared]
     return int(raw(records).itemsize) + sum(own)
 
 
 class _Attached(NamedTuple):
     rows: NDArray[Any]  # one for each record, or for each group of them
     shared: bool
+    groups: tuple[int, ...] = ()  # how many records have each row; by default, equally many
 
 
 Packed = tuple[NDArray[np.uint8], np.dtype[Any], dict[int, _Attached]]
@@ -209,7 +209,8 @@ class _Memory(np.ndarray[Any, Any]):
     def link(self, offset: int, attached: _Attached) -> None:
         self.attached[offset], rows, count = attached, attached.rows, self.size // self.record_size
         fields = np.ndarray((count, 2), np.uint64, self, offset, (self.record_size, 8))
-        fields[:, 0] = rows.ctypes.data + np.arange(count) * len(rows) // count * rows[0].nbytes
+        row_of_each = np.repeat(np.arange(len(rows)), attached.groups or count // len(rows))
+        fields[:, 0] = rows.ctypes.data + row_of_each * rows[0].nbytes
         fields[:, 1] = rows.shape[1]
 
 

@@ -35,7 +35,7 @@ from gladiator_engine.fights.referee import set_up_referee
 from gladiator_engine.fights.roles import Role, Roles
 from gladiator_engine.fights.scenario import Scenario
 from gladiator_engine.fights.series import UNLIMITED
-from gladiator_engine.fights.simulation import SimulatedGame, Simulation
+from gladiator_engine.fights.simulation import Simulation
 from gladiator_engine.fights.step import OUTSIDE, TABULAR, Match, new_match
 from gladiator_engine.runs.games import agent_for
 
@@ -76,8 +76,7 @@ class MultiplayerWorlds(Worlds):
                     agent.connect(match, None)
             else:
                 set_up_played(match, self._spaces)
-        simulations = repeated(SimulatedGame(self.scenario).simulations, count, self._threads)
-        self._take_roles([repeated(one, count) for one in firsts], simulations)
+        self._take_roles([repeated(one, count) for one in firsts], self._new_simulations(count))
 
     def __getstate__(self) -> tuple[Any, ...]:
         others = [packed(matches) for matches in self.roles[1:]]

@@ -58,8 +58,12 @@ class Worlds:
         self._build(first, count)
 
     def _build(self, first: Array[Match], count: int) -> None:
-        simulation = SimulatedGame(self.scenario).simulations
-        self._take(repeated(first, count), repeated(simulation, count, self._threads))
+        self._take(repeated(first, count), self._new_simulations(count))
+
+    def _new_simulations(self, count: int) -> Array[Simulation]:
+        """The worlds of one thread share the simulator's working space."""
+        groups = tuple(end - first for first, end in thread_shares(count, self._threads))
+        return repeated(SimulatedGame(self.scenario).simulations, count, groups)
 
     def __getstate__(self) -> tuple[Any, ...]:
         """For `copy.deepcopy` and `pickle`. A copy starts its own threads."""
@@ -84,9 +88,7 @@ class Worlds:
         self.simulations = simulations
         link_drawings(raw(matches)["referee"]["drawing"])
         self._step = self._stepper()
-        # The worlds of one thread share the simulator's working space.
-        edges = [math.ceil(len(matches) * thread / self._threads) for thread in range(self._threads + 1)]
-        self._own, *self._others = ((matches, simulations, *share, UNLIMITED) for share in pairwise(edges))
+        self._shares = thread_shares(len(matches), self._threads)
         self._pool = ThreadPoolExecutor(self._threads, "gladiator-worlds")
 
     def _stepper(self) -> Callable[..., None]:
@@ -132,9 +134,11 @@ class Worlds:
 
     def step(self) -> None:
         """The actions must be in range. A world whose fight is over ignores its own, and starts the next."""
-        if not self._others:
-            return self._step(*self._own)
-        self._in_threads(self._step)
+        if self._threads == 1:
+            return self._step(self.matches, self.simulations, 0, len(self.matches), UNLIMITED)
+        self._in_threads(
+            lambda first, end: self._step(self.matches, self.simulations, first, end, UNLIMITED), self._shares
+        )
 
     def step_first_by_ticks(self) -> list[Frame]:
         """The first world's part of a step, with a frame for each tick. Then call `step_the_others`."""
@@ -153,26 +157,29 @@ class Worlds:
         rows = np.empty((self.players, len(self.matches) * FULL_WIDTH), np.float32)
         write_role = write_full_of_many.prepare()
 
-        def write(_: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
+        def write(first: int, end: int) -> None:
             for role in range(self.players):
-                write_role(self.roles[role], simulations, role, rows[role], first, end)
+                write_role(self.roles[role], self.simulations, role, rows[role], first, end)
 
-        self._in_threads(write)
+        self._in_threads(write, self._shares)
         return rows.reshape(-1, FULL_WIDTH)
 
     def pictures(self, pixels: Pixels) -> NDArray[np.uint8]:
         pictures = np.empty((len(self.matches), *pixels.shape), np.uint8)
 
-        def draw(_: Array[Match], simulations: Array[Simulation], first: int, end: int, ticks: int) -> None:
-            pictures[first:end] = pixels.camera(self.scenario.stage, first).pictures(simulations, first, end)
+        def draw(first: int, end: int) -> None:
+            camera = pixels.camera(self.scenario.stage, first)
+            pictures[first:end] = camera.pictures(self.simulations, first, end)
 
-        self._in_threads(draw)
+        # Pictures take so long that equal shares are best.
+        self._in_threads(draw, thread_shares(len(pictures), self._threads, most_extra=0))
         return pictures
 
-    def _in_threads(self, work: Callable[..., None]) -> None:
-        jobs = [self._pool.submit(work, *share) for share in self._others]
-        work(*self._own)
-        for job, share in zip(jobs, self._others, strict=True):
+    def _in_threads(self, work: Callable[[int, int], None], shares: list[tuple[int, int]]) -> None:
+        own, *others = shares
+        jobs = [self._pool.submit(work, *share) for share in others]
+        work(*own)
+        for job, share in zip(jobs, others, strict=True):
             if job.cancel():  # no thread has got to it, as in a forked process
                 work(*share)
             else:
@@ -186,6 +193,17 @@ class Worlds:
 
     def close(self) -> None:
         self._pool.shutdown()
+
+
+def thread_shares(count: int, threads: int, most_extra: int = 24) -> list[tuple[int, int]]:
+    """Each thread's first world, and the one after its last.
+
+    The caller's thread takes some extra: it starts while the others are waking, and would have to be woken
+    itself if it finished before them.
+    """
+    extra = min(count // threads // 4, most_extra)
+    ends = [extra + math.ceil((count - extra) * thread / threads) for thread in range(1, threads + 1)]
+    return list(pairwise([0, *ends]))
 
 
 def set_up_played(match: Match, spaces: BotSpaces) -> None:
