@@ -98,7 +98,7 @@ class ScriptProcess:
     def _read_status(self, listener: Listener) -> None:
         with listener:
             self._link = listener.accept()
-        self.set_controls()
+        self.set_controls()  # sends what was set before the script connected
         with suppress(EOFError, OSError):
             while True:
                 self.status = status = self._link.recv()

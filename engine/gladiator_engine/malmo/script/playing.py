@@ -171,7 +171,7 @@ class RunningMission:
         ticks = [(role, role.play(now, observed)) for role in self.roles.values() if role.last is None]
         for role, tick in ticks:
             role.log.note(tick.rewards, role.session.obey(()) if tick.ending is None else [])
-        over = len(self.state.finishes) == len(self.roles)
+        over = len(self.state.agent_endings) == len(self.roles)
         if self._run.watcher:
             self._run.watcher.follow(self, over)
         if over:

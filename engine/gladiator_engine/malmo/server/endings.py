@@ -15,7 +15,7 @@ from gladiator_engine.missions.mission import ticks_allowed
 class Endings:
     def __init__(self, state: MissionState, agent: HostedAgent, blocks: Blocks) -> None:
         self.asked_for: str | None = None  # the quit text, once a command has ended the mission
-        self._finishes, self._agent, self._blocks = state.finishes, agent, blocks
+        self._agent_endings, self._agent, self._blocks = state.agent_endings, agent, blocks
         handlers, root = agent.handlers, state.mission.root
         limits = state.mission.roles[agent.role].time_limits
         self._deadlines = [(ticks_allowed(node), node.attrib["description"]) for node in limits]
@@ -58,8 +58,13 @@ class Endings:
         if not self.may_come(tick):
             return None
         reasons = list(dict.fromkeys(self._reasons(tick)))
-        if not reasons and self._with_any is not None and self._finishes and self._finishes[0].tick < tick:
-            reasons = [self._with_any.get("description", ""), self._finishes[0].text]
+        if (
+            not reasons
+            and self._with_any is not None
+            and self._agent_endings
+            and self._agent_endings[0].tick < tick
+        ):
+            reasons = [self._with_any.get("description", ""), self._agent_endings[0].text]
         return ";".join(filter(None, reasons)) if reasons else None
 
     def _reasons(self, tick: int) -> Iterator[str]:

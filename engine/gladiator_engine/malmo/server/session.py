@@ -54,7 +54,7 @@ class Session:
             observation = self._observer.observe(self.ticks, observed or self.may_end_next())
         else:
             self.ending = ending
-            self.state.finishes.append(AgentEnding(self.ticks, ending))
+            self.state.agent_endings.append(AgentEnding(self.ticks, ending))
             self._commands.let_go()
         rewards = self._rewards.collect(self.ticks, ending)
         self.agent.collected, self.agent.discarded = [], []

@@ -73,7 +73,7 @@ class MissionState:
         self.agents = [
             HostedAgent(self.simulator, self.catalogue, one.role, one.agent) for one in mission.roles
         ]
-        self.finishes: list[AgentEnding] = []  # the earliest first
+        self.agent_endings: list[AgentEnding] = []  # the earliest first
         self.uuid_start = f"{seed % 2**32:08x}-0000-4000"
         self.custom_names = {int(agent.creature.id): agent.name for agent in self.agents}  # by id
         self.chance = random.Random(seed)
